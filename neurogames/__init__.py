@@ -1,0 +1,41 @@
+"""Evolve game players with ES and NEAT on compiled JAX simulators.
+
+Importing this is quick and changes no JAX setting: each name below loads when it is first used.
+"""
+
+import pkgutil
+from typing import TYPE_CHECKING, Any
+
+__version__ = "0.1.0"
+
+_EXPORTS = {
+    "UserError": "errors",
+    "compare": "api.comparing",
+    "configure": "backend",
+    "evaluate": "api.evaluating",
+    "evolve": "api.evolving",
+    "load": "api.runs",
+    "register": "registry",
+    "visualize": "api.pictures",
+}
+__all__ = ["UserError", "compare", "configure", "evaluate", "evolve", "load", "register", "visualize"]
+
+if TYPE_CHECKING:
+    from neurogames.api.comparing import compare
+    from neurogames.api.evaluating import evaluate
+    from neurogames.api.evolving import evolve
+    from neurogames.api.pictures import visualize
+    from neurogames.api.runs import load
+    from neurogames.backend import configure
+    from neurogames.errors import UserError
+    from neurogames.registry import register
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _EXPORTS:
+        raise AttributeError(f"module 'neurogames' has no attribute {name!r}")
+    return pkgutil.resolve_name(f"neurogames.{_EXPORTS[name]}:{name}")
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,104 @@
+"""What an encoding must provide."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, Literal, NamedTuple, Protocol, Self
+
+import numpy as np
+from jax import Array
+
+Indices = Sequence[int] | np.ndarray
+
+
+class Genomes(Protocol):
+    """A population in NumPy arrays. One genome is a population of one."""
+
+    def __len__(self) -> int: ...
+
+    def take(self, indices: Indices) -> Self: ...
+
+    def join(self, other: Any) -> Self:
+        """This population followed by another of the same space."""
+
+    def arrays(self) -> dict[str, np.ndarray]:
+        """Everything, for `Space.load`."""
+
+
+class Space(Protocol):
+    """The genomes that an encoding can decode. Its kind decides which optimizers fit."""
+
+    kind: ClassVar[str]
+
+    def load(self, arrays: Mapping[str, np.ndarray]) -> Any:
+        """The genomes that `arrays` holds. Raises ValueError if they are not of this space."""
+
+
+class Node(NamedTuple):
+    role: Literal["input", "hidden", "output"]
+    activation: str = ""
+    bias: float = 0.0
+
+
+class Diagram(NamedTuple):
+    """One network for pictures and export: inputs first, then outputs, then hidden nodes."""
+
+    nodes: tuple[Node, ...]
+    source: np.ndarray  # [edges], indices into nodes
+    target: np.ndarray
+    weight: np.ndarray
+    delayed: np.ndarray  # whether the edge reads its source's value from the last pass
+
+    @property
+    def hidden(self) -> int:
+        return sum(node.role == "hidden" for node in self.nodes)
+
+
+@dataclass(frozen=True)
+class Encoding(ABC):
+    """Turns genomes into functions from features to outputs. A frozen dataclass, like a sim."""
+
+    inputs: int
+    outputs: int
+
+    @property
+    @abstractmethod
+    def space(self) -> Space: ...
+
+    @property
+    def output_range(self) -> tuple[float, float]:
+        """The outputs that stand for the two ends of a continuous action."""
+        return -1.0, 1.0
+
+    def capacity(self, genomes: Any) -> int:
+        """The padding that these genomes need. It takes few values, since each costs a compilation."""
+        return 0
+
+    @abstractmethod
+    def decode(self, genomes: Any, capacity: int = 0) -> Any:
+        """Params stacked over the population, padded to at least `capacity`."""
+
+    @abstractmethod
+    def start(self, params: Any, units: tuple[int, ...] = ()) -> Any:
+        """One network's memory at the start of a game."""
+
+    @abstractmethod
+    def activity(self, params: Any, memory: Any, features: Array) -> tuple[Array, Any]:
+        """One pass of one network: every node's value in the diagram's order, and the new memory.
+
+        Features may have a leading unit axis. Values past the diagram's nodes are padding.
+        """
+
+    def apply(self, params: Any, memory: Any, features: Array) -> tuple[Array, Any]:
+        """One pass of one network: the outputs [units?, outputs] and the new memory."""
+        values, memory = self.activity(params, memory, features)
+        return values[..., self.inputs : self.inputs + self.outputs], memory
+
+    @abstractmethod
+    def graph(self, genome: Any) -> Diagram:
+        """The network of a population of one."""
+
+    def size(self, genome: Any) -> tuple[int, int]:
+        """The hidden nodes and the links that take part in a pass."""
+        diagram = self.graph(genome)
+        return diagram.hidden, len(diagram.weight)

@@ -1,0 +1,159 @@
+"""Fully connected layers: the multi-layer perceptron and the Elman network."""
+
+import itertools
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+from jax import Array, lax
+
+from neurogames.encodings.contract import Diagram, Encoding, Node
+from neurogames.encodings.reals import Leaf, RealGenomes, RealSpace
+from neurogames.errors import UserError
+from neurogames.settings import setting
+
+ACTIVATIONS: dict[str, Callable[[Array], Array]] = {
+    "tanh": jnp.tanh,
+    "sigmoid": jax.nn.sigmoid,
+    "relu": jax.nn.relu,
+    "identity": lambda z: z,
+}
+MAX_WEIGHTS = 1_000_000
+_SMALLEST_MATMUL = 8192
+"""A matrix product is a library call, which stops XLA from compiling a game's loop whole on a CPU."""
+
+
+def weighted_sum(values: Array, weights: Array) -> Array:
+    """`values @ weights`, in full float32 on every device."""
+    if weights.size >= _SMALLEST_MATMUL:
+        return jnp.matmul(values, weights, precision=lax.Precision.HIGHEST)
+    return (values[..., None] * weights).sum(axis=-2)
+
+
+@dataclass(frozen=True)
+class DenseNetwork(Encoding):
+    """Layer k has `weights_k` [from, to], `biases_k` and, if it is hidden and recurrent, `feedback_k`."""
+
+    hidden: tuple[int, ...]
+    activation: str = "tanh"
+    output_activation: str = "identity"
+    recurrent: bool = False
+    weight_scale: float | None = None
+    weight_limit: float = math.inf
+
+    @property
+    def _widths(self) -> tuple[int, ...]:
+        return self.inputs, *self.hidden, self.outputs
+
+    def _feeds_back(self, layer: int) -> bool:
+        return self.recurrent and layer < len(self.hidden)
+
+    @property
+    def space(self) -> RealSpace:
+        leaves = []
+        for layer, (fan_in, width) in enumerate(itertools.pairwise(self._widths)):
+            shapes: dict[str, tuple[int, ...]] = {"weights": (fan_in, width), "biases": (width,)}
+            if self._feeds_back(layer):
+                shapes["feedback"] = (width, width)
+            scale = self.weight_scale or 1 / math.sqrt(fan_in)
+            bounds = -self.weight_limit, self.weight_limit
+            leaves += [Leaf(f"{name}_{layer}", shape, 0.0, scale, *bounds) for name, shape in shapes.items()]
+        return RealSpace(tuple(leaves))
+
+    @property
+    def output_range(self) -> tuple[float, float]:
+        return (0.0, 1.0) if self.output_activation in ("sigmoid", "relu") else (-1.0, 1.0)
+
+    def decode(self, genomes: RealGenomes, capacity: int = 0) -> dict[str, np.ndarray]:
+        return genomes.arrays()
+
+    def start(self, params: Any, units: tuple[int, ...] = ()) -> tuple[Array, ...]:
+        return tuple(jnp.zeros((*units, width), jnp.float32) for width in self.hidden if self.recurrent)
+
+    def activity(self, params: Any, memory: tuple[Array, ...], features: Array) -> tuple[Array, Any]:
+        layers = [features]
+        for layer in range(len(self.hidden) + 1):
+            total = weighted_sum(layers[-1], params[f"weights_{layer}"]) + params[f"biases_{layer}"]
+            if self._feeds_back(layer):
+                total += weighted_sum(memory[layer], params[f"feedback_{layer}"])
+            layers.append(ACTIVATIONS[self._activation_of(layer)](total))
+        *hidden, outputs = layers[1:]
+        return jnp.concatenate([features, outputs, *hidden], axis=-1), tuple(hidden) if self.recurrent else ()
+
+    def _activation_of(self, layer: int) -> str:
+        return self.activation if layer < len(self.hidden) else self.output_activation
+
+    def graph(self, genome: RealGenomes) -> Diagram:
+        leaves = {name: leaf[0] for name, leaf in genome.leaves.items()}
+        last = len(self.hidden)
+        nodes = [Node("input")] * self.inputs
+        first_node = {-1: 0}
+        for layer in (last, *range(last)):
+            first_node[layer] = len(nodes)
+            kind = Node("output" if layer == last else "hidden", self._activation_of(layer))
+            nodes += [kind._replace(bias=bias) for bias in leaves[f"biases_{layer}"].tolist()]
+
+        def edges(weights: np.ndarray, source_layer: int, target_layer: int) -> tuple[np.ndarray, ...]:
+            source, target = np.indices(weights.shape).reshape(2, -1)
+            delayed = np.full(weights.size, source_layer == target_layer)
+            return (
+                source + first_node[source_layer],
+                target + first_node[target_layer],
+                weights.ravel(),
+                delayed,
+            )
+
+        blocks = [edges(leaves[f"weights_{layer}"], layer - 1, layer) for layer in range(last + 1)]
+        blocks += [
+            edges(leaves[f"feedback_{layer}"], layer, layer) for layer in range(last) if self.recurrent
+        ]
+        return Diagram(tuple(nodes), *(np.concatenate(column) for column in zip(*blocks, strict=True)))
+
+    def size(self, genome: RealGenomes) -> tuple[int, int]:
+        return sum(self.hidden), sum(leaf.size for leaf in genome.leaves.values() if leaf.ndim == 3)
+
+
+@dataclass(frozen=True)
+class Mlp:
+    """A multi-layer perceptron of fixed shape; its weights evolve."""
+
+    default_optimizer: ClassVar[str] = "cma_es"
+    recurrent: ClassVar[bool] = False
+
+    hidden: list[int] = setting([8], "widths of the hidden layers", low=1, high=4096)
+    activation: str = setting("tanh", "of hidden nodes", choices=tuple(ACTIVATIONS))
+    output_activation: str = setting("identity", "of output nodes", choices=tuple(ACTIVATIONS))
+    weight_scale: float | None = setting(
+        None, "a typical weight; 1/sqrt(fan-in) if unset", low=1e-6, high=1e6
+    )
+    weight_limit: float | None = setting(None, "weights stay within plus or minus this", low=1e-6, high=1e6)
+
+    def build(self, inputs: int, outputs: int) -> DenseNetwork:
+        if self.recurrent and not self.hidden:
+            raise UserError("an rnn keeps its memory in hidden layers, so encoding.hidden cannot be empty.")
+        network = DenseNetwork(
+            inputs,
+            outputs,
+            tuple(self.hidden),
+            self.activation,
+            self.output_activation,
+            self.recurrent,
+            self.weight_scale,
+            self.weight_limit or math.inf,
+        )
+        if network.space.size > MAX_WEIGHTS:
+            raise UserError(
+                f"encoding.hidden={self.hidden} makes {network.space.size:,} weights; the limit is {MAX_WEIGHTS:,}."
+            )
+        return network
+
+
+@dataclass(frozen=True)
+class Rnn(Mlp):
+    """An Elman network: a perceptron whose hidden layers also read their own last values."""
+
+    recurrent = True

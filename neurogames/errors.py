@@ -1,0 +1,35 @@
+"""The error that a user can mend, and help with mistyped names."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+_LONGEST_QUOTE = 80
+_LONGEST_LIST = 12
+
+
+class UserError(ValueError):
+    """Bad input. The message names the cause; the command line prints it and exits with status 2."""
+
+
+class Notice(UserWarning):
+    """Something that the user should know, but that stops nothing."""
+
+
+def quote(value: object) -> str:
+    """The value as it should appear in a message: on one line, and not endless."""
+    text = repr(value)
+    return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}..."
+
+
+def unknown(what: str, name: str, choices: Iterable[str]) -> UserError:
+    """The error for a name that is not among `choices`, with the nearest one that is."""
+    known = sorted(choices)
+    message = f"unknown {what} {quote(name)}."
+    nearest = get_close_matches(name[:_LONGEST_QUOTE].lower(), known, n=1, cutoff=0.5)
+    if nearest:
+        message += f" Did you mean {nearest[0]!r}?"
+    if not known:
+        message += " There are none."
+    elif len(known) <= _LONGEST_LIST or not nearest:
+        message += f" Choices: {', '.join(known)}."
+    return UserError(message)

@@ -1,0 +1,36 @@
+"""What picks actions."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from jax import Array
+
+from neurogames.sims import Sim
+
+
+@dataclass(frozen=True)
+class Player(ABC):
+    """A way to play one seat of one game.
+
+    A player is a frozen dataclass of whatever changes the compiled code. Its numbers are in `params`, a
+    pytree of arrays, so that one compiled program serves a whole population or a search over constants.
+    """
+
+    sim: Sim
+    seat: int
+
+    def start(self, params: Any, key: Array) -> Any:
+        """The memory at the start of a game."""
+        return ()
+
+    @abstractmethod
+    def act(self, params: Any, memory: Any, rules: Any, state: Any, key: Array) -> tuple[Array, Any]:
+        """A legal action and the new memory. Called only when the seat is to move."""
+
+
+class Entrant(NamedTuple):
+    """A player with its numbers."""
+
+    player: Player
+    params: Any = ()

@@ -1,0 +1,39 @@
+"""The role of a network that reads the seat's features and names an action."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+from jax import Array
+
+from neurogames.encodings import Encoding, Genomes
+from neurogames.players.choosing import best_legal
+from neurogames.players.contract import Entrant, Player
+from neurogames.sims import Discrete, Sim
+
+
+@dataclass(frozen=True)
+class Chooser(Player):
+    """Takes the legal action with the highest output, or the outputs themselves as a continuous action.
+
+    All units of a seat share the params, and each has its own memory.
+    """
+
+    encoding: Encoding
+
+    def start(self, params: Any, key: Array) -> Any:
+        return self.encoding.start(params, self.sim.seats[self.seat].unit_shape)
+
+    def act(self, params: Any, memory: Any, rules: Any, state: Any, key: Array) -> tuple[Array, Any]:
+        outputs, memory = self.encoding.apply(params, memory, self.sim.observe(rules, state, self.seat))
+        if isinstance(self.sim.seats[self.seat].actions, Discrete):
+            return best_legal(outputs, self.sim.legal(rules, state, self.seat)), memory
+        low, high = self.encoding.output_range
+        action = (outputs - (low + high) / 2) * (2 / (high - low))
+        return jnp.where(jnp.isnan(action), 0.0, jnp.clip(action, -1.0, 1.0)), memory
+
+
+def network_entrant(sim: Sim, seat: int, encoding: Encoding, genome: Genomes) -> Entrant:
+    """One genome, seated."""
+    return Entrant(Chooser(sim, seat, encoding), jax.tree.map(lambda leaf: leaf[0], encoding.decode(genome)))

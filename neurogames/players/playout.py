@@ -1,0 +1,112 @@
+"""One game from start to end. The arena batches this; nothing else plays games."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Protocol
+
+import jax
+import jax.numpy as jnp
+from jax import Array, lax
+
+from neurogames.keys import nth_key
+from neurogames.players.contract import Player
+from neurogames.sims import RUNNING, Sim
+
+
+class Watcher(Protocol):
+    """Measures something along a game that its last state does not show. Hashable, like a sim."""
+
+    def start(self, rules: Any, state: Any) -> Any: ...
+
+    def update(self, rules: Any, notes: Any, state: Any) -> Any:
+        """The notes after a step has led to `state`."""
+
+    def facts(self, rules: Any, notes: Any) -> dict[str, Array]: ...
+
+
+class Games(NamedTuple):
+    """How games went. From the arena, every array starts with [candidates, episodes]."""
+
+    steps: Any
+    ending: Any
+    returns: tuple[Any, ...]  # each seat's summed rewards
+    facts: dict[str, Any]
+
+
+class Position(NamedTuple):
+    """A game in progress."""
+
+    state: Any
+    memories: tuple[Any, ...]
+    returns: tuple[Array, ...]
+    steps: Array
+    notes: Any
+
+
+class Dice(NamedTuple):
+    """Separate keys, so that no player can work out the game's luck, or another's, from its own."""
+
+    opening: Array
+    sim: Array
+    players: tuple[Array, ...]
+
+
+@dataclass(frozen=True)
+class Table:
+    """The static side of a game: what is played, by which kind of player in each seat, and who watches."""
+
+    sim: Sim
+    players: tuple[Player, ...]
+    watcher: Watcher | None = None
+
+    def dice(self, key: Array) -> Dice:
+        opening, sim, *players = jax.random.split(key, 2 + len(self.players))
+        return Dice(opening, sim, tuple(players))
+
+    def open(self, rules: Any, params: tuple[Any, ...], dice: Dice) -> Position:
+        state = self.sim.init(rules, dice.opening)
+        seated = zip(self.players, params, dice.players, strict=True)
+        return Position(
+            state=state,
+            memories=tuple(player.start(numbers, key) for player, numbers, key in seated),
+            returns=tuple(jnp.zeros(seat.unit_shape, jnp.float32) for seat in self.sim.seats),
+            steps=jnp.int32(0),
+            notes=self.watcher.start(rules, state) if self.watcher else (),
+        )
+
+    def is_running(self, rules: Any, position: Position) -> Array:
+        return self.sim.ending(rules, position.state) == RUNNING
+
+    def turn(self, rules: Any, params: tuple[Any, ...], dice: Dice, position: Position) -> Position:
+        """One step of a running game."""
+        steps = position.steps + 1
+        to_move = self.sim.to_move(rules, position.state)
+        actions, memories = [], []
+        for seat, (player, memory) in enumerate(zip(self.players, position.memories, strict=True)):
+            act = _bound(player, params[seat], rules, position.state, nth_key(dice.players[seat], steps))
+            idle = self.sim.seats[seat].idle_action()
+            action, memory = lax.cond(to_move[seat], act, lambda kept, idle=idle: (idle, kept), memory)
+            actions.append(action)
+            memories.append(memory)
+        state, rewards = self.sim.advance(rules, position.state, tuple(actions), nth_key(dice.sim, steps))
+        returns = tuple(total + reward for total, reward in zip(position.returns, rewards, strict=True))
+        notes = self.watcher.update(rules, position.notes, state) if self.watcher else ()
+        return Position(state, tuple(memories), returns, steps, notes)
+
+    def close(self, rules: Any, position: Position) -> Games:
+        facts = self.sim.facts(rules, position.state)
+        if self.watcher:
+            facts |= self.watcher.facts(rules, position.notes)
+        return Games(position.steps, self.sim.ending(rules, position.state), position.returns, facts)
+
+    def play(self, rules: Any, params: tuple[Any, ...], dice: Dice) -> Games:
+        last = lax.while_loop(
+            lambda position: self.is_running(rules, position),
+            lambda position: self.turn(rules, params, dice, position),
+            self.open(rules, params, dice),
+        )
+        return self.close(rules, last)
+
+
+def _bound(player: Player, params: Any, rules: Any, state: Any, key: Array) -> Callable[[Any], Any]:
+    return lambda memory: player.act(params, memory, rules, state, key)

@@ -1,0 +1,118 @@
+"""Names for tasks, sims, encodings, optimizers and players.
+
+Entries are import strings, so that a name is checked without importing JAX. Other packages add theirs through
+the entry-point groups `neurogames.tasks`, `neurogames.encodings` and so on.
+"""
+
+import pkgutil
+from functools import cached_property
+from importlib.metadata import entry_points
+from typing import Any
+
+from neurogames.errors import UserError, quote, unknown
+
+EVOSAX_NAMES = (
+    *("ars", "asebo", "cmaanchoredles", "cr_fm_nes", "des", "differentialevolution", "diffusionevolution"),
+    *("esmc", "evotf_es", "gesmr_ga", "gradientlessdescent", "guidedes", "hillclimbing", "iamalgam_full"),
+    *("iamalgam_univariate", "les", "lga", "lm_ma_es", "ma_es", "mr15_ga", "noisereusees", "persistentes"),
+    *("pso", "randomsearch", "rm_es", "samr_ga", "simplees", "simplega", "simulatedannealing", "sv_cma_es"),
+    *("sv_open_es", "xnes"),
+)
+"""evosax's algorithms beyond the tuned ones."""
+
+
+class Registry:
+    """Maps names, in any letter case, to frozen dataclasses of settings."""
+
+    def __init__(self, what: str, built_in: dict[str, str]) -> None:
+        self.what = what
+        self._built_in = {name: f"neurogames.{what}s.{target}" for name, target in built_in.items()}
+
+    @cached_property
+    def _entries(self) -> dict[str, Any]:
+        outside = {
+            point.name.lower(): point.value for point in entry_points(group=f"neurogames.{self.what}s")
+        }
+        return self._built_in | {
+            name: target for name, target in outside.items() if name not in self._built_in
+        }
+
+    def names(self) -> list[str]:
+        return list(self._entries)
+
+    def __contains__(self, name: str) -> bool:
+        return name.strip().lower() in self._entries
+
+    def check(self, name: object) -> str:
+        """The name as it is registered."""
+        if not isinstance(name, str):
+            raise UserError(f"{self.what} must be a name, not {quote(name)}.")
+        if name not in self:
+            raise unknown(self.what, name, self._entries)
+        return name.strip().lower()
+
+    def load(self, name: str) -> Any:
+        target = self._entries[self.check(name)]
+        return pkgutil.resolve_name(target) if isinstance(target, str) else target
+
+    def add(self, name: str, target: type | str) -> None:
+        if name in self:
+            raise UserError(f"the {self.what} name {name!r} is taken.")
+        self._entries[name.strip().lower()] = target
+
+
+SIMS = Registry(
+    "sim",
+    {
+        "pacman": "pacman:Pacman",
+        "xor": "xor:Xor",
+        "cartpole": "poles.cartpole:CartPole",
+        "double_pole": "poles.double_pole:DoublePole",
+    },
+)
+TASKS = Registry(
+    "task",
+    {
+        "pacman_ghosts": "pacman:PacmanGhosts",
+        "pacman": "pacman:PacmanPlayer",
+        "xor": "xor:XorTask",
+        "cartpole": "cartpole:CartPoleTask",
+        "double_pole": "double_pole:DoublePoleTask",
+    },
+)
+ENCODINGS = Registry("encoding", {"mlp": "dense:Mlp", "rnn": "dense:Rnn", "neat": "neat:Neat"})
+OPTIMIZERS = Registry(
+    "optimizer",
+    {
+        "cma_es": "strategies:CmaEs",
+        "sep_cma_es": "strategies:SepCmaEs",
+        "open_es": "strategies:OpenEs",
+        "pgpe": "strategies:Pgpe",
+        "snes": "strategies:Snes",
+        "ga": "genetic:Ga",
+        "mu_plus_lambda": "genetic:MuPlusLambda",
+        "random_search": "genetic:RandomSearch",
+        "neat": "neat.settings:FastNeat",
+        "neat_stock": "neat.settings:StockNeat",
+        **{name: f"strategies:{name}" for name in EVOSAX_NAMES},
+    },
+)
+PLAYERS = Registry(
+    "player",
+    {
+        "random": "uniform:Random",
+        "cost_based": "pacman:CostBased",
+        "rule_based": "pacman:RuleBased",
+        "advanced": "pacman:Advanced",
+        "followers": "pacman:Followers",
+        "near_optimal": "pacman:NearOptimal",
+    },
+)
+REGISTRIES = {registry.what: registry for registry in (TASKS, SIMS, ENCODINGS, OPTIMIZERS, PLAYERS)}
+
+
+def register(what: str, name: str, target: type | str) -> None:
+    """Adds a task, sim, encoding, optimizer or player: its class, or "module:Class" to import when needed."""
+    if what not in REGISTRIES:
+        raise unknown("kind of thing", what, REGISTRIES)
+    REGISTRIES[what].add(name, target)

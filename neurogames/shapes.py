@@ -1,0 +1,57 @@
+"""A picture as plain shapes. Games and topologies describe themselves so; `viz` draws the result.
+
+The origin is at the top left, y grows downwards, and colours are `#rrggbb`.
+"""
+
+from typing import Literal, NamedTuple
+
+Point = tuple[float, float]
+
+
+class Rect(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+    colour: str
+
+
+class Circle(NamedTuple):
+    x: float
+    y: float
+    radius: float
+    colour: str
+
+
+class Polygon(NamedTuple):
+    points: tuple[Point, ...]
+    colour: str
+
+
+class Line(NamedTuple):
+    points: tuple[Point, ...]
+    width: float
+    colour: str
+
+
+class Text(NamedTuple):
+    """One line of text, centred vertically on `y`."""
+
+    x: float
+    y: float
+    text: str
+    size: float
+    colour: str
+    anchor: Literal["start", "middle", "end"] = "start"
+
+
+Shape = Rect | Circle | Polygon | Line | Text
+
+
+class Scene(NamedTuple):
+    """Shapes, back to front, on a canvas."""
+
+    width: float
+    height: float
+    background: str
+    shapes: tuple[Shape, ...]

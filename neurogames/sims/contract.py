@@ -1,0 +1,115 @@
+"""What a game must provide."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import jax
+import jax.numpy as jnp
+from jax import Array
+
+from neurogames.shapes import Scene
+
+RUNNING = 0
+
+
+@dataclass(frozen=True)
+class Discrete:
+    """One of several named actions, given by its index."""
+
+    names: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Continuous:
+    """One number in [-1, 1] for each name."""
+
+    names: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Seat:
+    """A decision maker. With `units`, its actions, features and rewards have a leading unit axis."""
+
+    name: str
+    actions: Discrete | Continuous
+    features: tuple[str, ...]
+    units: int | None = None
+
+    @property
+    def unit_shape(self) -> tuple[int, ...]:
+        return () if self.units is None else (self.units,)
+
+    def idle_action(self) -> Array:
+        """A placeholder of the right shape and type, for when the seat is not to move."""
+        if isinstance(self.actions, Discrete):
+            return jnp.zeros(self.unit_shape, jnp.int32)
+        return jnp.zeros((*self.unit_shape, len(self.actions.names)), jnp.float32)
+
+
+class Sim(ABC):
+    """The rules of one unbatched game.
+
+    A sim is a frozen dataclass of whatever changes array shapes or code paths. Everything else is in
+    `rules`, a pytree of arrays that can be swapped without compiling again. A state holds no key and no
+    observation. Every game must end.
+    """
+
+    name: ClassVar[str]
+    version: ClassVar[int]
+    """Raised by any change to the rules, the features or the game's scripted players."""
+    endings: ClassVar[tuple[str, ...]]
+    """The name of each value of `ending`; the first is "running"."""
+    steps_per_second: ClassVar[float] = 12.5
+    """The pace of replays."""
+
+    @property
+    @abstractmethod
+    def seats(self) -> tuple[Seat, ...]: ...
+
+    @abstractmethod
+    def init(self, rules: Any, key: Array) -> Any:
+        """The state at the start."""
+
+    @abstractmethod
+    def advance(
+        self, rules: Any, state: Any, actions: tuple[Array, ...], key: Array
+    ) -> tuple[Any, tuple[Array, ...]]:
+        """The next state of a running game, and each seat's reward. Seats not to move are ignored."""
+
+    @abstractmethod
+    def ending(self, rules: Any, state: Any) -> Array:
+        """An index into `endings`."""
+
+    @abstractmethod
+    def observe(self, rules: Any, state: Any, seat: int) -> Array:
+        """The seat's features, float32 [units?, features]."""
+
+    @abstractmethod
+    def scene(self, rules: Any, state: Any) -> Scene:
+        """A picture of the state. Runs on the host, with NumPy arrays."""
+
+    def to_move(self, rules: Any, state: Any) -> Array:
+        """Which seats act now, bool [seats]."""
+        return jnp.ones(len(self.seats), bool)
+
+    def legal(self, rules: Any, state: Any, seat: int) -> Array:
+        """Which discrete actions the seat may take, bool [units?, actions]."""
+        chair = self.seats[seat]
+        return jnp.ones((*chair.unit_shape, len(chair.actions.names)), bool)
+
+    def facts(self, rules: Any, state: Any) -> dict[str, Array]:
+        """Named scalars about a finished game, from which tasks compute fitness and metrics."""
+        return {}
+
+    def step(
+        self, rules: Any, state: Any, actions: tuple[Array, ...], key: Array
+    ) -> tuple[Any, tuple[Array, ...]]:
+        """`advance` for any state: a finished game is frozen and pays nothing."""
+        running = self.ending(rules, state) == RUNNING
+        after, rewards = self.advance(rules, state, actions, key)
+        after = jax.tree.map(lambda new, old: jnp.where(running, new, old), after, state)
+        return after, tuple(jnp.where(running, reward, 0.0) for reward in rewards)
+
+    def ending_code(self, name: str) -> int:
+        return self.endings.index(name)

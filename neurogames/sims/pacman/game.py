@@ -1,0 +1,129 @@
+"""Pac-Man after Yannakakis and Hallam, "Evolving opponents for interesting interactive computer games"."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import jax.numpy as jnp
+from jax import Array, lax
+
+from neurogames.shapes import Scene
+from neurogames.sims.contract import RUNNING, Discrete, Seat, Sim
+from neurogames.sims.pacman import senses
+from neurogames.sims.pacman.drawing import draw
+from neurogames.sims.pacman.maze import DEFAULT_GHOSTS, DIRECTIONS
+from neurogames.sims.pacman.state import PACMAN_SEAT, Cell, Rules, State
+
+CAUGHT, CLEARED, TIME_OUT = 1, 2, 3
+
+
+@dataclass(frozen=True)
+class Pacman(Sim):
+    """Pac-Man moves on every tick and the ghosts on every second one, so only a team can catch him."""
+
+    name: ClassVar[str] = "pacman"
+    version: ClassVar[int] = 1
+    endings: ClassVar[tuple[str, ...]] = ("running", "caught", "cleared", "time_out")
+
+    ghosts: int = DEFAULT_GHOSTS
+    pills: bool = False
+    paper_inputs: bool = False
+
+    @property
+    def seats(self) -> tuple[Seat, ...]:
+        moves = Discrete(DIRECTIONS)
+        fright = ("fright",) if self.pills else ()
+        ghost_features = senses.PAPER_GHOST_FEATURES if self.paper_inputs else senses.GHOST_FEATURES
+        return (
+            Seat("pacman", moves, senses.PACMAN_FEATURES + fright),
+            Seat("ghosts", moves, ghost_features + fright, units=self.ghosts),
+        )
+
+    def init(self, rules: Rules, key: Array) -> State:
+        zero = jnp.int32(0)
+        pellets = _without_pellet(jnp.asarray(rules.pellets), rules.pacman_start)
+        return State(
+            pacman=rules.pacman_start,
+            heading=zero,
+            ghosts=rules.ghost_starts,
+            pellets=pellets,
+            eaten=jnp.int32(1),
+            fright=zero,
+            tick=zero,
+            caught=jnp.bool_(False),
+        )
+
+    def to_move(self, rules: Rules, state: State) -> Array:
+        return jnp.stack([True, _ghosts_move(state)])
+
+    def legal(self, rules: Rules, state: State, seat: int) -> Array:
+        return senses.exits(rules, state.pacman if seat == PACMAN_SEAT else state.ghosts)
+
+    def advance(
+        self, rules: Rules, state: State, actions: tuple[Array, ...], key: Array
+    ) -> tuple[State, tuple[Array, ...]]:
+        pacman_action, ghost_actions = actions
+        pacman = _walk(rules, state.pacman, pacman_action, jnp.bool_(True))
+        ghosts = _walk(rules, state.ghosts, ghost_actions, _ghosts_move(state))
+        head_on = ghosts.same(state.pacman) & state.ghosts.same(pacman)
+        meets = ghosts.same(pacman) | head_on
+        eats = senses.at(state.pellets, pacman)
+
+        fright, catches = state.fright, meets
+        if self.pills:
+            eats_pill = eats & senses.at(rules.pills, pacman)
+            fright = jnp.where(eats_pill, rules.fright_ticks, jnp.maximum(fright - 1, 0))
+            catches = meets & (fright == 0)
+            sent_home = meets & (fright > 0)
+            home = rules.ghost_starts
+            ghosts = Cell(jnp.where(sent_home, home.x, ghosts.x), jnp.where(sent_home, home.y, ghosts.y))
+
+        after = State(
+            pacman=pacman,
+            heading=pacman_action,
+            ghosts=ghosts,
+            pellets=_without_pellet(state.pellets, pacman),
+            eaten=state.eaten + eats,
+            fright=fright,
+            tick=state.tick + 1,
+            caught=catches.any(),
+        )
+        return after, (eats.astype(jnp.float32), catches.astype(jnp.float32))
+
+    def ending(self, rules: Rules, state: State) -> Array:
+        ending = jnp.where(state.tick >= rules.max_ticks, TIME_OUT, RUNNING)
+        ending = jnp.where(state.eaten == rules.pellet_count, CLEARED, ending)
+        return jnp.where(state.caught, CAUGHT, ending)
+
+    def observe(self, rules: Rules, state: State, seat: int) -> Array:
+        if seat == PACMAN_SEAT:
+            features = senses.pacman_features(rules, state)
+        elif self.paper_inputs:
+            features = senses.paper_ghost_features(state)
+        else:
+            features = senses.ghost_features(rules, state)
+        if self.pills:
+            features.append(state.fright / rules.fright_ticks)
+        units = self.seats[seat].unit_shape
+        return jnp.stack([jnp.broadcast_to(value, units).astype(jnp.float32) for value in features], axis=-1)
+
+    def facts(self, rules: Rules, state: State) -> dict[str, Array]:
+        return {"pellets": state.eaten}
+
+    def scene(self, rules: Rules, state: State) -> Scene:
+        return draw(rules, state, self.pills)
+
+
+def _ghosts_move(state: State) -> Array:
+    return state.tick & 1 == 1
+
+
+def _walk(rules: Rules, cell: Cell, direction: Array, moves: Array) -> Cell:
+    """One step, unless a wall is in the way."""
+    room = rules.reach.at[cell.y, cell.x, direction].get(mode="clip", wrap_negative_indices=False)
+    return cell.moved(direction, (moves & (room > 0)).astype(jnp.int32))
+
+
+def _without_pellet(pellets: Array, cell: Cell) -> Array:
+    return lax.dynamic_update_slice(
+        pellets, jnp.zeros((1, 1), bool), (cell.y, cell.x), allow_negative_indices=False
+    )

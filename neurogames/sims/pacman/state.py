@@ -1,0 +1,71 @@
+"""Pac-Man's rules and state as arrays. x grows rightwards and y downwards."""
+
+from typing import NamedTuple
+
+import numpy as np
+from jax import Array
+
+from neurogames.sims.pacman.maze import EMPTY, PACMAN, PILL, WALL, Maze
+
+PACMAN_SEAT, GHOST_SEAT = 0, 1
+
+
+class Cell(NamedTuple):
+    """One cell, or one for each ghost or direction."""
+
+    x: Array
+    y: Array
+
+    def distance(self, other: "Cell") -> Array:
+        """Steps apart if there were no walls."""
+        return abs(self.x - other.x) + abs(self.y - other.y)
+
+    def same(self, other: "Cell") -> Array:
+        return (self.x == other.x) & (self.y == other.y)
+
+    def moved(self, direction: Array, steps: Array | int = 1) -> "Cell":
+        """The cell `steps` away; directions are up, down, left, right."""
+        forwards = (direction & 1) * 2 - 1
+        sideways = direction >> 1
+        return Cell(self.x + steps * forwards * sideways, self.y + steps * forwards * (1 - sideways))
+
+    def column(self) -> "Cell":
+        """With a new last axis, to set against every cell of another list."""
+        return Cell(self.x[..., None], self.y[..., None])
+
+
+class Rules(NamedTuple):
+    reach: Array  # int32 [height, width, 4]: open steps in each direction
+    pellets: Array  # bool [height, width]: at the start, pills included
+    pills: Array  # bool [height, width]
+    pellet_count: Array
+    pacman_start: Cell
+    ghost_starts: Cell  # [ghosts]
+    max_ticks: Array
+    fright_ticks: Array
+
+
+class State(NamedTuple):
+    pacman: Cell
+    heading: Array  # the direction of Pac-Man's last move
+    ghosts: Cell  # [ghosts]
+    pellets: Array  # bool [height, width]
+    eaten: Array
+    fright: Array  # ticks for which the ghosts stay harmless
+    tick: Array
+    caught: Array
+
+
+def make_rules(maze: Maze, max_ticks: int = 300, fright_ticks: int = 30) -> Rules:
+    pellets = ~maze.holds(WALL, EMPTY)
+    rules = (
+        maze.reach(),
+        pellets,
+        maze.holds(PILL),
+        np.int32(pellets.sum()),
+        Cell(*np.array(maze.cells(PACMAN)[0], np.int32)),
+        Cell(*np.array(maze.ghost_starts(), np.int32).T),
+        np.int32(max_ticks),
+        np.int32(fright_ticks),
+    )
+    return Rules._make(rules)

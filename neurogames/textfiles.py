@@ -1,0 +1,42 @@
+"""Reads text files as people save them."""
+
+import codecs
+from pathlib import Path
+
+from neurogames.errors import UserError, quote
+
+MAX_BYTES = 1_000_000
+
+
+def is_file(path: str | Path) -> bool:
+    """Whether there is a regular file at `path`. A name that cannot be a path is not a file."""
+    try:
+        return Path(path).expanduser().is_file()
+    except (OSError, ValueError, RuntimeError):
+        return False
+
+
+def read_text(path: str | Path, what: str) -> str:
+    """The file's text, without a byte-order mark and with Unix line ends. `what` names it in errors."""
+    if not is_file(path):
+        raise UserError(f"there is no {what} file at {quote(str(path))}.")
+    try:
+        with Path(path).expanduser().open("rb") as file:
+            raw = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise UserError(f"cannot read the {what} file {path}: {error.strerror}.") from error
+    if len(raw) > MAX_BYTES:
+        raise UserError(f"the {what} file {path} is larger than the limit of {MAX_BYTES:,} bytes.")
+    text = _decode(raw)
+    if "\0" in text:
+        raise UserError(f"the {what} file {path} is not text.")
+    return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _decode(raw: bytes) -> str:
+    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return raw.decode("utf-16", errors="replace")
+    try:
+        return raw.decode("utf-8")
+    except UnicodeDecodeError:
+        return raw.decode("cp1252", errors="replace")
