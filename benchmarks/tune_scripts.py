@@ -36,9 +36,7 @@ def search(name: str) -> list[tuple[float, dict[str, Any]]]:
     sim = Pacman()
     mazes = levels(*(make_rules(load_maze(maze)) for maze in MAZES))
     script = PLAYERS.load(name)()
-    points = [
-        dict(zip(GRIDS[name], values, strict=True)) for values in itertools.product(*GRIDS[name].values())
-    ]
+    points = [dict(zip(GRIDS[name], values, strict=True)) for values in itertools.product(*GRIDS[name].values())]
     candidates = levels(*(replace(script, **point).build(sim, script.seat).params for point in points))
     merits = []
     for other in BOTS if script.seat == GHOST_SEAT else GHOSTS:
@@ -47,9 +45,7 @@ def search(name: str) -> list[tuple[float, dict[str, Any]]]:
         player = script.build(sim, script.seat).player
         games = play(match, player, candidates, stream_key(0, Stream.TRAINING), EPISODES)
         eaten = games.facts["pellets"] / np.resize(mazes.pellet_count, EPISODES)
-        merits.append(
-            (games.ending == sim.ending_code("caught") if script.seat == GHOST_SEAT else eaten).mean(1)
-        )
+        merits.append((games.ending == sim.ending_code("caught") if script.seat == GHOST_SEAT else eaten).mean(1))
     return sorted(zip(np.mean(merits, axis=0).tolist(), points, strict=True), key=lambda row: -row[0])
 
 

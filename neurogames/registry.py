@@ -30,12 +30,8 @@ class Registry:
 
     @cached_property
     def _entries(self) -> dict[str, Any]:
-        outside = {
-            point.name.lower(): point.value for point in entry_points(group=f"neurogames.{self.what}s")
-        }
-        return self._built_in | {
-            name: target for name, target in outside.items() if name not in self._built_in
-        }
+        outside = {point.name.lower(): point.value for point in entry_points(group=f"neurogames.{self.what}s")}
+        return self._built_in | {name: target for name, target in outside.items() if name not in self._built_in}
 
     def names(self) -> list[str]:
         return list(self._entries)

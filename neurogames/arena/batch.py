@@ -35,9 +35,7 @@ class Match:
         return [entrant is None for entrant in self.seats].index(True)
 
     def table(self, player: Player) -> Table:
-        return Table(
-            self.sim, tuple(entrant.player if entrant else player for entrant in self.seats), self.watcher
-        )
+        return Table(self.sim, tuple(entrant.player if entrant else player for entrant in self.seats), self.watcher)
 
     def params(self, candidate: Any) -> tuple[Any, ...]:
         return tuple(entrant.params if entrant else candidate for entrant in self.seats)
@@ -76,9 +74,7 @@ def play(
 
 def _padded(leaf: np.ndarray, start: int, size: int) -> np.ndarray:
     part = np.asarray(leaf)[start : start + size]
-    return (
-        part if len(part) == size else np.concatenate([part, np.repeat(part[:1], size - len(part), axis=0)])
-    )
+    return part if len(part) == size else np.concatenate([part, np.repeat(part[:1], size - len(part), axis=0)])
 
 
 def _joined(parts: list[Games], axis: int, size: tuple[int, int]) -> Games:
@@ -112,9 +108,7 @@ def _play_tile(
 
     if strategy == "side_by_side":
         over_episodes = jax.vmap(game, in_axes=(None, 0, 0))
-        return jax.vmap(over_episodes, in_axes=(0, None, None), axis_size=rows)(
-            candidates, episodes, all_dice
-        )
+        return jax.vmap(over_episodes, in_axes=(0, None, None), axis_size=rows)(candidates, episodes, all_dice)
 
     def game_at(row: Array, column: Array) -> Games:
         return game(_entry(candidates, row), episodes[column], _entry(all_dice, column))
@@ -123,9 +117,7 @@ def _play_tile(
         row, column = index // width, index % width
 
         def store(tile: Array, value: Array) -> Array:
-            return lax.dynamic_update_slice(
-                tile, value[None, None], (row, column, *[jnp.int32(0)] * value.ndim)
-            )
+            return lax.dynamic_update_slice(tile, value[None, None], (row, column, *[jnp.int32(0)] * value.ndim))
 
         return jax.tree.map(store, games, game_at(row, column))
 

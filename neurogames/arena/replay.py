@@ -12,9 +12,7 @@ from neurogames.players import Entrant
 from neurogames.players.playout import Dice, Position, Table
 
 
-def replay(
-    match: Match, entrant: Entrant, key: Array, episode: int, most_steps: int
-) -> tuple[Any, list[Position]]:
+def replay(match: Match, entrant: Entrant, key: Array, episode: int, most_steps: int) -> tuple[Any, list[Position]]:
     """The rules of the episode that `play` would number so, and its positions as NumPy arrays."""
     table = match.table(entrant.player)
     rules = level_of(match.levels, episode)

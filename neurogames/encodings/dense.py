@@ -108,9 +108,7 @@ class DenseNetwork(Encoding):
             )
 
         blocks = [edges(leaves[f"weights_{layer}"], layer - 1, layer) for layer in range(last + 1)]
-        blocks += [
-            edges(leaves[f"feedback_{layer}"], layer, layer) for layer in range(last) if self.recurrent
-        ]
+        blocks += [edges(leaves[f"feedback_{layer}"], layer, layer) for layer in range(last) if self.recurrent]
         return Diagram(tuple(nodes), *(np.concatenate(column) for column in zip(*blocks, strict=True)))
 
     def size(self, genome: RealGenomes) -> tuple[int, int]:
@@ -127,9 +125,7 @@ class Mlp:
     hidden: list[int] = setting([8], "widths of the hidden layers", low=1, high=4096)
     activation: str = setting("tanh", "of hidden nodes", choices=tuple(ACTIVATIONS))
     output_activation: str = setting("identity", "of output nodes", choices=tuple(ACTIVATIONS))
-    weight_scale: float | None = setting(
-        None, "a typical weight; 1/sqrt(fan-in) if unset", low=1e-6, high=1e6
-    )
+    weight_scale: float | None = setting(None, "a typical weight; 1/sqrt(fan-in) if unset", low=1e-6, high=1e6)
     weight_limit: float | None = setting(None, "weights stay within plus or minus this", low=1e-6, high=1e6)
 
     def build(self, inputs: int, outputs: int) -> DenseNetwork:

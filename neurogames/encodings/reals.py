@@ -22,9 +22,7 @@ class RealGenomes:
         return type(self)({name: leaf[np.asarray(indices, int)] for name, leaf in self.leaves.items()})
 
     def join(self, other: Self) -> Self:
-        return type(self)(
-            {name: np.concatenate([leaf, other.leaves[name]]) for name, leaf in self.leaves.items()}
-        )
+        return type(self)({name: np.concatenate([leaf, other.leaves[name]]) for name, leaf in self.leaves.items()})
 
     def arrays(self) -> dict[str, np.ndarray]:
         return dict(self.leaves)
@@ -53,9 +51,7 @@ class RealSpace:
     @cached_property
     def _flat(self) -> np.ndarray:
         """Initial value, scale, low and high for each number, [4, size]."""
-        values = np.array(
-            [(leaf.initial, leaf.scale, leaf.low, leaf.high) for leaf in self.leaves], np.float32
-        )
+        values = np.array([(leaf.initial, leaf.scale, leaf.low, leaf.high) for leaf in self.leaves], np.float32)
         return np.repeat(values.T, [math.prod(leaf.shape) for leaf in self.leaves], axis=1)
 
     @property

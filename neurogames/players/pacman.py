@@ -41,9 +41,7 @@ class CostBasedBot(Player):
         costs = step_costs(rules, state)
         return costs == costs.min()
 
-    def act(
-        self, params: Constants, memory: Any, rules: Rules, state: State, key: Array
-    ) -> tuple[Array, Any]:
+    def act(self, params: Constants, memory: Any, rules: Rules, state: State, key: Array) -> tuple[Array, Any]:
         return draw(self.weights(params, rules, state), quick_uniform(key)), memory
 
 
@@ -73,9 +71,7 @@ class FollowerGhosts(Player):
         """How strongly each ghost is drawn rightwards and downwards."""
         return senses.offset_to_pacman(state)
 
-    def act(
-        self, params: Constants, memory: Any, rules: Rules, state: State, key: Array
-    ) -> tuple[Array, Any]:
+    def act(self, params: Constants, memory: Any, rules: Rules, state: State, key: Array) -> tuple[Array, Any]:
         right, down = self.pull(params, state)
         preferences = jnp.stack([-down, down, -right, right], axis=-1).astype(jnp.float32)
         preferences = jnp.where(state.fright > 0, -preferences, preferences)
@@ -143,9 +139,7 @@ class Followers(_Script):
 
     player: ClassVar[type[Player]] = FollowerGhosts
     seat = GHOST_SEAT
-    noise: float = probability(
-        0.0, "chance of a random move; without it, games against a network are all alike"
-    )
+    noise: float = probability(0.0, "chance of a random move; without it, games against a network are all alike")
 
 
 @dataclass(frozen=True)

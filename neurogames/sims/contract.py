@@ -72,9 +72,7 @@ class Sim(ABC):
         """The state at the start."""
 
     @abstractmethod
-    def advance(
-        self, rules: Any, state: Any, actions: tuple[Array, ...], key: Array
-    ) -> tuple[Any, tuple[Array, ...]]:
+    def advance(self, rules: Any, state: Any, actions: tuple[Array, ...], key: Array) -> tuple[Any, tuple[Array, ...]]:
         """The next state of a running game, and each seat's reward. Seats not to move are ignored."""
 
     @abstractmethod
@@ -102,9 +100,7 @@ class Sim(ABC):
         """Named scalars about a finished game, from which tasks compute fitness and metrics."""
         return {}
 
-    def step(
-        self, rules: Any, state: Any, actions: tuple[Array, ...], key: Array
-    ) -> tuple[Any, tuple[Array, ...]]:
+    def step(self, rules: Any, state: Any, actions: tuple[Array, ...], key: Array) -> tuple[Any, tuple[Array, ...]]:
         """`advance` for any state: a finished game is frozen and pays nothing."""
         running = self.ending(rules, state) == RUNNING
         after, rewards = self.advance(rules, state, actions, key)

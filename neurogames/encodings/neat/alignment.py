@@ -52,9 +52,7 @@ def _line_up(
     first: np.ndarray, second: np.ndarray, marking: str, tied: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The matching rows of each table, and the genes of tied pairs that only the second has."""
-    rows, found = find(
-        pair_code(first["genome"], first[marking]), pair_code(second["genome"], second[marking])
-    )
+    rows, found = find(pair_code(first["genome"], first[marking]), pair_code(second["genome"], second[marking]))
     return rows[found], np.flatnonzero(found), second.compress(~found & tied[second["genome"]])
 
 
@@ -68,9 +66,7 @@ class Compatibility:
 
     def __init__(self, population: GraphGenomes, config: Any) -> None:
         self._config = config
-        self._links = _Genes(
-            population.links["innovation"], population.links["weight"], population.link_starts
-        )
+        self._links = _Genes(population.links["innovation"], population.links["weight"], population.link_starts)
         self._nodes = _Genes(population.nodes["id"], population.nodes["bias"], population.node_starts)
         self._link_codes = pair_code(population.links["genome"], population.links["innovation"])
         self._starts, self._ends = population.link_starts[:-1], population.link_starts[1:]
@@ -90,8 +86,7 @@ class Compatibility:
         larger = np.maximum(sizes, len(numbers))
         config = self._config
         structure = (
-            config.compatibility_excess_coefficient * excess
-            + config.compatibility_disjoint_coefficient * disjoint
+            config.compatibility_excess_coefficient * excess + config.compatibility_disjoint_coefficient * disjoint
         )
         mean_gap = (weight_gap + bias_gap) / (links_matched + nodes_matched)
         return (

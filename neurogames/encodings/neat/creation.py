@@ -37,9 +37,7 @@ def new_nodes(genome: np.ndarray, node_id: np.ndarray, config: Any, rng: np.rand
     for attribute, names in FUNCTION_NAMES.items():
         default = getattr(config, f"{attribute}_default")
         is_random = default not in names
-        nodes[attribute] = (
-            random_functions(config, attribute, len(nodes), rng) if is_random else names.index(default)
-        )
+        nodes[attribute] = random_functions(config, attribute, len(nodes), rng) if is_random else names.index(default)
     return nodes
 
 
@@ -83,9 +81,7 @@ def create(count: int, config: Any, innovations: Innovations, rng: np.random.Gen
     else:
         present = np.full((count, len(source)), scheme != "unconnected")
     genome, link = np.nonzero(present)
-    return GraphGenomes(
-        nodes, random_links(genome, source[link], target[link], config, innovations, rng)
-    ).aligned()
+    return GraphGenomes(nodes, random_links(genome, source[link], target[link], config, innovations, rng)).aligned()
 
 
 def _possible_links(config: Any) -> tuple[np.ndarray, np.ndarray]:

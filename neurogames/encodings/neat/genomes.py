@@ -53,9 +53,7 @@ def find(sorted_codes: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, np.nd
 
 def stack(*tables: np.ndarray) -> np.ndarray:
     """`np.concatenate` for tables, which it would copy field by field."""
-    return np.concatenate([np.ascontiguousarray(table).view(np.uint8) for table in tables]).view(
-        tables[0].dtype
-    )
+    return np.concatenate([np.ascontiguousarray(table).view(np.uint8) for table in tables]).view(tables[0].dtype)
 
 
 @dataclass(frozen=True)
@@ -77,9 +75,7 @@ class GraphGenomes:
 
     def take(self, indices: Indices) -> Self:
         chosen = np.asarray(indices, int)
-        return type(self)(
-            _take(self.nodes, self.node_starts, chosen), _take(self.links, self.link_starts, chosen)
-        )
+        return type(self)(_take(self.nodes, self.node_starts, chosen), _take(self.links, self.link_starts, chosen))
 
     def join(self, other: Self) -> Self:
         nodes, links = stack(self.nodes, other.nodes), stack(self.links, other.links)
@@ -112,9 +108,7 @@ class GraphGenomes:
         """The source and target rows of the links that do not start at an input."""
         inner = self.links["source"] >= 0
         links = self.links.compress(inner & self.links["enabled"] if enabled_only else inner)
-        return self.node_rows(links["genome"], links["source"]), self.node_rows(
-            links["genome"], links["target"]
-        )
+        return self.node_rows(links["genome"], links["source"]), self.node_rows(links["genome"], links["target"])
 
 
 def _take(table: np.ndarray, starts: np.ndarray, chosen: np.ndarray) -> np.ndarray:
@@ -165,7 +159,7 @@ class GraphSpace:
         if (nodes.dtype.names, links.dtype.names, nodes.ndim, links.ndim) != (NODE.names, LINK.names, 1, 1):
             raise ValueError("its tables have the wrong columns")
         genomes = GraphGenomes(nodes.astype(NODE), links.astype(LINK))
-        is_output = (0 <= nodes["id"]) & (nodes["id"] < self.outputs)
+        is_output = (nodes["id"] >= 0) & (nodes["id"] < self.outputs)
         if not len(nodes) or is_output.sum() != len(genomes) * self.outputs:
             raise ValueError(f"its networks do not have {self.outputs} outputs")
         if (links["source"] < -self.inputs).any() or (links["target"] < 0).any():
@@ -178,8 +172,6 @@ class GraphSpace:
                 raise ValueError(f"it uses an {column} that encoding.{column}s does not list")
         genomes.node_rows(links["genome"], links["target"])
         sources, targets = genomes.inner_edges()
-        if not self.recurrent and (
-            is_output[sources].any() or (depths(len(nodes), sources, targets) < 0).any()
-        ):
+        if not self.recurrent and (is_output[sources].any() or (depths(len(nodes), sources, targets) < 0).any()):
             raise ValueError("it has recurrent links, but encoding.recurrent is false")
         return genomes

@@ -11,9 +11,7 @@ from neurogames.encodings.neat.innovations import Innovations
 LINK_ATTEMPTS = 8
 
 
-def mutate(
-    genomes: GraphGenomes, config: Any, innovations: Innovations, rng: np.random.Generator
-) -> GraphGenomes:
+def mutate(genomes: GraphGenomes, config: Any, innovations: Innovations, rng: np.random.Generator) -> GraphGenomes:
     """A mutated copy of every genome. Takes and returns aligned genomes."""
     genomes = GraphGenomes(genomes.nodes.copy(), stack(genomes.links))
     _mutate_attributes(genomes, config, rng)
@@ -26,9 +24,7 @@ def mutate(
 
 def _structural_choices(count: int, config: Any, rng: np.random.Generator) -> np.ndarray:
     """Which genomes get each of the four structural mutations, bool [4, count]."""
-    chances = np.array(
-        [config.node_add_prob, config.node_delete_prob, config.conn_add_prob, config.conn_delete_prob]
-    )
+    chances = np.array([config.node_add_prob, config.node_delete_prob, config.conn_add_prob, config.conn_delete_prob])
     if not config.single_structural_mutation:
         return rng.random((len(chances), count)) < chances[:, None]
     drawn = np.searchsorted(np.cumsum(chances) / max(1, chances.sum()), rng.random(count), side="right")
@@ -54,9 +50,7 @@ def _mutate_attributes(genomes: GraphGenomes, config: Any, rng: np.random.Genera
     links["enabled"][redrawn] = rng.random(len(redrawn)) < 0.5
 
 
-def _pick_rows(
-    table: np.ndarray, eligible: np.ndarray, chosen: np.ndarray, rng: np.random.Generator
-) -> np.ndarray:
+def _pick_rows(table: np.ndarray, eligible: np.ndarray, chosen: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """One eligible row at random for each chosen genome that has any."""
     rows = np.flatnonzero(eligible & chosen[table["genome"]])
     counts = np.bincount(table["genome"][rows])
@@ -70,9 +64,7 @@ def _delete_links(genomes: GraphGenomes, chosen: np.ndarray, rng: np.random.Gene
     return GraphGenomes(genomes.nodes, genomes.links.compress(kept))
 
 
-def _delete_nodes(
-    genomes: GraphGenomes, chosen: np.ndarray, outputs: int, rng: np.random.Generator
-) -> GraphGenomes:
+def _delete_nodes(genomes: GraphGenomes, chosen: np.ndarray, outputs: int, rng: np.random.Generator) -> GraphGenomes:
     nodes, links = genomes.nodes, genomes.links
     rows = _pick_rows(nodes, nodes["id"] >= outputs, chosen, rng)
     deleted_id = np.full(len(genomes), np.iinfo(np.int32).max)
@@ -103,9 +95,7 @@ def _add_links(
         target = np.where(pending, part.nodes["id"][target_row], target)
         refused = np.zeros(len(part), bool)
         owner = part.links["genome"]
-        refused[
-            owner[pair_code(source, target)[owner] == pair_code(part.links["source"], part.links["target"])]
-        ] = True
+        refused[owner[pair_code(source, target)[owner] == pair_code(part.links["source"], part.links["target"])]] = True
         if config.feed_forward:
             # Disabled links count too, since they may come back.
             is_target = np.zeros(len(part.nodes), bool)
@@ -114,9 +104,7 @@ def _add_links(
         pending &= refused
         if not pending.any():
             break
-    added = creation.random_links(
-        owners[~pending], source[~pending], target[~pending], config, innovations, rng
-    )
+    added = creation.random_links(owners[~pending], source[~pending], target[~pending], config, innovations, rng)
     return GraphGenomes(genomes.nodes, stack(genomes.links, added)).aligned()
 
 

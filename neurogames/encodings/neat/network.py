@@ -34,9 +34,7 @@ class NeatNetwork(Encoding):
     @property
     def runtime(self) -> GraphRuntime:
         functions = self.activations, self.aggregations
-        return GraphRuntime(
-            self.inputs, self.outputs, *functions, fresh=not self.recurrent, delayed=self.recurrent
-        )
+        return GraphRuntime(self.inputs, self.outputs, *functions, fresh=not self.recurrent, delayed=self.recurrent)
 
     @property
     def output_range(self) -> tuple[float, float]:
@@ -58,9 +56,7 @@ class NeatNetwork(Encoding):
         slots[hidden] = self.outputs + np.arange(len(hidden)) - np.searchsorted(owner, owner)
         return slots
 
-    def _live_links(
-        self, genomes: GraphGenomes, slots: np.ndarray
-    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    def _live_links(self, genomes: GraphGenomes, slots: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The links in use, their sources (an input's index, or `inputs` plus a slot) and their target slots."""
         links = genomes.links.compress(genomes.links["enabled"])
         target = slots[genomes.node_rows(links["genome"], links["target"])]
@@ -96,9 +92,7 @@ class NeatNetwork(Encoding):
 
         numbers = by_slot("bias", np.float32), by_slot("response", np.float32)
         functions = by_slot("activation", np.int32), by_slot("aggregation", np.int32)
-        return GraphParams(
-            Slots(weights, linked, *numbers, *functions, silent), hidden_count.astype(np.int32)
-        )
+        return GraphParams(Slots(weights, linked, *numbers, *functions, silent), hidden_count.astype(np.int32))
 
     def start(self, params: GraphParams, units: tuple[int, ...] = ()) -> Array:
         return self.runtime.start(params, units)
@@ -113,9 +107,7 @@ class NeatNetwork(Encoding):
         nodes = [Node("input")] * self.inputs
         for node in live:
             activation = ACTIVATION_NAMES[node["activation"]]
-            nodes.append(
-                Node("output" if node["id"] < self.outputs else "hidden", activation, float(node["bias"]))
-            )
+            nodes.append(Node("output" if node["id"] < self.outputs else "hidden", activation, float(node["bias"])))
         links, source, target = self._live_links(genome, slots)
         delayed = (source >= self.inputs) & self.recurrent
         return Diagram(tuple(nodes), source, self.inputs + target, links["weight"], delayed)

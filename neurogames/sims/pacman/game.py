@@ -124,6 +124,4 @@ def _walk(rules: Rules, cell: Cell, direction: Array, moves: Array) -> Cell:
 
 
 def _without_pellet(pellets: Array, cell: Cell) -> Array:
-    return lax.dynamic_update_slice(
-        pellets, jnp.zeros((1, 1), bool), (cell.y, cell.x), allow_negative_indices=False
-    )
+    return lax.dynamic_update_slice(pellets, jnp.zeros((1, 1), bool), (cell.y, cell.x), allow_negative_indices=False)

@@ -87,9 +87,7 @@ def offset_to_nearest_ghost(state: State) -> Cell:
     for other in range(count):
         dx, dy = ghosts.x[other] - ghosts.x, ghosts.y[other] - ghosts.y
         distance = jnp.where(jnp.arange(count) == other, NOTHING, abs(dx) + abs(dy))
-        offset = Cell(
-            jnp.where(distance < nearest, dx, offset.x), jnp.where(distance < nearest, dy, offset.y)
-        )
+        offset = Cell(jnp.where(distance < nearest, dx, offset.x), jnp.where(distance < nearest, dy, offset.y))
         nearest = jnp.minimum(distance, nearest)
     return offset
 

@@ -84,9 +84,7 @@ class DoublePole(Sim):
 
     def scene(self, rules: Rules, state: State) -> Scene:
         x, *angles = state.motion[:3].tolist()
-        return draw(
-            x, TRACK_LIMIT, list(zip((2 * HALF_LENGTHS).tolist(), angles, strict=True)), int(state.steps)
-        )
+        return draw(x, TRACK_LIMIT, list(zip((2 * HALF_LENGTHS).tolist(), angles, strict=True)), int(state.steps))
 
 
 def _rates(motion: Array, force: Array) -> Array:

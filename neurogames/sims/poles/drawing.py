@@ -12,9 +12,7 @@ def draw(x: float, limit: float, poles: list[tuple[float, float]], steps: int) -
     """`poles` holds each one's length and its angle clockwise from upright."""
     middle, hinge = _WIDTH / 2, _TRACK_Y - 0.28
     shapes: list[Shape] = [Rect(middle - limit - 0.3, _TRACK_Y, 2 * limit + 0.6, 0.04, "#55606e")]
-    shapes += [
-        Rect(middle + side * (limit + 0.33) - 0.03, _TRACK_Y - 0.2, 0.06, 0.24, "#55606e") for side in (-1, 1)
-    ]
+    shapes += [Rect(middle + side * (limit + 0.33) - 0.03, _TRACK_Y - 0.2, 0.06, 0.24, "#55606e") for side in (-1, 1)]
     shapes.append(Rect(middle + x - 0.3, hinge, 0.6, 0.2, "#2b5c9e"))
     shapes += [Circle(middle + x + side * 0.18, _TRACK_Y - 0.06, 0.06, "#1d2733") for side in (-1, 1)]
     for index, (length, angle) in enumerate(poles):

@@ -1,0 +1,157 @@
+"""Resolves a run's settings: defaults, then the preset, then files, then what was given directly."""
+
+import os
+import warnings
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, fields, replace
+from typing import Any, NamedTuple
+
+from neurogames.api.yaml_files import read_yaml
+from neurogames.errors import Notice, UserError, unknown
+from neurogames.registry import ENCODINGS, OPTIMIZERS, REGISTRIES, TASKS
+from neurogames.settings import make_settings, setting
+
+PARTS = ("task", "encoding", "optimizer")
+BUDGET = ("generations", "steps", "minutes")
+
+Layer = dict[str, Any]
+"""Settings by dotted name. A part's own name is under `task`, `encoding` or `optimizer`."""
+
+
+@dataclass(frozen=True)
+class RunSettings:
+    preset: str = setting("default", "quick, default, best, or paper where there is one")
+    seed: int = setting(0, "decides everything random but the test episodes", low=0, high=2**32 - 1)
+    population: int = setting(128, "candidates in a generation", low=1, high=1_000_000)
+    generations: int | None = setting(None, "stop after this many", low=1, high=10**9)
+    steps: int | None = setting(None, "stop after this many game steps", low=1, high=10**18)
+    minutes: float | None = setting(None, "stop after this long", low=1e-6, high=1e7)
+    until_solved: bool = setting(False, "stop when the task's success test is passed")
+    init: str | None = setting(None, "a run folder whose champion the search starts from")
+    validate_every: int = setting(5, "generations between validations", low=1)
+    checkpoint_seconds: float = setting(10.0, "time between checkpoints", low=0)
+    plots: bool = setting(True, "draw the pictures and the report at the end")
+
+
+class Part(NamedTuple):
+    name: str
+    settings: Any
+
+
+@dataclass(frozen=True)
+class Config:
+    run: RunSettings
+    task: Part
+    encoding: Part
+    optimizer: Part
+    file_shape: tuple[int | None, int | None] = (
+        None,
+        None,
+    )  # inputs and outputs that optimizer.config expects
+
+    def to_dict(self) -> dict[str, Any]:
+        parts = {part: getattr(self, part) for part in PARTS}
+        return asdict(self.run) | {part: {"name": name, **asdict(values)} for part, (name, values) in parts.items()}
+
+    def notice_file_shape(self, inputs: int, outputs: int) -> None:
+        for what, theirs, ours in zip(("inputs", "outputs"), self.file_shape, (inputs, outputs), strict=True):
+            if theirs not in (None, ours):
+                message = f"optimizer.config has num_{what} = {theirs}, but {self.task.name} has {ours}; using {ours}."
+                warnings.warn(message, Notice, stacklevel=2)
+
+
+def flatten(settings: Mapping[str, Any], prefix: str = "") -> Layer:
+    layer: Layer = {}
+    for key, value in settings.items():
+        name = prefix + str(key).strip().lower()
+        if isinstance(value, Mapping):
+            entries = flatten(value, f"{name}.")
+        else:
+            name = name.removesuffix(".name") if name.removesuffix(".name") in PARTS else name
+            entries = {name: os.fspath(value) if isinstance(value, os.PathLike) else value}
+        if twice := layer.keys() & entries.keys():
+            raise UserError(f"{min(twice)} is set twice.")
+        layer |= entries
+    return layer
+
+
+def section(layer: Layer, part: str) -> Layer:
+    return {key.removeprefix(f"{part}."): value for key, value in layer.items() if key.startswith(f"{part}.")}
+
+
+def check_keys(layer: Layer, also: tuple[str, ...] = ()) -> None:
+    """Checks all that needs no import: the top-level keys, and the names of the parts."""
+    known = (*PARTS, *(field.name for field in fields(RunSettings)), *also)
+    for key, value in layer.items():
+        if key not in known and key.partition(".")[0] not in PARTS:
+            raise unknown("setting", key, known)
+        if key in PARTS and value is not None:
+            REGISTRIES[key].check(value)
+
+
+def overlay(below: Layer, above: Layer) -> Layer:
+    """`above` wins. Another name for a part drops that part's old settings, and a budget replaces the old one."""
+
+    def renames(part: str) -> bool:
+        return None not in (below.get(part), above.get(part)) and str(below[part]).lower() != str(above[part]).lower()
+
+    dropped = {part for part in PARTS if renames(part)}
+    if renames("encoding") and _kind(below["encoding"]) != _kind(above["encoding"]):
+        dropped.add("optimizer")
+    if any(above.get(key) is not None for key in BUDGET):
+        dropped.update(BUDGET)
+    kept = {key: value for key, value in below.items() if key.partition(".")[0] not in dropped}
+    return kept | {key: value for key, value in above.items() if value is not None or key not in PARTS}
+
+
+def _kind(encoding: str) -> str:
+    return OPTIMIZERS.load(ENCODINGS.load(encoding).default_optimizer).kind
+
+
+def with_file(given: Layer) -> Layer:
+    """The settings laid over those of their `config=` file."""
+    given = dict(given)
+    path = given.pop("config", None)
+    return overlay({} if path is None else flatten(read_yaml(path)), given)
+
+
+def resolve(given: Layer) -> Config:
+    check_keys(given)
+    if given.get("task") is None:
+        raise UserError(f"name a task, as in task=pacman_ghosts. Choices: {', '.join(TASKS.names())}.")
+    preset_name = make_settings(RunSettings, _top_level(given)).preset.lower()
+    presets = _part("task", given).settings.presets
+    if preset_name not in presets:
+        raise unknown(f"preset of {TASKS.check(given['task'])}", preset_name, presets)
+    preset = presets[preset_name]
+
+    encoding = ENCODINGS.check(given.get("encoding") or preset.settings["encoding"])
+    layer = {**preset.settings, **preset.encodings.get(encoding, {}), "encoding": encoding}
+    default_optimizer = layer.get("optimizer") or ENCODINGS.load(encoding).default_optimizer
+    optimizer = OPTIMIZERS.check(given.get("optimizer") or default_optimizer)
+    if OPTIMIZERS.load(optimizer).kind != _kind(encoding):
+        raise UserError(f"optimizer {optimizer} cannot evolve encoding {encoding}. Try optimizer={default_optimizer}.")
+    layer |= {**preset.optimizers.get(optimizer, {}), "optimizer": optimizer}
+
+    file_shape = None, None
+    if _part("optimizer", layer | given | {"optimizer": optimizer}).settings.__dict__.get("config"):
+        from_file, file_shape = OPTIMIZERS.load(optimizer).from_file(given["optimizer.config"])
+        layer, given = layer | from_file, given | {"optimizer.config": None}
+    layer = overlay(layer, given | {"encoding": encoding, "optimizer": optimizer})
+
+    run = replace(make_settings(RunSettings, _top_level(layer)), preset=preset_name)
+    if all(getattr(run, key) is None for key in BUDGET):
+        raise UserError("a run needs a budget: generations=, steps= or minutes=.")
+    task, *others = (_part(part, layer) for part in PARTS)
+    if hasattr(task.settings, "self_contained"):
+        task = task._replace(settings=task.settings.self_contained())
+    return Config(run, task, others[0], others[1], file_shape)
+
+
+def _top_level(layer: Layer) -> Layer:
+    return {key: value for key, value in layer.items() if key.partition(".")[0] not in PARTS}
+
+
+def _part(part: str, layer: Layer) -> Part:
+    name = REGISTRIES[part].check(layer[part])
+    return Part(name, make_settings(REGISTRIES[part].load(name), section(layer, part), prefix=f"{part}."))

@@ -1,0 +1,105 @@
+"""`evolve`: starts or resumes a run, and sees it through to its summary and pictures."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from neurogames.api.config import BUDGET, Config, Layer, check_keys, flatten, overlay, resolve, with_file
+from neurogames.api.runs import Run, load
+from neurogames.api.yaml_files import to_yaml
+from neurogames.errors import UserError
+from neurogames.records import archive
+from neurogames.records.files import exclusively, write_atomically, write_json
+from neurogames.records.folder import RunFolder, check_vacant, make_folder
+
+if TYPE_CHECKING:
+    from neurogames.api.experiment import Experiment
+
+MAY_CHANGE_ON_RESUME = (*BUDGET, "plots", "checkpoint_seconds")
+
+
+class Observer:
+    """Hears how a run is going. Override what you need."""
+
+    def started(self, path: Path, config: Config, generation: int) -> None:
+        """The run is checked and its folder exists. `generation` is above zero if it is resumed."""
+
+    def generation(self, metrics: dict[str, Any], spent: float) -> bool:
+        """A line of `metrics.jsonl`, and the share of the budget spent. Return False to save and stop."""
+        return True
+
+    def testing(self) -> None:
+        """Evolution has ended; the test and the pictures remain."""
+
+
+def evolve(observer: Observer | None = None, /, **settings: Any) -> Run:
+    """Evolves a player and returns its run. The settings are those of `neurogames train`.
+
+    A part is a name, or a dict with its settings: `evolve(task={"name": "pacman_ghosts", "maze": "hard"})`.
+    """
+    given = with_file(flatten(settings))
+    check_keys(given, also=("out", "resume", "config"))
+    observer = observer or Observer()
+    if (resume := given.pop("resume", None)) is not None:
+        return _resume(load(resume), given, observer)
+    return _start(given.pop("out", None), given, observer)
+
+
+def _start(out: Any, given: Layer, observer: Observer) -> Run:
+    if out is not None:
+        if not isinstance(out, str) or not out.strip():
+            raise UserError("out= needs the name of a folder.")
+        check_vacant(Path(out).expanduser())
+    config = resolve(given)
+
+    from neurogames.api.experiment import Experiment
+
+    experiment = Experiment(config)
+    experiment.start()
+    folder = RunFolder(make_folder(out, config.task.name, f"{config.encoding.name}-s{config.run.seed}"))
+    with exclusively(folder.path):
+        check_vacant(folder.path)
+        return _see_through(experiment, folder, observer)
+
+
+def _resume(run: Run, given: Layer, observer: Observer) -> Run:
+    folder = run.folder
+    if fixed := [key for key in given if key not in MAY_CHANGE_ON_RESUME]:
+        raise UserError(
+            f"resume= keeps the run's settings, so it takes no {fixed[0]}=, only {', '.join(MAY_CHANGE_ON_RESUME)}. "
+            f"For other settings, start a new run with init={run.path}."
+        )
+    with exclusively(folder.path):
+        # A run that was killed in its first moments has nothing but its settings.
+        has_begun = folder.checkpoint.exists() or folder.metrics.exists() or folder.champion.exists()
+        checkpoint = archive.load(folder.checkpoint) if has_begun else None
+        config = resolve(overlay(run.settings, given))
+
+        from neurogames.api.experiment import Experiment
+
+        experiment = Experiment(config)
+        if checkpoint is None:
+            experiment.start()
+        else:
+            experiment.restore(folder, checkpoint)
+        return _see_through(experiment, folder, observer)
+
+
+def _see_through(experiment: "Experiment", folder: RunFolder, observer: Observer) -> Run:
+    config = experiment.config
+    write_atomically(folder.config, to_yaml(config.to_dict()))
+    observer.started(folder.path, config, experiment.loop.progress.generation)
+    champion = experiment.loop.run(
+        folder,
+        experiment.budget,
+        config.run.validate_every,
+        config.run.checkpoint_seconds,
+        observer.generation,
+    )
+    if champion is not None:
+        observer.testing()
+        write_json(folder.summary, experiment.summarize(champion))
+        if config.run.plots:
+            from neurogames.api.pictures import visualize
+
+            visualize(folder.path)
+    return Run(folder)

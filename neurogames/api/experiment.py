@@ -1,0 +1,112 @@
+"""A run's settings turned into objects. Building them checks the settings and writes nothing."""
+
+import platform
+from importlib import metadata
+from typing import Any
+
+import neurogames
+from neurogames.api.config import Config
+from neurogames.api.players import hire
+from neurogames.api.runs import describe_seat, load
+from neurogames.backend import device_name
+from neurogames.encodings import Encoding
+from neurogames.errors import UserError
+from neurogames.players.network import network_entrant
+from neurogames.records import archive
+from neurogames.records.folder import RunFolder
+from neurogames.tasks import Task
+from neurogames.training.evaluator import ArenaEvaluator, score_on_test
+from neurogames.training.learner import Evolution
+from neurogames.training.loop import Budget, Champion, Loop
+
+MAX_GAMES_PER_GENERATION = 50_000_000
+MAX_POPULATION_NUMBERS = 500_000_000
+
+
+class Experiment:
+    def __init__(self, config: Config) -> None:
+        self.config = config
+        run = config.run
+        self.task: Task = config.task.settings.build(hire)
+        shape = len(self.task.seat.features), len(self.task.seat.actions.names)
+        config.notice_file_shape(*shape)
+        self.encoding: Encoding = config.encoding.settings.build(*shape)
+        self._check_scale()
+        self.budget = Budget(run.generations, run.steps, run.minutes)
+        optimizer = config.optimizer.settings.build(self.encoding.space, run.population)
+        evaluator = ArenaEvaluator(self.task, self.encoding, run.seed, run.until_solved)
+        learner = Evolution(optimizer, evaluator, self.encoding.space, run.seed)
+        self._header = describe_seat(self.task.sim, self.task.seat_index) | {"config": config.to_dict()}
+        self.loop = Loop(learner, evaluator, self.encoding, self._header)
+
+    def _check_scale(self) -> None:
+        run = self.config.run
+        if run.until_solved and self.task.solver is None:
+            raise UserError(f"{self.config.task.name} has no success test, so until_solved must be false.")
+        if run.population * self.task.training.episodes > MAX_GAMES_PER_GENERATION:
+            raise UserError(f"population times task.episodes is past the limit of {MAX_GAMES_PER_GENERATION:,} games.")
+        if run.population * getattr(self.encoding.space, "size", 1) > MAX_POPULATION_NUMBERS:
+            raise UserError(f"population times the network's weights is past the limit of {MAX_POPULATION_NUMBERS:,}.")
+
+    def start(self) -> None:
+        genome = None
+        if self.config.run.init is not None:
+            source = load(self.config.run.init)
+            source.check_seat(self.task.sim, self.task.seat_index)
+            genome = source.champion_in(self.encoding.space, f"init={source.path} does not fit this encoding")
+        self.loop.start(genome)
+
+    def restore(self, folder: RunFolder, checkpoint: dict[str, Any]) -> None:
+        try:
+            self._check_same_run(folder, checkpoint)
+            self.loop.restore(checkpoint)
+        except UserError:
+            raise
+        except (KeyError, TypeError, ValueError, AttributeError) as error:
+            raise archive.damaged(folder.checkpoint, repr(error)) from error
+
+    def _check_same_run(self, folder: RunFolder, checkpoint: dict[str, Any]) -> None:
+        if checkpoint["rules_version"] != self.task.sim.version:
+            raise UserError(
+                f"{folder.path} ran on version {checkpoint['rules_version']} of the rules and these are "
+                f"{self.task.sim.version}, so it cannot go on exactly. Start a new run with init={folder.path}."
+            )
+        stored, current = checkpoint["config"], self._header["config"]
+        for key in ("seed", "population", "task", "encoding", "optimizer"):
+            was, now = stored[key], current[key]
+            if any(now.get(name) != value for name, value in was.items()) if isinstance(was, dict) else was != now:
+                raise UserError(f"{key} in {folder.config} is not what the checkpoint was made with. Undo the edit.")
+
+    def summarize(self, champion: Champion) -> dict[str, Any]:
+        """Plays the test episodes, for the champion and the baselines."""
+        task, config, progress = self.task, self.config, self.loop.progress
+        baselines = {name: score_on_test(task, hire(name, task.sim, task.seat_index)) for name in task.baselines}
+        hidden, links = self.encoding.size(champion.genome)
+        packages = ("jax", "numpy", "evosax", "neat-python")
+        met_before = {*task.training.opponents, *task.validation.opponents}
+        return {
+            "task": config.task.name,
+            "encoding": config.encoding.name,
+            "optimizer": config.optimizer.name,
+            "preset": config.run.preset,
+            "seed": config.run.seed,
+            "score_name": task.score_name,
+            **score_on_test(task, network_entrant(task.sim, task.seat_index, self.encoding, champion.genome)),
+            "test_opponents": list(task.test.opponents),
+            "test_opponent_met_before": not met_before.isdisjoint(task.test.opponents),
+            "baselines": {name: result["score"] for name, result in baselines.items()},
+            "baseline_metrics": {name: result["metrics"] for name, result in baselines.items()},
+            **({"solved": progress.solved} if config.run.until_solved else {}),
+            "generations": progress.generation,
+            "evaluations": progress.evaluations,
+            "steps": progress.steps,
+            "seconds": progress.seconds,
+            "champion": {"generation": champion.generation, "hidden": hidden, "links": links},
+            "rules_version": task.sim.version,
+            "versions": {
+                "neurogames": neurogames.__version__,
+                "python": platform.python_version(),
+                **{package: metadata.version(package) for package in packages},
+            },
+            "device": device_name(),
+        }

@@ -1,0 +1,115 @@
+"""`visualize`: a run's pictures and its report."""
+
+import math
+import shlex
+from pathlib import Path
+
+import jax
+import numpy as np
+
+from neurogames.api.players import hire
+from neurogames.api.runs import Run, load
+from neurogames.arena import replay
+from neurogames.encodings import Genomes
+from neurogames.keys import Stream, stream_key
+from neurogames.players.network import network_entrant
+from neurogames.records import archive
+from neurogames.records.files import write_atomically
+from neurogames.shapes import Scene
+from neurogames.tasks import Task
+from neurogames.textfiles import read_text
+from neurogames.viz import curves
+from neurogames.viz.drawn import DrawnNetwork, Names
+from neurogames.viz.render import to_png, to_svg
+from neurogames.viz.replay import Replay, replay_gif
+from neurogames.viz.report import Report, report_page
+from neurogames.viz.topology import contact_sheet, draw_network
+
+MOST_FRAMES = 300
+MOST_FRAMES_PER_SECOND = 25
+MOST_SLIDER_STOPS = 40
+SLIDER_SHAPES = 40_000
+"""Large networks get fewer stops on the report's slider, to keep the page to a few megabytes."""
+GROWTH_PANELS = 6
+_LONGEST_SIDE = 4000
+
+
+def visualize(run: str | Path | Run) -> list[Path]:
+    """Draws a run, finished or not, into its folder. Returns the files, the report last."""
+    run = load(run.path if isinstance(run, Run) else run)
+    config, rows, summary = run.config, run.metrics, run.summary
+    task: Task = config.task.settings.build(hire)
+    method = f"{config.encoding.name} on {config.task.name}"
+    files: dict[str, bytes | str] = {}
+    charts: dict[str, bytes] = {}
+    if rows:
+        baselines = summary["baselines"] if summary else {}
+        charts["curve"] = curves.learning_curve(rows, method, task.score_name, baselines)
+        if "species" in rows[0]:
+            charts["species"] = curves.species_stack(rows)
+        if "species" in rows[0] or len({(row["hidden"], row["links"]) for row in rows}) > 1:
+            charts["size"] = curves.size_curve(rows)
+    files |= {f"{name}.png": png for name, png in charts.items()}
+
+    names = Names(task.seat.features, task.seat.actions.names)
+    encoding = config.encoding.settings.build(len(names.inputs), len(names.outputs))
+
+    def drawn(genome: Genomes, title: str) -> DrawnNetwork:
+        return draw_network(encoding.graph(genome), names, title)
+
+    champion, film = None, None
+    if run.folder.champion.exists():
+        run.check_seat(task.sim, task.seat_index)
+        champion = drawn(run.champion, f"Champion, generation {run.stored_champion['generation']}")
+        film = _replay(run, task, champion)
+        files |= {"topology.svg": to_svg(champion.scene), "topology.png": _png(champion.scene, 2)}
+        files["replay.gif"] = replay_gif(film)
+
+    stops = MOST_SLIDER_STOPS if champion is None else SLIDER_SHAPES // len(champion.scene.shapes)
+    networks: dict[str, Scene] = {}
+    for generation, file in _spread(list(run.folder.history().items()), int(np.clip(stops, 3, MOST_SLIDER_STOPS))):
+        if file.exists():  # A run in progress thins its history.
+            genome = encoding.space.load(archive.load(file)["genome"])
+            networks[f"generation {generation}"] = drawn(genome, f"Generation {generation}").scene
+    if networks:
+        files["growth.png"] = _png(contact_sheet(_spread(list(networks.values()), GROWTH_PANELS)), 1)
+    if champion:
+        networks["champion"] = champion.scene
+
+    command = f"neurogames train {shlex.quote(f'config={run.folder.config}')}"
+    title = f"{method}: {run.path.resolve().name}"
+    settings = read_text(run.folder.config, "config")
+    files["report.html"] = report_page(Report(title, summary, rows, charts, networks, film, command, settings))
+    for name, content in files.items():
+        write_atomically(run.path / name, content, durable=False)
+    return [run.path / name for name in files]
+
+
+def _spread(items: list, count: int) -> list:
+    """At most `count` of the items, evenly spaced, with the first and the last."""
+    return [items[index] for index in np.linspace(0, len(items) - 1, min(count, len(items))).round().astype(int)]
+
+
+def _png(scene: Scene, scale: float) -> bytes:
+    return to_png(scene, min(scale, _LONGEST_SIDE / max(scene.width, scene.height)))
+
+
+def _replay(run: Run, task: Task, network: DrawnNetwork) -> Replay:
+    """The first test episode, whichever way it went."""
+    sim, seat = task.sim, task.seat_index
+    entrant = network_entrant(sim, seat, run.encoding, run.champion)
+    stride = math.ceil(sim.steps_per_second / MOST_FRAMES_PER_SECOND)
+    rules, positions = replay(task.test.match, entrant, stream_key(0, Stream.TEST), 0, MOST_FRAMES * stride)
+    shown = [*positions[:-1:stride], positions[-1]]
+
+    @jax.jit
+    def activity(state: object, memory: object) -> jax.Array:
+        features = sim.observe(jax.tree.map(jax.numpy.asarray, rules), state, seat)
+        values, _ = run.encoding.activity(jax.tree.map(jax.numpy.asarray, entrant.params), memory, features)
+        return values[0] if task.seat.units else values
+
+    values = np.stack([activity(position.state, position.memories[seat]) for position in shown])
+    whose = f"the first of the {task.seat.name}" if task.seat.units else "the champion"
+    caption = f"The first test episode. Nodes show their values for {whose}: blue above zero, orange below."
+    scenes = [sim.scene(rules, position.state) for position in shown]
+    return Replay(scenes, network, values, sim.steps_per_second / stride, caption)

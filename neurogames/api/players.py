@@ -1,0 +1,61 @@
+"""Turns a PLAYER into an entrant: a registered name, `name:key=value,key=value`, or a run folder."""
+
+import warnings
+from typing import TYPE_CHECKING, Any
+
+from neurogames.api.runs import load
+from neurogames.errors import Notice, UserError, quote
+from neurogames.records.folder import is_run
+from neurogames.registry import PLAYERS
+from neurogames.settings import make_settings, split_items
+
+if TYPE_CHECKING:
+    from neurogames.players import Entrant
+    from neurogames.sims import Sim
+
+
+def names_a_run(player: str) -> bool:
+    """Whether `player` is a run folder rather than a registered name. Refuses what is neither."""
+    name = player.partition(":")[0]
+    if name in PLAYERS:
+        return False
+    if not is_run(player):
+        if "/" in player or "\\" in player:
+            load(player)
+        PLAYERS.check(name)
+    return True
+
+
+def hire(player: str, sim: "Sim", seat: int) -> "Entrant":
+    if names_a_run(player):
+        return _champion(player, sim, seat)
+    name, _, listed = player.partition(":")
+    name = PLAYERS.check(name)
+    settings = make_settings(PLAYERS.load(name), _options(listed), prefix=f"{name}:")
+    if not settings.fits(sim, seat):
+        able = [other for other in PLAYERS.names() if PLAYERS.load(other)().fits(sim, seat)]
+        raise UserError(
+            f"{name} cannot play the {sim.seats[seat].name} seat of {sim.name}. Choices: {', '.join(able)}."
+        )
+    return settings.build(sim, seat)
+
+
+def _options(listed: str) -> dict[str, Any]:
+    options = {}
+    for item in filter(None, split_items(listed)):
+        key, equals, value = item.partition("=")
+        if not equals:
+            raise UserError(f"a player's settings are written name:key=value, but {quote(item)} has no =.")
+        options[key.strip().lower()] = value
+    return options
+
+
+def _champion(path: str, sim: "Sim", seat: int) -> "Entrant":
+    from neurogames.players.network import network_entrant
+
+    run = load(path)
+    run.check_seat(sim, seat)
+    if (trained_on := run.stored_champion["rules_version"]) != sim.version:
+        message = f"{path} was trained on version {trained_on} of the {sim.name} rules; these are {sim.version}."
+        warnings.warn(message, Notice, stacklevel=2)
+    return network_entrant(sim, seat, run.encoding, run.champion)

@@ -1,0 +1,67 @@
+"""Settings in YAML. Values are read as text and converted by their setting's type, so `no` can be a name."""
+
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from neurogames.errors import UserError
+from neurogames.textfiles import read_text
+
+MAX_DEPTH = 8
+MAX_VALUES = 5000
+
+
+def read_yaml(path: str | Path) -> dict[str, Any]:
+    text = read_text(path, "config").replace("\xa0", " ").expandtabs(4)
+    try:
+        _check_size(text, path)
+        documents = [_plain(node, path) for node in yaml.compose_all(text, yaml.SafeLoader)]
+    except yaml.MarkedYAMLError as error:
+        line = f" at line {error.problem_mark.line + 1}" if error.problem_mark else ""
+        raise UserError(f"{path} is not valid YAML{line}: {error.problem}.") from None
+    except yaml.YAMLError:
+        raise UserError(f"{path} holds characters that YAML does not allow.") from None
+    documents = [document for document in documents if document is not None] or [{}]
+    if len(documents) > 1 or not isinstance(documents[0], dict):
+        raise UserError(f"{path} must hold one set of lines like `population: 100`.")
+    return documents[0]
+
+
+def _check_size(text: str, path: str | Path) -> None:
+    depth = 0
+    for count, event in enumerate(yaml.parse(text, yaml.SafeLoader)):
+        depth += isinstance(event, yaml.CollectionStartEvent) - isinstance(event, yaml.CollectionEndEvent)
+        if depth > MAX_DEPTH or count > MAX_VALUES:
+            raise UserError(f"{path} is past the limits of {MAX_DEPTH} levels and {MAX_VALUES:,} values.")
+        if isinstance(event, yaml.CollectionStartEvent) and event.anchor:  # It could multiply, or contain itself.
+            raise UserError(f"{path} anchors a list or mapping with &{event.anchor}; write it out instead.")
+
+
+def _plain(node: yaml.Node, path: str | Path) -> Any:
+    if isinstance(node, yaml.SequenceNode):
+        return [_plain(item, path) for item in node.value]
+    if not isinstance(node, yaml.MappingNode):
+        return None if node.tag.endswith(":null") else node.value
+    mapping = {}
+    for key, value in node.value:
+        name = str(_plain(key, path)).strip().lower()
+        if name in mapping:
+            raise UserError(f"{path} sets {name} twice, the second time at line {key.start_mark.line + 1}.")
+        mapping[name] = _plain(value, path)
+    return mapping
+
+
+class _Dumper(yaml.SafeDumper):
+    """Writes a maze as a block, and lists on one line."""
+
+
+_Dumper.add_representer(
+    str,
+    lambda dumper, text: dumper.represent_scalar("tag:yaml.org,2002:str", text, "|" if "\n" in text else None),
+)
+_Dumper.add_representer(list, lambda dumper, items: dumper.represent_sequence("tag:yaml.org,2002:seq", items, True))
+
+
+def to_yaml(settings: dict[str, Any]) -> str:
+    return yaml.dump(settings, Dumper=_Dumper, sort_keys=False, allow_unicode=True)

@@ -1,0 +1,81 @@
+"""What a command receives and returns."""
+
+import os
+import re
+import signal
+import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from tqdm import tqdm
+
+from neurogames.errors import UserError, quote
+
+_SETTING = re.compile(r"\s*([A-Za-z_][\w.]*)\s*=(.*)", re.DOTALL)
+
+
+class Arguments(NamedTuple):
+    words: list[str]  # those that are not key=value
+    settings: dict[str, str]
+    json: bool
+
+
+class Result(NamedTuple):
+    text: str
+    value: Any  # for --json
+    status: int = 0
+
+
+def parse(words: list[str]) -> Arguments:
+    plain, settings = [], {}
+    for word in words:
+        if word == "--json":
+            continue
+        if word.startswith("--"):
+            name, _, value = word[2:].partition("=")
+            raise UserError(f"unknown option {quote(word)}. Settings are written {name}={value or 'VALUE'}.")
+        if (setting := _SETTING.fullmatch(word)) and not os.path.isdir(word):  # noqa: PTH112
+            settings[setting[1].lower()] = setting[2]
+        else:
+            plain.append(word)
+    return Arguments(plain, settings, "--json" in words)
+
+
+def say(text: str) -> None:
+    """Writes to stderr without breaking a progress bar."""
+    tqdm.write(text, file=sys.stderr)
+
+
+def progress_bar(description: str) -> "tqdm[Any]":
+    """Counts from 0 to 1. In a log file it writes seldom."""
+    layout = "{desc} {percentage:3.0f}%|{bar}| {elapsed}<{remaining}{postfix}"
+    interval = 0.2 if sys.stderr.isatty() else 10
+    return tqdm(total=1.0, desc=description, bar_format=layout, mininterval=interval, miniters=0, dynamic_ncols=True)
+
+
+@dataclass
+class Stopped(Exception):
+    """A command has saved its work and stopped, as a signal asked."""
+
+    signal: int = 0
+
+
+@contextmanager
+def stopping_gently() -> Iterator[Stopped]:
+    """Notes Ctrl-C or SIGTERM in what it yields, in place of dying. A second signal ends the process at once."""
+    stop = Stopped()
+    numbers = (signal.SIGINT, signal.SIGTERM) if threading.current_thread() is threading.main_thread() else ()
+
+    def note(number: int, frame: object) -> None:
+        stop.signal = number
+        signal.signal(number, signal.SIG_DFL)
+
+    before = {number: signal.signal(number, note) for number in numbers}
+    try:
+        yield stop
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)

@@ -1,0 +1,79 @@
+"""Finds the command, runs it, and turns what happens into messages and an exit status."""
+
+import importlib
+import json
+import os
+import signal
+import sys
+import warnings
+from collections.abc import Sequence
+from typing import Any
+
+import neurogames
+from neurogames import backend
+from neurogames.cli.arguments import Stopped, parse, say
+from neurogames.errors import Notice, UserError, unknown
+
+COMMANDS = {
+    "train": "evolve a player, or resume a run",
+    "evaluate": "a player's score on test episodes",
+    "compare": "several methods over several seeds, at equal budgets",
+    "visualize": "a run's curves, topologies, replay and report",
+    "list": "the tasks, encodings, optimizers and players, and their settings",
+}
+_HELP_WORDS = ("-h", "--help")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if argv is None else argv)
+    try:
+        with warnings.catch_warnings():
+            _show_notices_plainly()
+            return _run(words)
+    except UserError as error:
+        say(f"error: {error}")
+        return 2
+    except Stopped as stop:
+        return 128 + stop.signal
+    except KeyboardInterrupt:
+        say("interrupted")
+        return 128 + signal.SIGINT
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+
+
+def _run(words: list[str]) -> int:
+    if not words or words[0] in (*_HELP_WORDS, "help"):
+        listed = "\n".join(f"  {name:<10} {purpose}" for name, purpose in COMMANDS.items())
+        print(f"usage: neurogames COMMAND [key=value ...] [--json]\n\n{listed}\n\nMore: neurogames COMMAND --help")
+        return 0
+    if words[0] == "--version":
+        print(neurogames.__version__)
+        return 0
+    if words[0].lower() not in COMMANDS:
+        raise unknown("command", words[0], COMMANDS)
+    command = importlib.import_module(f"neurogames.cli.{words[0].lower()}")
+    if any(word in _HELP_WORDS for word in words):
+        print(command.usage())
+        return 0
+    arguments = parse(words[1:])
+    backend.configure()
+    result = command.run(arguments)
+    print(result.text, file=sys.stderr if arguments.json else sys.stdout)
+    if arguments.json:
+        print(json.dumps(result.value, indent=2))
+    return result.status
+
+
+def _show_notices_plainly() -> None:
+    usual, seen = warnings.showwarning, set()
+
+    def show(message: Any, category: type[Warning], *details: Any, **options: Any) -> None:
+        if not issubclass(category, Notice):
+            usual(message, category, *details, **options)
+        elif str(message) not in seen:
+            seen.add(str(message))
+            say(f"note: {message}")
+
+    warnings.showwarning = show

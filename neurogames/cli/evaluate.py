@@ -1,0 +1,24 @@
+"""neurogames evaluate PLAYER [task=TASK] [task.FIELD=VALUE ...] [opponent=PLAYER] [episodes=N] [seed=N]
+
+Plays test episodes. A PLAYER is a run folder, a name from `neurogames list players`, or such a name with
+settings, as in followers:noise=0.1. A run folder brings its own task."""
+
+from neurogames.api.evaluating import evaluate
+from neurogames.cli import tables
+from neurogames.cli.arguments import Arguments, Result
+from neurogames.errors import UserError
+
+
+def usage() -> str:
+    return __doc__
+
+
+def run(arguments: Arguments) -> Result:
+    if len(arguments.words) != 1:
+        raise UserError("evaluate takes one PLAYER: a run folder, or a name from `neurogames list players`.")
+    result = evaluate(arguments.words[0], **arguments.settings)
+    rows = [
+        ("score", tables.score_text(result)),
+        *((name, f"{value:.3f}") for name, value in result["metrics"].items()),
+    ]
+    return Result(f"{tables.score_heading(result, result['opponents'])}\n{tables.aligned(rows)}", result)

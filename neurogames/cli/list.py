@@ -1,0 +1,74 @@
+"""neurogames list [tasks | encodings | optimizers | players | NAME]
+
+Shows what there is; for a NAME, its settings and their defaults."""
+
+import inspect
+import textwrap
+from typing import Any
+
+from neurogames.cli import tables
+from neurogames.cli.arguments import Arguments, Result
+from neurogames.errors import UserError, unknown
+from neurogames.registry import ENCODINGS, EVOSAX_NAMES, OPTIMIZERS, PLAYERS, TASKS, Registry
+
+_KINDS = {f"{registry.what}s": registry for registry in (TASKS, ENCODINGS, OPTIMIZERS, PLAYERS)}
+
+
+def usage() -> str:
+    return __doc__
+
+
+def run(arguments: Arguments) -> Result:
+    if len(arguments.words) > 1 or arguments.settings:
+        raise UserError(f"list takes one word at most: {', '.join(_KINDS)}, or a name.")
+    word = arguments.words[0].lower() if arguments.words else None
+    if word is None or word in _KINDS:
+        kinds = {
+            kind: {name: _purpose(registry, name) for name in registry.names()}
+            for kind, registry in _KINDS.items()
+            if word in (None, kind)
+        }
+        return Result("\n\n".join(_overview(kind, names) for kind, names in kinds.items()), kinds)
+    found = [_details(registry, word) for registry in _KINDS.values() if word in registry]
+    if not found:
+        raise unknown("name", word, {*_KINDS, *(name for registry in _KINDS.values() for name in registry.names())})
+    return Result("\n\n".join(map(_details_text, found)), found)
+
+
+def _purpose(registry: Registry, name: str) -> str:
+    return (inspect.getdoc(registry.load(name)) or "").partition("\n")[0]
+
+
+def _overview(kind: str, purposes: dict[str, str]) -> str:
+    untuned = [name for name in purposes if kind == "optimizers" and name in EVOSAX_NAMES]
+    text = f"{kind}\n{tables.aligned(item for item in purposes.items() if item[0] not in untuned)}"
+    if untuned:
+        text += "\n" + textwrap.fill(
+            f"From evosax, untuned: {', '.join(untuned)}", 100, initial_indent="  ", subsequent_indent="    "
+        )
+    return text
+
+
+def _details(registry: Registry, name: str) -> dict[str, Any]:
+    settings = registry.load(name)()
+    prefix = f"{name}:" if registry is PLAYERS else f"{registry.what}."
+    details = {"kind": registry.what, "name": name, "doc": _purpose(registry, name)}
+    presets = {preset: dict(values.settings) for preset, values in getattr(settings, "presets", {}).items()}
+    return details | {"settings": tables.describe_settings(settings, prefix), "presets": presets}
+
+
+def _details_text(details: dict[str, Any]) -> str:
+    lines = [
+        f"{details['kind']} {details['name']}: {details['doc']}",
+        tables.settings_table(details["settings"]),
+    ]
+    if details["presets"]:
+        rows = [
+            (
+                name,
+                " ".join(f"{key}={tables.as_typed(value)}" for key, value in values.items() if value is not None),
+            )
+            for name, values in details["presets"].items()
+        ]
+        lines += ["presets", tables.aligned(rows)]
+    return "\n".join(filter(None, lines))

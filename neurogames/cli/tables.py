@@ -1,0 +1,41 @@
+"""Plain-text tables."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import fields
+from typing import Any
+
+
+def aligned(rows: Iterable[Sequence[object]], indent: str = "  ") -> str:
+    cells = [[str(cell) for cell in row] for row in rows]
+    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
+    return "\n".join((indent + "  ".join(map(str.ljust, row, widths))).rstrip() for row in cells)
+
+
+def describe_settings(settings: Any, prefix: str = "") -> list[dict[str, Any]]:
+    described = []
+    for field in fields(settings):
+        doc, choices = field.metadata.get("doc", ""), field.metadata.get("choices")
+        doc += f" ({', '.join(choices)})" if choices else ""
+        described.append({"name": prefix + field.name, "default": getattr(settings, field.name), "doc": doc})
+    return described
+
+
+def as_typed(value: Any) -> str:
+    """A value as one would write it after key=."""
+    if isinstance(value, list):
+        return f"[{','.join(map(as_typed, value))}]"
+    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def settings_table(described: list[dict[str, Any]]) -> str:
+    return aligned((f"{entry['name']}={as_typed(entry['default'])}", entry["doc"]) for entry in described)
+
+
+def score_text(result: dict[str, Any]) -> str:
+    low, high = result["ci95"]
+    return f"{result['score']:.3f}  (95% interval {low:.3f} to {high:.3f})"
+
+
+def score_heading(result: dict[str, Any], opponents: list[str]) -> str:
+    against = f" against {', '.join(opponents)}" if opponents else ""
+    return f"Test score over {result['episodes']:,} episodes{against}: {result['score_name']}"

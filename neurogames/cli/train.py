@@ -1,0 +1,83 @@
+"""neurogames train task=TASK [encoding=ENCODING] [optimizer=OPTIMIZER] [out=DIR] [config=FILE.yaml] [key=value ...]
+neurogames train resume=DIR [generations= | steps= | minutes=]
+
+Evolves a player and writes a run folder. `neurogames list NAME` shows the settings of a task, encoding or
+optimizer, such as task.maze=hard. The task's preset decides the population and the budget."""
+
+import shlex
+import time
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from neurogames.api.config import Config, RunSettings
+from neurogames.api.evolving import Observer, evolve
+from neurogames.backend import device_name
+from neurogames.cli import tables
+from neurogames.cli.arguments import Arguments, Result, Stopped, progress_bar, say, stopping_gently
+from neurogames.errors import UserError, quote
+
+
+def usage() -> str:
+    return f"{__doc__}\n\n{tables.settings_table(tables.describe_settings(RunSettings()))}"
+
+
+class _Display(Observer):
+    def __init__(self, stop: Stopped) -> None:
+        self._stop = stop
+        self._bar: Any = None
+        self._first: tuple[float, int] | None = None
+
+    def started(self, path: Path, config: Config, generation: int) -> None:
+        method = f"{config.encoding.name} with {config.optimizer.name}, population {config.run.population}"
+        say(f"{config.task.name}: {method}, seed {config.run.seed}, on {device_name()}")
+        say(f"Resuming {path} after generation {generation}" if generation else f"Writing to {path}")
+        self._bar = progress_bar("compiling")
+
+    def generation(self, metrics: dict[str, Any], spent: float) -> bool:
+        now = time.monotonic()
+        self._first = self._first or (now, metrics["steps"])
+        status = f"best {metrics['best']:.3f}, validation {metrics['champion']:.3f}"
+        if now > self._first[0]:
+            status += f", {tqdm.format_sizeof((metrics['steps'] - self._first[1]) / (now - self._first[0]))} steps/s"
+        self._bar.set_description_str(f"generation {metrics['generation']}", refresh=False)
+        self._bar.set_postfix_str(status, refresh=now == self._first[0])
+        self._bar.update(min(spent, 1.0) - self._bar.n)
+        return not self._stop.signal
+
+    def testing(self) -> None:
+        if self._bar is not None:
+            self._bar.close()
+
+
+def run(arguments: Arguments) -> Result:
+    if arguments.words:
+        raise UserError(
+            f"train takes only key=value settings, not {quote(arguments.words[0])}. Try task=pacman_ghosts."
+        )
+    with stopping_gently() as stop:
+        display = _Display(stop)
+        try:
+            finished = evolve(display, **arguments.settings)
+        finally:
+            display.testing()
+    if (summary := finished.summary) is None:
+        say(f"Stopped and saved. To go on:\n  neurogames train {shlex.quote(f'resume={finished.path}')}")
+        raise stop
+    return Result(_conclusion(summary, finished.path), summary)
+
+
+def _conclusion(summary: dict[str, Any], path: Path) -> str:
+    scores = [("champion", tables.score_text(summary))]
+    scores += [(name, f"{score:.3f}") for name, score in reversed(summary["baselines"].items())]
+    effort = (
+        f"{summary['generations']:,} generations, {summary['evaluations']:,} evaluations and "
+        f"{summary['steps']:,} game steps in {summary['seconds']:.1f} s"
+    )
+    if "solved" in summary:
+        effort = f"{'Solved' if summary['solved'] else 'Not solved'} after {effort}"
+    files = f"The run is in {path}"
+    if (path / "report.html").exists():
+        files += "\nOpen report.html there, or curve.png, topology.png and replay.gif."
+    return "\n".join([effort, tables.score_heading(summary, summary["test_opponents"]), tables.aligned(scores), files])

@@ -1,0 +1,117 @@
+"""Truncation selection on genomes of reals: a genetic algorithm, the (mu+lambda)-ES and random search."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+from jax import Array
+
+from neurogames.encodings.reals import RealGenomes, RealSpace
+from neurogames.errors import UserError
+from neurogames.keys import host_seed
+from neurogames.optimizers.contract import Optimizer, Outcome
+from neurogames.settings import probability, setting
+
+
+@dataclass(frozen=True)
+class Truncation(Optimizer):
+    """The best survive and refill the population in equal shares. The state is the population's points.
+
+    Survivors play again in every generation, so that one lucky score does not keep a genome alive.
+    """
+
+    space: RealSpace
+    population: int
+    survivors: int
+    initial_sigma: float
+    sigma: float = 0.0
+    mutation_rate: float = 1.0
+    crossover_rate: float = 0.0
+    uniform: bool = False
+
+    def init(self, key: Array, start: RealGenomes | None = None) -> np.ndarray:
+        rng = np.random.default_rng(host_seed(key))
+        if start is None:
+            return self._fresh(self.population, rng)
+        return self._refill(self.space.points(start), rng)
+
+    def ask(self, state: np.ndarray, key: Array) -> tuple[RealGenomes, np.ndarray]:
+        return self.space.genomes(state), state
+
+    def tell(self, state: np.ndarray, genomes: RealGenomes, outcome: Outcome, key: Array) -> np.ndarray:
+        rng = np.random.default_rng(host_seed(key))
+        return self._refill(state[outcome.ranking(rng)[: self.survivors]], rng)
+
+    def _fresh(self, count: int, rng: np.random.Generator) -> np.ndarray:
+        shape = count, self.space.size
+        points = rng.uniform(*self.space.bounds, shape) if self.uniform else rng.normal(0, self.initial_sigma, shape)
+        return points.astype(np.float32)
+
+    def _refill(self, parents: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        count = self.population - len(parents)
+        if not self.survivors:
+            return np.concatenate([parents, self._fresh(count, rng)])
+        children = parents[np.arange(count) % len(parents)]
+        if self.crossover_rate:
+            crossed = (rng.random((count, 1)) < self.crossover_rate) & (rng.random(children.shape) < 0.5)
+            children = np.where(crossed, parents[rng.integers(len(parents), size=count)], children)
+        mutants = self._fresh(count, rng) if self.uniform else children + rng.normal(0, self.sigma, children.shape)
+        children = np.where(rng.random(children.shape) < self.mutation_rate, mutants, children)
+        return np.concatenate([parents, np.clip(children, *self.space.bounds)], dtype=np.float32)
+
+    def pack(self, state: np.ndarray) -> dict[str, Any]:
+        return {"points": state}
+
+    def unpack(self, packed: dict[str, Any]) -> np.ndarray:
+        return packed["points"].reshape(self.population, self.space.size)
+
+
+@dataclass(frozen=True)
+class RandomSearch:
+    """Fresh random genomes in every generation: the floor that any optimizer should beat."""
+
+    kind: ClassVar[str] = "reals"
+    initial_sigma: float = setting(1.0, "spread of fresh genomes, in units of the encoding's scale", low=0, high=1e6)
+
+    def build(self, space: RealSpace, population: int) -> Truncation:
+        return Truncation(space, population, 0, self.initial_sigma)
+
+
+@dataclass(frozen=True)
+class MuPlusLambda(RandomSearch):
+    """The (mu+lambda)-ES: parents compete with their Gaussian mutants. The population is mu + lambda."""
+
+    survival: float = probability(0.5, "mu's share of the population")
+    sigma: float = setting(0.3, "spread of a mutation", low=0, high=1e6)
+
+    def survivors(self, population: int) -> int:
+        if population < 2:
+            raise UserError("population must be at least 2, to leave room for offspring.")
+        return min(max(round(self.survival * population), 1), population - 1)
+
+    def build(self, space: RealSpace, population: int) -> Truncation:
+        return Truncation(space, population, self.survivors(population), self.initial_sigma, self.sigma)
+
+
+@dataclass(frozen=True)
+class Ga(MuPlusLambda):
+    """A genetic algorithm with truncation selection and uniform crossover."""
+
+    survival: float = probability(0.2, "share of the population that survives and breeds")
+    sigma: float = setting(0.5, "spread of a Gaussian mutation", low=0, high=1e6)
+    mutation_rate: float = probability(0.2, "chance that each number of a child mutates")
+    crossover_rate: float = probability(0.5, "chance that a child has two parents")
+    mutation: str = setting(
+        "gaussian",
+        "uniform draws first genomes and mutations within the bounds",
+        choices=("gaussian", "uniform"),
+    )
+
+    def build(self, space: RealSpace, population: int) -> Truncation:
+        uniform = self.mutation == "uniform"
+        if uniform and not np.isfinite(space.bounds).all():
+            raise UserError("optimizer.mutation=uniform draws within the bounds, so set encoding.weight_limit.")
+        rates = self.mutation_rate, self.crossover_rate
+        return Truncation(
+            space, population, self.survivors(population), self.initial_sigma, self.sigma, *rates, uniform
+        )

@@ -1,0 +1,70 @@
+"""Builds neat-python's Config from our settings, with every key written out and no file."""
+
+from dataclasses import asdict
+from typing import Any
+
+import neat
+
+from neurogames.encodings.neat import GraphSpace
+from neurogames.errors import UserError
+from neurogames.optimizers.neat.settings import StockNeat
+
+MOST_FULL_LINKS = 256
+"""With more possible links than this, an `auto` start is sparse and has this many, or 8 an output."""
+
+SECTION_KEYS = {
+    "species_set": ("compatibility_threshold", "target_species"),
+    "stagnation": ("species_fitness_func", "max_stagnation", "species_elitism"),
+    "reproduction": (
+        "elitism",
+        "survival_threshold",
+        "min_species_size",
+        "crossover_prob",
+        "interspecies_prob",
+        "elitism_species_size",
+    ),
+}
+
+
+def check(settings: StockNeat, population: int) -> None:
+    room = max(settings.elitism + 1, settings.min_species_size, 2)
+    if population < room:
+        raise UserError(f"population must be at least {room}, to leave NEAT room for offspring.")
+    for attribute in ("weight", "bias", "response"):
+        if getattr(settings, f"{attribute}_min_value") > getattr(settings, f"{attribute}_max_value"):
+            raise UserError(f"optimizer.{attribute}_min_value is above optimizer.{attribute}_max_value.")
+
+
+def make_config(settings: StockNeat, space: GraphSpace, population: int, classes: tuple[Any, Any, Any]) -> Any:
+    """A fresh Config for the genome, reproduction and species-set `classes`. It holds counters: never share it."""
+    values = {name: str(value) for name, value in asdict(settings).items() if value is not None}
+    config = neat.Config.__new__(neat.Config)
+    config.genome_type, config.reproduction_type, config.species_set_type = classes
+    config.stagnation_type = neat.DefaultStagnation
+    config.pop_size = population
+    config.fitness_criterion = "max"
+    config.no_fitness_termination = True
+    config.reset_on_extinction = False
+    config.seed = None
+    for section, keys in SECTION_KEYS.items():
+        parsed = getattr(config, f"{section}_type").parse_config({key: values[key] for key in keys if key in values})
+        setattr(config, f"{section}_config", parsed)
+    config.genome_config = config.genome_type.parse_config(values | _network_keys(settings, space))
+    return config
+
+
+def _network_keys(settings: StockNeat, space: GraphSpace) -> dict[str, str]:
+    scheme, fraction = settings.initial_connection, settings.connection_fraction
+    if scheme == "auto":
+        fraction = min(1.0, max(MOST_FULL_LINKS / space.outputs, 8) / space.inputs)
+        scheme = "full_direct" if fraction == 1 else "partial_direct"
+    return {
+        "num_inputs": str(space.inputs),
+        "num_outputs": str(space.outputs),
+        "feed_forward": str(not space.recurrent),
+        "initial_connection": f"{scheme} {fraction}" if scheme.startswith("partial") else scheme,
+        "activation_options": " ".join(space.activations),
+        "activation_default": "random" if settings.random_activation else space.activations[0],
+        "aggregation_options": " ".join(space.aggregations),
+        "aggregation_default": "random" if settings.random_aggregation else space.aggregations[0],
+    }

@@ -1,0 +1,44 @@
+"""How many species there may be, and how they share the offspring. Both sets of classes use this."""
+
+from typing import Any
+
+import numpy as np
+from neat.config import ConfigParameter, DefaultClassConfig
+
+MOST_SPECIES = 200
+_THRESHOLD_STEP = 1.2
+_THRESHOLD_RANGE = (1e-3, 1e6)
+
+
+def parse_species_config(values: dict[str, str], section: str) -> Any:
+    parameters = [
+        ConfigParameter("compatibility_threshold", float),
+        ConfigParameter("target_species", int, 0),
+    ]
+    return DefaultClassConfig(values, parameters, section)
+
+
+def most_species(config: Any, population: int) -> int:
+    """As many as leave every species its elites and one child, and no more than three times the target."""
+    reproduction = config.reproduction_config
+    room = population // max(reproduction.min_species_size, reproduction.elitism + 1)
+    return max(1, min(room, 3 * config.species_set_config.target_species or MOST_SPECIES))
+
+
+def steer_threshold(species_config: Any, species: int) -> None:
+    """Moves the threshold towards the target count, the faster the further off the count is."""
+    if species_config.target_species:
+        error = np.clip(np.log2(species / species_config.target_species), -1, 1)
+        threshold = species_config.compatibility_threshold * _THRESHOLD_STEP**error
+        species_config.compatibility_threshold = float(np.clip(threshold, *_THRESHOLD_RANGE))
+
+
+def apportion(shares: np.ndarray, total: int, minimum: int) -> np.ndarray:
+    """Whole numbers of at least `minimum` that add up to `total`, as near as can be in proportion."""
+    shares = np.asarray(shares, float) if np.sum(shares) > 0 else np.ones(len(shares))
+    above_minimum = np.maximum(shares / shares.sum() * total - minimum, 0)
+    spare = total - minimum * len(shares)
+    exact = above_minimum * spare / max(above_minimum.sum(), 1e-12)
+    counts = np.floor(exact).astype(int)
+    counts[np.argsort(counts - exact, kind="stable")[: spare - counts.sum()]] += 1
+    return counts + minimum

@@ -1,0 +1,76 @@
+"""Settings for evosax's evolution strategies. evosax itself is slow to import, so it loads on `build`."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from neurogames.encodings.reals import RealSpace
+from neurogames.optimizers.contract import Optimizer
+from neurogames.registry import EVOSAX_NAMES
+from neurogames.settings import setting
+
+_SIGMA = "spread of the first samples, in units of the encoding's scale"
+_GRADIENT_ESTIMATORS = ("ars", "asebo", "esmc", "guidedes", "noisereusees", "persistentes", "sv_open_es")
+
+
+@dataclass(frozen=True)
+class _Strategy:
+    kind: ClassVar[str] = "reals"
+    algorithm: ClassVar[str]
+    sigma: float = setting(1.0, _SIGMA, low=1e-9, high=1e6)
+
+    def build(self, space: RealSpace, population: int) -> Optimizer:
+        from neurogames.optimizers.evosax_adapter import Evosax
+
+        return Evosax(self.algorithm, space, population, self.sigma, getattr(self, "learning_rate", None))
+
+
+@dataclass(frozen=True)
+class _GradientStrategy(_Strategy):
+    """evosax's own step sizes for these barely move the mean, so Adam takes the steps."""
+
+    sigma: float = setting(0.5, _SIGMA, low=1e-9, high=1e6)
+    learning_rate: float = setting(0.1, "of Adam", low=1e-9, high=1e6)
+
+
+@dataclass(frozen=True)
+class CmaEs(_Strategy):
+    """CMA-ES: learns a full covariance. The first choice up to several hundred weights."""
+
+    algorithm = "cma_es"
+
+
+@dataclass(frozen=True)
+class SepCmaEs(_Strategy):
+    """Separable CMA-ES: one step size for each weight, so it takes networks of any size."""
+
+    algorithm = "sep_cma_es"
+
+
+@dataclass(frozen=True)
+class Snes(_Strategy):
+    """Separable natural evolution strategy."""
+
+    algorithm = "snes"
+
+
+@dataclass(frozen=True)
+class OpenEs(_GradientStrategy):
+    """OpenAI-ES: a gradient estimate from mirrored samples of a fixed spread. Needs an even population."""
+
+    algorithm = "open_es"
+
+
+@dataclass(frozen=True)
+class Pgpe(_GradientStrategy):
+    """PGPE: mirrored samples, and a learned spread for each weight. Needs an even population."""
+
+    algorithm = "pgpe"
+
+
+def __getattr__(name: str) -> type:
+    """The settings of any other evosax algorithm, by its lower-case name."""
+    if name not in EVOSAX_NAMES:
+        raise AttributeError(name)
+    base = _GradientStrategy if name in _GRADIENT_ESTIMATORS else _Strategy
+    settings = type(name, (base,), {"algorithm": name, "__doc__": f"evosax's {name}, untuned."})
+    return globals().setdefault(name, dataclass(frozen=True)(settings))

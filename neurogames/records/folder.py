@@ -1,0 +1,145 @@
+"""A run's folder: which files it has, and how they are created, extended and read."""
+
+import itertools
+import json
+import os
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Any, Self
+
+from neurogames.errors import UserError, quote
+from neurogames.records import archive
+from neurogames.records.files import PARTIAL_SUFFIX, write_atomically, writing
+from neurogames.textfiles import is_file
+
+HISTORY_SIZE = 200
+_TAIL_BYTES = 16_384
+
+
+def check_vacant(path: Path) -> None:
+    """Refuses a place where new files could overwrite or mingle with the user's."""
+    with writing(path):
+        if (path / "config.yaml").exists():
+            raise UserError(f"{path} already holds a run. Choose another out=, or go on with train resume={path}.")
+        if path.exists() and not (path.is_dir() and all(file.suffix == PARTIAL_SUFFIX for file in path.iterdir())):
+            raise UserError(f"{path} already exists and is not an empty folder. Choose another out=.")
+
+
+def make_folder(out: str | Path | None, parent: str, stem: str) -> Path:
+    """Creates the folder `out`, or else a new one at runs/PARENT/STEM-TIMESTAMP."""
+    if out is not None:
+        path = Path(out).expanduser()
+        check_vacant(path)
+        with writing(path):
+            path.mkdir(parents=True, exist_ok=True)
+        return path
+    name = f"{stem}-{datetime.now():%Y%m%d-%H%M%S}"
+    for attempt in itertools.count(1):
+        path = Path("runs", parent, name if attempt == 1 else f"{name}-{attempt}")
+        with writing(path):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            try:
+                path.mkdir()
+            except FileExistsError:
+                continue
+        break
+    return path
+
+
+def is_run(path: str | Path) -> bool:
+    return is_file(Path(path, "config.yaml"))
+
+
+@dataclass(frozen=True)
+class RunFolder:
+    path: Path
+
+    @classmethod
+    def open(cls, path: str | Path) -> Self:
+        if not is_run(path):
+            raise UserError(f"{quote(str(path))} is not a run folder: it has no config.yaml.")
+        return cls(Path(path).expanduser())
+
+    @property
+    def config(self) -> Path:
+        return self.path / "config.yaml"
+
+    @property
+    def checkpoint(self) -> Path:
+        return self.path / "checkpoint.npz"
+
+    @property
+    def champion(self) -> Path:
+        return self.path / "champion.npz"
+
+    @property
+    def summary(self) -> Path:
+        return self.path / "summary.json"
+
+    @property
+    def metrics(self) -> Path:
+        return self.path / "metrics.jsonl"
+
+    def read_summary(self) -> dict[str, Any] | None:
+        """None until the run has ended."""
+        try:
+            return dict(json.loads(self.summary.read_bytes()))
+        except FileNotFoundError:
+            return None
+        except (ValueError, TypeError) as error:
+            raise archive.damaged(self.summary, error) from error
+
+    def _metric_lines(self) -> list[bytes]:
+        """The whole lines. A run in progress, or a killed one, may have begun another."""
+        return self.metrics.read_bytes().split(b"\n")[:-1] if self.metrics.exists() else []
+
+    def read_metrics(self) -> list[dict[str, Any]]:
+        try:
+            return [json.loads(line) for line in self._metric_lines() if line.strip()]
+        except ValueError as error:
+            raise archive.damaged(self.metrics, error) from error
+
+    def steps_so_far(self) -> int:
+        """From the end of the log alone, so that it is cheap to ask often. Zero if there is no telling."""
+        try:
+            with self.metrics.open("rb") as file:
+                file.seek(max(file.seek(0, os.SEEK_END) - _TAIL_BYTES, 0))
+                return int(json.loads(file.read().split(b"\n")[-2])["steps"])
+        except (OSError, ValueError, LookupError):
+            return 0
+
+    def append_metrics(self, row: dict[str, Any]) -> None:
+        with writing(self.metrics), self.metrics.open("a", encoding="utf-8", newline="\n") as file:
+            file.write(json.dumps(row, allow_nan=False) + "\n")
+
+    def history(self) -> dict[int, Path]:
+        """The file of each generation's best genome, in order."""
+        files = (self.path / "history").glob("*.npz")
+        return dict(sorted((int(file.stem), file) for file in files if file.stem.isdecimal()))
+
+    def add_history(self, generation: int, arrays: dict[str, Any]) -> None:
+        """Keeps generation 1 and every n-th after it, doubling n whenever there would be too many."""
+        stride = _history_stride(generation)
+        if (generation - 1) % stride:
+            return
+        folder = self.path / "history"
+        with writing(folder):
+            folder.mkdir(exist_ok=True)
+        if stride > _history_stride(generation - 1):
+            for kept, file in self.history().items():
+                if (kept - 1) % stride:
+                    file.unlink()
+        archive.save(folder / f"{generation:06d}.npz", {"generation": generation, "genome": arrays}, durable=False)
+
+    def rewind(self, generation: int) -> None:
+        """Forgets what was logged after `generation`, which is about to be run again."""
+        write_atomically(self.metrics, b"".join(line + b"\n" for line in self._metric_lines()[:generation]))
+        for kept, file in self.history().items():
+            if kept > generation:
+                file.unlink()
+        self.summary.unlink(missing_ok=True)
+
+
+def _history_stride(generation: int) -> int:
+    return 1 << (max(generation - 1, 0) // HISTORY_SIZE).bit_length()

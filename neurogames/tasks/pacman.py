@@ -1,0 +1,169 @@
+"""Evolving the ghosts, or Pac-Man, on the same game."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import ClassVar, Self
+
+import numpy as np
+
+from neurogames.arena import Match
+from neurogames.players.playout import Games, Watcher
+from neurogames.settings import setting
+from neurogames.sims.pacman import GHOST_SEAT, MAZES, PACMAN_SEAT, Pacman, load_maze, make_rules
+from neurogames.sims.pacman.game import CAUGHT
+from neurogames.tasks.contract import Hire, Preset, Stage, Task, ending_shares, for_neat, game_count, levels
+from neurogames.tasks.interest import GhostVisits, interest, performance
+
+_GHOSTS = Preset({"encoding": "neat", "population": 128, "steps": 60_000_000}, optimizers=for_neat({}))
+_GHOSTS_PAPER = Preset(
+    {
+        "encoding": "mlp",
+        "population": 80,
+        "generations": 1000,
+        "task.inputs": "paper",
+        "task.episodes": 10,
+    },
+    encodings={
+        "mlp": {
+            "optimizer": "ga",
+            "encoding.hidden": [5],
+            "encoding.activation": "sigmoid",
+            "encoding.output_activation": "sigmoid",
+            "encoding.weight_limit": 5,
+        }
+    },
+    optimizers={
+        "ga": {
+            "optimizer.survival": 0.1,
+            "optimizer.mutation": "uniform",
+            "optimizer.mutation_rate": 0.01,
+            "optimizer.crossover_rate": 0,
+        }
+    },
+)
+_PLAYER = Preset({"encoding": "mlp", "population": 128, "steps": 60_000_000})
+_QUICK = {"steps": 1_000_000, "task.episodes": 8, "task.validation_episodes": 100}
+
+
+@dataclass(frozen=True)
+class _PacmanTask:
+    seat: ClassVar[int]
+
+    maze: str = setting("normal", f"{', '.join(MAZES)}, or an ASCII file")
+    pills: bool = setting(False, "whether power pills work")
+    fright_ticks: int = setting(30, "how long a pill makes the ghosts harmless", low=1, high=100_000)
+    max_ticks: int = setting(300, "the length of a game", low=1, high=100_000)
+    inputs: str = setting("default", "the ghosts' features; paper has four", choices=("default", "paper"))
+    opponent: str = setting("", "the PLAYER in the other seat")
+    test_opponent: str | None = setting(None, "another PLAYER for the test games")
+    episodes: int = game_count(16, "games for each candidate in a generation")
+    validation_episodes: int = game_count(500, "games on which the champion is chosen")
+    test_episodes: int = game_count(1000, "games behind the reported score")
+
+    def self_contained(self) -> Self:
+        """With a maze file's text in place of its path, so that a run outlives the file."""
+        is_built_in = self.maze.lower() in MAZES
+        return replace(self, maze=self.maze.lower() if is_built_in else load_maze(self.maze).text)
+
+    def _stages(self, hire: Hire, watcher: Watcher | None, always_watched: bool) -> tuple[Stage, Stage, Stage]:
+        maze = load_maze(self.maze)
+        sim = Pacman(len(maze.ghost_starts()), self.pills, self.inputs == "paper")
+        rules = levels(make_rules(maze, self.max_ticks, self.fright_ticks))
+
+        def stage(opponent: str, games: int, watched: bool) -> Stage:
+            seats = tuple(None if seat == self.seat else hire(opponent, sim, seat) for seat in range(2))
+            return Stage(Match(sim, rules, seats, watcher if watched else None), games, (opponent,))
+
+        return (
+            stage(self.opponent, self.episodes, always_watched),
+            stage(self.opponent, self.validation_episodes, always_watched),
+            stage(self.test_opponent or self.opponent, self.test_episodes, True),
+        )
+
+
+@dataclass(frozen=True)
+class PacmanGhosts(_PacmanTask):
+    """Four ghosts share one network and must catch a Pac-Man twice as fast as they are."""
+
+    seat = GHOST_SEAT
+    presets: ClassVar[Mapping[str, Preset]] = {
+        "quick": _GHOSTS.but(_QUICK),
+        "default": _GHOSTS,
+        "best": _GHOSTS.but({"steps": 1_000_000_000, "task.episodes": 64, "task.validation_episodes": 2000}),
+        "paper": _GHOSTS_PAPER,
+    }
+
+    opponent: str = setting("cost_based", "the PLAYER who is Pac-Man")
+    objective: str = setting("catch", "what is evolved for", choices=("catch", "interest"))
+
+    def build(self, hire: Hire) -> Task:
+        for_interest = self.objective == "interest"
+        training, validation, test = self._stages(hire, GhostVisits(), always_watched=for_interest)
+        pellets = int(test.match.levels.pellet_count[0])
+
+        def metrics(games: Games) -> dict[str, float]:
+            eaten = float(games.facts["pellets"].mean())
+            return {
+                **ending_shares(test.match.sim, games),
+                "ticks": float(games.steps.mean()),
+                "pellets": eaten,
+                "performance": performance(float(_caught(games).mean()), eaten / pellets),
+                **{name: float(value[0]) for name, value in self._interest(games).items()},
+            }
+
+        return Task(
+            training,
+            validation,
+            test,
+            fitness=(lambda games: self._interest(games)["interest"]) if for_interest else self._quick_kills,
+            score=_caught,
+            score_name="share of games in which Pac-Man is caught",
+            metrics=metrics,
+            baselines=("random", "followers", "near_optimal"),
+            champion_by_fitness=for_interest,
+        )
+
+    def _kill_ticks(self, games: Games) -> np.ndarray:
+        return np.where(games.ending == CAUGHT, games.steps, self.max_ticks)
+
+    def _quick_kills(self, games: Games) -> np.ndarray:
+        """The paper's fitness: nearly one for any kill, a little more for an early one."""
+        return ((1 - self._kill_ticks(games) / self.max_ticks) ** 0.25).mean(axis=1)
+
+    def _interest(self, games: Games) -> dict[str, np.ndarray]:
+        return interest(self._kill_ticks(games), games.facts["entropy"], self.max_ticks)
+
+
+def _caught(games: Games) -> np.ndarray:
+    return (games.ending == CAUGHT).astype(float)
+
+
+@dataclass(frozen=True)
+class PacmanPlayer(_PacmanTask):
+    """Pac-Man must eat as much of the maze as he can before the ghosts or the clock stop him."""
+
+    seat = PACMAN_SEAT
+    presets: ClassVar[Mapping[str, Preset]] = {
+        "quick": _PLAYER.but(_QUICK),
+        "default": _PLAYER,
+        "best": _PLAYER.but({"steps": 1_000_000_000, "task.episodes": 32}),
+    }
+
+    opponent: str = setting("followers:noise=0.1", "the PLAYER who moves the ghosts")
+
+    def build(self, hire: Hire) -> Task:
+        training, validation, test = self._stages(hire, None, always_watched=False)
+        pellets = int(test.match.levels.pellet_count[0])
+        return Task(
+            training,
+            validation,
+            test,
+            fitness=lambda games: games.facts["pellets"].mean(axis=1) / pellets,
+            score=lambda games: games.facts["pellets"] / pellets,
+            score_name="share of the pellets eaten",
+            metrics=lambda games: {
+                **ending_shares(test.match.sim, games),
+                "ticks": float(games.steps.mean()),
+            },
+            baselines=("random", "cost_based", "rule_based", "advanced"),
+        )

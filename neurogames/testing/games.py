@@ -1,0 +1,116 @@
+"""The contracts of sims, players and tasks."""
+
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+
+from neurogames.api.config import resolve
+from neurogames.api.players import hire
+from neurogames.arena import play
+from neurogames.arena.batch import level_of
+from neurogames.players import Entrant
+from neurogames.players.playout import Table
+from neurogames.players.uniform import Random
+from neurogames.registry import TASKS
+from neurogames.sims import RUNNING, Discrete, Sim
+from neurogames.tasks import Task
+from neurogames.testing.trees import layout, same
+
+MOST_STEPS = 100_000
+
+
+def _random_game(sim: Sim, rules: Any, seed: int) -> list[Any]:
+    table = Table(sim, tuple(Random().build(sim, seat).player for seat in range(len(sim.seats))))
+    params = ((),) * len(sim.seats)
+    dice = table.dice(jax.random.key(seed))
+    turn, is_running = jax.jit(table.turn), jax.jit(table.is_running)
+    positions = [jax.jit(table.open)(rules, params, dice)]
+    while is_running(rules, positions[-1]):
+        assert len(positions) <= MOST_STEPS, f"a game of random moves was still running after {MOST_STEPS:,} steps"
+        positions.append(turn(rules, params, dice, positions[-1]))
+    return [position.state for position in positions]
+
+
+def check_sim(sim: Sim, rules: Any, seed: int = 0) -> None:
+    """Plays a game of random moves, and checks what the sim says at every step."""
+    assert sim.endings[RUNNING] == "running", 'the first of `endings` must be "running"'
+    assert isinstance(hash(sim), int), "a sim must be hashable: make it a frozen dataclass"
+    on_device = jax.tree.map(jnp.asarray, rules)
+    states = _random_game(sim, on_device, seed)
+    assert len(states) > 1, "the game is over before it starts"
+    assert all(layout(state) == layout(states[0]) for state in states), "the state changes its shapes or types"
+    for leaf in jax.tree.leaves(states[0]):
+        assert not jnp.issubdtype(leaf.dtype, jax.dtypes.prng_key), "a key in the state shows planners the future"
+
+    running = jax.tree.map(lambda *leaves: np.stack(leaves), *states[:-1])
+
+    def throughout(question: Any, *arguments: Any) -> np.ndarray:
+        return np.asarray(jax.jit(jax.vmap(lambda state: question(on_device, state, *arguments)))(running))
+
+    to_move = throughout(sim.to_move)
+    assert to_move.shape[1:] == (len(sim.seats),), "`to_move` needs one entry a seat"
+    assert to_move.any(axis=1).all(), "in a running game, some seat must be to move"
+    for index, seat in enumerate(sim.seats):
+        features = throughout(sim.observe, index)
+        assert len(set(seat.features)) == len(seat.features), f"{seat.name} has two features of one name"
+        assert features.shape[1:] == (*seat.unit_shape, len(seat.features)), f"{seat.name} needs a name a feature"
+        assert features.dtype == np.float32, f"the features of {seat.name} must be float32"
+        assert np.isfinite(features).all(), f"a feature of {seat.name} is not finite"
+        if isinstance(seat.actions, Discrete):
+            legal = throughout(sim.legal, index)
+            assert legal.shape[1:] == (*seat.unit_shape, len(seat.actions.names)), "`legal` needs an entry an action"
+            assert legal[to_move[:, index]].any(axis=-1).all(), f"{seat.name} is to move but has no legal action"
+
+    last = states[-1]
+    assert 0 < int(sim.ending(on_device, last)) < len(sim.endings), "`ending` is not an index into `endings`"
+    idle = tuple(seat.idle_action() for seat in sim.seats)
+    after, rewards = jax.jit(sim.step)(on_device, last, idle, jax.random.key(seed))
+    assert same(after, last), "a finished game must be frozen"
+    assert [reward.shape for reward in rewards] == [seat.unit_shape for seat in sim.seats], "one reward a seat and unit"
+    assert not any(reward.any() for reward in rewards), "a finished game must pay nothing"
+    for state in (states[0], last):
+        assert sim.scene(*jax.tree.map(np.asarray, (rules, state))).shapes, "the scene is empty"
+
+
+def check_player(entrant: Entrant, rules: Any, seed: int = 0) -> None:
+    """Shows the player every position of a game of random moves. It must act legally, and by its key alone."""
+    player, params = entrant
+    sim, seat = player.sim, player.sim.seats[player.seat]
+    rules = jax.tree.map(jnp.asarray, rules)
+    act, legal = jax.jit(player.act), jax.jit(sim.legal, static_argnums=2)
+    memory = player.start(params, jax.random.key(seed))
+    for step, state in enumerate(_random_game(sim, rules, seed)[:-1]):
+        if not sim.to_move(rules, state)[player.seat]:
+            continue
+        key = jax.random.key(seed + step)
+        action, remembered = act(params, memory, rules, state, key)
+        assert same((action, remembered), act(params, memory, rules, state, key)), "the same key gave another action"
+        assert layout((action, remembered)) == layout((seat.idle_action(), memory)), "wrong shape or type"
+        if isinstance(seat.actions, Discrete):
+            is_chosen = np.asarray(action)[..., None] == np.arange(len(seat.actions.names))
+            assert (is_chosen & np.asarray(legal(rules, state, player.seat))).any(axis=-1).all(), "an illegal action"
+        else:
+            assert (np.abs(action) <= 1).all(), "a continuous action must lie in [-1, 1]"
+        memory = remembered
+
+
+def check_task(name: str) -> Task:
+    """Checks a registered task's presets, sim, baselines and measures. Returns the task."""
+    presets = TASKS.load(name)().presets
+    assert {"quick", "default", "best"} <= set(presets), "a task needs the presets quick, default and best"
+    for preset in presets:
+        assert resolve({"task": name, "preset": preset}).run.minutes is None, "a preset's budget must be a count"
+    task: Task = resolve({"task": name}).task.settings.build(hire)
+    rules = level_of(task.training.match.levels, 0)
+    check_sim(task.sim, rules)
+    for baseline in task.baselines:
+        check_player(hire(baseline, task.sim, task.seat_index), rules)
+    player = Random().build(task.sim, task.seat_index).player
+    training, test = (play(stage.match, player, (), jax.random.key(0), 3) for stage in (task.training, task.test))
+    assert task.fitness(training).shape == (1,), "`fitness` must give one number a candidate"
+    assert task.score(test).shape == (1, 3), "`score` must give one number a game"
+    numbers = [*task.fitness(training), *task.score(test)[0], *task.metrics(test).values()]
+    assert np.isfinite(numbers).all(), "a fitness, score or metric is not finite"
+    return task

@@ -1,0 +1,93 @@
+"""The contracts of encodings and optimizers."""
+
+import random
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import jax
+import numpy as np
+
+from neurogames.encodings import Encoding
+from neurogames.keys import Stream, stream_key
+from neurogames.optimizers import Optimizer, Outcome
+from neurogames.records import archive
+from neurogames.registry import ENCODINGS, OPTIMIZERS
+from neurogames.testing.trees import layout, same
+
+INPUTS, OUTPUTS, POPULATION = 3, 2, 12
+
+
+def _generation(optimizer: Optimizer, state: Any, generation: int, fitness: np.ndarray) -> tuple[Any, Any]:
+    genomes, state = optimizer.ask(state, stream_key(0, Stream.ASK, generation))
+    return genomes, optimizer.tell(state, genomes, Outcome(fitness), stream_key(0, Stream.TELL, generation))
+
+
+def _through_a_file(tree: dict[str, Any]) -> dict[str, Any]:
+    with tempfile.TemporaryDirectory() as folder:
+        archive.save(Path(folder, "check.npz"), {"tree": tree})
+        return archive.load(Path(folder, "check.npz"))["tree"]
+
+
+def check_encoding(name: str, **settings: Any) -> None:
+    """Checks a registered encoding on genomes that its default optimizer has varied."""
+    declared = ENCODINGS.load(name)(**settings)
+    encoding: Encoding = declared.build(INPUTS, OUTPUTS)
+    assert hash(encoding) == hash(declared.build(INPUTS, OUTPUTS)), "equal encodings must share compiled code"
+    optimizer = OPTIMIZERS.load(declared.default_optimizer)().build(encoding.space, POPULATION)
+    rng = np.random.default_rng(0)
+    state = optimizer.init(stream_key(0, Stream.START))
+    for generation in range(10):
+        genomes, state = _generation(optimizer, state, generation, rng.random(POPULATION))
+    stored = encoding.space.load(_through_a_file(genomes.arrays()))
+    assert same(stored.arrays(), genomes.arrays()), "genomes must survive being stored"
+    assert same(genomes.take([0]).join(genomes.take([2, 1])).arrays(), genomes.take([0, 2, 1]).arrays())
+
+    features = rng.normal(size=(4, INPUTS)).astype(np.float32)
+    population = encoding.decode(genomes)
+
+    @jax.jit
+    def two_passes(stacked: Any, index: int, features: jax.Array) -> jax.Array:
+        params = jax.tree.map(lambda leaf: leaf[index], stacked)
+        start = encoding.start(params, features.shape[:-1])
+        _, memory = encoding.apply(params, start, features)
+        assert jax.eval_shape(lambda: memory) == jax.eval_shape(lambda: start), "the memory changes its shape"
+        return encoding.apply(params, memory, features)[0]
+
+    for index in range(POPULATION):
+        alone = genomes.take([index])
+        outputs = two_passes(population, index, features)
+        assert layout(outputs) == f"float32[4, {OUTPUTS}]", "outputs must be float32, one row a unit"
+        by_itself = two_passes(encoding.decode(alone), 0, features[1])
+        assert np.allclose(outputs[1], by_itself, atol=1e-4), "other genomes or units changed a network's outputs"
+        diagram = encoding.graph(alone)
+        roles = [node.role for node in diagram.nodes]
+        assert roles == ["input"] * INPUTS + ["output"] * OUTPUTS + ["hidden"] * diagram.hidden, "nodes out of order"
+        assert encoding.size(alone) == (diagram.hidden, len(diagram.weight)), "`size` disagrees with `graph`"
+
+
+def check_optimizer(name: str, **settings: Any) -> None:
+    """Checks a registered optimizer: exact resuming, ties, non-finite fitness, and no global randomness."""
+    declared = OPTIMIZERS.load(name)(**settings)
+    spaces = (ENCODINGS.load(encoding)().build(INPUTS, OUTPUTS).space for encoding in ENCODINGS.names())
+    space = next(space for space in spaces if space.kind == declared.kind)
+    optimizer: Optimizer = declared.build(space, POPULATION)
+    rng = np.random.default_rng(0)
+    with_failures = np.concatenate([[np.nan, np.inf, -np.inf], rng.random(POPULATION - 3)])
+    scores = [rng.random(POPULATION), np.ones(POPULATION), with_failures, np.full(POPULATION, np.nan)] * 2
+
+    global_state = random.getstate()
+    unbroken, resumed = (optimizer.init(stream_key(0, Stream.START)) for _ in range(2))
+    for generation, fitness in enumerate(scores):
+        resumed = optimizer.unpack(_through_a_file(optimizer.pack(resumed)))
+        genomes, unbroken = _generation(optimizer, unbroken, generation, fitness)
+        again, resumed = _generation(optimizer, resumed, generation, fitness)
+        assert len(genomes) == POPULATION, "the population changed its size"
+        for array in genomes.arrays().values():
+            columns = [array[column] for column in array.dtype.names] if array.dtype.names else [array]
+            assert all(np.isfinite(column).all() for column in columns), "a genome is not finite"
+        assert same(genomes.arrays(), again.arrays()), "a stored state does not go on as the live one does"
+    assert random.getstate() == global_state, "Python's global random state was changed"
+
+    seeded, _ = optimizer.ask(optimizer.init(stream_key(0, Stream.START), genomes.take([0])), stream_key(0, Stream.ASK))
+    assert len(seeded) == POPULATION, "starting from a genome changed the population's size"

@@ -1,0 +1,1 @@
+"""The one generation loop, its learners and evaluators, and sweeps of many runs."""

@@ -1,0 +1,156 @@
+"""The generation loop. It alone counts the budget, validates, logs and checkpoints."""
+
+import time
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from typing import Any, NamedTuple
+
+from neurogames.encodings import Encoding, Genomes
+from neurogames.records import archive
+from neurogames.records.folder import RunFolder
+from neurogames.training.evaluator import Evaluator, Merit
+from neurogames.training.learner import Learner, timed
+
+
+@dataclass
+class Progress:
+    generation: int = 0
+    evaluations: int = 0
+    steps: int = 0
+    seconds: float = 0.0
+    solved: bool = False
+
+
+class Budget(NamedTuple):
+    """A run ends at whichever limit it reaches first."""
+
+    generations: int | None = None
+    steps: int | None = None
+    minutes: float | None = None
+
+    def spent(self, progress: Progress) -> float:
+        """The share that is used up."""
+        used = progress.generation, progress.steps, progress.seconds / 60
+        return max(amount / limit for amount, limit in zip(used, self, strict=True) if limit is not None)
+
+
+class Champion(NamedTuple):
+    genome: Genomes
+    merit: Merit
+    generation: int
+
+    def pack(self) -> dict[str, Any]:
+        rank, score = self.merit
+        return {
+            "genome": self.genome.arrays(),
+            "rank": rank,
+            "validation": score,
+            "generation": self.generation,
+        }
+
+
+class Loop:
+    """`header` goes into every champion and checkpoint, to say what they are of."""
+
+    def __init__(self, learner: Learner, evaluator: Evaluator, encoding: Encoding, header: dict[str, Any]) -> None:
+        self._learner, self._evaluator, self._encoding, self._header = learner, evaluator, encoding, header
+        self._state: Any = None
+        self._champion: Champion | None = None
+        self.progress = Progress()
+
+    def start(self, genome: Genomes | None) -> None:
+        self._state = self._learner.init(genome)
+        if genome is not None:
+            self._champion = self._contest(genome, None)[0]
+
+    def restore(self, checkpoint: dict[str, Any]) -> None:
+        self._state = self._learner.unpack(checkpoint["learner"])
+        self._evaluator.unpack(checkpoint["evaluator"])
+        self.progress = Progress(**checkpoint["progress"])
+        if stored := checkpoint["champion"]:
+            merit = Merit(tuple(stored["rank"]), stored["validation"])
+            self._champion = Champion(self._encoding.space.load(stored["genome"]), merit, stored["generation"])
+
+    def is_over(self, budget: Budget) -> bool:
+        return self.progress.solved or (self.progress.generation > 0 and budget.spent(self.progress) >= 1)
+
+    def run(
+        self,
+        folder: RunFolder,
+        budget: Budget,
+        validate_every: int,
+        checkpoint_seconds: float,
+        go_on: Callable[[dict[str, Any], float], bool],
+    ) -> Champion | None:
+        """Evolves until the budget is spent, and returns the champion; or None, if told not to go on.
+
+        `go_on` gets each generation's metrics and the share of the budget that is spent.
+        """
+        self._save(folder)
+        folder.rewind(self.progress.generation)
+        origin, last_saved = time.monotonic() - self.progress.seconds, time.monotonic()
+        wanted = True
+        while wanted and not self.is_over(budget):
+            row = self._generation(folder, validate_every)
+            self.progress.seconds = row["seconds"]["elapsed"] = round(time.monotonic() - origin, 3)
+            folder.append_metrics(row)
+            if time.monotonic() - last_saved >= checkpoint_seconds:
+                self._save(folder)
+                last_saved = time.monotonic()
+            wanted = go_on(row, budget.spent(self.progress))
+        self._save(folder)
+        return self._crown(folder) if self.is_over(budget) else None
+
+    def _generation(self, folder: RunFolder, validate_every: int) -> dict[str, Any]:
+        progress = self.progress
+        self._state, advance = self._learner.advance(self._state, progress.generation)
+        progress.generation += 1
+        progress.evaluations += advance.evaluations
+        progress.steps += advance.steps
+        progress.solved = advance.solved
+        validation = None
+        with timed(advance.seconds, "validation"):
+            if advance.solved:
+                self._champion, validation = self._contest(advance.best, None)
+            elif progress.generation == 1 or progress.generation % validate_every == 0:
+                self._champion, validation = self._contest(self._learner.candidates(self._state), self._champion)
+        folder.add_history(progress.generation, advance.best.arrays())
+        hidden, links = self._encoding.size(advance.best)
+        return {
+            "generation": progress.generation,
+            "evaluations": progress.evaluations,
+            "steps": progress.steps,
+            **advance.metrics,
+            "validation": validation,
+            "champion": self._champion.merit.score if self._champion else None,
+            "hidden": hidden,
+            "links": links,
+            "seconds": advance.seconds,
+        }
+
+    def _contest(self, candidates: Genomes, holder: Champion | None) -> tuple[Champion, float]:
+        """The champion after validating these candidates, and the score of the best of them."""
+        merits = self._evaluator.validate(candidates)
+        best = merits.index(max(merits))
+        if holder is None or merits[best].rank > holder.merit.rank:
+            holder = Champion(candidates.take([best]), merits[best], self.progress.generation)
+        return holder, merits[best].score
+
+    def _crown(self, folder: RunFolder) -> Champion:
+        """Gives the last generation its chance, outside the checkpoint: a longer run would not have."""
+        champion = self._champion
+        if champion is None or not self.progress.solved:
+            champion = self._contest(self._learner.candidates(self._state), champion)[0]
+        archive.save(folder.champion, self._header | champion.pack())
+        return champion
+
+    def _save(self, folder: RunFolder) -> None:
+        checkpoint = {
+            "progress": asdict(self.progress),
+            "learner": self._learner.pack(self._state),
+            "evaluator": self._evaluator.pack(),
+            "champion": self._champion and self._champion.pack(),
+        }
+        archive.save(folder.checkpoint, self._header | checkpoint)
+        if self._champion:
+            archive.save(folder.champion, self._header | self._champion.pack())

@@ -1,0 +1,68 @@
+"""Runs many jobs in worker processes, one a core. A job that fails takes no other with it."""
+
+import os
+import subprocess
+import time
+from collections import deque
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+CORE_VARIABLE = "NEUROGAMES_CORE"
+_POLL_SECONDS = 0.2
+
+
+class Job(NamedTuple):
+    """A worker must save and end when its standard input closes, so that none outlives its sweep."""
+
+    command: list[str]
+    log: Path
+
+
+def usable_cores() -> list[int]:
+    return sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else list(range(os.cpu_count() or 1))
+
+
+def run_jobs(jobs: Sequence[Job], workers: int, go_on: Callable[[list[int], list[int]], bool]) -> dict[int, int]:
+    """The exit status of each job that ended by itself, by its index.
+
+    `go_on` is asked several times a second, with the jobs that are running and those that have ended.
+    """
+    cores = usable_cores()
+    waiting = deque(range(len(jobs)))
+    running: dict[int, tuple[int, subprocess.Popen[bytes]]] = {}
+    statuses: dict[int, int] = {}
+    try:
+        while go_on([index for index, _ in running.values()], list(statuses)) and (waiting or running):
+            for slot in range(workers):
+                if slot not in running and waiting:
+                    index = waiting.popleft()
+                    running[slot] = index, _start(jobs[index], cores[slot] if workers == len(cores) else None)
+            time.sleep(_POLL_SECONDS)
+            for slot, (index, process) in list(running.items()):
+                if process.poll() is not None:
+                    process.communicate()
+                    statuses[index] = running.pop(slot)[1].returncode
+    finally:
+        for _, process in running.values():
+            assert process.stdin is not None
+            process.stdin.close()
+        for _, process in running.values():
+            process.wait()
+    return statuses
+
+
+def _start(job: Job, core: int | None) -> "subprocess.Popen[bytes]":
+    # Without this, the first worker would take most of a GPU's memory.
+    environment = {"XLA_PYTHON_CLIENT_PREALLOCATE": "false", **os.environ}
+    if core is not None:
+        environment[CORE_VARIABLE] = str(core)
+    with job.log.open("wb") as log:
+        return subprocess.Popen(
+            job.command,
+            stdin=subprocess.PIPE,
+            stdout=log,
+            stderr=log,
+            env=environment,
+            start_new_session=True,
+        )

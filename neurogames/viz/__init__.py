@@ -1,0 +1,1 @@
+"""Pictures and pages. Nothing here needs a display, Graphviz or a network connection."""

@@ -1,0 +1,76 @@
+"""A comparison's result as sentences and tables of text, for every format to lay out in its own way."""
+
+from typing import Any
+
+from tqdm import tqdm
+
+Result = dict[str, Any]
+
+
+def everyone(result: Result) -> list[dict[str, Any]]:
+    """The methods, and random search after them if it was run."""
+    return [*result["methods"], *filter(None, [result["random_search"]])]
+
+
+def heading(result: Result) -> str:
+    return (
+        f"The score is the {result['score_name']}, over {result['episodes']:,} test episodes. "
+        "IQM is the interquartile mean over seeds; sizes, and the cost of reaching a validation score, are medians."
+    )
+
+
+def findings(result: Result) -> list[str]:
+    sentences = [f"These runs are not comparable: {objection}." for objection in result["objections"]]
+    sentences += [pair["verdict"] for pair in result["pairs"]]
+    if result["baselines"]:
+        scores = ", ".join(f"{name} {score:.3f}" for name, score in result["baselines"].items())
+        sentences.append(f"Scripted baselines: {scores}.")
+    return sentences + [f"Left out: {failure['run']} ({failure['cause']})" for failure in result["failures"]]
+
+
+def method_table(result: Result) -> list[list[str]]:
+    target = f"{result['target']:g}"
+    rows = [
+        [
+            "method",
+            "IQM",
+            "95% interval",
+            "hidden",
+            "links",
+            "steps",
+            f"reach {target}",
+            "in steps",
+            "in seconds",
+        ]
+    ]
+    for method in everyone(result):
+        steps, seconds = method["steps_to_target"], method["seconds_to_target"]
+        rows.append(
+            [
+                method["name"],
+                f"{method['iqm']:.3f}",
+                "{:.3f} to {:.3f}".format(*method["ci95"]) if len(method["scores"]) > 1 else "one seed",
+                f"{method['hidden']:g}",
+                f"{method['links']:g}",
+                tqdm.format_sizeof(method["steps"]),
+                f"{method['reached_target']} of {len(method['scores'])}",
+                "-" if steps is None else tqdm.format_sizeof(steps),
+                "-" if seconds is None else f"{seconds:.1f}",
+            ]
+        )
+    return rows
+
+
+def seed_table(result: Result) -> list[list[str]]:
+    scores = {method["name"]: dict(zip(method["seeds"], method["scores"], strict=True)) for method in everyone(result)}
+    seeds = sorted({seed for by_seed in scores.values() for seed in by_seed})
+    rows = [[str(seed), *(f"{own[seed]:.3f}" if seed in own else "-" for own in scores.values())] for seed in seeds]
+    return [["seed", *scores], *rows]
+
+
+def pair_table(result: Result) -> list[list[str]]:
+    rows = [
+        [pair["first"], pair["second"], f"{pair['probability']:.2f}", f"{pair['p_adjusted']:.2g}"]
+        for pair in result["pairs"]
+    ]
+    return [["method", "against", "chance that its run is the better", "p"], *rows]

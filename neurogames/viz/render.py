@@ -1,0 +1,128 @@
+"""Draws scenes: as images, as SVG, as an animated GIF, and as data for the report's canvas."""
+
+import io
+from collections.abc import Iterable, Sequence
+from html import escape
+from typing import Any
+
+from PIL import Image, ImageDraw
+
+from neurogames.shapes import Circle, Line, Point, Polygon, Rect, Scene, Shape, Text
+from neurogames.viz.fonts import FAMILY, font, printable
+
+_OVERSAMPLING = 2
+_ANCHORS = {"start": "lm", "middle": "mm", "end": "rm"}
+_LAST_FRAME_MS = 1500
+
+
+def to_image(scene: Scene, scale: float) -> Image.Image:
+    """`scale` is pixels to a unit of the scene."""
+    size = round(scene.width * scale), round(scene.height * scale)
+    image = Image.new("RGB", (size[0] * _OVERSAMPLING, size[1] * _OVERSAMPLING), scene.background)
+    pen = ImageDraw.Draw(image)
+    zoom = scale * _OVERSAMPLING
+    for shape in scene.shapes:
+        match shape:
+            case Rect(x, y, width, height, colour):
+                left, top = round(x * zoom), round(y * zoom)
+                right, bottom = round((x + width) * zoom) - 1, round((y + height) * zoom) - 1
+                pen.rectangle((left, top, max(right, left), max(bottom, top)), colour)
+            case Circle(x, y, radius, colour):
+                pen.circle((round(x * zoom), round(y * zoom)), round(radius * zoom), colour)
+            case Polygon(points, colour):
+                pen.polygon([(x * zoom, y * zoom) for x, y in points], colour)
+            case Line(points, width, colour):
+                pen.line([(x * zoom, y * zoom) for x, y in points], colour, max(round(width * zoom), 1))
+            case Text(x, y, text, height, colour, anchor):
+                pen.text((x * zoom, y * zoom), printable(text), colour, font(height * zoom), _ANCHORS[anchor])
+    return image.reduce(_OVERSAMPLING)
+
+
+def to_png(scene: Scene, scale: float) -> bytes:
+    buffer = io.BytesIO()
+    to_image(scene, scale).save(buffer, "PNG")
+    return buffer.getvalue()
+
+
+def to_gif(frames: Sequence[Image.Image], frames_per_second: float) -> bytes:
+    """All frames share one palette, so that still parts neither flicker nor take space."""
+    samples = frames[:: max(len(frames) // 4, 1)]
+    strip = Image.new("RGB", (frames[0].width, frames[0].height * len(samples)))
+    for index, frame in enumerate(samples):
+        strip.paste(frame, (0, index * frame.height))
+    palette = strip.quantize(255, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    durations = [round(1000 / frames_per_second)] * len(rest) + [_LAST_FRAME_MS]
+    buffer = io.BytesIO()
+    first.save(buffer, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
+    return buffer.getvalue()
+
+
+def to_svg(scene: Scene) -> str:
+    width, height = f"{scene.width:.0f}", f"{scene.height:.0f}"
+    opening = (
+        f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
+        f'viewBox="0 0 {width} {height}" font-family="{FAMILY}">'
+    )
+    shapes = [Rect(0, 0, scene.width, scene.height, scene.background), *scene.shapes]
+    return "\n".join([opening, *map(_svg_element, shapes), "</svg>", ""])
+
+
+def _svg_element(shape: Shape) -> str:
+    colour = escape(shape.colour)
+    match shape:
+        case Rect(x, y, width, height):
+            return f'<rect x="{x:.1f}" y="{y:.1f}" width="{width:.1f}" height="{height:.1f}" fill="{colour}"/>'
+        case Circle(x, y, radius):
+            return f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius:.1f}" fill="{colour}"/>'
+        case Polygon(points):
+            return f'<polygon points="{_svg_points(points)}" fill="{colour}"/>'
+        case Line(points, width):
+            return (
+                f'<polyline points="{_svg_points(points)}" fill="none" stroke="{colour}" stroke-width="{width:.2f}"/>'
+            )
+        case Text(x, y, text, size, _, anchor):
+            style = f'font-size="{size:g}" fill="{colour}" text-anchor="{escape(anchor)}" dominant-baseline="central"'
+            return f'<text x="{x:.1f}" y="{y:.1f}" {style}>{escape(printable(text))}</text>'
+
+
+def _svg_points(points: Iterable[Point]) -> str:
+    return " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
+
+
+def to_data(scenes: Sequence[Scene]) -> dict[str, Any]:
+    """JSON for a series of scenes. A shape that several of them share is stored once."""
+    numbers: dict[tuple[type, Shape], int] = {}
+    frames = []
+    for scene in scenes:
+        indices = [numbers.setdefault((type(shape), shape), len(numbers)) for shape in scene.shapes]
+        frames.append(dict(zip(Scene._fields, [*_rounded(scene[:3]), indices], strict=True)))
+    return {"shapes": [[kind.__name__, *_rounded(shape)] for kind, shape in numbers], "frames": frames}
+
+
+def _rounded(value: Any) -> Any:
+    if isinstance(value, tuple):
+        return [_rounded(item) for item in value]
+    return value if isinstance(value, str) else round(float(value), 2)
+
+
+def placed(scene: Scene, left: float, top: float, scale: float = 1.0) -> list[Shape]:
+    """The scene's background and shapes, scaled and moved for a larger scene."""
+
+    def at(x: float, y: float) -> Point:
+        return left + x * scale, top + y * scale
+
+    def move(shape: Shape) -> Shape:
+        match shape:
+            case Rect(x, y, width, height, colour):
+                return Rect(*at(x, y), width * scale, height * scale, colour)
+            case Circle(x, y, radius, colour):
+                return Circle(*at(x, y), radius * scale, colour)
+            case Polygon(points, colour):
+                return Polygon(tuple(at(*point) for point in points), colour)
+            case Line(points, width, colour):
+                return Line(tuple(at(*point) for point in points), width * scale, colour)
+            case Text(x, y, text, size, colour, anchor):
+                return Text(*at(x, y), text, size * scale, colour, anchor)
+
+    return [move(shape) for shape in (Rect(0, 0, scene.width, scene.height, scene.background), *scene.shapes)]

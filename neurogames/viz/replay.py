@@ -1,0 +1,50 @@
+"""A game with the champion's network lit beside it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PIL import Image, ImageDraw
+
+from neurogames.shapes import Circle, Scene
+from neurogames.viz.colours import PAPER
+from neurogames.viz.drawn import DrawnNetwork
+from neurogames.viz.render import to_gif, to_image
+
+_GAME_SIDE = 520
+_NETWORK_WIDTH = 720
+_LEAST_HEIGHT = 320
+
+
+@dataclass(frozen=True)
+class Replay:
+    scenes: list[Scene]
+    network: DrawnNetwork
+    activity: np.ndarray  # [frames, nodes]
+    frames_per_second: float
+    caption: str
+
+
+def replay_gif(replay: Replay) -> bytes:
+    first, network = replay.scenes[0], replay.network.scene
+    game_scale = _GAME_SIDE / max(first.width, first.height)
+    height = max(round(first.height * game_scale), _LEAST_HEIGHT)
+    scale = min(height / network.height, _NETWORK_WIDTH / network.width, 1.2)
+    still = to_image(network, scale)
+    left, top = round(first.width * game_scale), (height - still.height) // 2
+    backdrop = Image.new("RGB", (left + still.width, height), PAPER)
+    backdrop.paste(still, (left, top))
+
+    frames = []
+    for scene, values in zip(replay.scenes, replay.activity, strict=True):
+        frame = backdrop.copy()
+        game = to_image(scene, game_scale)
+        frame.paste(game, (0, (height - game.height) // 2))
+        pen = ImageDraw.Draw(frame)
+        for lamp in replay.network.lit(values):
+            _light(pen, lamp, left, top, scale)
+        frames.append(frame)
+    return to_gif(frames, replay.frames_per_second)
+
+
+def _light(pen: ImageDraw.ImageDraw, lamp: Circle, left: int, top: int, scale: float) -> None:
+    pen.circle((round(left + lamp.x * scale), round(top + lamp.y * scale)), round(lamp.radius * scale), lamp.colour)

@@ -1,0 +1,88 @@
+"""report.html: one run on one page that works offline."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from neurogames.shapes import Scene
+from neurogames.viz import pages
+from neurogames.viz.fonts import FAMILY
+from neurogames.viz.render import to_data
+from neurogames.viz.replay import Replay
+
+_REPLAY = """
+<div class="controls"><button id="pause" type="button">Pause</button>
+<input id="frame" type="range" min="0" aria-label="Frame"><output id="frame-label"></output></div>
+<div class="side-by-side"><canvas id="game"></canvas><canvas id="activity"></canvas></div>
+"""
+_GROWTH = """
+<div class="controls"><input id="generation" type="range" min="0" aria-label="Generation">
+<output id="generation-label"></output></div><canvas id="topology"></canvas>
+"""
+
+
+@dataclass(frozen=True)
+class Report:
+    title: str
+    summary: dict[str, Any] | None  # None while the run is in progress
+    rows: list[dict[str, Any]]
+    charts: dict[str, bytes]  # PNGs by description
+    networks: dict[str, Scene]  # by label, in order
+    replay: Replay | None
+    command: str
+    settings: str
+
+
+def report_page(report: Report) -> str:
+    data: dict[str, Any] = {"font": FAMILY}
+    sections = [_result(report)]
+    if replay := report.replay:
+        sections.append(pages.section("Replay", pages.element("p", replay.caption), _REPLAY))
+        still = replay.network.scene
+        data["replay"] = {
+            "game": to_data(replay.scenes),
+            "network": to_data([still]),
+            "lamps": to_data([still._replace(shapes=replay.network.lit(values)) for values in replay.activity]),
+            "framesPerSecond": replay.frames_per_second,
+        }
+    if report.networks:
+        sections.append(pages.section("The best network of each generation", _GROWTH))
+        data["growth"] = {
+            "networks": to_data(list(report.networks.values())),
+            "labels": list(report.networks),
+        }
+    if report.charts:
+        sections.append(pages.section("Curves", *(pages.image(png, name) for name, png in report.charts.items())))
+    settings = f"<details><summary>Every setting</summary>{pages.element('pre', report.settings)}</details>"
+    sections.append(pages.section("Repeat this run", pages.element("pre", report.command), settings))
+    return pages.page(report.title, sections, "report.js", data)
+
+
+def _result(report: Report) -> str:
+    summary = report.summary
+    if summary is None:
+        text = "This run has not finished a generation yet."
+        if report.rows:
+            last = report.rows[-1]
+            text = (
+                f"This run has not ended, so it has no test score. After {last['generation']:,} generations and "
+                f"{last['steps']:,} game steps, its champion scores {last['champion']:.3f} on validation episodes."
+            )
+        return pages.section("So far", pages.element("p", text))
+    low, high = summary["ci95"]
+    sentences = [
+        f"{summary['score_name'].capitalize()}: {summary['score']:.3f} (95% interval {low:.3f} to {high:.3f}) "
+        f"over {summary['episodes']:,} test episodes.",
+        f"{summary['generations']:,} generations of {summary['encoding']} with {summary['optimizer']} took "
+        f"{summary['steps']:,} game steps and {summary['seconds']:.0f} s on {summary['device']}.",
+    ]
+    if "solved" in summary:
+        sentences.append(
+            f"{'Solved' if summary['solved'] else 'Not solved'} in {summary['evaluations']:,} evaluations."
+        )
+    scores = {"champion": summary["score"], **summary["baselines"]}
+    metrics = {"champion": summary["metrics"], **summary["baseline_metrics"]}
+    rows = [
+        [name, f"{score:.3f}", *(f"{value:.3g}" for value in metrics[name].values())] for name, score in scores.items()
+    ]
+    header = ["player", "score", *(name.replace("_", " ") for name in summary["metrics"])]
+    return pages.section("Result", *(pages.element("p", text) for text in sentences), pages.table(header, rows))

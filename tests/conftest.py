@@ -1,0 +1,26 @@
+import os
+import tempfile
+
+import pytest
+
+import neurogames
+
+# One compilation cache for this run of the tests, its workers and the commands that they start.
+if "PYTEST_XDIST_WORKER" not in os.environ:
+    _cache = tempfile.TemporaryDirectory(prefix="neurogames-tests-")
+    os.environ["XDG_CACHE_HOME"] = _cache.name
+neurogames.configure()
+
+
+@pytest.fixture(autouse=True)
+def _in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def finished_run(tmp_path_factory):
+    """A small NEAT run with its pictures. Copy it before changing it."""
+    from tests.helpers import SMALL
+
+    out = tmp_path_factory.mktemp("shared") / "run"
+    return neurogames.evolve(**SMALL | {"plots": True, "optimizer.node_add_prob": 0.5}, encoding="neat", out=out)

@@ -1,0 +1,59 @@
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+
+from neurogames.api.config import flatten, resolve
+from neurogames.api.players import hire
+from neurogames.keys import Stream, stream_key
+from neurogames.optimizers import Outcome
+
+ROOT = Path(__file__).parent.parent
+SMALL = {
+    "task": "pacman_ghosts",
+    "population": 16,
+    "generations": 8,
+    "validate_every": 3,
+    "plots": False,
+    "task.episodes": 4,
+    "task.validation_episodes": 20,
+    "task.test_episodes": 50,
+}
+
+
+def words(settings):
+    return [f"{key}={value}" for key, value in settings.items()]
+
+
+def command(*arguments):
+    return [sys.executable, "-m", "neurogames", *map(str, arguments)]
+
+
+def run_python(code, **options):
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=False, **options)
+    assert done.returncode == 0, done.stderr
+    return done.stdout.strip()
+
+
+def build_task(name, **settings):
+    return resolve(flatten({"task": {"name": name, **settings}})).task.settings.build(hire)
+
+
+def without_times(run):
+    return [{key: value for key, value in row.items() if key != "seconds"} for row in run.metrics]
+
+
+def contents(folder):
+    return {path: path.read_bytes() for path in Path(folder).rglob("*") if path.is_file()}
+
+
+def generations(optimizer, count, fitness=None, seed=0):
+    """Yields the genomes and the state after each generation. Fitness is random unless given as a function."""
+    rng = np.random.default_rng(seed)
+    state = optimizer.init(stream_key(seed, Stream.START))
+    for generation in range(count):
+        genomes, state = optimizer.ask(state, stream_key(seed, Stream.ASK, generation))
+        scores = rng.random(len(genomes)) if fitness is None else fitness(genomes)
+        state = optimizer.tell(state, genomes, Outcome(scores), stream_key(seed, Stream.TELL, generation))
+        yield genomes, state

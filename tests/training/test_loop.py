@@ -1,0 +1,127 @@
+import random
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import jax
+import pytest
+
+import neurogames
+from neurogames.keys import Stream, stream_key
+from neurogames.players.playout import Table
+from neurogames.testing.trees import same
+from neurogames.training import evaluator
+from tests.helpers import SMALL, command, without_times, words
+
+METHODS = [
+    {"encoding": "neat", "optimizer.node_add_prob": 0.6},
+    {"encoding": "mlp"},
+    {"encoding": "neat", "optimizer": "neat_stock", "encoding.recurrent": True},
+    {"encoding": "rnn", "optimizer": "ga"},
+]
+
+
+def assert_same_run(first, second):
+    assert without_times(first) == without_times(second)
+    assert same(first.champion.arrays(), second.champion.arrays())
+    assert first.summary | {"seconds": 0} == second.summary | {"seconds": 0}
+    histories = [{key: file.read_bytes() for key, file in run.folder.history().items()} for run in (first, second)]
+    assert histories[0].keys() == histories[1].keys()
+
+
+def start_and_wait(arguments, lines):
+    process = subprocess.Popen(command(*arguments), stderr=subprocess.PIPE, stdout=subprocess.DEVNULL, text=True)
+    metrics = Path("broken/metrics.jsonl")
+    while process.poll() is None and not (metrics.exists() and metrics.read_bytes().count(b"\n") >= lines):
+        time.sleep(0.002)
+    return process
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_a_longer_budget_goes_on_as_if_it_had_been_there_from_the_start(method):
+    neurogames.evolve(**SMALL | method | {"generations": 4}, out="short")
+    assert_same_run(neurogames.evolve(resume="short", generations=8), neurogames.evolve(**SMALL | method))
+
+
+@pytest.mark.parametrize("method", METHODS[:2])
+def test_a_run_killed_at_random_moments_resumes_exactly(method):
+    settings = SMALL | method | {"generations": 150, "checkpoint_seconds": 0.05}
+    rng, arguments = random.Random(0), ["train", *words(settings), "out=broken"]
+    for lines in (rng.randrange(1, 40), rng.randrange(50, 90)):
+        process = start_and_wait(arguments, lines)
+        time.sleep(rng.uniform(0, 0.02))
+        process.kill()
+        process.communicate()
+        assert process.returncode == -signal.SIGKILL
+        arguments = ["train", "resume=broken"]
+    assert_same_run(neurogames.evolve(resume="broken"), neurogames.evolve(**settings))
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_saves_and_says_how_to_resume(number):
+    process = start_and_wait(["train", *words(SMALL | {"generations": 10**6}), "out=broken"], 3)
+    process.send_signal(number)
+    assert "neurogames train resume=broken" in process.communicate()[1]
+    assert process.returncode == 128 + number
+    logged = neurogames.load("broken").metrics
+    assert neurogames.evolve(resume="broken", generations=len(logged) + 1).metrics[:-1] == logged
+
+
+def test_a_run_killed_before_its_first_checkpoint_starts_again():
+    whole = neurogames.evolve(**SMALL)
+    Path("early").mkdir()
+    Path("early/config.yaml").write_bytes(whole.folder.config.read_bytes())
+    assert_same_run(neurogames.evolve(resume="early"), whole)
+
+
+def test_a_hundred_generations_compile_the_rollout_at_most_five_times(monkeypatch):
+    traced, play = set(), Table.play
+
+    def counting(table, rules, params, dice):
+        if any(hasattr(player, "encoding") for player in table.players):
+            traced.add((table, str(jax.tree.map(jax.numpy.shape, params))))
+        return play(table, rules, params, dice)
+
+    jax.clear_caches()
+    monkeypatch.setattr(Table, "play", counting)
+    growth = {"generations": 100, "optimizer.node_add_prob": 0.6, "optimizer.node_delete_prob": 0}
+    run = neurogames.evolve(**SMALL | growth, encoding="neat")
+    assert max(row["hidden"] for row in run.metrics) > 6
+    assert 2 < len(traced) <= 5
+
+
+def test_each_stage_uses_its_own_stream_and_only_training_is_charged(monkeypatch):
+    calls, play = [], evaluator.play
+
+    def spying(match, player, candidates, key, episodes):
+        games = play(match, player, candidates, key, episodes)
+        calls.append((episodes, tuple(jax.random.key_data(key).tolist()), int(games.steps.sum())))
+        return games
+
+    def keys(seed, stream, count=1):
+        return {tuple(jax.random.key_data(stream_key(seed, stream, n)).tolist()) for n in range(count)}
+
+    monkeypatch.setattr(evaluator, "play", spying)
+    run = neurogames.evolve(**SMALL, seed=7)
+    used = {episodes: {key for count, key, _ in calls if count == episodes} for episodes in (4, 20, 50)}
+    assert used == {4: keys(7, Stream.TRAINING, 8), 20: keys(7, Stream.VALIDATION), 50: keys(0, Stream.TEST)}
+    assert run.summary["steps"] == sum(steps for episodes, _, steps in calls if episodes == 4)
+
+
+def test_the_champion_is_the_best_on_validation():
+    run = neurogames.evolve(**SMALL | {"validate_every": 1}, encoding="mlp")
+    assert run.stored_champion["validation"] == max(row["validation"] for row in run.metrics)
+
+
+def test_a_step_budget_ends_with_the_generation_that_reaches_it():
+    rows = neurogames.evolve(**SMALL | {"generations": None}, steps=50_000).metrics
+    assert rows[-2]["steps"] < 50_000 <= rows[-1]["steps"]
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_init_starts_from_the_champion(method):
+    source = neurogames.evolve(**SMALL | method)
+    run = neurogames.evolve(**SMALL | method | {"generations": 1}, init=source.path)
+    assert run.metrics[0]["champion"] >= source.stored_champion["validation"]
+    assert run.metrics[0]["mean"] != source.metrics[0]["mean"]

@@ -1,0 +1,109 @@
+"""The report in headless Chromium, which must be on the PATH."""
+
+import dataclasses
+import os
+import shutil
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+from PIL import Image
+from playwright.sync_api import expect, sync_playwright
+
+import neurogames
+from neurogames.api.evolving import Observer
+from neurogames.sims.xor import Xor
+from tests.helpers import SMALL
+
+CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+HOSTILE = "<script>x</script>"
+needs_browser = pytest.mark.skipif(not CHROMIUM and not os.environ.get("CI"), reason="Chromium is not installed")
+RECORD_TEXT = """
+window.drawnText = [];
+const fillText = CanvasRenderingContext2D.prototype.fillText;
+CanvasRenderingContext2D.prototype.fillText = function (text, ...rest) {
+  window.drawnText.push(text);
+  return fillText.call(this, text, ...rest);
+};
+"""
+
+
+@contextmanager
+def opened(path):
+    """The page; on leaving, there must have been no error and no request but for the file itself."""
+    problems, address = [], Path(path).resolve().as_uri()
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=CHROMIUM)
+        page = browser.new_page()
+        page.add_init_script(RECORD_TEXT)
+        page.on("console", lambda message: message.type in ("error", "warning") and problems.append(message.text))
+        page.on("pageerror", problems.append)
+        page.on("request", lambda request: request.url.startswith((address, "data:")) or problems.append(request.url))
+        page.goto(address)
+        yield page
+        browser.close()
+    assert problems == []
+
+
+def pixels(page, canvas):
+    return page.locator(canvas).evaluate("canvas => canvas.toDataURL()")
+
+
+def test_a_run_ends_with_its_pictures(finished_run):
+    for name in ("curve.png", "topology.png", "growth.png", "species.png", "size.png", "replay.gif"):
+        with Image.open(finished_run.path / name) as image:
+            assert len(image.convert("RGB").getcolors(1 << 24)) > 20
+            assert name != "replay.gif" or image.n_frames > 10
+    assert "Pac-Man dx" in (finished_run.path / "topology.svg").read_text()
+
+
+@needs_browser
+def test_the_slider_and_the_replay_work_offline(finished_run):
+    shutil.copy(finished_run.path / "report.html", "alone.html")
+    with opened("alone.html") as page:
+        expect(page.locator("#generation-label")).to_have_text("champion")
+        champion = pixels(page, "#topology")
+        page.locator("#generation").fill("0")
+        expect(page.locator("#generation-label")).to_have_text("generation 1")
+        assert pixels(page, "#topology") != champion
+
+        expect(page.locator("#frame")).not_to_have_value("0")
+        page.get_by_role("button", name="Pause").click()
+        paused_at = page.locator("#frame").input_value()
+        page.wait_for_timeout(300)
+        assert page.locator("#frame").input_value() == paused_at
+        views = []
+        for frame in ("0", "9"):
+            page.locator("#frame").fill(frame)
+            views.append((pixels(page, "#game"), pixels(page, "#activity")))
+        assert views[0][0] != views[1][0]
+        assert views[0][1] != views[1][1]
+        page.get_by_role("button", name="Play").click()
+        expect(page.locator("#frame")).not_to_have_value("9")
+        assert "neurogames train config=" in page.inner_text("main")
+
+
+@needs_browser
+def test_a_run_and_an_input_named_like_a_script_show_as_text(monkeypatch):
+    (seat,) = Xor().seats
+    monkeypatch.setattr(Xor, "seats", (dataclasses.replace(seat, features=(HOSTILE, "$b^$")),))
+    run = neurogames.evolve(task="xor", generations=3, out=HOSTILE)
+    with opened(run.path / "report.html") as page:
+        assert HOSTILE in page.evaluate("() => window.drawnText")
+        assert HOSTILE in page.inner_text("main")
+        assert page.locator("script").count() == 2
+
+
+@needs_browser
+def test_a_run_in_progress_has_a_report():
+    class DrawMidway(Observer):
+        def generation(self, metrics, spent):
+            if metrics["generation"] == 4:
+                neurogames.visualize("run")
+            return True
+
+    neurogames.evolve(DrawMidway(), **SMALL, checkpoint_seconds=0, out="run")
+    with opened("run/report.html") as page:
+        assert "has not ended" in page.inner_text("main")
+        assert "After 4 generations" in page.inner_text("main")
+        assert page.locator("canvas").count() == 3
