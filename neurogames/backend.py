@@ -1,6 +1,7 @@
 """Process-wide JAX settings that make runs faster. The command applies them; a library user opts in."""
 
 import os
+import sys
 from pathlib import Path
 
 _EXTRA_OPTIONS = "--xla_backend_extra_options="
@@ -14,6 +15,8 @@ def configure(cache: bool = True) -> None:
     Call it before JAX first computes anything. Settings that are already there are kept.
     """
     os.environ["XLA_FLAGS"] = with_whole_loops(os.environ.get("XLA_FLAGS", ""))
+    # Every result is waited for at once, so handing work to another thread only adds two switches.
+    _default("jax_cpu_enable_async_dispatch", False)
     if cache:
         _keep_compiled_programs()
 
@@ -28,18 +31,24 @@ def with_whole_loops(flags: str) -> str:
     return f"{flags} {option}".strip()
 
 
-def _keep_compiled_programs() -> None:
-    import jax
+def _default(option: str, value: str | bool | int) -> None:
+    """Sets a JAX option that the environment leaves open, without importing JAX for it."""
+    if option.upper() not in os.environ:
+        os.environ[option.upper()] = str(value)
+        if "jax" in sys.modules:
+            sys.modules["jax"].config.update(option, value)
 
-    if jax.config.values["jax_compilation_cache_dir"]:
+
+def _keep_compiled_programs() -> None:
+    if "jax" in sys.modules and sys.modules["jax"].config.jax_compilation_cache_dir:
         return
     try:
         folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "neurogames"
         folder.mkdir(parents=True, exist_ok=True)
     except (OSError, RuntimeError):
         return  # With no home to write to, runs only start more slowly.
-    jax.config.update("jax_compilation_cache_dir", str(folder))
-    jax.config.update("jax_persistent_cache_min_compile_time_secs", 0)
+    _default("jax_compilation_cache_dir", str(folder))
+    _default("jax_persistent_cache_min_compile_time_secs", 0)
 
 
 def device_name() -> str:

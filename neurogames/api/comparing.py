@@ -48,7 +48,7 @@ class PlannedRun:
 
 
 def compare(*runs: str | Path | Run, observer: SweepObserver | None = None, **settings: Any) -> dict[str, Any] | None:
-    """Returns the contents of `comparison.json`, or None if the observer stopped the comparison.
+    """Returns the contents of `comparison.json` and its `folder`, or None if the observer stopped the comparison.
 
     Give run folders, or the settings of `neurogames compare`; a tuple of values sweeps a setting.
     """
@@ -167,11 +167,10 @@ def _analyse(members: list[Any], target: float | None) -> tuple[dict[str, Any], 
 def _write_up(folder: Path, result: dict[str, Any], curves: dict[str, list[comparison.Curve]]) -> dict[str, Any]:
     from neurogames.viz import comparison as formats
 
-    result["folder"] = str(folder)
     write_json(folder / "comparison.json", result)
     figure = formats.comparison_figure(result, curves)
     write_atomically(folder / "comparison.png", figure)
     write_atomically(folder / "comparison.md", formats.comparison_markdown(result))
     write_atomically(folder / "comparison.csv", formats.comparison_csv(result))
     write_atomically(folder / "comparison.html", formats.comparison_page(result, figure))
-    return result
+    return result | {"folder": str(folder)}

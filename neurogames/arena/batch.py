@@ -67,7 +67,7 @@ def play(
         height = min(rows, count - row)
         tile = jax.device_put(jax.tree.map(partial(_padded, start=row, size=rows), candidates))
         widths = {column: min(columns, episodes - column) for column in range(0, episodes, columns)}
-        pending = [kernel(tile, np.int32([height, width, column])) for column, width in widths.items()]
+        pending = [kernel(tile, np.array([height, width, column], np.int32)) for column, width in widths.items()]
         bands.append(_joined(pending, axis=1, size=(height, episodes)))
     return _joined(bands, axis=0, size=(count, episodes))
 

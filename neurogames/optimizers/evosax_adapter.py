@@ -50,7 +50,7 @@ class Evosax(Optimizer):
             offered["optimizer"] = optax.adam(learning_rate)
         arguments = {key: value for key, value in offered.items() if key in accepted}
         try:
-            self._algorithm = kind(population // self._groups, np.zeros(space.size, np.float32), **arguments)
+            self._algorithm = kind(population // self._groups, solution=np.zeros(space.size, np.float32), **arguments)
         except (AssertionError, ValueError) as error:
             raise UserError(f"optimizer {name} cannot take population={population}: {error}") from None
         self._params = self._algorithm.default_params
@@ -120,8 +120,8 @@ class Evosax(Optimizer):
         return {str(index): leaf for index, leaf in enumerate(jax.tree.leaves(state))}
 
     def unpack(self, packed: dict[str, Any]) -> State:
-        structure = jax.tree.structure(State(self._blank(), 0, 0))
-        return jax.tree.unflatten(structure, [packed[str(index)] for index in range(structure.num_leaves)])
+        leaves, structure = jax.tree.flatten(State(self._blank(), 0, 0))
+        return jax.tree.unflatten(structure, [packed[str(index)] for index in range(len(leaves))])
 
 
 def _on_host(state: State) -> State:

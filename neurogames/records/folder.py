@@ -85,7 +85,7 @@ class RunFolder:
         """None until the run has ended."""
         try:
             return dict(json.loads(self.summary.read_bytes()))
-        except FileNotFoundError:
+        except (FileNotFoundError, NotADirectoryError):
             return None
         except (ValueError, TypeError) as error:
             raise archive.damaged(self.summary, error) from error

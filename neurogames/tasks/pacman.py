@@ -11,10 +11,29 @@ from neurogames.players.playout import Games, Watcher
 from neurogames.settings import setting
 from neurogames.sims.pacman import GHOST_SEAT, MAZES, PACMAN_SEAT, Pacman, load_maze, make_rules
 from neurogames.sims.pacman.game import CAUGHT
-from neurogames.tasks.contract import Hire, Preset, Stage, Task, ending_shares, for_neat, game_count, levels
+from neurogames.tasks.contract import (
+    Hire,
+    Preset,
+    Stage,
+    Task,
+    ending_shares,
+    for_neat,
+    for_weights_and_biases,
+    game_count,
+    levels,
+)
 from neurogames.tasks.interest import GhostVisits, interest, performance
 
-_GHOSTS = Preset({"encoding": "neat", "population": 128, "steps": 60_000_000}, optimizers=for_neat({}))
+# Scores from a few games are noisy: few species and small steps make the better use of them.
+_NEAT = for_neat(
+    {
+        "target_species": 3,
+        "max_stagnation": 40,
+        "conn_delete_prob": 0.02,
+        **for_weights_and_biases(init_stdev=0.3, mutate_power=0.15, replace_rate=0.005),
+    }
+)
+_GHOSTS = Preset({"encoding": "neat", "population": 128, "steps": 80_000_000}, optimizers=_NEAT)
 _GHOSTS_PAPER = Preset(
     {
         "encoding": "mlp",
@@ -41,7 +60,7 @@ _GHOSTS_PAPER = Preset(
         }
     },
 )
-_PLAYER = Preset({"encoding": "mlp", "population": 128, "steps": 60_000_000})
+_PLAYER = Preset({"encoding": "mlp", "population": 128, "steps": 80_000_000}, optimizers=_NEAT)
 _QUICK = {"steps": 1_000_000, "task.episodes": 8, "task.validation_episodes": 100}
 
 

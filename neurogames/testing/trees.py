@@ -8,10 +8,8 @@ import numpy as np
 
 def same(first: Any, second: Any) -> bool:
     """Whether two pytrees have the same structure and exactly the same values."""
-    if jax.tree.structure(first) != jax.tree.structure(second):
-        return False
-    pairs = zip(jax.tree.leaves(first), jax.tree.leaves(second), strict=True)
-    return all(np.array_equal(a, b) for a, b in pairs)
+    (ours, our_structure), (theirs, their_structure) = map(jax.tree.flatten, (first, second))
+    return our_structure == their_structure and all(map(np.array_equal, ours, theirs))
 
 
 def layout(tree: Any) -> Any:

@@ -21,7 +21,7 @@ class Layering(NamedTuple):
 
 def columns_of(diagram: Diagram) -> list[int]:
     """Inputs first, outputs last, and a hidden node one past its furthest source once cycles are cut."""
-    roles = [node.role for node in diagram.nodes]
+    roles: list[str] = [node.role for node in diagram.nodes]
     successors = defaultdict(list)
     for source, target in zip(diagram.source.tolist(), diagram.target.tolist(), strict=True):
         if roles[source] != "output" and roles[target] == "hidden":

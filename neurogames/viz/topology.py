@@ -54,7 +54,7 @@ def _spots(layering: Layering, nodes: int, left: float) -> tuple[dict[int, Point
     height = max(100, *(room.sum() for room in rooms))
     gaps = len(rooms) - 1
     gap = float(np.clip(max(1.1 * height, 300) / gaps, 85, 300))
-    spots = {}
+    spots: dict[int, Point] = {}
     for place, (members, room) in enumerate(zip(layering.columns, rooms, strict=True)):
         middles = (np.cumsum(room) - room / 2) * height / room.sum()
         spots |= {

@@ -102,7 +102,7 @@ def test_the_array_classes_plug_into_plain_neat_python(classes):
     text = (Path(__file__).parent / "neat-0.92.ini").read_text().replace("[NEAT]", "[NEAT]\nno_fitness_termination=1")
     for stock, ours in zip(("DefaultGenome", "DefaultReproduction", "DefaultSpeciesSet"), classes, strict=True):
         text = text.replace(stock, ours.__name__)
-    Path("neat.ini").write_text(text)
+    Path("neat.ini").write_text(text.replace("compatibility_threshold = 2.5", "compatibility_threshold = 8"))
     population = neat.Population(neat.Config(*classes, neat.DefaultStagnation, "neat.ini"), seed=1)
     population.add_reporter(neat.StdOutReporter(True))
 

@@ -20,7 +20,8 @@ def fresh_values(config: Any, attribute: str, count: int, rng: np.random.Generat
     mean, deviation = getattr(config, f"{attribute}_init_mean"), getattr(config, f"{attribute}_init_stdev")
     low, high = limits(config, attribute)
     if getattr(config, f"{attribute}_init_type") == "uniform":
-        return rng.uniform(*np.clip([mean - 2 * deviation, mean + 2 * deviation], low, high), count)
+        low, high = np.clip([mean - 2 * deviation, mean + 2 * deviation], low, high)
+        return rng.uniform(low, high, count)
     return np.clip(rng.normal(mean, deviation, count), low, high)
 
 

@@ -1,0 +1,33 @@
+# Every target sets up its own virtual environment. All it needs is Python 3.11 or later.
+PYTHON ?= python3
+VENV ?= .venv
+BIN = $(VENV)/bin
+
+.PHONY: demo test lint bench reproduce
+
+demo: $(VENV)/.base
+	$(BIN)/python -m neurogames.train task=pacman_ghosts encoding=neat
+
+test: $(VENV)/.test
+	$(BIN)/python -m pytest -n auto --maxprocesses=4
+
+lint: $(VENV)/.lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(VENV)/.bench
+	$(BIN)/python -m benchmarks.speed
+
+reproduce: $(VENV)/.bench
+	$(BIN)/python -m benchmarks.reproduce $(ROWS)
+
+$(VENV)/.base: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+$(VENV)/.test $(VENV)/.lint $(VENV)/.bench: $(VENV)/.%: $(VENV)/.base
+	$(BIN)/python -m pip install --quiet --editable ".[$*]"
+	touch $@

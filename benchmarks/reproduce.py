@@ -1,0 +1,76 @@
+"""Runs the learning figures of the docs: `make reproduce`, or `make reproduce ROWS="xor pacman"`.
+
+Each row keeps a result file. Without names, a row is run again only if its behaviour has changed: its resolved
+settings, its rules version, or what a few generations of it compute. A row that is named is always run.
+"""
+
+import hashlib
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+import neurogames
+from benchmarks import docs
+from benchmarks.rows import ROWS, Row, train
+from neurogames.api.config import resolve
+from neurogames.errors import unknown
+
+RESULTS = Path(__file__).parent / "results"
+_PROBE_GENERATIONS = 6
+
+
+def behaviour(row: Row) -> tuple[str, dict[str, int]]:
+    """A fingerprint of the row's runs, and the rules version of each of their tasks."""
+    traces: list[Any] = [row.seeds]
+    versions = {}
+    for run in row.runs:
+        summary, metrics = train(run, generations=_PROBE_GENERATIONS, steps=None)
+        versions[summary["task"]] = summary["rules_version"]
+        config = resolve(dict(word.split("=", 1) for word in run.split()))
+        traces += [config.to_dict(), summary["baselines"], [(line["steps"], f"{line['mean']:.4g}") for line in metrics]]
+    if not row.runs:
+        traces.append((docs.ROOT / "neurogames" / "records" / "statistics.py").read_text("utf-8"))
+    return hashlib.sha256(json.dumps([traces, versions]).encode()).hexdigest()[:16], versions
+
+
+def reproduce(name: str, always: bool) -> None:
+    row, file = ROWS[name], RESULTS / f"{name}.json"
+    commit = docs.commit()
+    fingerprint, versions = behaviour(row)
+    if not always and file.exists() and json.loads(file.read_text("utf-8"))["behaviour"] == fingerprint:
+        print(f"{name} is current", flush=True)
+    else:
+        result = {
+            "command": f"make reproduce ROWS={name}",
+            "runs": [f"neurogames train {run} seed=0..{row.seeds - 1}" for run in row.runs],
+            "commit": commit,
+            "rules_version": versions,
+            "behaviour": fingerprint,
+            "figures": row.table(row),
+        }
+        RESULTS.mkdir(exist_ok=True)
+        file.write_text(json.dumps(result, indent=1) + "\n", "utf-8")
+        print(name, rendered(name), sep="\n", end="\n\n", flush=True)
+    docs.publish(name, rendered(name))
+
+
+def rendered(name: str) -> str:
+    """A row's table, then the sentences that came with it and its command."""
+    result = json.loads((RESULTS / f"{name}.json").read_text("utf-8"))
+    table = [line for line in result["figures"] if len(line) > 1]
+    sentences = [line[0] for line in result["figures"] if len(line) == 1]
+    return f"{docs.markdown_table(table)}\n\n{' '.join([*sentences, 'Command:'])} `{result['command']}`"
+
+
+def main(names: list[str]) -> None:
+    for name in names:
+        if name not in ROWS:
+            sys.exit(str(unknown("row", name, ROWS)))
+    neurogames.configure()
+    for name in names or ROWS:
+        reproduce(name, always=bool(names))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

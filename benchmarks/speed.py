@@ -1,0 +1,130 @@
+"""Every speed figure beside its peer, in one run on a quiet machine: `make bench`. Rewrites docs/performance.md."""
+
+import json
+import os
+import platform
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from importlib import metadata
+from pathlib import Path
+
+from benchmarks import docs
+from benchmarks.cases import Figures
+
+Table = list[list[str]]
+TRAIN = ("neurogames.train", "task=pacman_ghosts")
+
+
+def measure(*arguments: str, until: Path | None = None, **environment: str) -> tuple[str, Figures]:
+    """Runs `python -m ARGUMENTS`, to its end or until a file has content. Gives its output, time and memory."""
+    start = time.perf_counter()
+    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
+        command = [sys.executable, "-m", *arguments]
+        process = subprocess.Popen(command, cwd=docs.ROOT, env=os.environ | environment, stdout=output, stderr=errors)
+        while until and not (until.exists() and until.stat().st_size) and time.perf_counter() - start < 300:
+            time.sleep(0.01)
+        if until:
+            process.kill()
+        _, status, usage = os.wait4(process.pid, 0)
+        seconds = time.perf_counter() - start
+        process.returncode = os.waitstatus_to_exitcode(status)
+        output.seek(0)
+        errors.seek(0)
+        if process.returncode == 1:
+            raise RuntimeError(errors.read())
+        return output.read(), {
+            "wall": seconds,
+            "peak": usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10),
+        }
+
+
+def case(*arguments: object, **environment: str) -> Figures:
+    output, figures = measure("benchmarks.cases", *map(str, arguments), until=None, **environment)
+    return json.loads(output) | figures
+
+
+def commands(scratch: Path) -> Table:
+    rows = [["Command", "Seconds", "Peak memory"]]
+    for encoding in ("neat", "mlp"):
+        cache, again = str(scratch / f"cache-{encoding}"), scratch / f"{encoding}-again"
+        train = *TRAIN, f"encoding={encoding}"
+        _, cold = measure(*train, f"out={scratch / encoding}", XDG_CACHE_HOME=cache)
+        _, warm = measure(*train, f"out={again}", until=again / "metrics.jsonl", XDG_CACHE_HOME=cache)
+        name = f"`train task=pacman_ghosts encoding={encoding}`"
+        rows.append(
+            [f"{name}, empty cache, test and pictures included", f"{cold['wall']:.0f}", f"{cold['peak']:.0f} MB"]
+        )
+        rows.append(["The same again, to the end of its first generation", f"{warm['wall']:.1f}", ""])
+    _, typo = measure("neurogames.train", "task=pacmn")
+    return [*rows, ["`train task=pacmn`, to its error message", f"{typo['wall']:.2f}", ""]]
+
+
+def _row(work: str, peer_name: str, ours: Figures, peer: Figures) -> list[str]:
+    def rate(figures: Figures) -> float:
+        return figures.get("steps", 1) / figures["seconds"]
+
+    def shown(figures: Figures) -> str:
+        return f"{rate(figures):,.0f} steps/s" if "steps" in figures else f"{figures['seconds'] * 1000:,.0f} ms"
+
+    ratio = rate(ours) / rate(peer)
+    costs = f"{ours['compile']:.1f} / {peer['compile']:.1f} s", f"{ours['peak']:.0f} / {peer['peak']:.0f} MB"
+    return [work, shown(ours), peer_name, shown(peer), f"**{ratio:.{0 if ratio > 10 else 1}f}x**", *costs]
+
+
+def peers(run: Path) -> Table:
+    rows = [["Work", "Ours", "Peer", "Peer's", "Ratio", "Compiling, ours / peer", "Peak memory, ours / peer"]]
+    for which, name in (("first", "first generation"), ("last", "evolved population")):
+        ours = case("pacman_ours", run, which)
+        work = f"Pac-Man rollouts, NEAT's {name} ({ours['hidden']:.1f} hidden nodes on average)"
+        rows.append(_row(work, "plain Python and neat-python", ours, case("pacman_plain", run, which)))
+    for shape in ((12, 4), (53, 5)):
+        ours, stock = (case("genetics", name, *shape, 1000) for name in ("neat", "neat_stock"))
+        rows.append(
+            _row("NEAT genetics and decoding, 1,000 genomes, {} x {}".format(*shape), "neat-python", ours, stock)
+        )
+    peer = min(case("cartpole_peer"), case("cartpole_peer", PLAIN_XLA="1"), key=lambda figures: figures["seconds"])
+    for encoding, name in (("mlp", "`mlp` 4-16-2"), ("neat", "`neat`, genetics included")):
+        work = f"CartPole generation, 1,000 x 500 steps, {name}"
+        rows.append(_row(work, "evosax and gymnax, 4-16-2", case("cartpole_ours", encoding), peer))
+    return rows
+
+
+def scaling() -> Table:
+    rows = [["Genomes, 12 x 4", "Genetics and decoding", "Memory allocated in a generation"]]
+    for population in (1000, 3000, 10_000):
+        figures = case("genetics", "neat", 12, 4, population)
+        rows.append([f"{population:,}", f"{figures['seconds'] * 1000:.0f} ms", f"{figures['allocated']:.0f} MB"])
+    return rows
+
+
+def machine() -> str:
+    info = Path("/proc/cpuinfo")
+    model = re.search(r"model name\s*: (.*)", info.read_text()) if info.exists() else None
+    versions = ", ".join(f"{name} {metadata.version(name)}" for name in ("jax", "neat-python", "evosax", "gymnax"))
+    return (
+        f"Measured at commit {docs.commit()} on {model[1] if model else platform.processor()} with "
+        f"{os.cpu_count()} cores and no GPU in use; Python {platform.python_version()}, {versions}."
+    )
+
+
+def main() -> None:
+    os.environ["JAX_PLATFORMS"] = "cpu"
+    blocks = {"machine": machine()}
+    with tempfile.TemporaryDirectory() as scratch:
+        tables = {
+            "commands": lambda: commands(Path(scratch)),
+            "peers": lambda: peers(Path(scratch, "neat")),
+            "scaling": scaling,
+        }
+        for name, table in tables.items():
+            blocks[name] = docs.markdown_table(table())
+            print(blocks[name], end="\n\n", flush=True)
+    for name, markdown in blocks.items():
+        docs.publish(name, markdown)
+
+
+if __name__ == "__main__":
+    main()
