@@ -8,26 +8,26 @@ import json
 import os
 import random
 import sys
+import tempfile
 import time
 import tracemalloc
 from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from neurogames import backend
 
 Figures = dict[str, float]
-REPEATS = 5
+REPEATS = 7
 CARTPOLE_POPULATION, CARTPOLE_STEPS = 1000, 500
-_PEER_GAMES = 4
-_AGEING_GENERATIONS = 3
+_PEER_GAMES = 2
+_AGEING_GENERATIONS = 2
 
 
-def timed(work: Callable[[], Any]) -> Figures:
+def timed(work: Callable[[], Any], repeats: int = REPEATS) -> Figures:
     """The best of several calls, and how much longer the first one took."""
     seconds = []
-    for _ in range(1 + REPEATS):
+    for _ in range(1 + repeats):
         start = time.perf_counter()
         work()
         seconds.append(time.perf_counter() - start)
@@ -77,7 +77,7 @@ def pacman_plain(run: str, which: str) -> Figures:
         games = itertools.product(networks, range(_PEER_GAMES))
         return sum(pacman.play(board, network.activate, random.Random(seed)).tick for network, seed in games)
 
-    return timed(generation) | {"steps": generation(), "compile": 0}
+    return timed(generation, 3) | {"steps": generation(), "compile": 0}
 
 
 def genetics(optimizer_name: str, inputs: str, outputs: str, population: str) -> Figures:
@@ -105,7 +105,7 @@ def genetics(optimizer_name: str, inputs: str, outputs: str, population: str) ->
 
     for _ in range(_AGEING_GENERATIONS):
         generation()
-    figures = timed(generation) | {"compile": 0}
+    figures = timed(generation, 2 if optimizer_name == "neat_stock" else REPEATS) | {"compile": 0}
     if optimizer_name == "neat":
         tracemalloc.start()
         generation()
@@ -114,40 +114,50 @@ def genetics(optimizer_name: str, inputs: str, outputs: str, population: str) ->
 
 
 def cartpole_ours(encoding: str) -> Figures:
-    """A whole generation. The limits are lifted so that every episode has 500 steps, as the peer's scan does."""
-    import numpy as np
+    """A whole generation. It is made of small variations of a champion, so that its episodes run their length.
 
-    from neurogames.api.config import resolve
+    Where some still fall, the rollout's time is scaled up to 500 steps for every candidate.
+    """
+    import jax
+
+    import neurogames
+    from neurogames.api.config import flatten, resolve
     from neurogames.api.experiment import Experiment
-    from neurogames.sims.poles.cartpole import Rules
-    from neurogames.tasks import Stage
-    from neurogames.tasks.contract import levels
     from neurogames.training.evaluator import ArenaEvaluator
     from neurogames.training.learner import Evolution
 
-    method = {"optimizer": "open_es", "encoding.hidden": [16]} if encoding == "mlp" else {}
-    config = resolve({"task": "cartpole", "encoding": encoding, "population": CARTPOLE_POPULATION, **method})
+    shape: dict[str, Any] = {"encoding.hidden": [16]} if encoding == "mlp" else {}
+    with tempfile.TemporaryDirectory() as folder:
+        champion = neurogames.evolve(task="cartpole", encoding=encoding, plots=False, out=folder, **shape).champion
+    jax.clear_caches()
+    small_steps = {
+        "mlp": {"name": "open_es", "sigma": 0.01, "learning_rate": 1e-4},
+        "neat": {f"{gene}_{name}": 1e-3 for gene in ("weight", "bias") for name in ("mutate_power", "replace_rate")},
+    }
+    settings = {"task": {"name": "cartpole", "episodes": 1}, "encoding": encoding, "optimizer": small_steps[encoding]}
+    config = resolve(flatten(settings | shape))
     experiment = Experiment(config)
-    endless = levels(Rules(np.int32(CARTPOLE_STEPS), np.float32(np.inf), np.float32(np.inf)))
-    task = replace(experiment.task, training=Stage(replace(experiment.task.training.match, levels=endless), 1))
     space = experiment.encoding.space
     optimizer = config.optimizer.settings.build(space, CARTPOLE_POPULATION)
-    learner = Evolution(optimizer, ArenaEvaluator(task, experiment.encoding, 0), space, 0)
-    state, counter = learner.init(None), itertools.count()
+    learner = Evolution(optimizer, ArenaEvaluator(experiment.task, experiment.encoding, 0), space, 0)
+    state = learner.init(champion)
+    full_length: list[float] = []
 
     def generation() -> None:
         nonlocal state
-        state, advance = learner.advance(state, next(counter))
-        assert advance.steps == CARTPOLE_POPULATION * CARTPOLE_STEPS
+        start = time.perf_counter()
+        state, advance = learner.advance(state, len(full_length))
+        missing_steps = CARTPOLE_POPULATION * CARTPOLE_STEPS / advance.steps - 1
+        full_length.append(time.perf_counter() - start + missing_steps * advance.seconds["rollout"])
 
     first = timed(generation)
-    for _ in range(20):  # NEAT's networks get hidden nodes.
+    for _ in range(30):  # NEAT's networks get hidden nodes.
         generation()
-    return timed(generation) | {"compile": first["compile"]}
+    return {"seconds": min(full_length[-REPEATS:]), "compile": first["compile"]}
 
 
 def cartpole_peer() -> Figures:
-    """evosax's OpenAI-ES and gymnax, with ask, rollout and tell in one compiled function."""
+    """evosax's OpenAI-ES and gymnax, with ask, rollout and tell in one compiled function, at its best vector width."""
     import gymnax
     import jax
     import jax.numpy as jnp
@@ -169,14 +179,18 @@ def cartpole_peer() -> Figures:
         start = (*env.reset(key, env_params), jnp.bool_(True), jnp.float32(0))
         return jax.lax.scan(step, start, jax.random.split(key, CARTPOLE_STEPS))[0][-1]
 
-    @jax.jit
     def generation(state: Any, key: Any) -> Any:
         population, state = strategy.ask(key, state, params)
         returns = jax.vmap(episode, in_axes=(0, None))(population, key)
         return strategy.tell(key, population, -returns, state, params)[0]
 
-    state = strategy.init(jax.random.key(0), solution, params)
-    return timed(lambda: jax.block_until_ready(generation(state, jax.random.key(1))))
+    state, key = strategy.init(jax.random.key(0), solution, params), jax.random.key(1)
+
+    def with_vectors_of(bits: int) -> Figures:
+        compiled = jax.jit(generation, compiler_options={"xla_cpu_prefer_vector_width": bits})
+        return timed(lambda: jax.block_until_ready(compiled(state, key)))
+
+    return min(map(with_vectors_of, (256, 512)), key=lambda figures: figures["seconds"])
 
 
 CASES: dict[str, Callable[..., Figures]] = {

@@ -8,6 +8,8 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
+from functools import partial
 from importlib import metadata
 from pathlib import Path
 
@@ -15,6 +17,7 @@ from benchmarks import docs
 from benchmarks.cases import Figures
 
 Table = list[list[str]]
+ROUNDS = 3
 TRAIN = ("neurogames.train", "task=pacman_ghosts")
 
 
@@ -44,6 +47,12 @@ def measure(*arguments: str, until: Path | None = None, **environment: str) -> t
 def case(*arguments: object, **environment: str) -> Figures:
     output, figures = measure("benchmarks.cases", *map(str, arguments), until=None, **environment)
     return json.loads(output) | figures
+
+
+def best_of(*cases: Callable[[], Figures]) -> list[Figures]:
+    """Each case's best round. The cases take turns, so that a busy spell of the machine hits them alike."""
+    rounds = [[one() for one in cases] for _ in range(ROUNDS)]
+    return [min(results, key=lambda figures: figures["seconds"]) for results in zip(*rounds, strict=True)]
 
 
 def commands(scratch: Path) -> Table:
@@ -77,18 +86,23 @@ def _row(work: str, peer_name: str, ours: Figures, peer: Figures) -> list[str]:
 def peers(run: Path) -> Table:
     rows = [["Work", "Ours", "Peer", "Peer's", "Ratio", "Compiling, ours / peer", "Peak memory, ours / peer"]]
     for which, name in (("first", "first generation"), ("last", "evolved population")):
-        ours = case("pacman_ours", run, which)
+        ours, plain = best_of(partial(case, "pacman_ours", run, which), partial(case, "pacman_plain", run, which))
         work = f"Pac-Man rollouts, NEAT's {name} ({ours['hidden']:.1f} hidden nodes on average)"
-        rows.append(_row(work, "plain Python and neat-python", ours, case("pacman_plain", run, which)))
+        rows.append(_row(work, "plain Python and neat-python", ours, plain))
     for shape in ((12, 4), (53, 5)):
         ours, stock = (case("genetics", name, *shape, 1000) for name in ("neat", "neat_stock"))
         rows.append(
             _row("NEAT genetics and decoding, 1,000 genomes, {} x {}".format(*shape), "neat-python", ours, stock)
         )
-    peer = min(case("cartpole_peer"), case("cartpole_peer", PLAIN_XLA="1"), key=lambda figures: figures["seconds"])
-    for encoding, name in (("mlp", "`mlp` 4-16-2"), ("neat", "`neat`, genetics included")):
-        work = f"CartPole generation, 1,000 x 500 steps, {name}"
-        rows.append(_row(work, "evosax and gymnax, 4-16-2", case("cartpole_ours", encoding), peer))
+    mlp, neat, *peers_flags = best_of(
+        partial(case, "cartpole_ours", "mlp"),
+        partial(case, "cartpole_ours", "neat"),
+        partial(case, "cartpole_peer"),
+        partial(case, "cartpole_peer", PLAIN_XLA="1"),
+    )
+    peer = min(peers_flags, key=lambda figures: figures["seconds"])
+    for ours, name in ((mlp, "`mlp` 4-16-2"), (neat, "`neat`, genetics included")):
+        rows.append(_row(f"CartPole generation, 1,000 x 500 steps, {name}", "evosax and gymnax, 4-16-2", ours, peer))
     return rows
 
 

@@ -15,8 +15,6 @@ def configure(cache: bool = True) -> None:
     Call it before JAX first computes anything. Settings that are already there are kept.
     """
     os.environ["XLA_FLAGS"] = with_whole_loops(os.environ.get("XLA_FLAGS", ""))
-    # Every result is waited for at once, so handing work to another thread only adds two switches.
-    _default("jax_cpu_enable_async_dispatch", False)
     if cache:
         _keep_compiled_programs()
 

@@ -1,8 +1,9 @@
 """Plays every candidate on every episode, a tile of games at a time."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
-from typing import Any, Literal
+from functools import cache, partial
+from typing import Any, Literal, NamedTuple
 
 import jax
 import jax.numpy as jnp
@@ -10,7 +11,7 @@ import numpy as np
 from jax import Array, lax
 
 from neurogames.players import Entrant, Player
-from neurogames.players.playout import Games, Table, Watcher
+from neurogames.players.playout import Dice, Games, Table, Watcher
 from neurogames.sims import Sim
 
 Strategy = Literal["one_by_one", "side_by_side"]
@@ -18,7 +19,14 @@ Strategy = Literal["one_by_one", "side_by_side"]
 _TILE_CANDIDATES = 256
 _TILE_EPISODES = 64
 _TILE_BYTES = 2**23
-_MOST_LANES = 2**16
+_CPU_LANES, _DEVICE_LANES = 64, 2**16
+
+
+class Layout(NamedTuple):
+    """Candidates by episodes: the games of one compiled call, and those among them that run side by side."""
+
+    tile: tuple[int, int]
+    block: tuple[int, int]
 
 
 @dataclass(frozen=True)
@@ -47,29 +55,42 @@ def play(
     """Games [candidates, episodes] as NumPy arrays. `candidates` are the player's params, stacked.
 
     Episode i depends on `key` and i alone, so all candidates meet the same episodes. A CPU plays one game at
-    a time, where a finished game costs nothing; other devices play them side by side.
+    a time, where a finished game costs nothing, unless game and players run in lockstep. Other devices play
+    games side by side.
     """
     leaves = jax.tree.leaves(candidates)
     count = len(leaves[0]) if leaves else 1
-    strategy = strategy or ("one_by_one" if jax.default_backend() == "cpu" else "side_by_side")
-    if strategy == "one_by_one":
-        # The tile's shape is fixed and its fill is a number, so one program serves any count of games.
-        candidate_bytes = sum(leaf[0].nbytes for leaf in leaves)
-        rows, columns = min(max(_TILE_BYTES // max(candidate_bytes, 1), 1), _TILE_CANDIDATES), _TILE_EPISODES
+    table, on_cpu = match.table(player), jax.default_backend() == "cpu"
+    lockstep = match.sim.lockstep and all(seated.lockstep for seated in table.players)
+    side_by_side = strategy == "side_by_side" if strategy else lockstep or not on_cpu
+    if on_cpu:
+        layout = _cpu_layout(count, sum(leaf[0].nbytes for leaf in leaves), side_by_side)
     else:
-        columns = min(episodes, _MOST_LANES)
-        rows = min(count, _MOST_LANES // columns)
+        columns = min(episodes, _DEVICE_LANES)
+        tile = min(count, _DEVICE_LANES // columns), columns
+        layout = Layout(tile, tile if side_by_side else (1, 1))
+    rows, columns = layout.tile
     fixed = jax.device_put((match.levels, match.params(())))
-    kernel = partial(_play_tile, match.table(player), match.open_seat, strategy, rows, columns, *fixed, key)
+    kernel = partial(_compiled_tile(on_cpu and side_by_side), table, match.open_seat, layout, *fixed, key)
 
     bands = []
     for row in range(0, count, rows):
         height = min(rows, count - row)
-        tile = jax.device_put(jax.tree.map(partial(_padded, start=row, size=rows), candidates))
+        band = jax.device_put(jax.tree.map(partial(_padded, start=row, size=rows), candidates))
         widths = {column: min(columns, episodes - column) for column in range(0, episodes, columns)}
-        pending = [kernel(tile, np.array([height, width, column], np.int32)) for column, width in widths.items()]
+        pending = [kernel(band, np.array([height, width, column], np.int32)) for column, width in widths.items()]
         bands.append(_joined(pending, axis=1, size=(height, episodes)))
     return _joined(bands, axis=0, size=(count, episodes))
+
+
+def _cpu_layout(count: int, candidate_bytes: int, side_by_side: bool) -> Layout:
+    """The tile does not depend on the number of games, so one program serves training, validation and tests."""
+    rows = min(max(_TILE_BYTES // max(candidate_bytes, 1), 1), _TILE_CANDIDATES)
+    if not side_by_side:
+        return Layout((rows, _TILE_EPISODES), (1, 1))
+    if min(count, rows) < _CPU_LANES:
+        return Layout((rows, _TILE_EPISODES), (1, _CPU_LANES))
+    return Layout((rows - rows % _CPU_LANES, _TILE_EPISODES), (_CPU_LANES, 1))
 
 
 def _padded(leaf: np.ndarray, start: int, size: int) -> np.ndarray:
@@ -85,48 +106,57 @@ def level_of(levels: Any, episode: Array | int) -> Any:
     return jax.tree.map(lambda leaf: leaf[episode % len(leaf)] if len(leaf) > 1 else leaf[0], levels)
 
 
-@partial(jax.jit, static_argnums=(0, 1, 2, 3, 4))
+@cache
+def _compiled_tile(wide_vectors: bool) -> Any:
+    """XLA uses half of an AVX-512 register unless asked. The whole pays only for games side by side."""
+    options = {"xla_cpu_prefer_vector_width": 512} if wide_vectors else None
+    return jax.jit(_play_tile, static_argnums=(0, 1, 2), compiler_options=options)
+
+
 def _play_tile(
     table: Table,
     seat: int,
-    strategy: Strategy,
-    rows: int,
-    columns: int,
+    layout: Layout,
     levels: Any,
     params: tuple[Any, ...],
     key: Array,
     candidates: Any,
     fill: Array,
 ) -> Games:
-    """Games [rows, columns]. `fill` is how many rows and columns are in use, and the first episode."""
+    """A tile of games, block by block. `fill` is how many rows and columns are in use, and the first episode."""
     height, width, first_episode = fill
-    episodes = first_episode + jnp.arange(columns)
-    all_dice = jax.vmap(lambda episode: table.dice(jax.random.fold_in(key, episode)))(episodes)
+    block_rows, block_columns = layout.block
+    numbers = first_episode + jnp.arange(layout.tile[1])
+    episodes = numbers, jax.vmap(lambda number: table.dice(jax.random.fold_in(key, number)))(numbers)
 
-    def game(candidate: Any, episode: Array, dice: Any) -> Games:
-        return table.play(level_of(levels, episode), (*params[:seat], candidate, *params[seat + 1 :]), dice)
+    def game(candidate: Any, episode: tuple[Array, Dice]) -> Games:
+        number, dice = episode
+        return table.play(level_of(levels, number), (*params[:seat], candidate, *params[seat + 1 :]), dice)
 
-    if strategy == "side_by_side":
-        over_episodes = jax.vmap(game, in_axes=(None, 0, 0))
-        return jax.vmap(over_episodes, in_axes=(0, None, None), axis_size=rows)(candidates, episodes, all_dice)
+    def block_at(row: Array, column: Array) -> Games:
+        def one_candidate(candidate: Any) -> Games:
+            return _across(partial(game, candidate), episodes, column, block_columns)
 
-    def game_at(row: Array, column: Array) -> Games:
-        return game(_entry(candidates, row), episodes[column], _entry(all_dice, column))
+        return _across(one_candidate, candidates, row, block_rows)
+
+    blocks_across = -(-width // block_columns)
 
     def play_next(index: Array, games: Games) -> Games:
-        row, column = index // width, index % width
+        corner = index // blocks_across * block_rows, index % blocks_across * block_columns
 
-        def store(tile: Array, value: Array) -> Array:
-            return lax.dynamic_update_slice(tile, value[None, None], (row, column, *[jnp.int32(0)] * value.ndim))
+        def store(tile: Array, block: Array) -> Array:
+            return lax.dynamic_update_slice(tile, block, (*corner, *[jnp.int32(0)] * (block.ndim - 2)))
 
-        return jax.tree.map(store, games, game_at(row, column))
+        return jax.tree.map(store, games, block_at(*corner))
 
-    blank = jax.tree.map(
-        lambda leaf: jnp.zeros((rows, columns, *leaf.shape), leaf.dtype),
-        jax.eval_shape(game_at, height, width),
-    )
-    return lax.fori_loop(jnp.int32(0), height * width, play_next, blank)
+    shapes = jax.eval_shape(block_at, height, width)
+    blank = jax.tree.map(lambda leaf: jnp.zeros(layout.tile + leaf.shape[2:], leaf.dtype), shapes)
+    return lax.fori_loop(jnp.int32(0), -(-height // block_rows) * blocks_across, play_next, blank)
 
 
-def _entry(stacked: Any, index: Array) -> Any:
-    return jax.tree.map(lambda leaf: lax.dynamic_index_in_dim(leaf, index, keepdims=False), stacked)
+def _across(function: Callable[[Any], Games], stacked: Any, start: Array, size: int) -> Games:
+    """The function on `size` entries from `start`. One entry is not vmapped, so that its branches stay real."""
+    entries = jax.tree.map(lambda leaf: lax.dynamic_slice_in_dim(leaf, start, size), stacked)
+    if size > 1:
+        return jax.vmap(function, axis_size=size)(entries)
+    return jax.tree.map(lambda leaf: leaf[None], function(jax.tree.map(lambda leaf: leaf[0], entries)))

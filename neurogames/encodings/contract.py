@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, NamedTuple, Protocol, Self
 
+import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
@@ -58,6 +59,9 @@ class Diagram(NamedTuple):
 class Encoding(ABC):
     """Turns genomes into functions from features to outputs. A frozen dataclass, like a sim."""
 
+    lockstep: ClassVar[bool] = False
+    """Whether all genomes run the same arithmetic, with no loop that depends on the genome."""
+
     inputs: int
     outputs: int
 
@@ -83,16 +87,21 @@ class Encoding(ABC):
         """One network's memory at the start of a game."""
 
     @abstractmethod
-    def activity(self, params: Any, memory: Any, features: Array) -> tuple[Array, Any]:
-        """One pass of one network: every node's value in the diagram's order, and the new memory.
+    def run(self, params: Any, memory: Any, features: Array) -> tuple[Array, Sequence[Array], Any]:
+        """One pass of one network: the outputs, the hidden values in blocks, and the new memory.
 
-        Features may have a leading unit axis. Values past the diagram's nodes are padding.
+        Features may have a leading unit axis, and then so do the outputs and the hidden values.
         """
 
     def apply(self, params: Any, memory: Any, features: Array) -> tuple[Array, Any]:
-        """One pass of one network: the outputs [units?, outputs] and the new memory."""
-        values, memory = self.activity(params, memory, features)
-        return values[..., self.inputs : self.inputs + self.outputs], memory
+        """The outputs [units?, outputs] and the new memory."""
+        outputs, _, memory = self.run(params, memory, features)
+        return outputs, memory
+
+    def activity(self, params: Any, memory: Any, features: Array) -> tuple[Array, Any]:
+        """Every node's value in the diagram's order, then any padding; and the new memory."""
+        outputs, hidden, memory = self.run(params, memory, features)
+        return jnp.concatenate([features, outputs, *hidden], axis=-1), memory
 
     @abstractmethod
     def graph(self, genome: Any) -> Diagram:

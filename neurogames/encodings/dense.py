@@ -13,6 +13,7 @@ from jax import Array, lax
 
 from neurogames.encodings.contract import Diagram, Encoding, Node
 from neurogames.encodings.reals import Leaf, RealGenomes, RealSpace
+from neurogames.encodings.sums import weighted_sum
 from neurogames.errors import UserError
 from neurogames.settings import setting
 
@@ -27,16 +28,22 @@ _SMALLEST_MATMUL = 8192
 """A matrix product is a library call, which stops XLA from compiling a game's loop whole on a CPU."""
 
 
-def weighted_sum(values: Array, weights: Array) -> Array:
+def _times(values: Array, weights: Array) -> Array:
     """`values @ weights`, in full float32 on every device."""
     if weights.size >= _SMALLEST_MATMUL:
         return jnp.matmul(values, weights, precision=lax.Precision.HIGHEST)
-    return (values[..., None] * weights).sum(axis=-2)
+    sources, targets = weights.shape
+    # With too few targets to fill a vector, sum along the sources; XLA hands longer sums to a library too.
+    if targets < 4 and sources >= 8 and weights.size < 64:
+        return (values[..., None, :] * weights.T).sum(axis=-1)
+    return weighted_sum(weights[:, None] if values.ndim > 1 else weights, values.T[..., None])
 
 
 @dataclass(frozen=True)
 class DenseNetwork(Encoding):
     """Layer k has `weights_k` [from, to], `biases_k` and, if it is hidden and recurrent, `feedback_k`."""
+
+    lockstep: ClassVar[bool] = True
 
     hidden: tuple[int, ...]
     activation: str = "tanh"
@@ -74,15 +81,15 @@ class DenseNetwork(Encoding):
     def start(self, params: Any, units: tuple[int, ...] = ()) -> tuple[Array, ...]:
         return tuple(jnp.zeros((*units, width), jnp.float32) for width in self.hidden if self.recurrent)
 
-    def activity(self, params: Any, memory: tuple[Array, ...], features: Array) -> tuple[Array, Any]:
+    def run(self, params: Any, memory: tuple[Array, ...], features: Array) -> tuple[Array, list[Array], Any]:
         layers = [features]
         for layer in range(len(self.hidden) + 1):
-            total = weighted_sum(layers[-1], params[f"weights_{layer}"]) + params[f"biases_{layer}"]
+            total = _times(layers[-1], params[f"weights_{layer}"]) + params[f"biases_{layer}"]
             if self._feeds_back(layer):
-                total += weighted_sum(memory[layer], params[f"feedback_{layer}"])
+                total += _times(memory[layer], params[f"feedback_{layer}"])
             layers.append(ACTIVATIONS[self._activation_of(layer)](total))
         *hidden, outputs = layers[1:]
-        return jnp.concatenate([features, outputs, *hidden], axis=-1), tuple(hidden) if self.recurrent else ()
+        return outputs, hidden, tuple(hidden) if self.recurrent else ()
 
     def _activation_of(self, layer: int) -> str:
         return self.activation if layer < len(self.hidden) else self.output_activation

@@ -8,6 +8,8 @@ weights over everything that it could read:
 A node's value is activation(bias + response * aggregation(weighted sources)).
 """
 
+import functools
+import itertools
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -16,8 +18,9 @@ import jax.numpy as jnp
 from jax import Array, lax
 
 from neurogames.encodings import graph_functions as functions
+from neurogames.encodings.sums import weighted_sum
 
-BUCKETS = (6, 22, 54, 150, 406, 1014)
+BUCKETS = (6, 14, 40, 120, 360, 1024)
 """The hidden capacities that are compiled. Far apart, so that a growing population passes few of them."""
 _LARGEST_VALUE = 1e18
 
@@ -51,42 +54,47 @@ class GraphRuntime:
     delayed: bool
 
     def sources(self, capacity: int) -> int:
-        return self.first_fresh_column(capacity) + capacity * self.fresh
-
-    def first_fresh_column(self, capacity: int) -> int:
-        return self.inputs + (self.outputs + capacity) * self.delayed
+        return self.inputs + (self.outputs + capacity) * self.delayed + capacity * self.fresh
 
     def start(self, params: GraphParams, units: tuple[int, ...]) -> Array:
-        return jnp.zeros((*units, len(params.slots.bias) * self.delayed), jnp.float32)
+        return jnp.zeros((len(params.slots.bias) * self.delayed, *units), jnp.float32)
 
-    def run(self, params: GraphParams, memory: Array, features: Array) -> tuple[Array, Array]:
-        """Every slot's value [units?, slots], and the new memory."""
-        sources = jnp.concatenate([features, memory], axis=-1)
-        values = self._in_order(params, sources) if self.fresh else self._fire(params.slots, sources)
-        return values, values if self.delayed else memory
+    def run(self, params: GraphParams, memory: Array, features: Array) -> tuple[Array, Array, Array]:
+        """The outputs, the hidden slots and the new memory. Units are on the last axis here, as in features."""
+        known = [features, memory] if self.delayed else [features]
+        if self.fresh:
+            outputs, hidden = self._in_order(params, known)
+        else:
+            outputs, hidden = jnp.split(self._fire(params.slots, known), [self.outputs])
+        return outputs, hidden, jnp.concatenate([outputs, hidden]) if self.delayed else memory
 
-    def _in_order(self, params: GraphParams, sources: Array) -> Array:
+    def _in_order(self, params: GraphParams, known: list[Array]) -> tuple[Array, Array]:
         """The live hidden nodes one by one, then all outputs at once."""
-        first_fresh = sources.shape[-1]
-        capacity = len(params.slots.bias) - self.outputs
-        sources = jnp.concatenate([sources, jnp.zeros((*sources.shape[:-1], capacity), jnp.float32)], axis=-1)
 
-        def fire_hidden(index: Array, sources: Array) -> Array:
+        def fire_hidden(index: Array, hidden: Array) -> Array:
             def slot(column: Array) -> Array:
                 return lax.dynamic_slice_in_dim(column, self.outputs + index, 1, allow_negative_indices=False)
 
-            value = self._fire(jax.tree.map(slot, params.slots), sources)
-            return lax.dynamic_update_slice_in_dim(
-                sources, value, first_fresh + index, axis=sources.ndim - 1, allow_negative_indices=False
-            )
+            value = self._fire(jax.tree.map(slot, params.slots), [*known, hidden])
+            return lax.dynamic_update_slice_in_dim(hidden, value, index, axis=0, allow_negative_indices=False)
 
-        sources = lax.fori_loop(0, params.hidden_count, fire_hidden, sources)
-        outputs = self._fire(jax.tree.map(lambda column: column[: self.outputs], params.slots), sources)
-        return jnp.concatenate([outputs, sources[..., first_fresh:]], axis=-1)
+        blank = jnp.zeros((len(params.slots.bias) - self.outputs, *known[0].shape[1:]), jnp.float32)
+        hidden = lax.fori_loop(0, params.hidden_count, fire_hidden, blank)
+        outputs = self._fire(jax.tree.map(lambda column: column[: self.outputs], params.slots), [*known, hidden])
+        return outputs, hidden
 
-    def _fire(self, slots: Slots, sources: Array) -> Array:
-        terms = sources[..., None, :] * slots.weights
-        totals = {name: functions.AGGREGATIONS[name](terms, slots.linked) for name in self.aggregations}
+    def _aggregate(self, name: str, slots: Slots, sources: list[Array]) -> Array:
+        if name == "sum":
+            blocks = jnp.split(slots.weights.T, list(itertools.accumulate(map(len, sources[:-1]))))
+            weights = (block[..., None] if sources[0].ndim > 1 else block for block in blocks)
+            return functools.reduce(jnp.add, map(weighted_sum, weights, (block[:, None] for block in sources)))
+        terms = jnp.concatenate(sources).T[..., None, :] * slots.weights
+        return functions.AGGREGATIONS[name](terms, slots.linked).T
+
+    def _fire(self, slots: Slots, sources: list[Array]) -> Array:
+        """The values of these slots, [slots, units?]. `sources` are the blocks of the row, in order."""
+        totals = {name: self._aggregate(name, slots, sources) for name in self.aggregations}
+        slots = jax.tree.map(lambda column: column.reshape(column.shape + (1,) * (sources[0].ndim - 1)), slots)
         z = slots.bias + slots.response * _select(totals, slots.aggregation, functions.AGGREGATION_NAMES)
         results = {name: functions.ACTIVATIONS[name](z) for name in self.activations}
         values = _select(results, slots.activation, functions.ACTIVATION_NAMES)

@@ -20,6 +20,11 @@ class Player(ABC):
     sim: Sim
     seat: int
 
+    @property
+    def lockstep(self) -> bool:
+        """Whether every decision is the same arithmetic, with no branch or loop that depends on the params."""
+        return False
+
     def start(self, params: Any, key: Array) -> Any:
         """The memory at the start of a game."""
         return ()

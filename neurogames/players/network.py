@@ -22,6 +22,10 @@ class Chooser(Player):
 
     encoding: Encoding
 
+    @property
+    def lockstep(self) -> bool:
+        return self.encoding.lockstep
+
     def start(self, params: Any, key: Array) -> Any:
         return self.encoding.start(params, self.sim.seats[self.seat].unit_shape)
 

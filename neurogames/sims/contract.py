@@ -60,6 +60,8 @@ class Sim(ABC):
     """Raised by any change to the rules, the features or the game's scripted players."""
     endings: ClassVar[tuple[str, ...]]
     """The name of each value of `ending`; the first is "running"."""
+    lockstep: ClassVar[bool] = False
+    """Whether a step is a little plain arithmetic, so that even a CPU is faster with games side by side."""
     steps_per_second: ClassVar[float] = 12.5
     """The pace of replays."""
 

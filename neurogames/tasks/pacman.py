@@ -29,11 +29,12 @@ _NEAT = for_neat(
     {
         "target_species": 3,
         "max_stagnation": 40,
+        "node_add_prob": 0.03,
         "conn_delete_prob": 0.02,
         **for_weights_and_biases(init_stdev=0.3, mutate_power=0.15, replace_rate=0.005),
     }
 )
-_GHOSTS = Preset({"encoding": "neat", "population": 128, "steps": 80_000_000}, optimizers=_NEAT)
+_GHOSTS = Preset({"encoding": "neat", "population": 128, "steps": 100_000_000}, optimizers=_NEAT)
 _GHOSTS_PAPER = Preset(
     {
         "encoding": "mlp",

@@ -91,23 +91,21 @@ def test_distance_counts_excess_disjoint_and_weights():
     assert Compatibility(population, config).to(FIRST) == pytest.approx([0, 300, expected])
 
 
-@pytest.mark.parametrize(("tied", "numbers"), [(False, [1, 2, 4]), (True, [1, 2, 3, 4, 6, 7])])
-def test_crossover_follows_the_paper(tied, numbers):
-    many = [0] * 4000
-    children = crossover(
-        FIRST.take(many), SECOND.take(many), np.full(4000, tied), genome_config(), np.random.default_rng(0)
-    )
-    links = children.links.reshape(4000, -1)
-    assert (links["innovation"] == numbers).all()
-    assert (links["weight"][:, 0] == 3).mean() == pytest.approx(0.5, abs=0.03)
-    assert (~links["enabled"][:, 1]).mean() == pytest.approx(0.75, abs=0.03)
-    assert links["enabled"][:, 0].all()
+@pytest.mark.parametrize(("tied", "shares"), [(False, [1, 1, 0, 1, 0, 0, 0]), (True, [1, 1, 0.5, 0.5, 0, 0.5, 0.5])])
+def test_crossover_follows_the_paper(tied, shares):
+    parents = FIRST.take([0] * 4000), SECOND.take([0] * 4000)
+    links = crossover(*parents, np.full(4000, tied), genome_config(), np.random.default_rng(0)).links
+    assert np.bincount(links["innovation"], minlength=8)[1:] / 4000 == pytest.approx(shares, abs=0.03)
+    both_on, one_off = links[links["innovation"] == 1], links[links["innovation"] == 2]
+    assert (both_on["weight"] == 3).mean() == pytest.approx(0.5, abs=0.03)
+    assert (~one_off["enabled"]).mean() == pytest.approx(0.75, abs=0.03)
+    assert both_on["enabled"].all()
 
 
-def test_tied_parents_whose_union_has_a_cycle_give_the_first_ones_structure():
-    one, other = by_hand((1, 5, 6, 1.0, True)), by_hand((2, 6, 5, 1.0, True))
-    child = crossover(one, other, np.array([True]), genome_config(), np.random.default_rng(0))
-    assert child.links["innovation"].tolist() == [1]
+def test_tied_parents_never_close_a_cycle_between_them():
+    parents = by_hand((1, 5, 6, 1.0, True)).take([0] * 50), by_hand((2, 6, 5, 1.0, True)).take([0] * 50)
+    children = crossover(*parents, np.full(50, True), genome_config(), np.random.default_rng(0))
+    assert {tuple(children.take([n]).links["innovation"]) for n in range(50)} == {(), (1,), (2,)}
 
 
 def test_the_same_split_in_one_generation_gives_the_same_genes():

@@ -20,7 +20,7 @@ def crossover(
     """A child for each pair of parents.
 
     Matching genes come from either parent. The rest come from the fitter one or, where the pair is `tied`,
-    from both, unless that would close a cycle in a feed-forward genome.
+    each with even odds from both, unless the second parent's would close a cycle in a feed-forward genome.
     """
     nodes, links = stack(fitter.nodes), stack(fitter.links)
     mine, theirs, extra_nodes = _line_up(nodes, other.nodes, "id", tied)
@@ -32,20 +32,20 @@ def crossover(
     links["weight"][mine[swapped]] = other.links["weight"][theirs[swapped]]
     once_disabled = mine[~(links["enabled"][mine] & other.links["enabled"][theirs])]
     links["enabled"][once_disabled] = rng.random(len(once_disabled)) >= STAYS_DISABLED
-
-    def with_extras(allowed: np.ndarray) -> GraphGenomes:
-        more_nodes = extra_nodes.compress(allowed[extra_nodes["genome"]])
-        more_links = extra_links.compress(allowed[extra_links["genome"]])
-        return GraphGenomes(stack(nodes, more_nodes), stack(links, more_links)).aligned()
-
-    if not len(extra_nodes) and not len(extra_links):
+    if not tied.any():
         return GraphGenomes(nodes, links)
-    children = with_extras(tied)
-    if not config.feed_forward:
-        return children
-    acyclic = np.ones(len(children), bool)
-    acyclic[children.nodes["genome"][depths(len(children.nodes), *children.inner_edges()) < 0]] = False
-    return children if acyclic.all() else with_extras(acyclic)
+
+    kept = ~tied[links["genome"]] | (rng.random(len(links)) < 0.5)
+    kept[mine] = True
+    nodes, links = stack(nodes, extra_nodes), links.compress(kept)
+    extra_links = extra_links.compress(rng.random(len(extra_links)) < 0.5)
+    children = GraphGenomes(nodes, stack(links, extra_links)).aligned()
+    if config.feed_forward:
+        cyclic = children.nodes["genome"][depths(len(nodes), *children.inner_edges()) < 0]
+        if len(cyclic):
+            harmless = extra_links.compress(~np.isin(extra_links["genome"], cyclic))
+            children = GraphGenomes(nodes, stack(links, harmless)).aligned()
+    return _without_loose_nodes(children, tied, config.num_outputs)
 
 
 def _line_up(
@@ -54,6 +54,16 @@ def _line_up(
     """The matching rows of each table, and the genes of tied pairs that only the second has."""
     rows, found = find(pair_code(first["genome"], first[marking]), pair_code(second["genome"], second[marking]))
     return rows[found], np.flatnonzero(found), second.compress(~found & tied[second["genome"]])
+
+
+def _without_loose_nodes(genomes: GraphGenomes, chosen: np.ndarray, outputs: int) -> GraphGenomes:
+    """Drops the chosen genomes' hidden nodes that no link touches."""
+    nodes, links = genomes.nodes, genomes.links
+    kept = ~chosen[nodes["genome"]] | (nodes["id"] < outputs)
+    for end in ("source", "target"):
+        touching = links.compress(links[end] >= outputs)
+        kept[genomes.node_rows(touching["genome"], touching[end])] = True
+    return GraphGenomes(nodes.compress(kept), links)
 
 
 class Compatibility:

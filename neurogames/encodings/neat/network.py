@@ -7,7 +7,6 @@ recurrent one, every link between nodes reads the last pass's, and a node that n
 from dataclasses import dataclass
 from typing import ClassVar
 
-import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
@@ -83,23 +82,23 @@ class NeatNetwork(Encoding):
             silent = np.ones(shape, bool)
             silent[links["genome"], target] = False
 
-        live = genomes.nodes.compress(slots != _PRUNED)
+        nodes, live = genomes.nodes, slots != _PRUNED
 
-        def by_slot(name: str, dtype: type) -> np.ndarray:
+        def by_slot(column: np.ndarray, dtype: type) -> np.ndarray:
             values: np.ndarray = np.zeros(shape, dtype)
-            values[live["genome"], slots[slots != _PRUNED]] = live[name]
+            values[nodes["genome"][live], slots[live]] = column[live]
             return values
 
-        numbers = by_slot("bias", np.float32), by_slot("response", np.float32)
-        functions = by_slot("activation", np.int32), by_slot("aggregation", np.int32)
+        numbers = by_slot(nodes["bias"], np.float32), by_slot(nodes["response"], np.float32)
+        functions = by_slot(nodes["activation"], np.int32), by_slot(nodes["aggregation"], np.int32)
         return GraphParams(Slots(weights, linked, *numbers, *functions, silent), hidden_count.astype(np.int32))
 
     def start(self, params: GraphParams, units: tuple[int, ...] = ()) -> Array:
         return self.runtime.start(params, units)
 
-    def activity(self, params: GraphParams, memory: Array, features: Array) -> tuple[Array, Array]:
-        values, memory = self.runtime.run(params, memory, features)
-        return jnp.concatenate([features, values], axis=-1), memory
+    def run(self, params: GraphParams, memory: Array, features: Array) -> tuple[Array, list[Array], Array]:
+        outputs, hidden, memory = self.runtime.run(params, memory, features.T)
+        return outputs.T, [hidden.T], memory
 
     def graph(self, genome: GraphGenomes) -> Diagram:
         slots = self._slots(genome)

@@ -104,7 +104,7 @@ class Pacman(Sim):
         if self.pills:
             features.append(state.fright / rules.fright_ticks)
         units = self.seats[seat].unit_shape
-        return jnp.stack([jnp.broadcast_to(value, units).astype(jnp.float32) for value in features], axis=-1)
+        return jnp.stack([jnp.broadcast_to(value, units).astype(jnp.float32) for value in features]).T
 
     def facts(self, rules: Rules, state: State) -> dict[str, Array]:
         return {"pellets": state.eaten}
@@ -119,8 +119,7 @@ def _ghosts_move(state: State) -> Array:
 
 def _walk(rules: Rules, cell: Cell, direction: Array, moves: Array) -> Cell:
     """One step, unless a wall is in the way."""
-    room = rules.reach.at[cell.y, cell.x, direction].get(mode="clip", wrap_negative_indices=False)
-    return cell.moved(direction, (moves & (room > 0)).astype(jnp.int32))
+    return cell.moved(direction, (moves & senses.is_open(rules, cell, direction)).astype(jnp.int32))
 
 
 def _without_pellet(pellets: Array, cell: Cell) -> Array:

@@ -1,6 +1,9 @@
 """What can be seen from a cell. Scripts and networks share these."""
 
+import functools
+
 import jax.numpy as jnp
+import numpy as np
 from jax import Array
 
 from neurogames.sims.pacman.maze import DIRECTIONS, MAX_SIDE
@@ -25,11 +28,11 @@ PACMAN_FEATURES = (
 
 def exits(rules: Rules, cell: Cell) -> Array:
     """Which directions are open, bool [..., 4]."""
-    return reach(rules, cell) > 0
+    return jnp.moveaxis(jnp.stack([is_open(rules, cell, way) for way in range(len(DIRECTIONS))]), 0, -1)
 
 
-def reach(rules: Rules, cell: Cell) -> Array:
-    return at(rules.reach, cell)
+def is_open(rules: Rules, cell: Cell, direction: Array | int) -> Array:
+    return (at(rules.exits, cell) >> direction) & 1 == 1
 
 
 def at(grid: Array, cell: Cell) -> Array:
@@ -39,7 +42,8 @@ def at(grid: Array, cell: Cell) -> Array:
 
 def neighbours(rules: Rules, cell: Cell) -> Cell:
     """Where a step in each direction leads, [4]. A step into a wall stays put."""
-    return cell.moved(jnp.arange(len(DIRECTIONS)), exits(rules, cell).astype(jnp.int32))
+    ways = np.arange(len(DIRECTIONS), dtype=np.int32)
+    return cell.moved(ways, is_open(rules, cell, ways).astype(jnp.int32))
 
 
 def pellets_in_sight(rules: Rules, state: State) -> Array:
@@ -66,12 +70,13 @@ def _first_each_way(offsets: Array, present: Array) -> tuple[Array, Array]:
 
 
 def _within_reach(rules: Rules, state: State, distances: Array) -> Array:
-    return jnp.where(distances <= reach(rules, state.pacman), distances, NOTHING)
+    return jnp.where(distances <= at(rules.reach, state.pacman), distances, NOTHING)
 
 
 def ghost_distances(rules: Rules, state: State) -> Array:
     """From each of Pac-Man's neighbouring cells to the nearest ghost, [4]."""
-    return neighbours(rules, state.pacman).column().distance(state.ghosts).min(axis=-1)
+    around = neighbours(rules, state.pacman)
+    return functools.reduce(jnp.minimum, (around.distance(Cell(x, y)) for x, y in zip(*state.ghosts, strict=True)))
 
 
 def offset_to_pacman(state: State) -> Cell:
@@ -108,7 +113,11 @@ def heading(state: State) -> Cell:
 
 def ghost_features(rules: Rules, state: State) -> list[Array]:
     offsets = (*offset_to_pacman(state), *offset_to_nearest_ghost(state))
-    return [*(offset / SIGHT_CELLS for offset in offsets), *exits(rules, state.ghosts).T, *heading(state)]
+    return [
+        *(offset / SIGHT_CELLS for offset in offsets),
+        *(is_open(rules, state.ghosts, way) for way in range(len(DIRECTIONS))),
+        *heading(state),
+    ]
 
 
 def paper_ghost_features(state: State) -> list[Array]:

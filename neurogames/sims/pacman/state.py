@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from jax import Array
 
-from neurogames.sims.pacman.maze import EMPTY, PACMAN, PILL, WALL, Maze
+from neurogames.sims.pacman.maze import DIRECTIONS, EMPTY, PACMAN, PILL, WALL, Maze
 
 PACMAN_SEAT, GHOST_SEAT = 0, 1
 
@@ -29,13 +29,10 @@ class Cell(NamedTuple):
         sideways = direction >> 1
         return Cell(self.x + steps * forwards * sideways, self.y + steps * forwards * (1 - sideways))
 
-    def column(self) -> "Cell":
-        """With a new last axis, to set against every cell of another list."""
-        return Cell(self.x[..., None], self.y[..., None])
-
 
 class Rules(NamedTuple):
     reach: Array  # int32 [height, width, 4]: open steps in each direction
+    exits: Array  # int32 [height, width]: bit d is set where direction d is open
     pellets: Array  # bool [height, width]: at the start, pills included
     pills: Array  # bool [height, width]
     pellet_count: Array
@@ -57,9 +54,10 @@ class State(NamedTuple):
 
 
 def make_rules(maze: Maze, max_ticks: int = 300, fright_ticks: int = 30) -> Rules:
-    pellets = ~maze.holds(WALL, EMPTY)
+    reach, pellets = maze.reach(), ~maze.holds(WALL, EMPTY)
     rules = (
-        maze.reach(),
+        reach,
+        ((reach > 0) << np.arange(len(DIRECTIONS))).sum(axis=-1, dtype=np.int32),
         pellets,
         maze.holds(PILL),
         np.int32(pellets.sum()),

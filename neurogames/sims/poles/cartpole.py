@@ -42,6 +42,7 @@ class CartPole(Sim):
     name: ClassVar[str] = "cartpole"
     version: ClassVar[int] = 1
     endings: ClassVar[tuple[str, ...]] = ("running", "fell", "time_out")
+    lockstep: ClassVar[bool] = True
     steps_per_second: ClassVar[float] = 1 / TIME_STEP
 
     @property
@@ -56,7 +57,7 @@ class CartPole(Sim):
         self, rules: Rules, state: State, actions: tuple[Array, ...], key: Array
     ) -> tuple[State, tuple[Array, ...]]:
         force = jnp.where(actions[0] == 1, FORCE, -FORCE)
-        sin, cos = jnp.sin(state.angle), jnp.cos(state.angle)
+        sin, cos = _sin_cos(state.angle)
         mass = CART_MASS + POLE_MASS
         push = (force + POLE_MASS * HALF_LENGTH * state.spin**2 * sin) / mass
         spin_up = (GRAVITY * sin - cos * push) / (HALF_LENGTH * (4 / 3 - POLE_MASS * cos**2 / mass))
@@ -79,3 +80,10 @@ class CartPole(Sim):
 
     def scene(self, rules: Rules, state: State) -> Scene:
         return draw(float(state.x), TRACK_LIMIT, [(2 * HALF_LENGTH, float(state.angle))], int(state.steps))
+
+
+def _sin_cos(angle: Array) -> tuple[Array, Array]:
+    """Taylor series, exact in float32 up to 30 degrees; a game ends at 12. XLA does not vectorise its own."""
+    square = angle * angle
+    sin = angle * (1 + square * (-1 / 6 + square * (1 / 120 - square * (1 / 5040))))
+    return sin, 1 + square * (-1 / 2 + square * (1 / 24 + square * (-1 / 720 + square * (1 / 40320))))
