@@ -134,7 +134,10 @@ def main() -> None:
             "scaling": scaling,
         }
         for name, table in tables.items():
-            blocks[name] = docs.markdown_table(table())
+            rows = table()
+            blocks[name] = docs.markdown_table(rows)
+            if name == "peers":
+                blocks["headline"] = docs.markdown_table([row[:5] for row in rows])
             print(blocks[name], end="\n\n", flush=True)
     for name, markdown in blocks.items():
         docs.publish(name, markdown)

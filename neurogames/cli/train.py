@@ -30,7 +30,9 @@ class _Display(Observer):
         self._first: tuple[float, int] | None = None
 
     def started(self, path: Path, config: Config, generation: int) -> None:
-        method = f"{config.encoding.name} with {config.optimizer.name}, population {config.run.population}"
+        method = (
+            f"encoding {config.encoding.name}, optimizer {config.optimizer.name}, population {config.run.population}"
+        )
         say(f"{config.task.name}: {method}, seed {config.run.seed}, on {device_name()}")
         say(f"Resuming {path} after generation {generation}" if generation else f"Writing to {path}")
         self._bar = progress_bar("compiling")

@@ -45,7 +45,7 @@ class CartPoleTask:
             Stage(match, self.test_episodes),
             fitness=lambda games: games.steps.mean(axis=1),
             score=lambda games: games.steps.astype(float),
-            score_name="steps balanced, of 500",
+            score_name="number of steps balanced",
             metrics=lambda games: ending_shares(match.sim, games),
             solver=solver,
         )

@@ -16,7 +16,7 @@ _REPLAY = """
 """
 _GROWTH = """
 <div class="controls"><input id="generation" type="range" min="0" aria-label="Generation">
-<output id="generation-label"></output></div><canvas id="topology"></canvas>
+<output id="generation-label"></output></div><div class="scroll"><canvas id="topology"></canvas></div>
 """
 
 
@@ -70,9 +70,9 @@ def _result(report: Report) -> str:
         return pages.section("So far", pages.element("p", text))
     low, high = summary["ci95"]
     sentences = [
-        f"{summary['score_name'].capitalize()}: {summary['score']:.3f} (95% interval {low:.3f} to {high:.3f}) "
+        f"The champion's {summary['score_name']} is {summary['score']:.3f} (95% interval {low:.3f} to {high:.3f}) "
         f"over {summary['episodes']:,} test episodes.",
-        f"{summary['generations']:,} generations of {summary['encoding']} with {summary['optimizer']} took "
+        f"{summary['generations']:,} generations took "
         f"{summary['steps']:,} game steps and {summary['seconds']:.0f} s on {summary['device']}.",
     ]
     if "solved" in summary:

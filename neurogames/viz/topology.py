@@ -15,7 +15,7 @@ from neurogames.viz.render import placed
 from neurogames.viz.weight_maps import draw_weight_maps, suits_weight_maps
 
 RADIUS = 9
-NODE_ROOM, BEND_ROOM = 32, 6
+NODE_ROOM, LOOPED_NODE_ROOM, BEND_ROOM = 32, 50, 6
 _CURVE = np.linspace(0, 1, 19)
 _KEY_ROW = 18
 
@@ -27,7 +27,7 @@ def draw_network(diagram: Diagram, names: Names, title: str) -> DrawnNetwork:
     widths = [text_width(label, LABEL_SIZE) for label in labels]
     left = MARGIN + max(widths[: len(names.inputs)]) + 2 * RADIUS
     layering = lay_out(diagram)
-    spots, right, bottom = _spots(layering, len(diagram.nodes), left)
+    spots, right, bottom = _spots(layering, diagram, left)
 
     largest = float(np.abs(diagram.weight).max(initial=1e-9))
     shapes: list[Shape] = []
@@ -48,12 +48,13 @@ def draw_network(diagram: Diagram, names: Names, title: str) -> DrawnNetwork:
     return DrawnNetwork(framed(diagram, title, shapes + key, right + MARGIN, bottom + MARGIN), lamps)
 
 
-def _spots(layering: Layering, nodes: int, left: float) -> tuple[dict[int, Point], float, float]:
+def _spots(layering: Layering, diagram: Diagram, left: float) -> tuple[dict[int, Point], float, float]:
     """Where each vertex goes, and the right and bottom edges of them all."""
-    rooms = [np.where(np.array(members) < nodes, NODE_ROOM, BEND_ROOM) for members in layering.columns]
+    node_room = LOOPED_NODE_ROOM if (diagram.source == diagram.target).any() else NODE_ROOM
+    rooms = [np.where(np.array(members) < len(diagram.nodes), node_room, BEND_ROOM) for members in layering.columns]
     height = max(100, *(room.sum() for room in rooms))
     gaps = len(rooms) - 1
-    gap = float(np.clip(max(1.1 * height, 300) / gaps, 85, 300))
+    gap = float(np.clip(max(1.1 * height, 300) / gaps, np.clip(1600 / gaps, 34, 85), 300))
     spots: dict[int, Point] = {}
     for place, (members, room) in enumerate(zip(layering.columns, rooms, strict=True)):
         middles = (np.cumsum(room) - room / 2) * height / room.sum()
@@ -103,10 +104,10 @@ def _trace(path: list[Point], bowed: bool) -> np.ndarray:
         angles = np.linspace(0.75 * math.pi, 2.75 * math.pi, 25)
         return np.column_stack([x + 9 + 12.7 * np.cos(angles), y - 9 + 12.7 * np.sin(angles)])
     if x == end_x:  # Within a column: downwards on the right, upwards on the left.
-        reach = math.copysign(min(18 + abs(end_y - y) / 8, 40), end_y - y)
+        reach = math.copysign(min(14 + abs(end_y - y) / 4, 60), end_y - y)
         return np.column_stack([x + reach * np.sin(math.pi * _CURVE), y + (end_y - y) * _CURVE])
     ease = _CURVE * _CURVE * (3 - 2 * _CURVE)
-    bow = 12 * np.sin(math.pi * _CURVE) * (bowed and end_x < x)
+    bow = 12 * np.sin(math.pi * _CURVE) ** 2 * (bowed and end_x < x)
     hops = [
         np.column_stack([a[0] + (b[0] - a[0]) * _CURVE, a[1] + (b[1] - a[1]) * ease + bow])
         for a, b in itertools.pairwise(path)

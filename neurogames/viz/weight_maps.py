@@ -9,7 +9,7 @@ from neurogames.viz.drawn import HEADING_HEIGHT, MARGIN, NOTE_SIZE, DrawnNetwork
 from neurogames.viz.fonts import text_width
 from neurogames.viz.layering import columns_of
 
-MOST_DRAWN_LINKS = 300
+MOST_DRAWN_LINKS, MOST_DRAWN_DELAYED_LINKS = 300, 30
 MOST_CELLS = 128
 """Along one side of a map. A wider layer shows its first nodes."""
 _LEAST_DENSITY = 0.4
@@ -19,7 +19,7 @@ _GAP = 36
 
 def suits_weight_maps(diagram: Diagram) -> bool:
     """Whether there are too many links to follow, and they fill their blocks."""
-    if len(diagram.weight) <= MOST_DRAWN_LINKS:
+    if len(diagram.weight) <= MOST_DRAWN_LINKS and diagram.delayed.sum() <= MOST_DRAWN_DELAYED_LINKS:
         return False
     column = np.array(columns_of(diagram))
     sizes = np.bincount(column)

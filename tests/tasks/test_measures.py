@@ -56,7 +56,7 @@ def test_scripted_ghosts_rank_as_in_the_paper():
 
 
 def test_ghosts_learn():
-    settings = {"population": 64, "generations": 40, "task.episodes": 8, "task.test_episodes": 500}
+    settings = {"population": 128, "generations": 50, "task.episodes": 8, "task.test_episodes": 500}
     summary = neurogames.evolve(**SMALL | settings, encoding="mlp").summary
     assert summary["score"] > summary["baselines"]["followers"]
 

@@ -69,7 +69,9 @@ function show(canvas, series, index, maxWidth, maxHeight, maxScale) {
 function setUpGrowth({ networks, labels }) {
   const slider = byId("generation");
   const update = () => {
-    show(byId("topology"), networks, slider.valueAsNumber, 1080, 1400, 1.15);
+    // A large network scrolls, since its labels could not be read if it shrank to fit.
+    const { width } = networks.frames[slider.valueAsNumber];
+    show(byId("topology"), networks, slider.valueAsNumber, Math.max(1080, 0.7 * width), Infinity, 1.15);
     byId("generation-label").textContent = labels[slider.valueAsNumber];
   };
   slider.max = labels.length - 1;

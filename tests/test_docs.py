@@ -1,0 +1,52 @@
+import json
+import re
+import shlex
+import shutil
+
+import pytest
+
+from benchmarks import docs, reproduce
+from benchmarks.rows import ROWS
+from neurogames.api.config import flatten, resolve
+from neurogames.api.yaml_files import read_yaml
+from neurogames.cli import main
+from neurogames.registry import SIMS
+from neurogames.sims.pacman import load_maze
+from tests.helpers import build_task
+
+
+def code_blocks(page, language):
+    blocks = re.findall(r"^```(\w*)\n(.*?)^```", (docs.ROOT / page).read_text(), re.DOTALL | re.MULTILINE)
+    return [code for name, code in blocks if name == language]
+
+
+@pytest.mark.parametrize("page", docs.pages(), ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\(([^)#]+)", page.read_text())
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+@pytest.mark.parametrize("name", ROWS)
+def test_the_docs_show_each_rows_stored_result_for_todays_rules(name):
+    shown = [found[2] for page in docs.pages() for found in docs.block(name).finditer(page.read_text())]
+    assert shown == [reproduce.rendered(name) + "\n"]
+    stored = json.loads((reproduce.RESULTS / f"{name}.json").read_text())["rules_version"]
+    assert stored == {task: build_task(task).sim.version for task in stored}
+
+
+@pytest.mark.parametrize("sim", SIMS.names())
+def test_each_game_has_a_page_on_the_template(sim):
+    text = (docs.ROOT / "docs" / "games" / f"{sim}.md").read_text()
+    headings = ["Rules", "Observation", "Actions", "Score", "Baselines", "Departures from the original"]
+    assert re.findall(r"^## (.*)", text, re.MULTILINE) == headings
+    assert f"Rules version {SIMS.load(sim).version}." in text
+
+
+def test_the_examples_work(finished_run, tmp_path):
+    (tmp_path / "c.yaml").write_text(code_blocks("docs/commands.md", "yaml")[0])
+    assert resolve(flatten(read_yaml("c.yaml"))).encoding.settings.hidden == [16]
+    assert len(load_maze(code_blocks("docs/games/pacman.md", "")[0]).ghost_starts()) == 4
+    shutil.copytree(finished_run.path, "RUN")
+    for line in code_blocks("docs/commands.md", "sh")[0].splitlines():
+        arguments = shlex.split(line, comments=True)[1:]
+        assert main(arguments + ["generations=1", "plots=false"] * (arguments[0] == "train")) == 0
