@@ -12,7 +12,7 @@ from typing import Any
 
 import neurogames
 from benchmarks import docs
-from benchmarks.rows import ROWS, Row, train
+from benchmarks.rows import ROWS, Row, as_settings, train
 from neurogames.api.config import resolve
 from neurogames.errors import unknown
 
@@ -27,7 +27,7 @@ def behaviour(row: Row) -> tuple[str, dict[str, int]]:
     for run in row.runs:
         summary, metrics = train(run, generations=_PROBE_GENERATIONS, steps=None)
         versions[summary["task"]] = summary["rules_version"]
-        config = resolve(dict(word.split("=", 1) for word in run.split()))
+        config = resolve(as_settings(run))
         traces += [config.to_dict(), summary["baselines"], [(line["steps"], f"{line['mean']:.4g}") for line in metrics]]
     if not row.runs:
         traces.append((docs.ROOT / "neurogames" / "records" / "statistics.py").read_text("utf-8"))

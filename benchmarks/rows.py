@@ -34,10 +34,13 @@ class Row:
         return [train(run, seed=seed)[0] for seed in range(self.seeds)]
 
 
+def as_settings(words: str) -> dict[str, Any]:
+    return dict(word.split("=", 1) for word in words.split())
+
+
 def train(run: str, **changes: Any) -> tuple[dict[str, Any], list[dict[str, Any]]]:
-    settings: dict[str, Any] = dict(word.split("=", 1) for word in run.split())
     with tempfile.TemporaryDirectory() as folder:
-        finished = neurogames.evolve(**settings | changes, plots=False, out=folder)
+        finished = neurogames.evolve(**as_settings(run) | changes, plots=False, out=folder)
         assert finished.summary is not None
         return finished.summary, finished.metrics
 
@@ -114,9 +117,7 @@ def evaluations(published: list[str], row: Row) -> Table:
 def comparison(name: str, methods: str, row: Row) -> Table:
     """Also keeps the comparison's files, without its runs, in runs/published/NAME."""
     with tempfile.TemporaryDirectory() as scratch:
-        key, _, values = methods.partition("=")
-        settings: dict[str, Any] = {"task": "pacman_ghosts", key: values, "seeds": row.seeds, "out": scratch}
-        result = neurogames.compare(**settings)
+        result = neurogames.compare(**as_settings(f"task=pacman_ghosts {methods} seeds={row.seeds}"), out=scratch)
         assert result is not None
         published = ROOT / "runs" / "published" / name
         published.mkdir(parents=True, exist_ok=True)
@@ -162,7 +163,7 @@ ROWS = {
         seeds=5,
     ),
     "neat_classes": Row(
-        partial(comparison, "neat_classes", "methods=neat/neat,neat/neat_stock"),
+        partial(comparison, "neat_classes", "methods=neat/neat,neat/neat_stock random_search=false"),
         (f"{_GHOST_TASK} encoding=neat", f"{_GHOST_TASK} encoding=neat optimizer=neat_stock"),
         seeds=5,
     ),

@@ -81,8 +81,8 @@ class RandomSearch:
 class MuPlusLambda(RandomSearch):
     """The (mu+lambda)-ES: parents compete with their Gaussian mutants. The population is mu + lambda."""
 
-    survival: float = probability(0.5, "mu's share of the population")
-    sigma: float = setting(0.3, "spread of a mutation", low=0, high=1e6)
+    survival: float = probability(0.2, "mu's share of the population")
+    sigma: float = setting(0.6, "spread of a mutation", low=0, high=1e6)
 
     def survivors(self, population: int) -> int:
         if population < 2:

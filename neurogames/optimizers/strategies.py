@@ -28,8 +28,7 @@ class _Strategy:
 class _GradientStrategy(_Strategy):
     """evosax's own step sizes for these barely move the mean, so Adam takes the steps."""
 
-    sigma: float = setting(0.5, _SIGMA, low=1e-9, high=1e6)
-    learning_rate: float = setting(0.1, "of Adam", low=1e-9, high=1e6)
+    learning_rate: float = setting(0.3, "of Adam", low=1e-9, high=1e6)
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,21 @@ _DEFAULT = Preset({"encoding": "mlp", "population": 128, "steps": 30_000_000})
 _PAPER = paper_preset({"task.starts": "standard", "task.episodes": 1}, {})
 _PAPER_WITHOUT_VELOCITIES = paper_preset(
     {**_PAPER.settings, "population": 1000},
-    {"compatibility_weight_coefficient": 3.0, "compatibility_threshold": 4.0, "conn_add_prob": 0.3},
+    {
+        "compatibility_weight_coefficient": 3.0,
+        "compatibility_threshold": 4.0,
+        "conn_add_prob": 0.3,
+        # The rest is ours. The problem is symmetric, so tanh without biases suits it.
+        "target_species": 20,
+        "bias_init_stdev": 0,
+        "bias_mutate_power": 0,
+        "weight_init_stdev": 0.3,
+        "weight_mutate_power": 0.1,
+        # Only the fittest takes the success test. As an elite, one that failed it would take it for ever.
+        "elitism": 0,
+    },
+    activation="tanh",
+    genome_mutate_prob=1.0,
 )
 
 

@@ -22,10 +22,12 @@ _PUBLISHED = {
 }
 
 
-def paper_preset(settings: Mapping[str, Any], neat: Mapping[str, Any]) -> Preset:
+def paper_preset(
+    settings: Mapping[str, Any], neat: Mapping[str, Any], activation: str = "sigmoid", genome_mutate_prob: float = 0.8
+) -> Preset:
     """The published settings, with `neat` for what the paper leaves open or a task changes."""
     return Preset(
         {"encoding": "neat", "population": 150, "generations": 500, "until_solved": True, **settings},
-        encodings={"neat": {"encoding.activations": ["sigmoid"]}},
-        optimizers=for_neat({**_PUBLISHED, **neat}, {"genome_mutate_prob": 0.8}),
+        encodings={"neat": {"encoding.activations": [activation]}},
+        optimizers=for_neat({**_PUBLISHED, **neat}, {"genome_mutate_prob": genome_mutate_prob}),
     )
