@@ -61,7 +61,7 @@ class DoublePoleTask:
         default, paper = _DEFAULT, _PAPER
         if not self.velocities:
             default, paper = (
-                _with_memory(default.but({"encoding": "rnn"})),
+                _with_memory(default.but({"encoding": "neat"})),
                 _with_memory(_PAPER_WITHOUT_VELOCITIES),
             )
         return {
