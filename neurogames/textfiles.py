@@ -1,6 +1,7 @@
 """Reads text files as people save them."""
 
 import codecs
+import os
 from pathlib import Path
 
 from neurogames.errors import UserError, quote
@@ -8,11 +9,16 @@ from neurogames.errors import UserError, quote
 MAX_BYTES = 1_000_000
 
 
+def local_path(path: str | Path) -> Path:
+    """With a leading ~ expanded, where it names a home."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111 - Path.expanduser raises for an unknown user.
+
+
 def is_file(path: str | Path) -> bool:
     """Whether there is a regular file at `path`. A name that cannot be a path is not a file."""
     try:
-        return Path(path).expanduser().is_file()
-    except (OSError, ValueError, RuntimeError):
+        return local_path(path).is_file()
+    except (OSError, ValueError):
         return False
 
 
@@ -21,7 +27,7 @@ def read_text(path: str | Path, what: str) -> str:
     if not is_file(path):
         raise UserError(f"there is no {what} file at {quote(str(path))}.")
     try:
-        with Path(path).expanduser().open("rb") as file:
+        with local_path(path).open("rb") as file:
             raw = file.read(MAX_BYTES + 1)
     except OSError as error:
         raise UserError(f"cannot read the {what} file {path}: {error.strerror}.") from error

@@ -4,7 +4,8 @@ import json
 import os
 import re
 import sys
-from dataclasses import asdict, dataclass
+import warnings
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +13,7 @@ from neurogames.api.config import Layer, flatten, with_file
 from neurogames.api.plan import (
     OWN_KEYS,
     CompareSettings,
+    conditions_of_test,
     name_methods,
     plan_methods,
     random_search_for,
@@ -19,11 +21,12 @@ from neurogames.api.plan import (
 )
 from neurogames.api.runs import Run, load
 from neurogames.api.yaml_files import to_yaml
-from neurogames.errors import UserError, quote
+from neurogames.errors import Notice, UserError, quote
 from neurogames.records import archive, comparison
 from neurogames.records.files import exclusively, write_atomically, write_json, writing
 from neurogames.records.folder import RunFolder, make_folder
 from neurogames.settings import make_settings
+from neurogames.textfiles import is_file, local_path
 from neurogames.training.sweep import Job, run_jobs, usable_cores
 
 PLAN_FILE = "plan.json"
@@ -53,20 +56,28 @@ def compare(*runs: str | Path | Run, observer: SweepObserver | None = None, **se
     Give run folders, or the settings of `neurogames compare`; a tuple of values sweeps a setting.
     """
     given = with_file(flatten(settings))
-    options = make_settings(CompareSettings, {key: given.pop(key) for key in OWN_KEYS if key in given})
+    own = {key: given.pop(key) for key in OWN_KEYS if key in given}
     paths = [os.fspath(run.path if isinstance(run, Run) else run) for run in runs]
-    if len(paths) == 1 and Path(paths[0], PLAN_FILE).is_file():
-        options, paths = make_settings(CompareSettings, asdict(options), {"resume": paths[0]}), []
-    if (paths or options.resume) and given:
-        raise UserError(f"these runs have their settings already, so compare takes no {next(iter(given))}= here.")
+    if len(paths) == 1 and is_file(Path(paths[0], PLAN_FILE)):
+        own, paths = own | {"resume": paths[0]}, []
+    options = make_settings(CompareSettings, own)
+    if paths or options.resume:
+        allowed = ("out", "target") if paths else ("resume", "workers", "target")
+        if unused := [key for key in (*given, *own) if key not in allowed]:
+            raise UserError(
+                f"these runs are settled, so compare takes no {unused[0]}= here. "
+                "For more seeds, repeat the first command with its folder as out=."
+            )
     if paths:
         return _compare_existing([load(path) for path in paths], options)
-    folder, plan = _reopen(Path(options.resume).expanduser()) if options.resume else _prepare(given, options)
-    with exclusively(folder):
+    folder = local_path(options.resume) if options.resume else _prepare(given, options)
+    with exclusively(_with_plan(folder)):
+        plan, target = _read_plan(folder)
+        options = options if options.target is not None else replace(options, target=target)
         return _sweep(folder, plan, options, observer or SweepObserver())
 
 
-def _prepare(given: Layer, options: CompareSettings) -> tuple[Path, list[PlannedRun]]:
+def _prepare(given: Layer, options: CompareSettings) -> Path:
     methods: dict[Any, Any] = plan_methods(given)
     first = next(iter(methods.values()))
     if options.random_search and all(config.optimizer.name != "random_search" for config in methods.values()):
@@ -82,26 +93,37 @@ def _prepare(given: Layer, options: CompareSettings) -> tuple[Path, list[Planned
             plan.append(PlannedRun(method, seeded.to_dict(), f"{number}-{stem}-s{seeded.run.seed}"))
     plan.sort(key=lambda run: run.settings["seed"])
 
-    if options.out and Path(options.out, PLAN_FILE).expanduser().is_file():
-        folder, stored = _reopen(Path(options.out).expanduser())
-        if any(run not in plan for run in stored):
+    if any(conditions_of_test(config) != conditions_of_test(first) for config in methods.values()):
+        warnings.warn("these methods get different test games, so there will be no verdict.", Notice, stacklevel=3)
+
+    if options.out and is_file(Path(options.out, PLAN_FILE)):
+        folder = local_path(options.out)
+        if any(run not in plan for run in _read_plan(folder)[0]):
             raise UserError(f"{folder} holds another comparison. Choose another out=, or go on with resume={folder}.")
     else:
         folder = make_folder(options.out, first.task.name, "compare")
-    write_json(folder / PLAN_FILE, {"format": archive.FORMAT_VERSION, "runs": [asdict(run) for run in plan]})
-    return folder, plan
+    stored = {"format": archive.FORMAT_VERSION, "target": options.target, "runs": [asdict(run) for run in plan]}
+    with exclusively(folder):
+        write_json(folder / PLAN_FILE, stored)
+    return folder
 
 
-def _reopen(folder: Path) -> tuple[Path, list[PlannedRun]]:
-    if not (folder / PLAN_FILE).is_file():
+def _with_plan(folder: Path) -> Path:
+    if not is_file(folder / PLAN_FILE):
         raise UserError(f"{quote(str(folder))} is not a comparison's folder: it has no {PLAN_FILE}.")
+    return folder
+
+
+def _read_plan(folder: Path) -> tuple[list[PlannedRun], float | None]:
+    """The runs, and the target score."""
     try:
-        plan = [PlannedRun(**run) for run in json.loads((folder / PLAN_FILE).read_bytes())["runs"]]
+        stored = json.loads((folder / PLAN_FILE).read_bytes())
+        plan = [PlannedRun(**run) for run in stored["runs"]]
         if not all(re.fullmatch(r"\d[\w.-]*", run.name) and run.settings["steps"] > 0 for run in plan):
             raise ValueError("it lists a run with a bad name or budget")
+        return plan, stored["target"]
     except (ValueError, KeyError, TypeError) as error:
         raise archive.damaged(folder / PLAN_FILE, error) from error
-    return folder, plan
 
 
 def _sweep(folder: Path, plan: list[PlannedRun], options: CompareSettings, observer: SweepObserver) -> Any:
@@ -152,7 +174,8 @@ def _analyse(members: list[Any], target: float | None) -> tuple[dict[str, Any], 
                 raise UserError(cause or "it has not ended")
             if any(other.summary["seed"] == summary["seed"] for other in groups[method]):
                 raise UserError("it repeats the method and seed of another run")
-            groups[method].append(comparison.Record(shown, run.config.to_dict(), summary, rows))
+            budget = run.config.run.steps if summary.get("solved") else None
+            groups[method].append(comparison.Record(shown, conditions_of_test(run.config), budget, summary, rows))
         except UserError as error:
             failures.append({"run": shown, "cause": str(error)})
     floor = groups.pop(None, [])

@@ -4,10 +4,13 @@ import os
 import warnings
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields, replace
+from pathlib import Path
 from typing import Any, NamedTuple
 
+from neurogames.api import opponents
 from neurogames.api.yaml_files import read_yaml
 from neurogames.errors import Notice, UserError, unknown
+from neurogames.records.archive import FORMAT_VERSION
 from neurogames.registry import ENCODINGS, OPTIMIZERS, REGISTRIES, TASKS
 from neurogames.settings import make_settings, setting
 
@@ -84,7 +87,7 @@ def check_keys(layer: Layer, also: tuple[str, ...] = ()) -> None:
     known = (*PARTS, *(field.name for field in fields(RunSettings)), *also)
     for key, value in layer.items():
         if key not in known and key.partition(".")[0] not in PARTS:
-            raise unknown("setting", key, known)
+            raise UserError(f"{unknown('setting', key, known)} A part's own settings are written like task.{key[:40]}.")
         if key in PARTS and value is not None:
             REGISTRIES[key].check(value)
 
@@ -104,15 +107,33 @@ def overlay(below: Layer, above: Layer) -> Layer:
     return kept | {key: value for key, value in above.items() if value is not None or key not in PARTS}
 
 
-def _kind(encoding: str) -> str:
-    return OPTIMIZERS.load(ENCODINGS.load(encoding).default_optimizer).kind
+def _kind(encoding: object) -> str | None:
+    """The kind of genome; None for a sweep of encodings."""
+    is_name = isinstance(encoding, str) and encoding in ENCODINGS
+    return OPTIMIZERS.load(ENCODINGS.load(str(encoding)).default_optimizer).kind if is_name else None
+
+
+def read_settings(path: str | Path) -> tuple[Layer, bool]:
+    """A YAML file's settings, and whether a run wrote it."""
+    layer = opponents.located(flatten(read_yaml(path)), Path(path).parent)
+    version = layer.pop("format", None)
+    if version is not None and version not in map(str, range(1, FORMAT_VERSION + 1)):
+        raise UserError(f"{path} has format {version}, from a newer neurogames. Upgrade to open it.")
+    return layer, version is not None
 
 
 def with_file(given: Layer) -> Layer:
     """The settings laid over those of their `config=` file."""
     given = dict(given)
-    path = given.pop("config", None)
-    return overlay({} if path is None else flatten(read_yaml(path)), given)
+    if (path := given.pop("config", None)) is None:
+        return overlay({}, given)
+    layer, is_complete = read_settings(path)
+    if is_complete and str(given.get("preset", layer.get("preset"))).lower() != layer.get("preset"):
+        raise UserError(f"{path} has every setting, so preset= would change nothing. Leave out one of the two.")
+    if given.get("optimizer.config"):
+        from_ini, _ = OPTIMIZERS.load("neat").from_file(given["optimizer.config"])
+        layer = {key: value for key, value in layer.items() if key not in from_ini}
+    return overlay(layer, given)
 
 
 def resolve(given: Layer) -> Config:

@@ -15,7 +15,7 @@ from neurogames.settings import make_settings, setting
 @dataclass(frozen=True)
 class EvaluateSettings:
     opponent: str | None = setting(None, "the PLAYER in the other seat")
-    episodes: int | None = setting(None, "test games; the task's own number if unset", low=1, high=1_000_000)
+    episodes: int | None = setting(None, "test games; the task's own number if unset", low=2, high=1_000_000)
     seed: int = setting(0, "picks the test episodes; 0 gives those of summary.json", low=0, high=2**32 - 1)
 
 
@@ -29,6 +29,8 @@ def evaluate(player: str | Path | Run, /, **settings: Any) -> dict[str, Any]:
     layer = {key: value for key, value in given.items() if key.partition(".")[0] == "task"}
     options = make_settings(EvaluateSettings, {key: value for key, value in given.items() if key not in layer})
     check_keys(layer)
+    if unused := layer.keys() & {"task.episodes", "task.validation_episodes"}:
+        raise UserError(f"{min(unused)} is for training. The number of test games is episodes=.")
     if names_a_run(player):
         layer = overlay({key: value for key, value in load(player).settings.items() if key.startswith("task")}, layer)
     if options.episodes is not None:

@@ -4,12 +4,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from neurogames.api.config import BUDGET, Config, Layer, check_keys, flatten, overlay, resolve, with_file
-from neurogames.api.runs import Run, load
+from neurogames.api.opponents import copy_into
+from neurogames.api.runs import Run, load, with_inheritance
 from neurogames.api.yaml_files import to_yaml
 from neurogames.errors import UserError
 from neurogames.records import archive
 from neurogames.records.files import exclusively, write_atomically, write_json
 from neurogames.records.folder import RunFolder, check_vacant, make_folder
+from neurogames.textfiles import local_path
 
 if TYPE_CHECKING:
     from neurogames.api.experiment import Experiment
@@ -48,8 +50,8 @@ def _start(out: Any, given: Layer, observer: Observer) -> Run:
     if out is not None:
         if not isinstance(out, str) or not out.strip():
             raise UserError("out= needs the name of a folder.")
-        check_vacant(Path(out).expanduser())
-    config = resolve(given)
+        check_vacant(local_path(out))
+    config = resolve(with_inheritance(given))
 
     from neurogames.api.experiment import Experiment
 
@@ -58,6 +60,7 @@ def _start(out: Any, given: Layer, observer: Observer) -> Run:
     folder = RunFolder(make_folder(out, config.task.name, f"{config.encoding.name}-s{config.run.seed}"))
     with exclusively(folder.path):
         check_vacant(folder.path)
+        copy_into(folder.path, config.to_dict()["task"], experiment.stored_settings["task"])
         return _see_through(experiment, folder, observer)
 
 
@@ -81,12 +84,24 @@ def _resume(run: Run, given: Layer, observer: Observer) -> Run:
             experiment.start()
         else:
             experiment.restore(folder, checkpoint)
+            _prepare_to_extend(experiment, run)
         return _see_through(experiment, folder, observer)
+
+
+def _prepare_to_extend(experiment: "Experiment", run: Run) -> None:
+    progress, budget = experiment.loop.progress, experiment.budget
+    if budget != tuple(getattr(run.config.run, key) for key in BUDGET) and budget.spent(progress) > 1:
+        raise UserError(
+            f"{run.path} is past that budget, which counts from the run's start: it has had {progress.generation:,} "
+            f"generations, {progress.steps:,} steps and {progress.seconds / 60:.2g} minutes."
+        )
+    if run.folder.summary.exists() and not experiment.loop.is_over(budget):
+        run.folder.shelve_result(progress.generation)
 
 
 def _see_through(experiment: "Experiment", folder: RunFolder, observer: Observer) -> Run:
     config = experiment.config
-    write_atomically(folder.config, to_yaml(config.to_dict()))
+    write_atomically(folder.config, to_yaml({"format": archive.FORMAT_VERSION} | experiment.stored_settings))
     observer.started(folder.path, config, experiment.loop.progress.generation)
     champion = experiment.loop.run(
         folder,

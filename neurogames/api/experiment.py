@@ -6,6 +6,7 @@ from typing import Any
 
 import neurogames
 from neurogames.api.config import Config
+from neurogames.api.opponents import pinned
 from neurogames.api.players import hire
 from neurogames.api.runs import describe_seat, load
 from neurogames.backend import device_name
@@ -26,6 +27,7 @@ MAX_POPULATION_NUMBERS = 500_000_000
 class Experiment:
     def __init__(self, config: Config) -> None:
         self.config = config
+        self.stored_settings = pinned(config.to_dict())
         run = config.run
         self.task: Task = config.task.settings.build(hire)
         shape = len(self.task.seat.features), len(self.task.seat.actions.names)
@@ -36,7 +38,7 @@ class Experiment:
         optimizer = config.optimizer.settings.build(self.encoding.space, run.population)
         evaluator = ArenaEvaluator(self.task, self.encoding, run.seed, run.until_solved)
         learner = Evolution(optimizer, evaluator, self.encoding.space, run.seed)
-        self._header = describe_seat(self.task.sim, self.task.seat_index) | {"config": config.to_dict()}
+        self._header = describe_seat(self.task.sim, self.task.seat_index) | {"config": self.stored_settings}
         self.loop = Loop(learner, evaluator, self.encoding, self._header)
 
     def _check_scale(self) -> None:
@@ -71,7 +73,7 @@ class Experiment:
                 f"{folder.path} ran on version {checkpoint['rules_version']} of the rules and these are "
                 f"{self.task.sim.version}, so it cannot go on exactly. Start a new run with init={folder.path}."
             )
-        stored, current = checkpoint["config"], self._header["config"]
+        stored, current = checkpoint["config"], self.stored_settings
         for key in ("seed", "population", "task", "encoding", "optimizer"):
             was, now = stored[key], current[key]
             if any(now.get(name) != value for name, value in was.items()) if isinstance(was, dict) else was != now:
@@ -91,6 +93,7 @@ class Experiment:
             "preset": config.run.preset,
             "seed": config.run.seed,
             "score_name": task.score_name,
+            "evolved_for_score": not task.champion_by_fitness,
             **score_on_test(task, network_entrant(task.sim, task.seat_index, self.encoding, champion.genome)),
             "test_opponents": list(task.test.opponents),
             "test_opponent_met_before": not met_before.isdisjoint(task.test.opponents),

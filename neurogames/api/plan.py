@@ -6,6 +6,8 @@ from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from neurogames.api.config import PARTS, Config, Layer, check_keys, flatten, overlay, resolve
+from neurogames.api.opponents import pinned
+from neurogames.api.runs import with_inheritance
 from neurogames.errors import UserError
 from neurogames.settings import setting, split_items
 
@@ -48,6 +50,9 @@ def plan_methods(given: Layer) -> dict[str, Config]:
         if given.get(key) is not None:
             raise UserError(f"compare gives every method the same number of game steps: use steps=, not {key}=.")
     axes = {key: alternatives(key, value) for key, value in given.items()}
+    for key, values in axes.items():
+        if len(set(map(str, values))) < len(values):
+            raise UserError(f"a bare comma sweeps, and {key} repeats a value. A list takes brackets, as in [16,16].")
     for key in _SAME_FOR_ALL:
         if len(axes.get(key, [])) > 1:
             raise UserError(f"{key} is the same for all methods" + ("; use seeds=N." if key == "seed" else "."))
@@ -57,7 +62,7 @@ def plan_methods(given: Layer) -> dict[str, Config]:
     if not 0 < len(points) <= MAX_METHODS:
         raise UserError(f"a comparison takes from 1 to {MAX_METHODS} methods.")
 
-    layers = [_with_method(dict(zip(axes, point, strict=True))) for point in points]
+    layers = [with_inheritance(_with_method(dict(zip(axes, point, strict=True)))) for point in points]
     for layer in layers:
         check_keys(layer)
     applicable = [_applicable(layer) for layer in layers]
@@ -97,11 +102,20 @@ def _at_equal_steps(methods: dict[str, Config]) -> dict[str, Config]:
 
 
 def random_search_for(config: Config) -> Config:
-    """Random search on the same task and budget: over the same network if its shape is fixed, else an MLP."""
+    """Random search on the same task and budget: over the same network, or a dense one of like memory."""
     changes = {"optimizer": "random_search", "init": None}
     if config.optimizer.settings.kind != "reals":
-        changes["encoding"] = "mlp"
+        changes["encoding"] = "rnn" if getattr(config.encoding.settings, "recurrent", False) else "mlp"
     return resolve(overlay(flatten(config.to_dict()), changes))
+
+
+def conditions_of_test(config: Config) -> dict[str, Any]:
+    """The task's settings that decide what its test score means."""
+    task = dict(pinned(config.to_dict())["task"])
+    if "opponent" in task:
+        task["opponent"] = task.pop("test_opponent", None) or task["opponent"]
+    ignored = ("episodes", "validation_episodes", *getattr(config.task.settings, "training_only", ()))
+    return {key: value for key, value in task.items() if key not in ignored}
 
 
 def with_seed(config: Config, offset: int) -> Config:
@@ -111,7 +125,7 @@ def with_seed(config: Config, offset: int) -> Config:
 def name_methods(configs: list[Config]) -> list[str]:
     """A name for each run's method, made of what sets it apart. Runs that differ only by seed share one."""
     settings = [
-        {key: value for key, value in flatten(config.to_dict()).items() if key not in _NOT_PART_OF_A_METHOD}
+        {key: value for key, value in flatten(pinned(config.to_dict())).items() if key not in _NOT_PART_OF_A_METHOD}
         for config in configs
     ]
     names = []

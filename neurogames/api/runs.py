@@ -4,8 +4,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from neurogames.api.config import Config, Layer, flatten, resolve
-from neurogames.api.yaml_files import read_yaml
+from neurogames.api.config import Config, Layer, overlay, read_settings, resolve
 from neurogames.errors import UserError
 from neurogames.records import archive
 from neurogames.records.folder import RunFolder
@@ -41,7 +40,7 @@ class Run:
     @cached_property
     def settings(self) -> Layer:
         """`config.yaml` by dotted names, as text."""
-        return flatten(read_yaml(self.folder.config))
+        return read_settings(self.folder.config)[0]
 
     @cached_property
     def config(self) -> Config:
@@ -103,6 +102,15 @@ def describe_seat(sim: "Sim", seat: int) -> dict[str, Any]:
         "features": list(chair.features),
         "actions": list(chair.actions.names),
     }
+
+
+def with_inheritance(given: Layer) -> Layer:
+    """With `init=`, the game and the network are that run's unless `given` says otherwise."""
+    if not given.get("init"):
+        return given
+    source = load(given["init"]).settings.items()
+    inherited = {key: value for key, value in source if key.startswith(("task", "encoding"))}
+    return overlay({key: value for key, value in inherited.items() if not key.endswith("episodes")}, given)
 
 
 def load(path: str | Path) -> Run:

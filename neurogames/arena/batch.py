@@ -37,13 +37,15 @@ class Match:
     levels: Any  # rules stacked on a first axis; episode i plays level i modulo their number
     seats: tuple[Entrant | None, ...]  # None marks the open seat
     watcher: Watcher | None = None
+    opening_steps: int = 0
 
     @property
     def open_seat(self) -> int:
         return [entrant is None for entrant in self.seats].index(True)
 
     def table(self, player: Player) -> Table:
-        return Table(self.sim, tuple(entrant.player if entrant else player for entrant in self.seats), self.watcher)
+        players = tuple(entrant.player if entrant else player for entrant in self.seats)
+        return Table(self.sim, players, self.watcher, self.opening_steps)
 
     def params(self, candidate: Any) -> tuple[Any, ...]:
         return tuple(entrant.params if entrant else candidate for entrant in self.seats)

@@ -38,6 +38,8 @@ def parse(words: list[str]) -> Arguments:
             name, _, value = word[2:].partition("=")
             raise UserError(f"unknown option {quote(word)}. Settings are written {name}={value or 'VALUE'}.")
         if (setting := _SETTING.fullmatch(word)) and not os.path.isdir(word):  # noqa: PTH112
+            if setting[1].lower() in settings:
+                raise UserError(f"{setting[1].lower()} is set twice.")
             settings[setting[1].lower()] = setting[2]
         else:
             plain.append(word)

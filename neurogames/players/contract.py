@@ -25,6 +25,10 @@ class Player(ABC):
         """Whether every decision is the same arithmetic, with no branch or loop that depends on the params."""
         return False
 
+    def uses_luck(self, params: Any) -> bool:
+        """Whether its games differ by themselves. Against one that does not, a task varies the opening."""
+        return True
+
     def start(self, params: Any, key: Array) -> Any:
         """The memory at the start of a game."""
         return ()

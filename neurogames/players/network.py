@@ -26,6 +26,9 @@ class Chooser(Player):
     def lockstep(self) -> bool:
         return self.encoding.lockstep
 
+    def uses_luck(self, params: Any) -> bool:
+        return False
+
     def start(self, params: Any, key: Array) -> Any:
         return self.encoding.start(params, self.sim.seats[self.seat].unit_shape)
 

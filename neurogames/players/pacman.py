@@ -67,6 +67,9 @@ class AdvancedBot(RuleBasedBot):
 
 @dataclass(frozen=True)
 class FollowerGhosts(Player):
+    def uses_luck(self, params: Constants) -> bool:
+        return bool(params["noise"] > 0)
+
     def pull(self, constants: Constants, state: State) -> tuple[Array, Array]:
         """How strongly each ghost is drawn rightwards and downwards."""
         return senses.offset_to_pacman(state)
@@ -139,7 +142,7 @@ class Followers(_Script):
 
     player: ClassVar[type[Player]] = FollowerGhosts
     seat = GHOST_SEAT
-    noise: float = probability(0.0, "chance of a random move; without it, games against a network are all alike")
+    noise: float = probability(0.0, "chance of a random move")
 
 
 @dataclass(frozen=True)

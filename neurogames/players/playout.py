@@ -10,6 +10,7 @@ from jax import Array, lax
 
 from neurogames.keys import nth_key
 from neurogames.players.contract import Player
+from neurogames.players.uniform import UniformPlayer
 from neurogames.sims import RUNNING, Sim
 
 
@@ -58,6 +59,7 @@ class Table:
     sim: Sim
     players: tuple[Player, ...]
     watcher: Watcher | None = None
+    opening_steps: int = 0  # at the start, every seat's action is replaced by a random one
 
     def dice(self, key: Array) -> Dice:
         opening, sim, *players = jax.random.split(key, 2 + len(self.players))
@@ -86,6 +88,10 @@ class Table:
             act = _bound(player, params[seat], rules, position.state, nth_key(dice.players[seat], steps))
             idle = self.sim.seats[seat].idle_action()
             action, memory = lax.cond(to_move[seat], act, lambda kept, idle=idle: (idle, kept), memory)
+            if self.opening_steps:
+                key = nth_key(dice.opening, steps * len(self.players) + seat)
+                at_random, _ = UniformPlayer(self.sim, seat).act((), (), rules, position.state, key)
+                action = jnp.where(steps <= self.opening_steps, at_random, action)
             actions.append(action)
             memories.append(memory)
         state, rewards = self.sim.advance(rules, position.state, tuple(actions), nth_key(dice.sim, steps))

@@ -10,15 +10,15 @@ from neurogames.records import statistics
 
 CURVE_POINTS = 120
 _CURVE_RESAMPLES = 2000
-_BUDGET_SLACK = 1.05
-_TRAINING_ONLY = ("episodes", "validation_episodes")
+_BUDGET_SLACK = 1.1
 
 
 class Record(NamedTuple):
     """One finished run."""
 
     path: str
-    config: dict[str, Any]
+    conditions: dict[str, Any]  # the task's settings that decide what a test score means
+    step_budget: int | None  # set if the run could end early, by solving its task
     summary: dict[str, Any]
     rows: list[dict[str, Any]]
 
@@ -48,6 +48,7 @@ def analyse(methods: dict[str, list[Record]], floor: list[Record], target: float
         "baselines": first["baselines"] if all(r.summary["baselines"] == first["baselines"] for r in records) else {},
         "comparable": not objections,
         "objections": objections,
+        "evolved_for_score": all(record.summary.get("evolved_for_score", True) for record in records),
         "pairs": _pairs(entries, comparable=not objections),
     }
 
@@ -57,22 +58,21 @@ def _scores(runs: list[Record]) -> list[float]:
 
 
 def _objections(records: list[Record]) -> list[str]:
-    tasks = [record.config["task"] for record in records]
+    tasks = [record.conditions for record in records]
     if len(names := sorted({task["name"] for task in tasks})) > 1:
         return [f"they are of different tasks ({', '.join(names)})"]
     objections = []
     for key in tasks[0]:
         values = list(dict.fromkeys(str(task.get(key)) for task in tasks))
-        if key not in _TRAINING_ONLY and len(values) > 1:
+        if len(values) > 1:
             shown = ", ".join("a file's" if "\n" in value else value for value in values)
             objections.append(f"task.{key} differs ({shown})")
     if len({record.summary["rules_version"] for record in records}) > 1:
         objections.append("they ran on different versions of the rules")
-    budgets = {tuple(record.config[key] for key in ("steps", "generations", "minutes")) for record in records}
-    steps = [record.summary["steps"] for record in records]
-    same_step_budget = len(budgets) == 1 and next(iter(budgets))[1:] == (None, None)
-    if not same_step_budget and max(steps) > _BUDGET_SLACK * min(steps):
-        objections.append(f"their budgets differ ({min(steps):,} to {max(steps):,} game steps)")
+    steps = [max(record.summary["steps"], record.step_budget or 0) for record in records]
+    if max(steps) > _BUDGET_SLACK * min(steps):
+        spent = f"{min(steps):,} to {max(steps):,} game steps"
+        objections.append(f"their budgets differ, or one generation is too large a part of them ({spent})")
     return objections
 
 
@@ -95,6 +95,10 @@ def _method(name: str, runs: list[Record], target: float) -> dict[str, Any]:
         "seconds": float(np.median([run.summary["seconds"] for run in runs])),
         "hidden": float(np.median([run.summary["champion"]["hidden"] for run in runs])),
         "links": float(np.median([run.summary["champion"]["links"] for run in runs])),
+        "metrics": {
+            key: float(statistics.iqm([run.summary["metrics"][key] for run in runs]))
+            for key in runs[0].summary["metrics"]
+        },
         "reached_target": sum(row is not None for row in arrivals),
         "steps_to_target": median_arrival("steps"),
         "seconds_to_target": median_arrival("seconds"),

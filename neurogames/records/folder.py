@@ -3,24 +3,31 @@
 import itertools
 import json
 import os
+import re
+import shutil
+import warnings
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 from typing import Any, Self
 
-from neurogames.errors import UserError, quote
+from neurogames.errors import Notice, UserError, quote
 from neurogames.records import archive
 from neurogames.records.files import PARTIAL_SUFFIX, write_atomically, writing
-from neurogames.textfiles import is_file
+from neurogames.textfiles import is_file, local_path, read_text
 
 HISTORY_SIZE = 200
+PICTURES = (
+    *("report.html", "replay.gif", "topology.svg", "topology.png"),
+    *("curve.png", "growth.png", "size.png", "species.png"),
+)
 _TAIL_BYTES = 16_384
 
 
 def check_vacant(path: Path) -> None:
     """Refuses a place where new files could overwrite or mingle with the user's."""
     with writing(path):
-        if (path / "config.yaml").exists():
+        if is_run(path):
             raise UserError(f"{path} already holds a run. Choose another out=, or go on with train resume={path}.")
         if path.exists() and not (path.is_dir() and all(file.suffix == PARTIAL_SUFFIX for file in path.iterdir())):
             raise UserError(f"{path} already exists and is not an empty folder. Choose another out=.")
@@ -29,7 +36,7 @@ def check_vacant(path: Path) -> None:
 def make_folder(out: str | Path | None, parent: str, stem: str) -> Path:
     """Creates the folder `out`, or else a new one at runs/PARENT/STEM-TIMESTAMP."""
     if out is not None:
-        path = Path(out).expanduser()
+        path = local_path(out)
         check_vacant(path)
         with writing(path):
             path.mkdir(parents=True, exist_ok=True)
@@ -48,7 +55,9 @@ def make_folder(out: str | Path | None, parent: str, stem: str) -> Path:
 
 
 def is_run(path: str | Path) -> bool:
-    return is_file(Path(path, "config.yaml"))
+    """Whether a run wrote the folder's config.yaml. One that a user wrote has no format line."""
+    config = Path(path, "config.yaml")
+    return is_file(config) and re.search(r"^format: ", read_text(config, "config"), re.MULTILINE) is not None
 
 
 @dataclass(frozen=True)
@@ -58,8 +67,8 @@ class RunFolder:
     @classmethod
     def open(cls, path: str | Path) -> Self:
         if not is_run(path):
-            raise UserError(f"{quote(str(path))} is not a run folder: it has no config.yaml.")
-        return cls(Path(path).expanduser())
+            raise UserError(f"{quote(str(path))} is not a run folder: it has no config.yaml that a run wrote.")
+        return cls(local_path(path))
 
     @property
     def config(self) -> Path:
@@ -134,11 +143,26 @@ class RunFolder:
 
     def rewind(self, generation: int) -> None:
         """Forgets what was logged after `generation`, which is about to be run again."""
-        write_atomically(self.metrics, b"".join(line + b"\n" for line in self._metric_lines()[:generation]))
+        lines = self._metric_lines()[:generation]
+        if len(lines) < generation:
+            warnings.warn(f"{self.metrics} has lost lines, so the curves will have a gap.", Notice, stacklevel=2)
+        write_atomically(self.metrics, b"".join(line + b"\n" for line in lines))
         for kept, file in self.history().items():
             if kept > generation:
                 file.unlink()
-        self.summary.unlink(missing_ok=True)
+
+    def shelve_result(self, generation: int) -> None:
+        """Before a finished run goes on: keeps its result, as a run that can be evaluated, under earlier/."""
+        shelf = self.path / "earlier" / f"{generation:06d}"
+        with writing(shelf):
+            shelf.mkdir(parents=True, exist_ok=True)
+            for file in (self.config, self.champion):
+                write_atomically(shelf / file.name, file.read_bytes())
+            if (self.path / "opponents").exists():
+                shutil.copytree(self.path / "opponents", shelf / "opponents", dirs_exist_ok=True)
+            for name in (*PICTURES, self.summary.name):
+                if (self.path / name).exists():
+                    (self.path / name).replace(shelf / name)
 
 
 def _history_stride(generation: int) -> int:

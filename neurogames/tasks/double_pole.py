@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
@@ -49,6 +50,8 @@ _PAPER_WITHOUT_VELOCITIES = paper_preset(
 @dataclass(frozen=True)
 class DoublePoleTask:
     """Keep a long and a short pole upright on one cart."""
+
+    training_only: ClassVar[tuple[str, ...]] = ("starts",)
 
     velocities: bool = setting(True, "whether speeds are among the inputs; without them it takes memory")
     starts: str = setting("varied", "of training games; standard is the paper's one", choices=("varied", "standard"))

@@ -24,6 +24,9 @@ from neurogames.tasks.contract import (
 )
 from neurogames.tasks.interest import GhostVisits, interest, performance
 
+OPENING_TICKS = 20
+"""Random ticks at the start, against an opponent that would otherwise play one game over and over."""
+
 # Scores from a few games are noisy: few species and small steps make the better use of them.
 _NEAT = for_neat(
     {
@@ -69,6 +72,8 @@ _QUICK = {"steps": 1_000_000, "task.episodes": 8, "task.validation_episodes": 10
 class _PacmanTask:
     seat: ClassVar[int]
 
+    training_only: ClassVar[tuple[str, ...]] = ("objective", "inputs")
+
     maze: str = setting("normal", f"{', '.join(MAZES)}, or an ASCII file")
     pills: bool = setting(False, "whether power pills work")
     fright_ticks: int = setting(30, "how long a pill makes the ghosts harmless", low=1, high=100_000)
@@ -91,8 +96,10 @@ class _PacmanTask:
         rules = levels(make_rules(maze, self.max_ticks, self.fright_ticks))
 
         def stage(opponent: str, games: int, watched: bool) -> Stage:
-            seats = tuple(None if seat == self.seat else hire(opponent, sim, seat) for seat in range(2))
-            return Stage(Match(sim, rules, seats, watcher if watched else None), games, (opponent,))
+            rival = hire(opponent, sim, 1 - self.seat)
+            seats = (rival, None) if self.seat == GHOST_SEAT else (None, rival)
+            opening = 0 if rival.player.uses_luck(rival.params) else OPENING_TICKS
+            return Stage(Match(sim, rules, seats, watcher if watched else None, opening), games, (opponent,))
 
         return (
             stage(self.opponent, self.episodes, always_watched),

@@ -9,7 +9,7 @@ import numpy as np
 def same(first: Any, second: Any) -> bool:
     """Whether two pytrees have the same structure and exactly the same values."""
     (ours, our_structure), (theirs, their_structure) = map(jax.tree.flatten, (first, second))
-    return our_structure == their_structure and all(map(np.array_equal, ours, theirs))
+    return str(our_structure) == str(their_structure) and all(map(np.array_equal, ours, theirs))
 
 
 def layout(tree: Any) -> Any:

@@ -86,6 +86,9 @@ class Loop:
 
         `go_on` gets each generation's metrics and the share of the budget that is spent.
         """
+        if self.is_over(budget):
+            folder.rewind(self.progress.generation)
+            return self._crown(folder)
         self._save(folder)
         folder.rewind(self.progress.generation)
         origin, last_saved = time.monotonic() - self.progress.seconds, time.monotonic()

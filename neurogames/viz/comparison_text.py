@@ -22,6 +22,8 @@ def heading(result: Result) -> str:
 def findings(result: Result) -> list[str]:
     sentences = [f"These runs are not comparable: {objection}." for objection in result["objections"]]
     sentences += [pair["verdict"] for pair in result["pairs"]]
+    if not result["evolved_for_score"]:
+        sentences.append("Some runs evolved for another objective than this score. Their metrics are in the JSON.")
     if result["baselines"]:
         scores = ", ".join(f"{name} {score:.3f}" for name, score in result["baselines"].items())
         sentences.append(f"Scripted baselines: {scores}.")

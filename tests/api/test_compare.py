@@ -7,13 +7,13 @@ import pytest
 
 import neurogames
 from neurogames.api.comparing import SweepObserver
-from neurogames.api.plan import plan_methods
+from neurogames.api.plan import conditions_of_test, plan_methods, random_search_for
 from neurogames.cli import main
 from neurogames.errors import UserError
 from neurogames.records import comparison
 from tests.helpers import SMALL, contents, without_times, words
 
-SWEEP = {key: value for key, value in SMALL.items() if key != "generations"} | {"steps": 60_000}
+SWEEP = {key: value for key, value in SMALL.items() if key != "generations"} | {"steps": 200_000}
 
 
 @pytest.mark.parametrize(
@@ -26,7 +26,7 @@ SWEEP = {key: value for key, value in SMALL.items() if key != "generations"} | {
             {"encoding": "mlp,neat", "encoding.hidden": "[4],[8,8]"},
             ["mlp encoding.hidden=[4]", "mlp encoding.hidden=[8,8]", "neat"],
         ),
-        ({"population": (8, 16, 16)}, ["neat population=8", "neat population=16"]),
+        ({"population": (8, 16)}, ["neat population=8", "neat population=16"]),
         ({"task.opponent": "advanced:no_pellet_distance=9,no_ghost_distance=9"}, ["neat"]),
     ],
 )
@@ -43,6 +43,7 @@ def test_settings_expand_into_methods(given, names):
         ({"encoding": "mlp,neat", "optimizer": "ga"}, "cannot evolve"),
         ({"methods": "mlp/open_es", "population": 7}, "population=7"),
         ({"seed": "1,2"}, "use seeds="),
+        ({"encoding": "mlp", "encoding.hidden": "16,16"}, "takes brackets"),
         ({"seds": 2}, "Did you mean 'seeds'"),
     ],
 )
@@ -57,7 +58,7 @@ def test_an_interrupted_comparison_goes_on_and_a_failed_run_loses_no_other(capsy
         def progress(self, ended, spent):
             return ended < 2
 
-    settings = SWEEP | {"encoding": "mlp,neat", "seeds": 2, "workers": 2, "out": "out"}
+    settings = SWEEP | {"encoding": "mlp,neat", "seeds": 2, "workers": 2, "target": 0.125, "out": "out"}
     assert neurogames.compare(observer=StopAfterTwo(), **settings) is None
     finished = contents("out/runs/1-mlp-s0")
     shutil.rmtree("out/runs/2-neat-s1", ignore_errors=True)
@@ -67,6 +68,7 @@ def test_an_interrupted_comparison_goes_on_and_a_failed_run_loses_no_other(capsy
     result = json.loads(capsys.readouterr().out)
     assert contents("out/runs/1-mlp-s0") == finished
     assert [(method["name"], len(method["scores"])) for method in result["methods"]] == [("mlp", 2), ("neat", 1)]
+    assert result["target"] == 0.125
     assert "already exists" in result["failures"][0]["cause"]
 
     Path("out/runs/2-neat-s1").unlink()
@@ -74,12 +76,14 @@ def test_an_interrupted_comparison_goes_on_and_a_failed_run_loses_no_other(capsy
     assert "cannot tell" in capsys.readouterr().out
     result = json.loads(Path("out/comparison.json").read_text())
     assert all({"name", "scores", "iqm", "ci95", "steps"} <= set(method) for method in result["methods"])
-    assert all(60_000 <= method["steps"] < 80_000 for method in (*result["methods"], result["random_search"]))
+    assert all(200_000 <= method["steps"] < 220_000 for method in (*result["methods"], result["random_search"]))
     alone = neurogames.evolve(**SWEEP, encoding="neat", seed=1)
     assert without_times(alone) == without_times(neurogames.load("out/runs/2-neat-s1"))
     assert result["methods"][1]["scores"][1] == alone.summary["score"]
     assert len(list(csv.DictReader(Path("out/comparison.csv").read_text().splitlines()))) == 6
     assert {path.suffix for path in Path("out").glob("comparison.*")} == {".json", ".md", ".csv", ".png", ".html"}
+    with pytest.raises(UserError, match="takes no seeds="):
+        neurogames.compare(resume="out", seeds=3)
     with pytest.raises(UserError, match="another comparison"):
         neurogames.compare(**settings | {"population": 20})
 
@@ -104,7 +108,8 @@ def test_existing_runs_are_grouped_and_their_names_stay_text():
     ("change", "objection"),
     [
         ({"task.maze": "hard"}, "task.maze differs"),
-        ({"steps": 200_000}, "budgets differ"),
+        ({"steps": 400_000}, "budgets differ"),
+        ({"population": 400}, "too large a part"),
         ({"task": "cartpole"}, "different tasks"),
     ],
 )
@@ -117,14 +122,16 @@ def test_runs_that_are_not_comparable_are_said_to_be_so(change, objection):
 
 def test_verdicts_and_the_cost_of_reaching_a_score():
     def records(scores):
-        config = {"task": {"name": "t"}, "steps": 20, "generations": None, "minutes": None}
         summary = {"task": "t", "score_name": "", "episodes": 1, "baselines": {}, "rules_version": 1, "seed": 0}
-        summary |= {"steps": 20, "seconds": 2, "champion": {"hidden": 1, "links": 2}}
+        summary |= {"steps": 20, "seconds": 2, "metrics": {}, "champion": {"hidden": 1, "links": 2}}
         rows = [
             [{"champion": score * n / 2, "steps": 10 * n, "seconds": {"elapsed": n}} for n in (1, 2)]
             for score in scores
         ]
-        return [comparison.Record("", config, summary | {"score": s}, r) for s, r in zip(scores, rows, strict=True)]
+        return [
+            comparison.Record("", {"name": "t"}, None, summary | {"score": s}, r)
+            for s, r in zip(scores, rows, strict=True)
+        ]
 
     methods = {
         "weak": records([1, 2, 3, 4, 5]),
@@ -141,3 +148,14 @@ def test_verdicts_and_the_cost_of_reaching_a_score():
     assert (strong["iqm"], strong["steps_to_target"], strong["seconds_to_target"]) == (8, 10, 1)
     assert (weak["reached_target"], weak["steps_to_target"]) == (2, None)
     assert comparison.curve(methods["weak"], "steps").iqm[[0, -1]].tolist() == [1.5, 3]
+
+
+def test_methods_that_differ_only_in_training_share_their_test():
+    sweep = {"task.opponent": "cost_based,rule_based", "task.objective": "catch,interest", "task.episodes": "4,8"}
+    methods = plan_methods({"task": "pacman_ghosts", "task.test_opponent": "advanced", **sweep})
+    assert len({str(conditions_of_test(config)) for config in methods.values()}) == 1
+
+
+def test_random_search_gets_memory_where_the_method_has_it():
+    (config,) = plan_methods({"task": "double_pole", "task.velocities": "false"}).values()
+    assert random_search_for(config).encoding.name == "rnn"

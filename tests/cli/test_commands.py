@@ -40,7 +40,8 @@ def test_train_tells_the_device_the_progress_the_baselines_and_the_folder(capsys
 
 def test_a_run_can_be_the_opponent(finished_run, capsys):
     result = as_json(capsys, "evaluate", "cost_based", "task=pacman", f"opponent={finished_run.path}", "episodes=50")
-    assert result["metrics"]["caught"] == finished_run.summary["score"]
+    assert result["opponents"] == [str(finished_run.path)]
+    assert 0 < result["metrics"]["caught"] < 1
 
 
 @pytest.mark.parametrize("task", TASKS.names())
@@ -73,6 +74,13 @@ def test_every_task_trains_with_every_encoding(task, encoding, capsys):
         ("train resume=truncated", "checkpoint.npz is damaged or truncated"),
         ("train resume=edited", "not what the checkpoint was made with"),
         ("train resume=run seed=4", "takes no seed="),
+        ("train resume=run generations=2", "past that budget"),
+        ("train resume=mine", "not a run folder"),
+        ("train config=run/config.yaml preset=paper", "would change nothing"),
+        ("train task=xor seed=1 seed=2", "seed is set twice"),
+        ("train task=pacman maze=hard", "written like task.maze"),
+        ("evaluate run task.episodes=7", "is for training"),
+        ("evaluate ~nobody_here/run", "not a run folder"),
         ("train resume=nowhere", "not a run folder"),
         ("evaluate folowers task=pacman_ghosts", "Did you mean 'followers'"),
         ("evaluate followers", "name a task"),
@@ -88,6 +96,8 @@ def test_every_task_trains_with_every_encoding(task, encoding, capsys):
 def test_a_mistake_exits_2_with_its_cause_and_changes_nothing(arguments, cause, finished_run, capsys):
     Path("island.txt").write_text("P.G#.\n")
     Path("startless.txt").write_text("..G\n")
+    Path("mine").mkdir()
+    Path("mine/config.yaml").write_text("task: xor  # written by hand\n")
     for name in ("run", "truncated", "edited"):
         shutil.copytree(finished_run.path, name)
     Path("truncated/checkpoint.npz").write_bytes(finished_run.folder.checkpoint.read_bytes()[:5000])

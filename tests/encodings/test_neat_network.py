@@ -109,7 +109,9 @@ def test_genomes_of_the_array_classes_with_the_default_functions(recurrent):
 def test_each_activation_over_its_range(name):
     points = np.array([-70, -13, -3.5, -1, -0.3, 0, 1e-8, 0.3, 1, 3.5, 13, 70], np.float32)
     reference = neat.activations.ActivationFunctionSet().get(name)
-    assert np.asarray(ACTIVATIONS[name](points)) == pytest.approx([*map(reference, points.tolist())], 1e-5, 1e-6)
+    assert np.asarray(ACTIVATIONS[name](jax.numpy.asarray(points))) == pytest.approx(
+        [*map(reference, points.tolist())], 1e-5, 1e-6
+    )
 
 
 @pytest.mark.parametrize(("recurrent", "expected"), [(False, [[1.3, 0.3]] * 2), (True, [[0.3, 0], [1.3, 0]])])

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 import neurogames
-from neurogames.api.config import resolve
+from neurogames.api.config import resolve, with_file
 from neurogames.errors import Notice, UserError
 from tests.helpers import SMALL
 
@@ -85,3 +85,9 @@ def test_the_task_sets_inputs_and_outputs_and_the_run_outlives_the_file(optimize
         run = neurogames.evolve(**SMALL, encoding="neat", optimizer={"name": optimizer, "config": "neat.ini"})
     Path("neat.ini").unlink()
     assert neurogames.evolve(resume=run.path, generations=9).summary["generations"] == 9
+
+
+def test_a_file_on_the_command_line_wins_over_a_runs_config(finished_run):
+    Path("neat.ini").write_text(OLD)
+    config = resolve(with_file({"config": finished_run.folder.config, "optimizer.config": "neat.ini"}))
+    assert (config.run.population, config.optimizer.settings.conn_add_prob) == (30, 0.45)

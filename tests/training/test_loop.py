@@ -1,4 +1,5 @@
 import random
+import shutil
 import signal
 import subprocess
 import time
@@ -8,6 +9,7 @@ import jax
 import pytest
 
 import neurogames
+from neurogames.api.evolving import Observer
 from neurogames.keys import Stream, stream_key
 from neurogames.players.playout import Table
 from neurogames.testing.trees import same
@@ -125,3 +127,35 @@ def test_init_starts_from_the_champion(method):
     run = neurogames.evolve(**SMALL | method | {"generations": 1}, init=source.path)
     assert run.metrics[0]["champion"] >= source.stored_champion["validation"]
     assert run.metrics[0]["mean"] != source.metrics[0]["mean"]
+
+
+def test_init_brings_its_game_and_network():
+    source = neurogames.evolve(**SMALL, encoding={"name": "mlp", "activation": "relu"}, **{"task.maze": "easy"})
+    config = neurogames.evolve(init=source.path, generations=1, population=8, plots=False).config
+    assert (config.encoding, config.task.settings.maze) == (source.config.encoding, "easy")
+
+
+def test_extending_a_finished_run_keeps_its_result(finished_run):
+    class StopAtOnce(Observer):
+        def generation(self, metrics, spent):
+            return False
+
+    shutil.copytree(finished_run.path, "run")
+    assert neurogames.evolve(StopAtOnce(), resume="run", generations=1000).summary is None
+    assert not Path("run/report.html").exists()
+    earlier = neurogames.load("run/earlier/000008")
+    assert earlier.summary == finished_run.summary
+    assert neurogames.evaluate(earlier)["metrics"] == finished_run.summary["metrics"]
+
+
+def test_a_run_as_opponent_is_copied_and_its_games_differ(finished_run, monkeypatch):
+    shutil.copytree(finished_run.path, "ghosts")
+    settings = SMALL | {"task": "pacman", "task.opponent": "ghosts"}
+    unbroken = neurogames.evolve(**settings, out="unbroken")
+    neurogames.evolve(**settings | {"generations": 4}, out="short")
+    shutil.rmtree("ghosts")
+    expected = without_times(unbroken)
+    assert unbroken.summary["ci95"][1] - unbroken.summary["ci95"][0] > 0.01
+    monkeypatch.chdir("unbroken")
+    assert without_times(neurogames.evolve(resume="../short", generations=8)) == expected
+    assert without_times(neurogames.evolve(config="config.yaml", out="../again")) == expected

@@ -42,7 +42,7 @@ def at(grid: Array, cell: Cell) -> Array:
 
 def neighbours(rules: Rules, cell: Cell) -> Cell:
     """Where a step in each direction leads, [4]. A step into a wall stays put."""
-    ways = np.arange(len(DIRECTIONS), dtype=np.int32)
+    ways = jnp.asarray(np.arange(len(DIRECTIONS), dtype=np.int32))  # As a constant, XLA folds what follows from it.
     return cell.moved(ways, is_open(rules, cell, ways).astype(jnp.int32))
 
 
