@@ -154,7 +154,9 @@ ROWS = {
         for encoding in ("neat", "mlp")
     },
     "ghosts_paper": Row(pacman_paper, tuple(f"{_GHOST_TASK} preset=paper task.opponent={bot}" for bot in BOTS)),
-    "ghosts_interest": Row(interest, (f"{_GHOST_TASK} encoding=mlp task.objective=interest task.episodes=50",)),
+    "ghosts_interest": Row(
+        interest, (f"{_GHOST_TASK} encoding=mlp steps=6e7 task.objective=interest task.episodes=50",)
+    ),
     "pacman": Row(scores, ("task=pacman encoding=mlp", "task=pacman encoding=neat")),
     "optimizers": Row(scores, tuple(f"{_GHOST_TASK} encoding=mlp steps=3e7 optimizer={name}" for name in OPTIMIZERS)),
     "es_vs_neat": Row(
@@ -163,8 +165,8 @@ ROWS = {
         seeds=5,
     ),
     "neat_classes": Row(
-        partial(comparison, "neat_classes", "methods=neat/neat,neat/neat_stock random_search=false"),
-        (f"{_GHOST_TASK} encoding=neat", f"{_GHOST_TASK} encoding=neat optimizer=neat_stock"),
+        partial(comparison, "neat_classes", "methods=neat/neat,neat/neat_stock steps=6e7 random_search=false"),
+        (f"{_GHOST_TASK} steps=6e7 optimizer=neat", f"{_GHOST_TASK} steps=6e7 optimizer=neat_stock"),
         seeds=5,
     ),
     "xor": Row(partial(evaluations, ["100 of 100", "4,755", "2,553", "2.35"]), ("task=xor preset=paper",), 50),

@@ -37,7 +37,7 @@ _NEAT = for_neat(
         **for_weights_and_biases(init_stdev=0.3, mutate_power=0.15, replace_rate=0.005),
     }
 )
-_GHOSTS = Preset({"encoding": "neat", "population": 128, "steps": 100_000_000}, optimizers=_NEAT)
+_GHOSTS = Preset({"encoding": "neat", "population": 128, "steps": 160_000_000}, optimizers=_NEAT)
 _GHOSTS_PAPER = Preset(
     {
         "encoding": "mlp",
