@@ -55,14 +55,17 @@ def _spots(layering: Layering, diagram: Diagram, left: float) -> tuple[dict[int,
     height = max(100, *(room.sum() for room in rooms))
     gaps = len(rooms) - 1
     gap = float(np.clip(max(1.1 * height, 300) / gaps, np.clip(1600 / gaps, 34, 85), 300))
+    widths = np.full(gaps, gap)
+    widths[[0, -1]] = max(gap, min(height / 5, 160))  # Most links fan out of the inputs or into the outputs.
+    across = (left + np.concatenate([[0], np.cumsum(widths)])).tolist()
     spots: dict[int, Point] = {}
     for place, (members, room) in enumerate(zip(layering.columns, rooms, strict=True)):
         middles = (np.cumsum(room) - room / 2) * height / room.sum()
         spots |= {
-            vertex: (left + place * gap, HEADING_HEIGHT + 12 + y)
+            vertex: (across[place], HEADING_HEIGHT + 12 + y)
             for vertex, y in zip(members, middles.tolist(), strict=True)
         }
-    return spots, left + gaps * gap, HEADING_HEIGHT + 12 + height
+    return spots, across[-1], HEADING_HEIGHT + 12 + height
 
 
 def _node(x: float, y: float, ring: str, radius: float = RADIUS) -> list[Shape]:

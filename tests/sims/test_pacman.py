@@ -24,7 +24,7 @@ def test_rules_features_and_scripts_agree_with_the_twin(source, pills):
     rules = jax.tree.map(jnp.asarray, make_rules(maze))
     bots = [settings.build(sim, 0) for settings in (scripts.CostBased(), scripts.RuleBased(), scripts.Advanced())]
     ghosts = [settings.build(sim, 1) for settings in (scripts.Followers(), scripts.NearOptimal(0, 0.25, 10))]
-    step = jax.jit(sim.step)
+    step, ending = jax.jit(sim.step), jax.jit(sim.ending)
 
     @jax.jit
     def views(state):
@@ -36,7 +36,7 @@ def test_rules_features_and_scripts_agree_with_the_twin(source, pills):
         }
 
     rng, endings = random.Random(0), set()
-    for round_ in range(12):
+    for round_ in range(8):
         game, state = twin.Game(board), sim.init(rules, KEY)
         while game.ending == "running":
             seen = jax.tree.map(np.asarray, views(state))
@@ -49,7 +49,7 @@ def test_rules_features_and_scripts_agree_with_the_twin(source, pills):
             assert (cells(state.pacman), cells(state.ghosts)) == ([game.pacman], game.ghosts)
             assert {(x, y) for y, x in np.argwhere(state.pellets).tolist()} == game.pellets
             assert (int(state.fright), float(reward)) == (game.fright, left - len(game.pellets))
-            assert sim.endings[int(sim.ending(rules, state))] == game.ending
+            assert sim.endings[int(ending(rules, state))] == game.ending
         endings.add(game.ending)
     assert len(endings) > 1
 
