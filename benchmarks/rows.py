@@ -19,7 +19,6 @@ from neurogames.viz import comparison_text
 Table = list[list[str]]
 """A header and lines. A line of one cell is a sentence to go under the table."""
 BOTS = ("cost_based", "rule_based", "advanced")
-OPTIMIZERS = ("cma_es", "sep_cma_es", "snes", "open_es", "pgpe", "ga", "mu_plus_lambda", "random_search")
 
 
 @dataclass(frozen=True)
@@ -157,16 +156,15 @@ ROWS = {
     "ghosts_interest": Row(
         interest, (f"{_GHOST_TASK} encoding=mlp steps=6e7 task.objective=interest task.episodes=50",)
     ),
-    "pacman": Row(scores, ("task=pacman encoding=mlp", "task=pacman encoding=neat")),
-    "optimizers": Row(scores, tuple(f"{_GHOST_TASK} encoding=mlp steps=3e7 optimizer={name}" for name in OPTIMIZERS)),
+    "pacman": Row(scores, ("task=pacman encoding=mlp", "task=pacman encoding=neat"), seeds=2),
     "es_vs_neat": Row(
         partial(comparison, "es_vs_neat", "encoding=mlp,neat"),
         (f"{_GHOST_TASK} encoding=mlp", f"{_GHOST_TASK} encoding=neat"),
         seeds=5,
     ),
     "neat_classes": Row(
-        partial(comparison, "neat_classes", "methods=neat/neat,neat/neat_stock steps=6e7 random_search=false"),
-        (f"{_GHOST_TASK} steps=6e7 optimizer=neat", f"{_GHOST_TASK} steps=6e7 optimizer=neat_stock"),
+        partial(comparison, "neat_classes", "methods=neat/neat,neat/neat_stock steps=4e7 random_search=false"),
+        (f"{_GHOST_TASK} steps=4e7 optimizer=neat", f"{_GHOST_TASK} steps=4e7 optimizer=neat_stock"),
         seeds=5,
     ),
     "xor": Row(partial(evaluations, ["100 of 100", "4,755", "2,553", "2.35"]), ("task=xor preset=paper",), 50),
@@ -178,7 +176,7 @@ ROWS = {
         ("task=double_pole task.velocities=false preset=paper",),
         seeds=10,
     ),
-    "double_pole": Row(scores, ("task=double_pole", "task=double_pole task.velocities=false")),
+    "double_pole": Row(scores, ("task=double_pole", "task=double_pole task.velocities=false"), seeds=2),
     "cartpole": Row(scores, ("task=cartpole encoding=neat", "task=cartpole encoding=mlp")),
     "statistics": Row(simulated_statistics),
 }

@@ -17,7 +17,7 @@ from benchmarks import docs
 from benchmarks.cases import Figures
 
 Table = list[list[str]]
-ROUNDS = 3
+ROUNDS = 2
 TRAIN = ("neurogames.train", "task=pacman_ghosts")
 
 
