@@ -1,6 +1,7 @@
 import os
 import tempfile
 
+import jax
 import pytest
 
 import neurogames
@@ -10,6 +11,8 @@ if "PYTEST_XDIST_WORKER" not in os.environ:
     _cache = tempfile.TemporaryDirectory(prefix="neurogames-tests-")
     os.environ["XDG_CACHE_HOME"] = _cache.name
 neurogames.configure()
+# Many tests make thousands of tiny calls, and on a busy machine each would wait for another thread.
+jax.config.update("jax_cpu_enable_async_dispatch", False)
 
 
 @pytest.fixture(autouse=True)

@@ -13,7 +13,7 @@ from neurogames.players.playout import Games
 from neurogames.tasks.contract import levels
 from neurogames.tasks.double_pole import grid_starts
 from neurogames.tasks.interest import interest, performance
-from tests.helpers import SMALL, build_task
+from tests.helpers import build_task
 
 
 def test_interest_follows_the_papers_formulas():
@@ -56,8 +56,7 @@ def test_scripted_ghosts_rank_as_in_the_paper():
 
 
 def test_ghosts_learn():
-    settings = {"population": 128, "generations": 50, "task.episodes": 8, "task.test_episodes": 500}
-    summary = neurogames.evolve(**SMALL | settings, encoding="mlp").summary
+    summary = neurogames.evolve(task="pacman_ghosts", encoding="neat", steps=20_000_000, plots=False).summary
     assert summary["score"] > summary["baselines"]["followers"]
 
 
