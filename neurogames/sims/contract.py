@@ -28,11 +28,18 @@ class Continuous:
 
 
 @dataclass(frozen=True)
+class MoveList:
+    """An index into the position's own list of legal moves. They have no fixed names."""
+
+    names: ClassVar[tuple[str, ...]] = ()
+
+
+@dataclass(frozen=True)
 class Seat:
     """A decision maker. With `units`, its actions, features and rewards have a leading unit axis."""
 
     name: str
-    actions: Discrete | Continuous
+    actions: Discrete | Continuous | MoveList
     features: tuple[str, ...]
     units: int | None = None
 
@@ -42,9 +49,9 @@ class Seat:
 
     def idle_action(self) -> Array:
         """A placeholder of the right shape and type, for when the seat is not to move."""
-        if isinstance(self.actions, Discrete):
-            return jnp.zeros(self.unit_shape, jnp.int32)
-        return jnp.zeros((*self.unit_shape, len(self.actions.names)), jnp.float32)
+        if isinstance(self.actions, Continuous):
+            return jnp.zeros((*self.unit_shape, len(self.actions.names)), jnp.float32)
+        return jnp.zeros(self.unit_shape, jnp.int32)
 
 
 class Sim(ABC):

@@ -1,0 +1,145 @@
+"""What a board game must provide. The `Sim` contract follows from it."""
+
+from abc import abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple
+
+import jax.numpy as jnp
+import numpy as np
+from jax import Array
+
+from neurogames.shapes import Scene
+from neurogames.sims.contract import RUNNING, Discrete, MoveList, Seat, Sim
+
+LOST = 1
+"""The ending in which the side to move has lost. Those after it are draws, and the last is the move cap."""
+
+
+class Rules(NamedTuple):
+    first_seat: Any = np.int32(0)  # the seat that has colour 0
+    max_plies: Any = np.int32(2**30)
+
+
+class State(NamedTuple):
+    board: Any
+    plies: Any
+
+
+@dataclass(frozen=True)
+class BoardGame(Sim):
+    """Two colours move strictly in turn, colour 0 first. One step is a whole turn.
+
+    A board is a pytree with all that the rules need, its list of legal moves included, so that the list is made
+    once a move. The two seats are alike and `Rules` gives them their colours, so one program plays both ways round.
+    """
+
+    colours: ClassVar[tuple[str, str]]
+    feature_names: ClassVar[tuple[str, ...]]
+    actions: ClassVar[Discrete | MoveList] = MoveList()
+    deepest_perft: ClassVar[int]
+    """The greatest depth that the `moves` command counts to."""
+    perft_counts_finished: ClassVar[bool] = False
+    """Whether this game's published counts take a game that ends early for one leaf."""
+    record_suffix: ClassVar[str] = ".pgn"
+    steps_per_second: ClassVar[float] = 2.0
+
+    # The rules, in JAX.
+
+    @abstractmethod
+    def start(self) -> Any:
+        """The first board."""
+
+    @abstractmethod
+    def colour(self, board: Any) -> Array:
+        """The colour to move, int32."""
+
+    @abstractmethod
+    def count(self, board: Any) -> Array:
+        """How many legal moves there are, int32. A draw by repetition, move count or material leaves it as it is."""
+
+    def captures(self, board: Any) -> Array:
+        """How many moves win material. They come first in the list, the greatest gains foremost."""
+        return jnp.int32(0)
+
+    def action(self, board: Any, index: Array) -> Array:
+        """The action of the move at this place in the list."""
+        return index
+
+    @abstractmethod
+    def after(self, board: Any, action: Array) -> Any:
+        """The board after a legal action."""
+
+    @abstractmethod
+    def verdict(self, board: Any) -> Array:
+        """An index into `endings`, int32; never the move cap."""
+
+    def result(self, board: Any) -> Array:
+        """For the side to move: 1 if it has won, -1 if it has lost, else 0."""
+        return jnp.where(self.verdict(board) == LOST, jnp.float32(-1), jnp.float32(0))
+
+    @abstractmethod
+    def features(self, board: Any, colour: Array) -> Array:
+        """The board from this colour's side, whoever is to move; float32 [features]."""
+
+    def material(self, board: Any, colour: Array) -> Array:
+        """This colour's pieces less the other's, in men or pawns; float32."""
+        return jnp.float32(0)
+
+    # Text and pictures, on the host, with NumPy arrays.
+
+    @abstractmethod
+    def parse(self, text: str) -> Any:
+        """The board that a position describes. Raises UserError with the reason if it is malformed or impossible."""
+
+    @abstractmethod
+    def format(self, board: Any) -> str: ...
+
+    @abstractmethod
+    def move_names(self, board: Any) -> list[str]:
+        """The legal moves, in the order of the list."""
+
+    def record_name(self, board: Any, index: int, after: Any) -> str:
+        """A move as a saved game has it. `after` is the board that it leads to."""
+        return self.move_names(board)[index]
+
+    def record_tags(self, names: Sequence[str]) -> dict[str, str]:
+        """The tags of a saved game that say who had which colour, and which game it is."""
+        return {colour.capitalize(): name for colour, name in zip(self.colours, names, strict=True)}
+
+    @abstractmethod
+    def picture(self, board: Any) -> Scene: ...
+
+    # The Sim contract.
+
+    @property
+    def seats(self) -> tuple[Seat, ...]:
+        return (Seat("player", self.actions, self.feature_names),) * 2
+
+    def init(self, rules: Rules, key: Array) -> State:
+        return State(self.start(), jnp.int32(0))
+
+    def to_move(self, rules: Rules, state: State) -> Array:
+        return jnp.arange(2) == self.colour(state.board) ^ rules.first_seat
+
+    def advance(
+        self, rules: Rules, state: State, actions: tuple[Array, ...], key: Array
+    ) -> tuple[State, tuple[Array, ...]]:
+        is_firsts_turn = self.colour(state.board) == rules.first_seat
+        board = self.after(state.board, jnp.where(is_firsts_turn, *actions))
+        reward = jnp.where(is_firsts_turn, -self.result(board), self.result(board))
+        return State(board, state.plies + 1), (reward, -reward)
+
+    def ending(self, rules: Rules, state: State) -> Array:
+        verdict = self.verdict(state.board)
+        return jnp.where((verdict == RUNNING) & (state.plies >= rules.max_plies), len(self.endings) - 1, verdict)
+
+    def observe(self, rules: Rules, state: State, seat: int) -> Array:
+        return self.features(state.board, seat ^ rules.first_seat)
+
+    def facts(self, rules: Rules, state: State) -> dict[str, Array]:
+        """The first seat's lead in material."""
+        return {"material": self.material(state.board, rules.first_seat)}
+
+    def scene(self, rules: Rules, state: State) -> Scene:
+        return self.picture(state.board)
