@@ -1,0 +1,88 @@
+"""English checkers as a board game."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+import jax
+import jax.numpy as jnp
+from jax import Array
+
+from neurogames.shapes import Scene
+from neurogames.sims.boards.checkers import features, fen, host, rules, slides
+from neurogames.sims.boards.checkers.board import DRAWING_PLIES, Board
+from neurogames.sims.boards.checkers.picture import picture
+from neurogames.sims.boards.contract import LOST, BoardGame
+from neurogames.sims.contract import RUNNING
+
+_FORTY_MOVES = 2
+_PDN_GAME_TYPE = "21"
+
+
+@dataclass(frozen=True)
+class Checkers(BoardGame):
+    """Black starts on the squares 1 to 12 and moves first.
+
+    Jumps are forced, with a free choice among them. A whole chain is one move, and each distinct path is a move of
+    its own. A king may pass through or end on its first square, no piece is jumped twice, and crowning ends the
+    move. A side with no move has lost. Forty moves by each side with no capture and no man moved are a draw; there
+    is no rule of repetition.
+    """
+
+    name: ClassVar[str] = "checkers"
+    version: ClassVar[int] = 1
+    endings: ClassVar[tuple[str, ...]] = ("running", "no_moves", "forty_moves", "move_cap")
+    colours: ClassVar[tuple[str, str]] = fen.COLOURS
+    feature_names: ClassVar[tuple[str, ...]] = features.NAMES
+    deepest_perft: ClassVar[int] = 12
+    record_suffix: ClassVar[str] = ".pdn"
+
+    def start(self) -> Board:
+        board = jax.tree.map(jnp.asarray, host.uncounted_board(fen.START))
+        return board.with_moves(slides.count(board), must_jump=jnp.bool_(False))
+
+    def colour(self, board: Board) -> Array:
+        return board.colour.astype(jnp.int32)
+
+    def count(self, board: Board) -> Array:
+        return board.moves.astype(jnp.int32)
+
+    def captures(self, board: Board) -> Array:
+        """All the moves or none, and not sorted by gain."""
+        return self.count(board) * board.must_jump
+
+    def after(self, board: Board, action: Array) -> Board:
+        return rules.played(board, rules.nth_move(board, action))
+
+    def verdict(self, board: Board) -> Array:
+        draw_or_running = jnp.where(board.quiet_plies >= DRAWING_PLIES, _FORTY_MOVES, RUNNING)
+        return jnp.where(board.moves == 0, jnp.int32(LOST), draw_or_running)
+
+    def features(self, board: Board, colour: Array) -> Array:
+        return features.features(board, colour)
+
+    def material(self, board: Board, colour: Array) -> Array:
+        return features.material(board, colour)
+
+    def parse(self, text: str) -> Board:
+        """A FEN has no count of quiet moves, so the forty start afresh."""
+        return host.board_of(fen.read(text))
+
+    def format(self, board: Board) -> str:
+        return fen.write(host.position_of(board))
+
+    def move_names(self, board: Board) -> list[str]:
+        return host.move_names(board)
+
+    def record_tags(self, names: Sequence[str]) -> dict[str, str]:
+        return super().record_tags(names) | {"GameType": _PDN_GAME_TYPE}
+
+    def picture(self, board: Board) -> Scene:
+        position = host.position_of(board)
+        if board.moves == 0:
+            caption = f"{self.colours[1 - position.colour].capitalize()} wins"
+        elif board.quiet_plies >= DRAWING_PLIES:
+            caption = "Drawn by the forty-move rule"
+        else:
+            caption = f"{self.colours[position.colour].capitalize()} to move"
+        return picture(position, caption)
