@@ -11,10 +11,11 @@ from neurogames.sims.boards.checkers.squares import NUMBERS, set_of
 KING_IN_MEN = 1.5
 NAMES = (*(f"{kind} {number}" for kind in ("man", "king") for number in NUMBERS), "man balance", "king balance")
 
-# Each feature is a balance of one kind of piece over a set of squares. So they are all one loop, with nothing to join.
+# Tables with an entry for every feature make one loop of them all. Joining the parts takes several times as long.
 _OF_KINGS = np.array([name.startswith("king") for name in NAMES])
-_BLACKS_SETS, _WHITES_SETS = (
-    np.array([set_of([number]) for number in order] * 2 + [set_of(NUMBERS)] * 2) for order in (NUMBERS, NUMBERS[::-1])
+_IS_MAN_BALANCE, _IS_KING_BALANCE = (np.array(NAMES) == name for name in NAMES[-2:])
+_BLACKS_SQUARES, _WHITES_SQUARES = (
+    np.array([set_of([number]) for number in order] * 2 + [set_of([])] * 2) for order in (NUMBERS, NUMBERS[::-1])
 )
 
 
@@ -24,8 +25,12 @@ def _balance(board: Board, colour: Array, squares: Array) -> Array:
 
 
 def features(board: Board, colour: Array) -> Array:
+    own, other = board.sides(colour)
     kind = jnp.where(_OF_KINGS, board.kings, ~board.kings)
-    return _balance(board, colour, kind & jnp.where(colour == BLACK, _BLACKS_SETS, _WHITES_SETS))
+    square = kind & jnp.where(colour == BLACK, _BLACKS_SQUARES, _WHITES_SQUARES)
+    values = (own & square != 0).astype(jnp.float32) - (other & square != 0).astype(jnp.float32)
+    values = jnp.where(_IS_MAN_BALANCE, _balance(board, colour, ~board.kings), values)
+    return jnp.where(_IS_KING_BALANCE, _balance(board, colour, board.kings), values)
 
 
 def material(board: Board, colour: Array) -> Array:
