@@ -1,0 +1,84 @@
+"""Chess as a `BoardGame`."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import ClassVar
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+from jax import Array
+
+from neurogames.shapes import Scene
+from neurogames.sims.boards.chess import drawing, fen, notation, rules, senses
+from neurogames.sims.boards.chess.board import COLOUR_NAMES, Board
+from neurogames.sims.boards.contract import BoardGame
+
+
+@dataclass(frozen=True)
+class Chess(BoardGame):
+    """The whole rules. Threefold repetition and fifty moves end the game at once, without a claim.
+
+    An action is an index into the move list. It has first the moves that take a queen or promote to one, then those
+    that take a rook, a bishop, a knight and a pawn, then the quiet moves. Each group has pawn moves, knight moves,
+    diagonal moves and straight moves, in that order.
+    """
+
+    name: ClassVar[str] = "chess"
+    version: ClassVar[int] = 1
+    colours: ClassVar[tuple[str, str]] = COLOUR_NAMES
+    endings: ClassVar[tuple[str, ...]] = rules.ENDINGS
+    feature_names: ClassVar[tuple[str, ...]] = senses.FEATURE_NAMES
+    deepest_perft: ClassVar[int] = 6
+    record_suffix: ClassVar[str] = ".pgn"
+    lockstep: ClassVar[bool] = False
+
+    def start(self) -> Board:
+        return Board(*map(jnp.asarray, _first_board()))
+
+    def colour(self, board: Board) -> Array:
+        return board.position.colour
+
+    def count(self, board: Board) -> Array:
+        return board.ends[-1]
+
+    def captures(self, board: Board) -> Array:
+        return board.ends[-2]
+
+    def after(self, board: Board, action: Array) -> Board:
+        return rules.after(board, action)
+
+    def verdict(self, board: Board) -> Array:
+        return board.verdict
+
+    def features(self, board: Board, colour: Array) -> Array:
+        return senses.features(board, colour)
+
+    def material(self, board: Board, colour: Array) -> Array:
+        return senses.material(board, colour)
+
+    def parse(self, text: str) -> Board:
+        """Reads a FEN, or the word "startpos"."""
+        return rules.set_up(fen.read(text))
+
+    def format(self, board: Board) -> str:
+        """A FEN, which has an en passant square only if the capture is legal."""
+        return fen.write(_on_host(board).position)
+
+    def move_names(self, board: Board) -> list[str]:
+        return notation.uci_names(_on_host(board))
+
+    def record_name(self, board: Board, index: int, after: Board) -> str:
+        return notation.san(_on_host(board), int(index), _on_host(after))
+
+    def picture(self, board: Board) -> Scene:
+        return drawing.picture(_on_host(board))
+
+
+@cache
+def _first_board() -> Board:
+    return rules.set_up(fen.read(fen.START))
+
+
+def _on_host(board: Board) -> Board:
+    return jax.tree.map(np.asarray, board)

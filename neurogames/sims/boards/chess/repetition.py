@@ -1,0 +1,43 @@
+"""Counts how often a position has occurred, by 64-bit hashes.
+
+No position can come back after a capture or a pawn move, and a hundred plies without one end the game. So the
+history has a slot for each value of the clock, and those from the clock onwards are stale.
+"""
+
+import jax.numpy as jnp
+import numpy as np
+from jax import Array
+
+from neurogames.sims.boards.chess.board import Position
+from neurogames.sims.boards.chess.squares import kept
+
+QUIET_PLIES = 100
+# Several short rows, because XLA sums a row of more than 32 in a slower way.
+_CLOCKS = np.arange(104, dtype=np.int32).reshape(13, 8)
+_SALTS = np.random.PCG64(0).random_raw((2, 25)).astype(np.uint32)
+
+
+def no_history() -> np.ndarray:
+    return np.zeros((2, *_CLOCKS.shape), np.uint32)
+
+
+def remember(history: Array, position: Position) -> tuple[Array, Array]:
+    """The history with the position added, and how often it was there before."""
+    key = kept(_hash(position))
+    history = kept(jnp.where(position.clock == _CLOCKS, key[:, None, None], history))
+    is_same = (history[0] == key[0]) & (history[1] == key[1]) & (position.clock > _CLOCKS)
+    return history, is_same.sum(dtype=jnp.int32)
+
+
+def _hash(position: Position) -> Array:
+    """Two words, each a sum over the position's words, scrambled with salts of its own."""
+    rest = (position.en_passant << 5 | position.castling << 1 | position.colour).astype(jnp.uint32)
+    pieces = _scrambled(position.pieces.ravel() ^ _SALTS[:, :-1]).sum(axis=1, dtype=jnp.uint32)
+    return pieces + _scrambled(rest ^ _SALTS[:, -1])
+
+
+def _scrambled(word: Array) -> Array:
+    """The finaliser of MurmurHash3: one to one, and every bit moves every other."""
+    word = (word ^ word >> 16) * np.uint32(0x85EBCA6B)
+    word = (word ^ word >> 13) * np.uint32(0xC2B2AE35)
+    return word ^ word >> 16
