@@ -251,6 +251,7 @@ def test_features_are_named_from_the_colours_side():
     seen = dict(zip(SIM.feature_names, np.asarray(jax.jit(SIM.features)(board, 1)), strict=True))
     names = ("own knight f3", "own queen d1", "their pawn d4", "own pawn d2", "pawn balance")
     assert [seen[name] for name in names] == [1, 1, 1, 0, -1]
+    assert SIM.feature_names[-5:] == tuple(f"{kind} balance" for kind in SIM.piece_values)
 
 
 def test_games_side_by_side_equal_games_one_at_a_time(samples):

@@ -1,10 +1,10 @@
 """Chess as a `BoardGame`."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import ClassVar
 
-import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import Array
@@ -29,6 +29,7 @@ class Chess(BoardGame):
     colours: ClassVar[tuple[str, str]] = COLOUR_NAMES
     endings: ClassVar[tuple[str, ...]] = rules.ENDINGS
     feature_names: ClassVar[tuple[str, ...]] = senses.FEATURE_NAMES
+    piece_values: ClassVar[Mapping[str, float]] = senses.PIECE_VALUES
     deepest_perft: ClassVar[int] = 6
     record_suffix: ClassVar[str] = ".pgn"
     lockstep: ClassVar[bool] = False
@@ -81,4 +82,4 @@ def _first_board() -> Board:
 
 
 def _on_host(board: Board) -> Board:
-    return jax.tree.map(np.asarray, board)
+    return Board(*map(np.asarray, board))

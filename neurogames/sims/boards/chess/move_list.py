@@ -18,7 +18,8 @@ from neurogames.sims.boards.chess.directions import (
     PAWN_LANES,
     PRIZES,
 )
-from neurogames.sims.boards.chess.squares import Squares, just, kept, members
+from neurogames.sims.boards.chess.fence import kept
+from neurogames.sims.boards.chess.squares import Squares, just, members
 
 _LONGEST_SLIDE = 7
 
@@ -78,7 +79,7 @@ def _lane_of(counts: Array, index: Array) -> tuple[Array, Array]:
         running += strides[lane]
         found = lax.select(running < limit, running, found)
     found = kept(found)
-    return found & (LANES - 1), found >> 5
+    return lax.rem(found, LANES), lax.div(found, LANES)
 
 
 def _origin(target: Array, places: Array, friends: Squares) -> Array:

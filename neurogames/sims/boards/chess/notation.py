@@ -3,11 +3,12 @@
 from neurogames.sims.boards.chess.board import KIND_LETTERS, KING, MIRROR, OWN, PAWN, THEIR, Board, square_name
 from neurogames.sims.boards.chess.move_list import Move, all_moves, kinds_by_square
 
+_NAMES_BY_MOVER = [[square_name(square ^ mirror) for square in range(64)] for mirror in (0, MIRROR)]
+
 
 def uci_names(board: Board) -> list[str]:
-    return [
-        _name(board, move.origin) + _name(board, move.target) + _promotion(move).lower() for move in all_moves(board)
-    ]
+    names = _square_names(board)
+    return [names[move.origin] + names[move.target] + _promotion(move).lower() for move in all_moves(board)]
 
 
 def san(board: Board, index: int, after: Board) -> str:
@@ -16,17 +17,17 @@ def san(board: Board, index: int, after: Board) -> str:
 
 
 def _unmarked_san(board: Board, index: int) -> str:
-    moves = all_moves(board)
+    moves, names = all_moves(board), _square_names(board)
     move = moves[index]
     own, their = (kinds_by_square(board.pieces, side) for side in (OWN, THEIR))
-    kind, origin, target = own[move.origin], _name(board, move.origin), _name(board, move.target)
+    kind, origin, target = own[move.origin], names[move.origin], names[move.target]
     if kind == KING and abs(move.target - move.origin) == 2:
         return "O-O" if move.target > move.origin else "O-O-O"
     if kind == PAWN:
         capture = f"{origin[0]}x" if origin[0] != target[0] else ""
         return capture + target + (f"={_promotion(move)}" if move.promotion != PAWN else "")
     rivals = [
-        _name(board, other.origin)
+        names[other.origin]
         for other in moves
         if other != move and other.target == move.target and own[other.origin] == kind
     ]
@@ -35,8 +36,8 @@ def _unmarked_san(board: Board, index: int) -> str:
     return KIND_LETTERS[kind] + hint + ("x" if move.target in their else "") + target
 
 
-def _name(board: Board, square: int) -> str:
-    return square_name(square ^ MIRROR * int(board.position.colour))
+def _square_names(board: Board) -> list[str]:
+    return _NAMES_BY_MOVER[board.position.colour]
 
 
 def _promotion(move: Move) -> str:

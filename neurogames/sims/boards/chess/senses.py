@@ -1,31 +1,35 @@
 """What a player is shown of a board."""
 
+import jax
 import jax.numpy as jnp
 import numpy as np
-from jax import Array
+from jax import Array, lax
 
 from neurogames.sims.boards import bits
 from neurogames.sims.boards.chess.board import KIND_NAMES, KING, OWN, THEIR, Board, square_name
-from neurogames.sims.boards.chess.squares import WORD, kept, mirrored
+from neurogames.sims.boards.chess.fence import kept
+from neurogames.sims.boards.chess.squares import WORD, mirrored
 
 FEATURE_NAMES = (
     *(f"{side} {kind} {square_name(s)}" for side in ("own", "their") for kind in KIND_NAMES for s in range(64)),
     *(f"{kind} balance" for kind in KIND_NAMES[:KING]),
 )
-_VALUES = np.array([1, 3, 3, 5, 9], np.int32)  # in pawns
-_BITS = np.uint32(1) << np.arange(WORD, dtype=np.uint32)
+PIECE_VALUES = dict(zip(KIND_NAMES[:KING], (1, 3, 3, 5, 9), strict=True))
+"""In pawns."""
 
 
+@jax.jit
 def features(board: Board, colour: Array) -> Array:
     """A plane of 64 squares for each side and kind, with the colour's back rank first, then the balances."""
     pieces = kept(jnp.where(colour == board.position.colour, board.pieces, mirrored(board.pieces[::-1])))
-    planes = (pieces.reshape(-1, 1) & _BITS != 0).astype(jnp.float32)
-    planes, balances = kept((planes, _balances(pieces).astype(jnp.float32)))
-    return jnp.concatenate([planes.ravel(), balances])
+    planes = pieces.reshape(-1, 1) >> lax.iota(jnp.uint32, WORD) & 1
+    # Joining finished flat arrays is a plain copy. Fused with anything else, it tests the index of every number.
+    parts = kept((planes.astype(jnp.int32).astype(jnp.float32).ravel(), _balances(pieces).astype(jnp.float32)))
+    return kept(jnp.concatenate(parts))
 
 
 def material(board: Board, colour: Array) -> Array:
-    lead = (_balances(board.pieces) * _VALUES).sum()
+    lead = (_balances(board.pieces) * np.array([*PIECE_VALUES.values()], np.int32)).sum()
     return jnp.where(colour == board.position.colour, lead, -lead).astype(jnp.float32)
 
 

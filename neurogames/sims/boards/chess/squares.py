@@ -101,15 +101,15 @@ def table(rows: Sequence[Squares]) -> Squares:
 def members(squares: Squares) -> list[int]:
     """The numbers of a set's squares, on the host."""
     whole = int(squares.high) << WORD | int(squares.low)
-    return [number for number in range(whole.bit_length()) if whole >> number & 1]
+    numbers = []
+    while whole:
+        lowest = whole & -whole
+        numbers.append(lowest.bit_length() - 1)
+        whole ^= lowest
+    return numbers
 
 
 def mirrored(words: Any) -> Any:
     """Words [..., 2] with the ranks in reverse order."""
     words = words[..., ::-1]
     return words << 24 | (words & 0xFF00) << 8 | words >> 8 & 0xFF00 | words >> 24
-
-
-def kept(values: Any) -> Any:
-    """Has XLA compute the values once, and not again inside everything that uses them."""
-    return lax.optimization_barrier(values)

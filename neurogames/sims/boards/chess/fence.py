@@ -1,0 +1,28 @@
+"""Has XLA compute a value once, and not again inside everything that uses it.
+
+On a CPU, XLA copies a chain of cheap operations into each of its users, and it drops optimisation barriers before it
+does so. It cannot see through a call that it may not inline, so that serves as the barrier there.
+"""
+
+from typing import Any, TypeVar
+
+import jax
+from jax import lax
+from jax.experimental.xla_metadata import set_xla_metadata
+
+Values = TypeVar("Values")
+
+
+def kept(values: Values) -> Values:
+    """The same pytree of arrays. Only speed depends on it."""
+    return lax.platform_dependent(values, cpu=_through_a_call, default=lax.optimization_barrier)
+
+
+def _through_a_call(values: Any) -> Any:
+    with set_xla_metadata(inlineable="false"):
+        return _unchanged(values)
+
+
+@jax.jit
+def _unchanged(values: Any) -> Any:
+    return lax.optimization_barrier(values)
