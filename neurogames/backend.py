@@ -1,4 +1,4 @@
-"""Process-wide JAX settings that make runs faster. The command applies them; a library user opts in."""
+"""The machine, and the process-wide JAX settings that make runs faster. A library user opts in to those."""
 
 import os
 import sys
@@ -47,6 +47,10 @@ def _keep_compiled_programs() -> None:
         return  # With no home to write to, runs only start more slowly.
     _default("jax_compilation_cache_dir", str(folder))
     _default("jax_persistent_cache_min_compile_time_secs", 0)
+
+
+def usable_cores() -> list[int]:
+    return sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else list(range(os.cpu_count() or 1))
 
 
 def device_name() -> str:

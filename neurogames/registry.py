@@ -64,6 +64,9 @@ SIMS = Registry(
         "xor": "xor:Xor",
         "cartpole": "poles.cartpole:CartPole",
         "double_pole": "poles.double_pole:DoublePole",
+        "tictactoe": "boards.tictactoe:TicTacToe",
+        "checkers": "boards.checkers:Checkers",
+        "chess": "boards.chess:Chess",
     },
 )
 TASKS = Registry(
@@ -74,9 +77,15 @@ TASKS = Registry(
         "xor": "xor:XorTask",
         "cartpole": "cartpole:CartPoleTask",
         "double_pole": "double_pole:DoublePoleTask",
+        "tictactoe": "tictactoe:TicTacToeTask",
+        "checkers": "checkers:CheckersTask",
+        "chess": "chess:ChessTask",
     },
 )
-ENCODINGS = Registry("encoding", {"mlp": "dense:Mlp", "rnn": "dense:Rnn", "neat": "neat:Neat"})
+ENCODINGS = Registry(
+    "encoding",
+    {"mlp": "dense:Mlp", "rnn": "dense:Rnn", "neat": "neat:Neat", "spatial": "spatial:Spatial", "pvt": "pvt:Pvt"},
+)
 OPTIMIZERS = Registry(
     "optimizer",
     {
@@ -87,6 +96,7 @@ OPTIMIZERS = Registry(
         "snes": "strategies:Snes",
         "ga": "genetic:Ga",
         "mu_plus_lambda": "genetic:MuPlusLambda",
+        "ep": "ep:Ep",
         "random_search": "genetic:RandomSearch",
         "neat": "neat.settings:FastNeat",
         "neat_stock": "neat.settings:StockNeat",
@@ -102,8 +112,13 @@ PLAYERS = Registry(
         "advanced": "pacman:Advanced",
         "followers": "pacman:Followers",
         "near_optimal": "pacman:NearOptimal",
+        "rule_based@tictactoe": "tictactoe:RuleBased",
+        "perfect": "tictactoe:Perfect",
+        "material": "alphabeta:Material",
+        "alphabeta": "alphabeta:AlphaBeta",
     },
 )
+"""NAME@SIM is what NAME means in that game."""
 REGISTRIES = {registry.what: registry for registry in (TASKS, SIMS, ENCODINGS, OPTIMIZERS, PLAYERS)}
 
 

@@ -21,13 +21,14 @@ from neurogames.api.plan import (
 )
 from neurogames.api.runs import Run, load
 from neurogames.api.yaml_files import to_yaml
+from neurogames.backend import usable_cores
 from neurogames.errors import Notice, UserError, quote
 from neurogames.records import archive, comparison
 from neurogames.records.files import exclusively, write_atomically, write_json, writing
 from neurogames.records.folder import RunFolder, make_folder
 from neurogames.settings import make_settings
 from neurogames.textfiles import is_file, local_path
-from neurogames.training.sweep import Job, run_jobs, usable_cores
+from neurogames.training.sweep import Job, run_jobs
 
 PLAN_FILE = "plan.json"
 

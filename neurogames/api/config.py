@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from neurogames.api import opponents
 from neurogames.api.yaml_files import read_yaml
@@ -13,6 +13,10 @@ from neurogames.errors import Notice, UserError, unknown
 from neurogames.records.archive import FORMAT_VERSION
 from neurogames.registry import ENCODINGS, OPTIMIZERS, REGISTRIES, TASKS
 from neurogames.settings import make_settings, setting
+
+if TYPE_CHECKING:
+    from neurogames.encodings import Encoding
+    from neurogames.tasks import Task
 
 PARTS = ("task", "encoding", "optimizer")
 BUDGET = ("generations", "steps", "minutes")
@@ -55,6 +59,13 @@ class Config:
     def to_dict(self) -> dict[str, Any]:
         parts = {part: getattr(self, part) for part in PARTS}
         return asdict(self.run) | {part: {"name": name, **asdict(values)} for part, (name, values) in parts.items()}
+
+    def build_encoding(self, task: "Task") -> "Encoding":
+        if (game := getattr(self.encoding.settings, "only_for", task.sim.name)) != task.sim.name:
+            raise UserError(
+                f"encoding {self.encoding.name} is for {game} alone. For {self.task.name}, try mlp or neat."
+            )
+        return self.encoding.settings.build(len(task.seat.features), len(task.outputs))
 
     def notice_file_shape(self, inputs: int, outputs: int) -> None:
         for what, theirs, ours in zip(("inputs", "outputs"), self.file_shape, (inputs, outputs), strict=True):

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from neurogames.api.config import check_keys, flatten, overlay, resolve
-from neurogames.api.players import hire, names_a_run
+from neurogames.api.players import hire, names_a_run, own_search
 from neurogames.api.runs import Run, load
 from neurogames.errors import UserError
 from neurogames.settings import make_settings, setting
@@ -36,6 +36,9 @@ def evaluate(player: str | Path | Run, /, **settings: Any) -> dict[str, Any]:
     if options.episodes is not None:
         layer["task.test_episodes"] = options.episodes
     name, task_settings = resolve(layer).task
+    if limits := {f"task.{key}": value for key, value in own_search(player).items() if hasattr(task_settings, key)}:
+        layer |= {key: value for key, value in limits.items() if key not in given}
+        _, task_settings = resolve(layer).task
     if options.opponent is not None or "task.opponent" in given:
         if not hasattr(task_settings, "opponent"):
             raise UserError(f"{name} is a game for one, so it takes no opponent=.")
@@ -45,7 +48,7 @@ def evaluate(player: str | Path | Run, /, **settings: Any) -> dict[str, Any]:
     from neurogames.training.evaluator import score_on_test
 
     task = task_settings.build(hire)
-    result = score_on_test(task, hire(player, task.sim, task.seat_index), options.seed)
+    result = score_on_test(task, hire(player, task.sim, task.seat_index, task.test.search), options.seed)
     return {
         "task": name,
         "player": player,

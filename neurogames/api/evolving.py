@@ -112,7 +112,7 @@ def _see_through(experiment: "Experiment", folder: RunFolder, observer: Observer
     )
     if champion is not None:
         observer.testing()
-        write_json(folder.summary, experiment.summarize(champion))
+        write_json(folder.summary, experiment.summarize(champion, folder))
         if config.run.plots:
             from neurogames.api.pictures import visualize
 

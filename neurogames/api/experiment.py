@@ -8,17 +8,17 @@ import neurogames
 from neurogames.api.config import Config
 from neurogames.api.opponents import pinned
 from neurogames.api.players import hire
+from neurogames.api.rivals import SecondPopulation
 from neurogames.api.runs import describe_seat, load
 from neurogames.backend import device_name
-from neurogames.encodings import Encoding
 from neurogames.errors import UserError
-from neurogames.players.network import network_entrant
 from neurogames.records import archive
 from neurogames.records.folder import RunFolder
 from neurogames.tasks import Task
-from neurogames.training.evaluator import ArenaEvaluator, score_on_test
+from neurogames.training.coevolution import ContestEvaluator, Side
+from neurogames.training.evaluator import ArenaEvaluator, Champion, Evaluator, score_on_test
 from neurogames.training.learner import Evolution
-from neurogames.training.loop import Budget, Champion, Loop
+from neurogames.training.loop import Budget, Loop
 
 MAX_GAMES_PER_GENERATION = 50_000_000
 MAX_POPULATION_NUMBERS = 500_000_000
@@ -30,23 +30,35 @@ class Experiment:
         self.stored_settings = pinned(config.to_dict())
         run = config.run
         self.task: Task = config.task.settings.build(hire)
-        shape = len(self.task.seat.features), len(self.task.seat.actions.names)
-        config.notice_file_shape(*shape)
-        self.encoding: Encoding = config.encoding.settings.build(*shape)
+        self.encoding = config.build_encoding(self.task)
+        config.notice_file_shape(self.encoding.inputs, self.encoding.outputs)
         self._check_scale()
         self.budget = Budget(run.generations, run.steps, run.minutes)
         optimizer = config.optimizer.settings.build(self.encoding.space, run.population)
-        evaluator = ArenaEvaluator(self.task, self.encoding, run.seed, run.until_solved)
+        has_unequal_rivals = self.task.contest and hasattr(config.task.settings, "rival")
+        self._second = SecondPopulation(config) if has_unequal_rivals else None
+        evaluator = self._evaluator()
         learner = Evolution(optimizer, evaluator, self.encoding.space, run.seed)
-        self._header = describe_seat(self.task.sim, self.task.seat_index) | {"config": self.stored_settings}
+        self._header = describe_seat(self.task) | {"config": self.stored_settings}
         self.loop = Loop(learner, evaluator, self.encoding, self._header)
 
+    def _evaluator(self) -> Evaluator:
+        fixed = ArenaEvaluator(self.task, self.encoding, self.config.run.seed, self.config.run.until_solved)
+        return (
+            ContestEvaluator(Side(fixed), self._second.rivals if self._second else None) if self.task.contest else fixed
+        )
+
     def _check_scale(self) -> None:
-        run = self.config.run
+        run, contest = self.config.run, self.task.contest
+        if contest and contest.schedule.peers and run.population < 2:
+            raise UserError("with task.peers, population must be at least 2.")
         if run.until_solved and self.task.solver is None:
             raise UserError(f"{self.config.task.name} has no success test, so until_solved must be false.")
-        if run.population * self.task.training.episodes > MAX_GAMES_PER_GENERATION:
-            raise UserError(f"population times task.episodes is past the limit of {MAX_GAMES_PER_GENERATION:,} games.")
+        paired = contest.stage.episodes * (contest.schedule.peers + contest.schedule.hall) if contest else 0
+        if run.population * (self.task.training.episodes + paired) > MAX_GAMES_PER_GENERATION:
+            raise UserError(
+                f"population times the games of each is past the limit of {MAX_GAMES_PER_GENERATION:,} games."
+            )
         if run.population * getattr(self.encoding.space, "size", 1) > MAX_POPULATION_NUMBERS:
             raise UserError(f"population times the network's weights is past the limit of {MAX_POPULATION_NUMBERS:,}.")
 
@@ -79,10 +91,11 @@ class Experiment:
             if any(now.get(name) != value for name, value in was.items()) if isinstance(was, dict) else was != now:
                 raise UserError(f"{key} in {folder.config} is not what the checkpoint was made with. Undo the edit.")
 
-    def summarize(self, champion: Champion) -> dict[str, Any]:
+    def summarize(self, champion: Champion, folder: RunFolder) -> dict[str, Any]:
         """Plays the test episodes, for the champion and the baselines."""
         task, config, progress = self.task, self.config, self.loop.progress
-        baselines = {name: score_on_test(task, hire(name, task.sim, task.seat_index)) for name in task.baselines}
+        seat = task.sim, task.seat_index, task.test.search
+        baselines = {name: score_on_test(task, hire(name, *seat)) for name in task.baselines}
         hidden, links = self.encoding.size(champion.genome)
         packages = ("jax", "numpy", "evosax", "neat-python")
         met_before = {*task.training.opponents, *task.validation.opponents}
@@ -93,16 +106,18 @@ class Experiment:
             "preset": config.run.preset,
             "seed": config.run.seed,
             "score_name": task.score_name,
-            "evolved_for_score": not task.champion_by_fitness,
-            **score_on_test(task, network_entrant(task.sim, task.seat_index, self.encoding, champion.genome)),
+            "evolved_for_score": task.evolved_for_score,
+            **score_on_test(task, task.seated(self.encoding, champion.genome)),
             "test_opponents": list(task.test.opponents),
             "test_opponent_met_before": not met_before.isdisjoint(task.test.opponents),
             "baselines": {name: result["score"] for name, result in baselines.items()},
             "baseline_metrics": {name: result["metrics"] for name, result in baselines.items()},
+            **({"rival": self._second.conclude(folder.rival)} if self._second else {}),
             **({"solved": progress.solved} if config.run.until_solved else {}),
             "generations": progress.generation,
             "evaluations": progress.evaluations,
             "steps": progress.steps,
+            "model_calls": progress.model_calls,
             "seconds": progress.seconds,
             "champion": {"generation": champion.generation, "hidden": hidden, "links": links},
             "rules_version": task.sim.version,

@@ -3,6 +3,7 @@
 import math
 import shlex
 from pathlib import Path
+from typing import Any
 
 import jax
 import numpy as np
@@ -12,7 +13,6 @@ from neurogames.api.runs import Run, load
 from neurogames.arena import replay
 from neurogames.encodings import Genomes
 from neurogames.keys import Stream, stream_key
-from neurogames.players.network import network_entrant
 from neurogames.records import archive
 from neurogames.records.files import write_atomically
 from neurogames.shapes import Scene
@@ -51,8 +51,8 @@ def visualize(run: str | Path | Run) -> list[Path]:
             charts["size"] = curves.size_curve(rows)
     files |= {f"{name}.png": png for name, png in charts.items()}
 
-    names = Names(task.seat.features, task.seat.actions.names)
-    encoding = config.encoding.settings.build(len(names.inputs), len(names.outputs))
+    names = Names(task.seat.features, task.outputs)
+    encoding = config.build_encoding(task)
 
     def drawn(genome: Genomes, title: str) -> DrawnNetwork:
         return draw_network(encoding.graph(genome), names, title)
@@ -97,15 +97,16 @@ def _png(scene: Scene, scale: float) -> bytes:
 def _replay(run: Run, task: Task, network: DrawnNetwork) -> Replay:
     """The first test episode, whichever way it went."""
     sim, seat = task.sim, task.seat_index
-    entrant = network_entrant(sim, seat, run.encoding, run.champion)
+    entrant = task.seated(run.encoding, run.champion)
     stride = math.ceil(sim.steps_per_second / MOST_FRAMES_PER_SECOND)
     rules, positions = replay(task.test.match, entrant, stream_key(0, Stream.TEST), 0, MOST_FRAMES * stride)
     shown = [*positions[:-1:stride], positions[-1]]
 
     @jax.jit
-    def activity(state: object, memory: object) -> jax.Array:
+    def activity(state: Any, memory: Any) -> jax.Array:
         features = sim.observe(jax.tree.map(jax.numpy.asarray, rules), state, seat)
-        values, _ = run.encoding.activity(jax.tree.map(jax.numpy.asarray, entrant.params), memory, features)
+        params = jax.tree.map(jax.numpy.asarray, entrant.params)
+        values, _ = run.encoding.activity(params, memory.judge if task.test.search else memory, features)
         return values[0] if task.seat.units else values
 
     values = np.stack([activity(position.state, position.memories[seat]) for position in shown])

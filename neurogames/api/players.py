@@ -11,6 +11,7 @@ from neurogames.settings import make_settings, split_items
 
 if TYPE_CHECKING:
     from neurogames.players import Entrant
+    from neurogames.players.search import Search
     from neurogames.sims import Sim
 
 
@@ -26,18 +27,36 @@ def names_a_run(player: str) -> bool:
     return True
 
 
-def hire(player: str, sim: "Sim", seat: int) -> "Entrant":
+def hire(player: str, sim: "Sim", seat: int, search: "Search | None" = None) -> "Entrant":
+    """A player that searches looks as far as `search`, unless its own settings say otherwise."""
+    from neurogames.players.search import Search
+
+    search = search or Search()
     if names_a_run(player):
-        return _champion(player, sim, seat)
+        return _champion(player, sim, seat, search)
     name, _, listed = player.partition(":")
     name = PLAYERS.check(name)
-    settings = make_settings(PLAYERS.load(name), _options(listed), prefix=f"{name}:")
+    settings = make_settings(_kind(name, sim), _options(listed), prefix=f"{name}:")
     if not settings.fits(sim, seat):
-        able = [other for other in PLAYERS.names() if PLAYERS.load(other)().fits(sim, seat)]
+        able = [other for other in PLAYERS.names() if "@" not in other and _kind(other, sim)().fits(sim, seat)]
         raise UserError(
             f"{name} cannot play the {sim.seats[seat].name} seat of {sim.name}. Choices: {', '.join(able)}."
         )
-    return settings.build(sim, seat)
+    if hasattr(settings, "evaluator"):
+        return settings.build(sim, seat, search, hire(settings.evaluator, sim, seat))
+    return settings.build(sim, seat, search) if hasattr(settings, "depth") else settings.build(sim, seat)
+
+
+def own_search(player: str) -> dict[str, Any]:
+    """The depth and extension that a PLAYER gives itself, if any."""
+    options = {} if names_a_run(player) else _options(player.partition(":")[2])
+    return {key: value for key, value in options.items() if key in ("depth", "extension")}
+
+
+def _kind(name: str, sim: "Sim") -> Any:
+    """Games may each have their own player of one name."""
+    special = f"{name}@{sim.name}"
+    return PLAYERS.load(special if special in PLAYERS else name)
 
 
 def _options(listed: str) -> dict[str, Any]:
@@ -50,7 +69,7 @@ def _options(listed: str) -> dict[str, Any]:
     return options
 
 
-def _champion(path: str, sim: "Sim", seat: int) -> "Entrant":
+def _champion(path: str, sim: "Sim", seat: int, search: "Search") -> "Entrant":
     from neurogames.players.network import network_entrant
 
     run = load(path)
@@ -58,4 +77,4 @@ def _champion(path: str, sim: "Sim", seat: int) -> "Entrant":
     if (trained_on := run.stored_champion["rules_version"]) != sim.version:
         message = f"{path} was trained on version {trained_on} of the {sim.name} rules; these are {sim.version}."
         warnings.warn(message, Notice, stacklevel=2)
-    return network_entrant(sim, seat, run.encoding, run.champion)
+    return network_entrant(sim, seat, run.encoding, run.champion, search if run.judges_positions else None)

@@ -12,6 +12,7 @@ from neurogames.records.folder import RunFolder
 if TYPE_CHECKING:
     from neurogames.encodings import Diagram, Encoding, Genomes, Space
     from neurogames.sims import Sim
+    from neurogames.tasks import Task
 
 
 class Run:
@@ -78,29 +79,35 @@ class Run:
 
     def check_seat(self, sim: "Sim", seat: int) -> None:
         """Refuses a seat whose inputs or actions are not those that the champion learned."""
-        stored, wanted = self.stored_champion, describe_seat(sim, seat)
-        if (stored["sim"], stored["seat"]) != (wanted["sim"], wanted["seat"]):
+        stored, chair = self.stored_champion, sim.seats[seat]
+        if (stored["sim"], stored["seat"]) != (sim.name, chair.name):
             raise UserError(
                 f"the champion of {self.path} plays the {stored['seat']} seat of {stored['sim']}, "
-                f"not the {wanted['seat']} seat of {wanted['sim']}."
+                f"not the {chair.name} seat of {sim.name}."
             )
-        for what in ("features", "actions"):
-            if stored[what] != wanted[what]:
+        actions = stored["actions"] if self.judges_positions else list(chair.actions.names)
+        for what, wanted in {"features": list(chair.features), "actions": actions}.items():
+            if stored[what] != wanted:
                 raise UserError(
                     f"the champion of {self.path} has the {what} {stored[what]}, but these task settings give "
-                    f"{wanted[what]}. Use the settings in its config.yaml."
+                    f"{wanted}. Use the settings in its config.yaml."
                 )
 
+    @property
+    def judges_positions(self) -> bool:
+        """Whether the champion is the judge of a search, rather than naming its actions."""
+        return bool(self.stored_champion.get("judge"))
 
-def describe_seat(sim: "Sim", seat: int) -> dict[str, Any]:
+
+def describe_seat(task: "Task") -> dict[str, Any]:
     """What champions and checkpoints say about the game that they are for."""
-    chair = sim.seats[seat]
     return {
-        "sim": sim.name,
-        "rules_version": sim.version,
-        "seat": chair.name,
-        "features": list(chair.features),
-        "actions": list(chair.actions.names),
+        "sim": task.sim.name,
+        "rules_version": task.sim.version,
+        "seat": task.seat.name,
+        "features": list(task.seat.features),
+        "actions": list(task.outputs),
+        "judge": task.test.search is not None,
     }
 
 

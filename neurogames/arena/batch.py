@@ -1,15 +1,16 @@
 """Plays every candidate on every episode, a tile of games at a time."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Self
 
 import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
+from neurogames.arena.cores import on_all_cores
 from neurogames.players import Entrant, Player
 from neurogames.players.playout import Dice, Games, Table, Watcher
 from neurogames.sims import Sim
@@ -18,6 +19,7 @@ Strategy = Literal["one_by_one", "side_by_side"]
 
 _TILE_CANDIDATES = 256
 _TILE_EPISODES = 64
+_SLOW_TILE_EPISODES = 16
 _TILE_BYTES = 2**23
 _CPU_LANES, _DEVICE_LANES = 64, 2**16
 
@@ -38,34 +40,54 @@ class Match:
     seats: tuple[Entrant | None, ...]  # None marks the open seat
     watcher: Watcher | None = None
     opening_steps: int = 0
+    paired: bool = False  # whether each episode's dice serve for all the levels, such as both colours
 
     @property
     def open_seat(self) -> int:
         return [entrant is None for entrant in self.seats].index(True)
 
+    def with_seat(self, seat: int, entrant: Entrant | None) -> Self:
+        return replace(self, seats=(*self.seats[:seat], entrant, *self.seats[seat + 1 :]))
+
     def table(self, player: Player) -> Table:
         players = tuple(entrant.player if entrant else player for entrant in self.seats)
-        return Table(self.sim, players, self.watcher, self.opening_steps)
+        repeats = len(jax.tree.leaves(self.levels)[0]) if self.paired else 1
+        return Table(self.sim, players, self.watcher, self.opening_steps, repeats)
 
     def params(self, candidate: Any) -> tuple[Any, ...]:
         return tuple(entrant.params if entrant else candidate for entrant in self.seats)
 
 
 def play(
-    match: Match, player: Player, candidates: Any, key: Array, episodes: int, strategy: Strategy | None = None
+    match: Match,
+    player: Player,
+    candidates: Any,
+    key: Array,
+    episodes: int,
+    strategy: Strategy | None = None,
+    rivals: Entrant | None = None,
 ) -> Games:
     """Games [candidates, episodes] as NumPy arrays. `candidates` are the player's params, stacked.
 
-    Episode i depends on `key` and i alone, so all candidates meet the same episodes. A CPU plays one game at
-    a time, where a finished game costs nothing, unless game and players run in lockstep. Other devices play
-    games side by side.
+    Episode i depends on `key` and i alone, so all candidates meet the same episodes. `rivals`, whose params are
+    stacked too, gives each candidate an opponent of its own in place of the match's.
+
+    A CPU plays one game at a time, where a finished game costs nothing, unless game and players run in lockstep.
+    Other devices play games side by side.
     """
-    leaves = jax.tree.leaves(candidates)
+    stacked = {match.open_seat: candidates}
+    if rivals is not None:
+        match = match.with_seat(rivals.player.seat, Entrant(rivals.player))
+        stacked[rivals.player.seat] = rivals.params
+    leaves = jax.tree.leaves(stacked)
     count = len(leaves[0]) if leaves else 1
     table, on_cpu = match.table(player), jax.default_backend() == "cpu"
     lockstep = match.sim.lockstep and all(seated.lockstep for seated in table.players)
     side_by_side = strategy == "side_by_side" if strategy else lockstep or not on_cpu
-    if on_cpu:
+    shares_cores = not side_by_side and on_cpu and any(seated.is_slow for seated in table.players)
+    if shares_cores:
+        layout = Layout((1, _SLOW_TILE_EPISODES), (1, 1))
+    elif on_cpu:
         layout = _cpu_layout(count, sum(leaf[0].nbytes for leaf in leaves), side_by_side)
     else:
         columns = min(episodes, _DEVICE_LANES)
@@ -73,16 +95,18 @@ def play(
         layout = Layout(tile, tile if side_by_side else (1, 1))
     rows, columns = layout.tile
     fixed = jax.device_put((match.levels, match.params(())))
-    kernel = partial(_compiled_tile(on_cpu and side_by_side), table, match.open_seat, layout, *fixed, key)
+    kernel = partial(_compiled_tile(on_cpu and side_by_side), table, layout, *fixed, key)
 
-    bands = []
-    for row in range(0, count, rows):
-        height = min(rows, count - row)
-        band = jax.device_put(jax.tree.map(partial(_padded, start=row, size=rows), candidates))
-        widths = {column: min(columns, episodes - column) for column in range(0, episodes, columns)}
-        pending = [kernel(band, np.array([height, width, column], np.int32)) for column, width in widths.items()]
-        bands.append(_joined(pending, axis=1, size=(height, episodes)))
-    return _joined(bands, axis=0, size=(count, episodes))
+    def tiles(row: int) -> list[Callable[[], Games]]:
+        band = jax.device_put(jax.tree.map(partial(_padded, start=row, size=rows), stacked))
+        fills = [
+            (min(rows, count - row), min(columns, episodes - first), first) for first in range(0, episodes, columns)
+        ]
+        return [partial(kernel, band, np.array(fill, np.int32)) for fill in fills]
+
+    bands = map(tiles, range(0, count, rows))
+    played = on_all_cores(bands) if shares_cores else ([tile() for tile in band] for band in bands)
+    return _joined([_joined(band, axis=1, size=(rows, episodes)) for band in played], axis=0, size=(count, episodes))
 
 
 def _cpu_layout(count: int, candidate_bytes: int, side_by_side: bool) -> Layout:
@@ -112,28 +136,31 @@ def level_of(levels: Any, episode: Array | int) -> Any:
 def _compiled_tile(wide_vectors: bool) -> Any:
     """XLA uses half of an AVX-512 register unless asked. The whole pays only for games side by side."""
     options = {"xla_cpu_prefer_vector_width": 512} if wide_vectors else None
-    return jax.jit(_play_tile, static_argnums=(0, 1, 2), compiler_options=options)
+    return jax.jit(_play_tile, static_argnums=(0, 1), compiler_options=options)
 
 
 def _play_tile(
     table: Table,
-    seat: int,
     layout: Layout,
     levels: Any,
     params: tuple[Any, ...],
     key: Array,
-    candidates: Any,
+    candidates: dict[int, Any],
     fill: Array,
 ) -> Games:
-    """A tile of games, block by block. `fill` is how many rows and columns are in use, and the first episode."""
+    """A tile of games, block by block.
+
+    `candidates` has stacked params by seat. `fill` is how many rows and columns are in use, and the first episode.
+    """
     height, width, first_episode = fill
     block_rows, block_columns = layout.block
     numbers = first_episode + jnp.arange(layout.tile[1])
-    episodes = numbers, jax.vmap(lambda number: table.dice(jax.random.fold_in(key, number)))(numbers)
+    episodes = numbers, jax.vmap(partial(table.dice, key))(numbers)
 
     def game(candidate: Any, episode: tuple[Array, Dice]) -> Games:
         number, dice = episode
-        return table.play(level_of(levels, number), (*params[:seat], candidate, *params[seat + 1 :]), dice)
+        seated = tuple(candidate.get(seat, fixed) for seat, fixed in enumerate(params))
+        return table.play(level_of(levels, number), seated, dice)
 
     def block_at(row: Array, column: Array) -> Games:
         def one_candidate(candidate: Any) -> Games:

@@ -27,7 +27,7 @@ def replay(match: Match, entrant: Entrant, key: Array, episode: int, most_steps:
 
 @partial(jax.jit, static_argnums=0)
 def _open(table: Table, rules: Any, params: Any, key: Array, episode: int) -> tuple[Dice, Position, Array]:
-    dice = table.dice(jax.random.fold_in(key, episode))
+    dice = table.dice(key, episode)
     position = table.open(rules, params, dice)
     return dice, position, table.is_running(rules, position)
 

@@ -55,6 +55,13 @@ class Diagram(NamedTuple):
         return sum(node.role == "hidden" for node in self.nodes)
 
 
+class BoardMap(NamedTuple):
+    """Numbers laid out on a game's board, with the player's own side at the bottom. NaN is a square without one."""
+
+    title: str
+    values: np.ndarray  # [rows, columns]
+
+
 @dataclass(frozen=True)
 class Encoding(ABC):
     """Turns genomes into functions from features to outputs. A frozen dataclass, like a sim."""
@@ -106,6 +113,10 @@ class Encoding(ABC):
     @abstractmethod
     def graph(self, genome: Any) -> Diagram:
         """The network of a population of one."""
+
+    def boards(self, genome: Any) -> list[BoardMap]:
+        """The parts of a population of one that are best seen as boards."""
+        return []
 
     def size(self, genome: Any) -> tuple[int, int]:
         """The hidden nodes and the links that take part in a pass."""

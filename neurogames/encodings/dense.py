@@ -3,17 +3,17 @@
 import itertools
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 import jax
 import jax.numpy as jnp
 import numpy as np
-from jax import Array, lax
+from jax import Array
 
 from neurogames.encodings.contract import Diagram, Encoding, Node
-from neurogames.encodings.reals import Leaf, RealGenomes, RealSpace
-from neurogames.encodings.sums import weighted_sum
+from neurogames.encodings.reals import WIDTH, Leaf, RealGenomes, RealSpace
+from neurogames.encodings.sums import times
 from neurogames.errors import UserError
 from neurogames.settings import setting
 
@@ -24,19 +24,7 @@ ACTIVATIONS: dict[str, Callable[[Array], Array]] = {
     "identity": lambda z: z,
 }
 MAX_WEIGHTS = 1_000_000
-_SMALLEST_MATMUL = 8192
-"""A matrix product is a library call, which stops XLA from compiling a game's loop whole on a CPU."""
-
-
-def _times(values: Array, weights: Array) -> Array:
-    """`values @ weights`, in full float32 on every device."""
-    if weights.size >= _SMALLEST_MATMUL:
-        return jnp.matmul(values, weights, precision=lax.Precision.HIGHEST)
-    sources, targets = weights.shape
-    # With too few targets to fill a vector, sum along the sources; XLA hands longer sums to a library too.
-    if targets < 4 and sources >= 8 and weights.size < 64:
-        return (values[..., None, :] * weights.T).sum(axis=-1)
-    return weighted_sum(weights[:, None] if values.ndim > 1 else weights, values.T[..., None])
+_HIDDEN_AXES = {"weights_0": 1, "biases_0": 0, "weights_1": 0}
 
 
 @dataclass(frozen=True)
@@ -51,6 +39,7 @@ class DenseNetwork(Encoding):
     recurrent: bool = False
     weight_scale: float | None = None
     weight_limit: float = math.inf
+    evolve_width: bool = False  # Then there is one hidden layer, and only its first `width` nodes count.
 
     @property
     def _widths(self) -> tuple[int, ...]:
@@ -69,6 +58,9 @@ class DenseNetwork(Encoding):
             scale = self.weight_scale or 1 / math.sqrt(fan_in)
             bounds = -self.weight_limit, self.weight_limit
             leaves += [Leaf(f"{name}_{layer}", shape, 0.0, scale, *bounds) for name, shape in shapes.items()]
+        if self.evolve_width:
+            leaves = [leaf._replace(width_axis=_HIDDEN_AXES.get(leaf.name)) for leaf in leaves]
+            leaves.append(Leaf(WIDTH, (), (1 + self.hidden[0]) // 2, 1.0, 1, self.hidden[0], notch=1, notch_rate=0.5))
         return RealSpace(tuple(leaves))
 
     @property
@@ -76,7 +68,18 @@ class DenseNetwork(Encoding):
         return (0.0, 1.0) if self.output_activation in ("sigmoid", "relu") else (-1.0, 1.0)
 
     def decode(self, genomes: RealGenomes, capacity: int = 0) -> dict[str, np.ndarray]:
-        return genomes.arrays()
+        params = genomes.arrays()
+        if self.evolve_width:
+            in_use = np.arange(self.hidden[0]) < params.pop(WIDTH).round()[:, None]
+            params["weights_1"] = params["weights_1"] * in_use[..., None]
+        return params
+
+    def _narrowed(self, genome: RealGenomes) -> tuple["DenseNetwork", RealGenomes]:
+        """The same network without its unused nodes."""
+        leaves = genome.arrays()
+        width = round(float(leaves.pop(WIDTH)[0]))
+        leaves |= {name: leaves[name].take(range(width), axis + 1) for name, axis in _HIDDEN_AXES.items()}
+        return replace(self, hidden=(width,), evolve_width=False), RealGenomes(leaves)
 
     def start(self, params: Any, units: tuple[int, ...] = ()) -> tuple[Array, ...]:
         return tuple(jnp.zeros((*units, width), jnp.float32) for width in self.hidden if self.recurrent)
@@ -84,9 +87,9 @@ class DenseNetwork(Encoding):
     def run(self, params: Any, memory: tuple[Array, ...], features: Array) -> tuple[Array, list[Array], Any]:
         layers = [features]
         for layer in range(len(self.hidden) + 1):
-            total = _times(layers[-1], params[f"weights_{layer}"]) + params[f"biases_{layer}"]
+            total = times(layers[-1], params[f"weights_{layer}"]) + params[f"biases_{layer}"]
             if self._feeds_back(layer):
-                total += _times(memory[layer], params[f"feedback_{layer}"])
+                total += times(memory[layer], params[f"feedback_{layer}"])
             layers.append(ACTIVATIONS[self._activation_of(layer)](total))
         *hidden, outputs = layers[1:]
         return outputs, hidden, tuple(hidden) if self.recurrent else ()
@@ -95,6 +98,9 @@ class DenseNetwork(Encoding):
         return self.activation if layer < len(self.hidden) else self.output_activation
 
     def graph(self, genome: RealGenomes) -> Diagram:
+        if self.evolve_width:
+            network, genome = self._narrowed(genome)
+            return network.graph(genome)
         leaves = {name: leaf[0] for name, leaf in genome.leaves.items()}
         last = len(self.hidden)
         nodes = [Node("input")] * self.inputs
@@ -119,6 +125,8 @@ class DenseNetwork(Encoding):
         return Diagram(tuple(nodes), *(np.concatenate(column) for column in zip(*blocks, strict=True)))
 
     def size(self, genome: RealGenomes) -> tuple[int, int]:
+        if self.evolve_width:
+            return super().size(genome)
         return sum(self.hidden), sum(leaf.size for leaf in genome.leaves.values() if leaf.ndim == 3)
 
 
@@ -134,8 +142,11 @@ class Mlp:
     output_activation: str = setting("identity", "of output nodes", choices=tuple(ACTIVATIONS))
     weight_scale: float | None = setting(None, "a typical weight; 1/sqrt(fan-in) if unset", low=1e-6, high=1e6)
     weight_limit: float | None = setting(None, "weights stay within plus or minus this", low=1e-6, high=1e6)
+    evolve_width: bool = setting(False, "let an mlp's one hidden layer evolve its width, up to encoding.hidden")
 
     def build(self, inputs: int, outputs: int) -> DenseNetwork:
+        if self.evolve_width and (self.recurrent or len(self.hidden) != 1):
+            raise UserError("encoding.evolve_width needs an mlp with one hidden layer, as in encoding.hidden=[10].")
         if self.recurrent and not self.hidden:
             raise UserError("an rnn keeps its memory in hidden layers, so encoding.hidden cannot be empty.")
         network = DenseNetwork(
@@ -147,6 +158,7 @@ class Mlp:
             self.recurrent,
             self.weight_scale,
             self.weight_limit or math.inf,
+            self.evolve_width,
         )
         if network.space.size > MAX_WEIGHTS:
             raise UserError(

@@ -10,6 +10,8 @@ import numpy as np
 
 from neurogames.encodings.contract import Indices
 
+WIDTH = "width"
+
 
 @dataclass(frozen=True)
 class RealGenomes:
@@ -35,6 +37,10 @@ class Leaf(NamedTuple):
     scale: float = 1.0  # the size of a typical change
     low: float = -math.inf
     high: float = math.inf
+    known: bool = False  # whether the initial value is a good guess, so that a search need not start at random
+    notch: float = 0.0  # if set, `moved` changes it by just this much, up or down...
+    notch_rate: float = 0.0  # ...with this chance
+    width_axis: int | None = None  # along this axis, only as many entries are in use as the WIDTH leaf says
 
 
 @dataclass(frozen=True)
@@ -48,11 +54,14 @@ class RealSpace:
     def size(self) -> int:
         return sum(math.prod(leaf.shape) for leaf in self.leaves)
 
+    def _by_number(self, *fields: str) -> np.ndarray:
+        """These fields of each number's leaf, [fields, size]."""
+        values = np.array([[getattr(leaf, field) for leaf in self.leaves] for field in fields], np.float32)
+        return np.repeat(values, [math.prod(leaf.shape) for leaf in self.leaves], axis=1)
+
     @cached_property
     def _flat(self) -> np.ndarray:
-        """Initial value, scale, low and high for each number, [4, size]."""
-        values = np.array([(leaf.initial, leaf.scale, leaf.low, leaf.high) for leaf in self.leaves], np.float32)
-        return np.repeat(values.T, [math.prod(leaf.shape) for leaf in self.leaves], axis=1)
+        return self._by_number("initial", "scale", "low", "high")
 
     @property
     def bounds(self) -> tuple[np.ndarray, np.ndarray]:
@@ -72,6 +81,36 @@ class RealSpace:
         initial, scale, _, _ = self._flat
         flat = [genomes.leaves[leaf.name].reshape(len(genomes), -1) for leaf in self.leaves]
         return (np.concatenate(flat, axis=1) - initial) / scale
+
+    def scattered(self, count: int, spread: float, rng: np.random.Generator) -> np.ndarray:
+        """Points for a first population: uniform within `spread`, or over all of a number's notches."""
+        known, notch, scale = self._by_number("known", "notch", "scale")
+        low, high = self.bounds
+        points = rng.uniform(-spread, spread, (count, self.size))
+        for number in np.flatnonzero(notch):
+            step = notch[number] / scale[number]
+            points[:, number] = low[number] + step * rng.integers(round((high - low)[number] / step) + 1, size=count)
+        return np.where(known, 0.0, np.clip(points, low, high)) * self._in_use(points)
+
+    def moved(self, points: np.ndarray, changes: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+        """Mutants, within the bounds. Numbers with notches ignore `changes`, and a unit that is added starts at zero."""
+        notch, rate, scale = self._by_number("notch", "notch_rate", "scale")
+        notched = np.flatnonzero(notch)
+        shape, changes = (len(points), len(notched)), changes.copy()
+        changes[:, notched] = (
+            (notch / scale)[notched] * rng.choice([-1, 1], shape) * (rng.random(shape) < rate[notched])
+        )
+        mutants = np.clip(points + changes, *self.bounds)
+        return mutants * self._in_use(points) * self._in_use(mutants)
+
+    def _in_use(self, points: np.ndarray) -> np.ndarray | bool:
+        if all(leaf.width_axis is None for leaf in self.leaves):
+            return True
+        units = [
+            np.zeros(leaf.shape) if leaf.width_axis is None else np.indices(leaf.shape)[leaf.width_axis]
+            for leaf in self.leaves
+        ]
+        return np.concatenate(units, axis=None) < self.genomes(points).leaves[WIDTH].round()[:, None]
 
     def load(self, arrays: Mapping[str, np.ndarray]) -> RealGenomes:
         found = {name: array.shape[1:] for name, array in arrays.items()}

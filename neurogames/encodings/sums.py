@@ -1,8 +1,11 @@
-"""The weighted sum of both network runtimes, in the form that XLA compiles best inside a game's loop."""
+"""The weighted sums of all networks, in the forms that XLA compiles best inside a game's loop."""
 
-from jax import Array
+import jax.numpy as jnp
+from jax import Array, lax
 
-_MOST_UNROLLED = 64
+_MOST_UNROLLED = 96
+_SMALLEST_MATMUL = 8192
+"""A matrix product is a library call, which stops XLA from compiling a game's loop whole on a CPU."""
 
 
 def weighted_sum(weights: Array, values: Array) -> Array:
@@ -13,3 +16,14 @@ def weighted_sum(weights: Array, values: Array) -> Array:
     while len(terms) > 1:  # In pairs, so that the additions need not wait for each other.
         terms = [*terms[2:], terms[0] + terms[1]]
     return terms[0]
+
+
+def times(values: Array, weights: Array) -> Array:
+    """`values @ weights`, in full float32 on every device."""
+    if weights.size >= _SMALLEST_MATMUL:
+        return jnp.matmul(values, weights, precision=lax.Precision.HIGHEST)
+    sources, targets = weights.shape
+    # With too few targets to fill a vector, sum along the sources; XLA hands longer sums to a library too.
+    if targets < 4 and sources >= 8 and weights.size < 64:
+        return (values[..., None, :] * weights.T).sum(axis=-1)
+    return weighted_sum(weights[:, None] if values.ndim > 1 else weights, values.T[..., None])

@@ -17,6 +17,7 @@ class Outcome:
     raw_fitness: np.ndarray  # [population]
     steps: int = 0
     solver: int | None = None  # a genome that passed the task's success test
+    model_calls: int = 0  # steps taken inside search
 
     @property
     def failures(self) -> int:

@@ -25,6 +25,11 @@ class Player(ABC):
         """Whether every decision is the same arithmetic, with no branch or loop that depends on the params."""
         return False
 
+    @property
+    def is_slow(self) -> bool:
+        """Whether a game takes it a millisecond or more, so that it pays to hand games out to the cores."""
+        return False
+
     def uses_luck(self, params: Any) -> bool:
         """Whether its games differ by themselves. Against one that does not, a task varies the opening."""
         return True
@@ -32,6 +37,10 @@ class Player(ABC):
     def start(self, params: Any, key: Array) -> Any:
         """The memory at the start of a game."""
         return ()
+
+    def model_calls(self, memory: Any) -> Array | None:
+        """How many steps it has taken in thought so far; None if it never looks ahead."""
+        return None
 
     @abstractmethod
     def act(self, params: Any, memory: Any, rules: Any, state: Any, key: Array) -> tuple[Array, Any]:

@@ -1,4 +1,4 @@
-"""The role of a network that reads the seat's features and names an action."""
+"""The roles of a network: it names an action, or it judges positions for a search."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -8,9 +8,14 @@ import jax.numpy as jnp
 from jax import Array
 
 from neurogames.encodings import Encoding, Genomes
+from neurogames.players.alphabeta import NetworkJudge, Searcher
 from neurogames.players.choosing import best_legal
 from neurogames.players.contract import Entrant, Player
+from neurogames.players.search import Search
 from neurogames.sims import Discrete, Sim
+from neurogames.sims.boards import BoardGame
+
+JUDGE_OUTPUTS = ("value",)
 
 
 @dataclass(frozen=True)
@@ -41,6 +46,19 @@ class Chooser(Player):
         return jnp.where(jnp.isnan(action), 0.0, jnp.clip(action, -1.0, 1.0)), memory
 
 
-def network_entrant(sim: Sim, seat: int, encoding: Encoding, genome: Genomes) -> Entrant:
+def output_names(sim: Sim, seat: int, limits: Search | None) -> tuple[str, ...]:
+    return JUDGE_OUTPUTS if limits else sim.seats[seat].actions.names
+
+
+def network_player(sim: Sim, seat: int, encoding: Encoding, limits: Search | None = None) -> Player:
+    """With `limits`, the network is the judge of a search."""
+    if limits is None:
+        return Chooser(sim, seat, encoding)
+    assert isinstance(sim, BoardGame)
+    return Searcher(sim, seat, NetworkJudge(encoding), limits)
+
+
+def network_entrant(sim: Sim, seat: int, encoding: Encoding, genome: Genomes, limits: Search | None = None) -> Entrant:
     """One genome, seated."""
-    return Entrant(Chooser(sim, seat, encoding), jax.tree.map(lambda leaf: leaf[0], encoding.decode(genome)))
+    params = jax.tree.map(lambda leaf: leaf[0], encoding.decode(genome))
+    return Entrant(network_player(sim, seat, encoding, limits), params)

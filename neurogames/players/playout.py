@@ -32,6 +32,7 @@ class Games(NamedTuple):
     ending: Any
     returns: tuple[Any, ...]  # each seat's summed rewards
     facts: dict[str, Any]
+    model_calls: Any = None  # the steps that players took in thought, if any looks ahead
 
 
 class Position(NamedTuple):
@@ -42,6 +43,7 @@ class Position(NamedTuple):
     returns: tuple[Array, ...]
     steps: Array
     notes: Any
+    actions: tuple[Array, ...]  # those that led here
 
 
 class Dice(NamedTuple):
@@ -60,8 +62,10 @@ class Table:
     players: tuple[Player, ...]
     watcher: Watcher | None = None
     opening_steps: int = 0  # at the start, every seat's action is replaced by a random one
+    repeats: int = 1  # this many episodes in a row have the same dice
 
-    def dice(self, key: Array) -> Dice:
+    def dice(self, key: Array, episode: Array | int = 0) -> Dice:
+        key = jax.random.fold_in(key, episode // self.repeats)
         opening, sim, *players = jax.random.split(key, 2 + len(self.players))
         return Dice(opening, sim, tuple(players))
 
@@ -74,6 +78,7 @@ class Table:
             returns=tuple(jnp.zeros(seat.unit_shape, jnp.float32) for seat in self.sim.seats),
             steps=jnp.int32(0),
             notes=self.watcher.start(rules, state) if self.watcher else (),
+            actions=tuple(seat.idle_action() for seat in self.sim.seats),
         )
 
     def is_running(self, rules: Any, position: Position) -> Array:
@@ -89,7 +94,8 @@ class Table:
             idle = self.sim.seats[seat].idle_action()
             action, memory = lax.cond(to_move[seat], act, lambda kept, idle=idle: (idle, kept), memory)
             if self.opening_steps:
-                key = nth_key(dice.opening, steps * len(self.players) + seat)
+                # Counted among those to move, so that an opening is the same whichever seat has which colour.
+                key = nth_key(dice.opening, steps * len(self.players) + sum(to_move[:seat].astype(jnp.int32)))
                 at_random, _ = UniformPlayer(self.sim, seat).act((), (), rules, position.state, key)
                 action = jnp.where(steps <= self.opening_steps, at_random, action)
             actions.append(action)
@@ -97,13 +103,16 @@ class Table:
         state, rewards = self.sim.advance(rules, position.state, tuple(actions), nth_key(dice.sim, steps))
         returns = tuple(total + reward for total, reward in zip(position.returns, rewards, strict=True))
         notes = self.watcher.update(rules, position.notes, state) if self.watcher else ()
-        return Position(state, tuple(memories), returns, steps, notes)
+        return Position(state, tuple(memories), returns, steps, notes, tuple(actions))
 
     def close(self, rules: Any, position: Position) -> Games:
         facts = self.sim.facts(rules, position.state)
         if self.watcher:
             facts |= self.watcher.facts(rules, position.notes)
-        return Games(position.steps, self.sim.ending(rules, position.state), position.returns, facts)
+        calls = [player.model_calls(memory) for player, memory in zip(self.players, position.memories, strict=True)]
+        counted = [count for count in calls if count is not None]
+        ending = self.sim.ending(rules, position.state)
+        return Games(position.steps, ending, position.returns, facts, sum(counted) if counted else None)
 
     def play(self, rules: Any, params: tuple[Any, ...], dice: Dice) -> Games:
         last = lax.while_loop(

@@ -19,7 +19,7 @@ from neurogames.textfiles import is_file, local_path, read_text
 HISTORY_SIZE = 200
 PICTURES = (
     *("report.html", "replay.gif", "topology.svg", "topology.png"),
-    *("curve.png", "growth.png", "size.png", "species.png"),
+    *("curve.png", "growth.png", "size.png", "species.png", "boards.png", "game.pgn", "game.pdn"),
 )
 _TAIL_BYTES = 16_384
 
@@ -89,6 +89,11 @@ class RunFolder:
     @property
     def metrics(self) -> Path:
         return self.path / "metrics.jsonl"
+
+    @property
+    def rival(self) -> "RunFolder":
+        """The champion of a second population."""
+        return RunFolder(self.path / "rival")
 
     def read_summary(self) -> dict[str, Any] | None:
         """None until the run has ended."""
@@ -160,7 +165,7 @@ class RunFolder:
                 write_atomically(shelf / file.name, file.read_bytes())
             if (self.path / "opponents").exists():
                 shutil.copytree(self.path / "opponents", shelf / "opponents", dirs_exist_ok=True)
-            for name in (*PICTURES, self.summary.name):
+            for name in (*PICTURES, self.summary.name, self.rival.path.name):
                 if (self.path / name).exists():
                     (self.path / name).replace(shelf / name)
 

@@ -2,21 +2,26 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 import jax
 import numpy as np
 
 from neurogames.arena import Match
+from neurogames.encodings import Encoding, Genomes
 from neurogames.players import Entrant
+from neurogames.players.network import network_entrant, output_names
 from neurogames.players.playout import Games
+from neurogames.players.search import Search
 from neurogames.settings import setting
 from neurogames.sims import Seat, Sim
 
 MAX_EPISODES = 1_000_000
 
-Hire = Callable[[str, Sim, int], Entrant]
-"""Turns a PLAYER, such as a name or a run folder, into an entrant for a seat of a sim."""
+
+class Hire(Protocol):
+    def __call__(self, player: str, sim: Sim, seat: int, search: Search | None = None) -> Entrant:
+        """Seats a PLAYER, such as a name or a run folder. If it searches, it looks as far as `search` by default."""
 
 
 class Stage(NamedTuple):
@@ -25,6 +30,24 @@ class Stage(NamedTuple):
     match: Match
     episodes: int
     opponents: tuple[str, ...] = ()
+    search: Search | None = None  # If set, a network judges positions for a search, and does not name actions.
+
+
+class Schedule(NamedTuple):
+    """A generation's rounds against peers and against the hall of fame, and how the hall is kept."""
+
+    peers: int
+    hall: int
+    hall_size: int
+    hall_every: int
+
+
+class Contest(NamedTuple):
+    """Co-evolution: training games in which both seats are candidates."""
+
+    stage: Stage  # with both seats open; its episodes are those of one pair
+    schedule: Schedule
+    rival_fitness: Callable[[Games], np.ndarray]  # of those in the other seat
 
 
 Trial = Callable[[int, Stage], Games]
@@ -43,8 +66,11 @@ class Task:
     score_name: str
     metrics: Callable[[Games], dict[str, float]]  # of one candidate's test games
     baselines: tuple[str, ...] = ("random",)
-    champion_by_fitness: bool = False  # for objectives that pull away from the score
+    champion_by_fitness: bool = False  # rather than by the score
+    evolved_for_score: bool = True  # False for objectives that pull away from the score
     solver: Callable[[Games, Trial], int | None] | None = None  # the candidate that passes the success test
+    contest: Contest | None = None
+    audit: Callable[[Entrant], dict[str, int]] | None = None  # exact counts about a tested player
 
     @property
     def sim(self) -> Sim:
@@ -57,6 +83,15 @@ class Task:
     @property
     def seat(self) -> Seat:
         return self.sim.seats[self.seat_index]
+
+    @property
+    def outputs(self) -> tuple[str, ...]:
+        """The names of a network's outputs."""
+        return output_names(self.sim, self.seat_index, self.test.search)
+
+    def seated(self, encoding: Encoding, genome: Genomes) -> Entrant:
+        """One genome, ready for the test games."""
+        return network_entrant(self.sim, self.seat_index, encoding, genome, self.test.search)
 
 
 @dataclass(frozen=True)
@@ -73,6 +108,10 @@ class Preset:
 
 def game_count(default: int, doc: str) -> Any:
     return setting(default, doc, low=1, high=MAX_EPISODES)
+
+
+def training_games(default: int) -> Any:
+    return setting(default, "a candidate's games against the opponent in a generation", low=0, high=MAX_EPISODES)
 
 
 def levels(*rules: Any) -> Any:

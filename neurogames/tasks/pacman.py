@@ -1,7 +1,7 @@
 """Evolving the ghosts, or Pac-Man, on the same game."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, fields, replace
 from typing import ClassVar, Self
 
 import numpy as np
@@ -11,7 +11,9 @@ from neurogames.players.playout import Games, Watcher
 from neurogames.settings import setting
 from neurogames.sims.pacman import GHOST_SEAT, MAZES, PACMAN_SEAT, Pacman, load_maze, make_rules
 from neurogames.sims.pacman.game import CAUGHT
+from neurogames.tasks.coevolution import TwoPlayerTask
 from neurogames.tasks.contract import (
+    Contest,
     Hire,
     Preset,
     Stage,
@@ -69,19 +71,16 @@ _QUICK = {"steps": 1_000_000, "task.episodes": 8, "task.validation_episodes": 10
 
 
 @dataclass(frozen=True)
-class _PacmanTask:
+class _PacmanTask(TwoPlayerTask):
     seat: ClassVar[int]
 
-    training_only: ClassVar[tuple[str, ...]] = ("objective", "inputs")
+    training_only: ClassVar[tuple[str, ...]] = (*TwoPlayerTask.training_only, "objective", "inputs")
 
     maze: str = setting("normal", f"{', '.join(MAZES)}, or an ASCII file")
     pills: bool = setting(False, "whether power pills work")
     fright_ticks: int = setting(30, "how long a pill makes the ghosts harmless", low=1, high=100_000)
     max_ticks: int = setting(300, "the length of a game", low=1, high=100_000)
     inputs: str = setting("default", "the ghosts' features; paper has four", choices=("default", "paper"))
-    opponent: str = setting("", "the PLAYER in the other seat")
-    test_opponent: str | None = setting(None, "another PLAYER for the test games")
-    episodes: int = game_count(16, "games for each candidate in a generation")
     validation_episodes: int = game_count(500, "games on which the champion is chosen")
     test_episodes: int = game_count(1000, "games behind the reported score")
 
@@ -106,6 +105,24 @@ class _PacmanTask:
             stage(self.opponent, self.validation_episodes, always_watched),
             stage(self.test_opponent or self.opponent, self.test_episodes, True),
         )
+
+    def rival(self) -> tuple[str, "_PacmanTask"]:
+        """The name and settings of the other seat's task on the same game, with its own usual opponent."""
+        name, kind = ("pacman", PacmanPlayer) if self.seat == GHOST_SEAT else ("pacman_ghosts", PacmanGhosts)
+        shared = {field.name for field in fields(_PacmanTask)} - {"opponent", "test_opponent"}
+        return name, kind(**{setting: getattr(self, setting) for setting in shared})
+
+    def _contest(self, training: Stage, rival_fitness: Callable[[Games], np.ndarray]) -> Contest | None:
+        match = replace(training.match, seats=(None, None), opening_steps=OPENING_TICKS)
+        schedule = self.schedule()
+        return schedule and Contest(Stage(match, self.pairing_episodes), schedule, rival_fitness)
+
+    def _kill_ticks(self, games: Games) -> np.ndarray:
+        return np.where(games.ending == CAUGHT, games.steps, self.max_ticks)
+
+    def _quick_kills(self, games: Games) -> np.ndarray:
+        """The paper's fitness: nearly one for any kill, a little more for an early one."""
+        return ((1 - self._kill_ticks(games) / self.max_ticks) ** 0.25).mean(axis=1)
 
 
 @dataclass(frozen=True)
@@ -148,14 +165,9 @@ class PacmanGhosts(_PacmanTask):
             metrics=metrics,
             baselines=("random", "followers", "near_optimal"),
             champion_by_fitness=for_interest,
+            evolved_for_score=not for_interest,
+            contest=self._contest(training, lambda games: games.facts["pellets"].mean(axis=1) / pellets),
         )
-
-    def _kill_ticks(self, games: Games) -> np.ndarray:
-        return np.where(games.ending == CAUGHT, games.steps, self.max_ticks)
-
-    def _quick_kills(self, games: Games) -> np.ndarray:
-        """The paper's fitness: nearly one for any kill, a little more for an early one."""
-        return ((1 - self._kill_ticks(games) / self.max_ticks) ** 0.25).mean(axis=1)
 
     def _interest(self, games: Games) -> dict[str, np.ndarray]:
         return interest(self._kill_ticks(games), games.facts["entropy"], self.max_ticks)
@@ -193,4 +205,5 @@ class PacmanPlayer(_PacmanTask):
                 "ticks": float(games.steps.mean()),
             },
             baselines=("random", "cost_based", "rule_based", "advanced"),
+            contest=self._contest(training, self._quick_kills),
         )

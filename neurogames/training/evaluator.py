@@ -7,11 +7,11 @@ import numpy as np
 from jax import Array
 
 from neurogames.arena import play
-from neurogames.encodings import Encoding, Genomes
+from neurogames.encodings import Encoding, Genomes, Space
 from neurogames.keys import Stream, stream_key
 from neurogames.optimizers import Outcome
-from neurogames.players import Entrant
-from neurogames.players.network import Chooser
+from neurogames.players import Entrant, Player
+from neurogames.players.network import network_player
 from neurogames.players.playout import Games
 from neurogames.records.statistics import mean_interval
 from neurogames.tasks import Stage, Task
@@ -24,10 +24,38 @@ class Merit(NamedTuple):
     score: float
 
 
+class Champion(NamedTuple):
+    genome: Genomes
+    merit: Merit
+    generation: int
+
+    def pack(self) -> dict[str, Any]:
+        rank, score = self.merit
+        return {"genome": self.genome.arrays(), "rank": rank, "validation": score, "generation": self.generation}
+
+    @classmethod
+    def unpack(cls, packed: dict[str, Any], space: Space) -> "Champion":
+        merit = Merit(tuple(packed["rank"]), packed["validation"])
+        return cls(space.load(packed["genome"]), merit, packed["generation"])
+
+
+def challenged(
+    holder: Champion | None, candidates: Genomes, merits: list[Merit], generation: int
+) -> tuple[Champion, float]:
+    """The champion after these candidates were validated, and the score of the best of them."""
+    best = merits.index(max(merits))
+    if holder is None or merits[best].rank > holder.merit.rank:
+        holder = Champion(candidates.take([best]), merits[best], generation)
+    return holder, merits[best].score
+
+
 class Evaluator(Protocol):
     def evaluate(self, genomes: Genomes, key: Array) -> Outcome: ...
 
     def validate(self, genomes: Genomes) -> list[Merit]: ...
+
+    def report(self) -> dict[str, Any]:
+        """JSON values for `metrics.jsonl`."""
 
     def pack(self) -> dict[str, Any]:
         """Whatever later results depend on."""
@@ -37,29 +65,40 @@ class Evaluator(Protocol):
 
 class ArenaEvaluator:
     def __init__(self, task: Task, encoding: Encoding, seed: int, tests_success: bool = False) -> None:
-        self._task, self._encoding = task, encoding
-        self._player = Chooser(task.sim, task.seat_index, encoding)
+        self.task, self.encoding = task, encoding
         self._validation_key = stream_key(seed, Stream.VALIDATION)
         self._solver = task.solver if tests_success else None
         self._capacity = 0  # It only grows, so that no size is compiled twice.
 
-    def _play(self, genomes: Genomes, stage: Stage, key: Array) -> Games:
-        self._capacity = max(self._capacity, self._encoding.capacity(genomes))
-        return play(stage.match, self._player, self._encoding.decode(genomes, self._capacity), key, stage.episodes)
+    def player(self, stage: Stage, seat: int) -> Player:
+        return network_player(stage.match.sim, seat, self.encoding, stage.search)
+
+    def make_room(self, genomes: Genomes) -> None:
+        self._capacity = max(self._capacity, self.encoding.capacity(genomes))
+
+    def decode(self, genomes: Genomes) -> Any:
+        self.make_room(genomes)
+        return self.encoding.decode(genomes, self._capacity)
+
+    def play(self, genomes: Genomes, stage: Stage, key: Array) -> Games:
+        return play(stage.match, self.player(stage, self.task.seat_index), self.decode(genomes), key, stage.episodes)
 
     def evaluate(self, genomes: Genomes, key: Array) -> Outcome:
         def trial(index: int, stage: Stage) -> Games:
-            return self._play(genomes.take([index]), stage, self._validation_key)
+            return self.play(genomes.take([index]), stage, self._validation_key)
 
-        games = self._play(genomes, self._task.training, key)
+        games = self.play(genomes, self.task.training, key)
         solver = self._solver(games, trial) if self._solver else None
-        return Outcome(self._task.fitness(games), int(games.steps.sum(dtype=np.int64)), solver)
+        return Outcome(self.task.fitness(games), solver=solver, **effort(games))
 
     def validate(self, genomes: Genomes) -> list[Merit]:
-        games = self._play(genomes, self._task.validation, self._validation_key)
-        scores = Outcome(self._task.score(games).mean(axis=1)).fitness.tolist()
-        pairs = zip(scores, Outcome(self._task.fitness(games)).fitness.tolist(), strict=True)
-        return [Merit(pair[::-1] if self._task.champion_by_fitness else pair, pair[0]) for pair in pairs]
+        games = self.play(genomes, self.task.validation, self._validation_key)
+        scores = Outcome(self.task.score(games).mean(axis=1)).fitness.tolist()
+        pairs = zip(scores, Outcome(self.task.fitness(games)).fitness.tolist(), strict=True)
+        return [Merit(pair[::-1] if self.task.champion_by_fitness else pair, pair[0]) for pair in pairs]
+
+    def report(self) -> dict[str, Any]:
+        return {}
 
     def pack(self) -> dict[str, Any]:
         return {"capacity": self._capacity}
@@ -68,14 +107,26 @@ class ArenaEvaluator:
         self._capacity = int(packed["capacity"])
 
 
+def effort(*played: Games) -> dict[str, Any]:
+    """An outcome's counts."""
+    return {
+        "steps": sum(int(games.steps.sum(dtype=np.int64)) for games in played),
+        "model_calls": sum(
+            int(games.model_calls.sum(dtype=float)) for games in played if games.model_calls is not None
+        ),
+    }
+
+
 def score_on_test(task: Task, entrant: Entrant, seed: int = 0) -> dict[str, Any]:
     """The test result. It does not depend on a run's seed, so all runs of a task meet the same episodes."""
     alone = jax.tree.map(lambda leaf: np.asarray(leaf)[None], entrant.params)
     games = play(task.test.match, entrant.player, alone, stream_key(seed, Stream.TEST), task.test.episodes)
     scores = task.score(games)[0]
+    audit = task.audit and task.audit(entrant)
     return {
         "episodes": task.test.episodes,
         "score": float(scores.mean()),
         "ci95": list(mean_interval(scores)),
         "metrics": task.metrics(games),
+        **({"audit": audit} if audit else {}),
     }

@@ -21,6 +21,7 @@ class Advance(NamedTuple):
 
     evaluations: int
     steps: int
+    model_calls: int
     best: Genomes
     solved: bool  # whether `best` passed the task's success test
     metrics: dict[str, Any]
@@ -77,7 +78,8 @@ class Evolution:
         if outcome.failures:
             metrics["non_finite"] = outcome.failures
         best = genomes.take([ranking[0] if outcome.solver is None else outcome.solver])
-        advance = Advance(len(genomes), outcome.steps, best, outcome.solver is not None, metrics, seconds)
+        solved = outcome.solver is not None
+        advance = Advance(len(genomes), outcome.steps, outcome.model_calls, best, solved, metrics, seconds)
         return EvolutionState(inner, genomes.take(ranking[:FINALISTS])), advance
 
     def candidates(self, state: EvolutionState) -> Genomes:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from neurogames.encodings import Encoding, Genomes
 from neurogames.records import archive
 from neurogames.records.folder import RunFolder
-from neurogames.training.evaluator import Evaluator, Merit
+from neurogames.training.evaluator import Champion, Evaluator, challenged
 from neurogames.training.learner import Learner, timed
 
 
@@ -17,6 +17,7 @@ class Progress:
     generation: int = 0
     evaluations: int = 0
     steps: int = 0
+    model_calls: int = 0
     seconds: float = 0.0
     solved: bool = False
 
@@ -32,21 +33,6 @@ class Budget(NamedTuple):
         """The share that is used up."""
         used = progress.generation, progress.steps, progress.seconds / 60
         return max(amount / limit for amount, limit in zip(used, self, strict=True) if limit is not None)
-
-
-class Champion(NamedTuple):
-    genome: Genomes
-    merit: Merit
-    generation: int
-
-    def pack(self) -> dict[str, Any]:
-        rank, score = self.merit
-        return {
-            "genome": self.genome.arrays(),
-            "rank": rank,
-            "validation": score,
-            "generation": self.generation,
-        }
 
 
 class Loop:
@@ -68,8 +54,7 @@ class Loop:
         self._evaluator.unpack(checkpoint["evaluator"])
         self.progress = Progress(**checkpoint["progress"])
         if stored := checkpoint["champion"]:
-            merit = Merit(tuple(stored["rank"]), stored["validation"])
-            self._champion = Champion(self._encoding.space.load(stored["genome"]), merit, stored["generation"])
+            self._champion = Champion.unpack(stored, self._encoding.space)
 
     def is_over(self, budget: Budget) -> bool:
         return self.progress.solved or (self.progress.generation > 0 and budget.spent(self.progress) >= 1)
@@ -110,6 +95,7 @@ class Loop:
         progress.generation += 1
         progress.evaluations += advance.evaluations
         progress.steps += advance.steps
+        progress.model_calls += advance.model_calls
         progress.solved = advance.solved
         validation = None
         with timed(advance.seconds, "validation"):
@@ -123,7 +109,9 @@ class Loop:
             "generation": progress.generation,
             "evaluations": progress.evaluations,
             "steps": progress.steps,
+            **({"model_calls": progress.model_calls} if progress.model_calls else {}),
             **advance.metrics,
+            **self._evaluator.report(),
             "validation": validation,
             "champion": self._champion.merit.score if self._champion else None,
             "hidden": hidden,
@@ -132,12 +120,7 @@ class Loop:
         }
 
     def _contest(self, candidates: Genomes, holder: Champion | None) -> tuple[Champion, float]:
-        """The champion after validating these candidates, and the score of the best of them."""
-        merits = self._evaluator.validate(candidates)
-        best = merits.index(max(merits))
-        if holder is None or merits[best].rank > holder.merit.rank:
-            holder = Champion(candidates.take([best]), merits[best], self.progress.generation)
-        return holder, merits[best].score
+        return challenged(holder, candidates, self._evaluator.validate(candidates), self.progress.generation)
 
     def _crown(self, folder: RunFolder) -> Champion:
         """Gives the last generation its chance, outside the checkpoint: a longer run would not have."""

@@ -8,6 +8,8 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from neurogames.backend import usable_cores
+
 CORE_VARIABLE = "NEUROGAMES_CORE"
 _POLL_SECONDS = 0.2
 
@@ -17,10 +19,6 @@ class Job(NamedTuple):
 
     command: list[str]
     log: Path
-
-
-def usable_cores() -> list[int]:
-    return sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else list(range(os.cpu_count() or 1))
 
 
 def run_jobs(jobs: Sequence[Job], workers: int, go_on: Callable[[list[int], list[int]], bool]) -> dict[int, int]:

@@ -1,7 +1,7 @@
 """What a board game must provide. The `Sim` contract follows from it."""
 
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
@@ -41,7 +41,10 @@ class BoardGame(Sim):
     """The greatest depth that the `moves` command counts to."""
     perft_counts_finished: ClassVar[bool] = False
     """Whether this game's published counts take a game that ends early for one leaf."""
-    record_suffix: ClassVar[str] = ".pgn"
+    record_suffix: ClassVar[str | None] = None
+    """Of the file that games are saved in, if the game has a notation."""
+    piece_values: ClassVar[Mapping[str, float]] = {}
+    """Each kind of piece, with its worth to a player who counts material. The last features are their balances."""
     steps_per_second: ClassVar[float] = 2.0
 
     # The rules, in JAX.

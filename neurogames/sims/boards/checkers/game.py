@@ -1,6 +1,6 @@
 """English checkers as a board game."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -36,6 +36,7 @@ class Checkers(BoardGame):
     feature_names: ClassVar[tuple[str, ...]] = features.NAMES
     deepest_perft: ClassVar[int] = 12
     record_suffix: ClassVar[str] = ".pdn"
+    piece_values: ClassVar[Mapping[str, float]] = {"man": 1.0, "king": 1.5}
 
     def start(self) -> Board:
         board = jax.tree.map(jnp.asarray, host.uncounted_board(fen.START))

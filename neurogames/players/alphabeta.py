@@ -1,0 +1,142 @@
+"""The player that searches, and the judges that it can search with."""
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple, Protocol
+
+import jax.numpy as jnp
+import numpy as np
+from jax import Array
+
+from neurogames.encodings import Encoding
+from neurogames.encodings.sums import weighted_sum
+from neurogames.errors import UserError
+from neurogames.keys import nth_key, quick_uniform
+from neurogames.players.contract import Entrant, Player
+from neurogames.players.search import MAX_DEPTH, MAX_EXTENSION, Search, search
+from neurogames.settings import setting
+from neurogames.sims import Sim
+from neurogames.sims.boards import BoardGame
+
+
+class Judge(Protocol):
+    """Values positions. Hashable, like a player; its numbers are the player's params."""
+
+    @property
+    def tie_margin(self) -> float:
+        """If above zero, moves whose values are equal are chosen among at random. Less than any real difference."""
+
+    def start(self, params: Any) -> Any: ...
+
+    def value(self, params: Any, memory: Any, features: Array) -> tuple[Array, Any]:
+        """How good the position is for the side that sees these features, a draw being 0; and the new memory."""
+
+
+@dataclass(frozen=True)
+class NetworkJudge:
+    encoding: Encoding
+    tie_margin: float = 0.0
+
+    def start(self, params: Any) -> Any:
+        return self.encoding.start(params)
+
+    def value(self, params: Any, memory: Any, features: Array) -> tuple[Array, Any]:
+        outputs, memory = self.encoding.apply(params, memory, features)
+        return outputs[0] - sum(self.encoding.output_range) / 2, memory
+
+
+@dataclass(frozen=True)
+class MaterialJudge:
+    """Its params are the pieces' values. A board's last features are their balances."""
+
+    tie_margin: float = 2**-8
+
+    def start(self, params: Any) -> Any:
+        return ()
+
+    def value(self, params: Any, memory: Any, features: Array) -> tuple[Array, Any]:
+        return weighted_sum(params, features[-len(params) :]) if len(params) else jnp.float32(0), memory
+
+
+class Thoughts(NamedTuple):
+    judge: Any  # the judge's memory
+    nodes: Array  # searched so far in this game; float32, since a deep search can pass 32 bits
+
+
+@dataclass(frozen=True)
+class Searcher(Player):
+    """At depth 1 it takes the move whose position the judge likes best.
+
+    Every position is judged from the same memory, and the memory after the chosen move is kept.
+    """
+
+    sim: BoardGame
+    judge: Judge
+    limits: Search
+
+    @property
+    def is_slow(self) -> bool:
+        return sum(self.limits) > 1
+
+    def uses_luck(self, params: Any) -> bool:
+        return self.judge.tie_margin > 0
+
+    def start(self, params: Any, key: Array) -> Thoughts:
+        return Thoughts(self.judge.start(params), jnp.float32(0))
+
+    def model_calls(self, memory: Thoughts) -> Array:
+        return memory.nodes
+
+    def act(self, params: Any, memory: Thoughts, rules: Any, state: Any, key: Array) -> tuple[Array, Thoughts]:
+        sim, colour = self.sim, self.sim.colour(state.board)
+
+        def judged(board: Any) -> tuple[Array, Any]:
+            return self.judge.value(params, memory.judge, sim.features(board, colour))
+
+        def bonus(move: Array) -> Array:
+            return self.judge.tie_margin * quick_uniform(nth_key(key, move << 20))
+
+        found = search(
+            sim, state.board, lambda board: judged(board)[0], self.limits, bonus if self.uses_luck(params) else None
+        )
+        action = sim.action(state.board, found.index)
+        return action, Thoughts(judged(sim.after(state.board, action))[1], memory.nodes + found.nodes)
+
+
+@dataclass(frozen=True)
+class _Searching:
+    depth: int | None = setting(None, "plies of search; the task's if unset", low=1, high=MAX_DEPTH)
+    extension: int | None = setting(None, "further plies of captures; the task's if unset", low=0, high=MAX_EXTENSION)
+
+    def fits(self, sim: Sim, seat: int) -> bool:
+        return isinstance(sim, BoardGame)
+
+    def limits(self, usual: Search) -> Search:
+        return Search(self.depth or usual.depth, usual.extension if self.extension is None else self.extension)
+
+
+@dataclass(frozen=True)
+class Material(_Searching):
+    """Board games: alpha-beta that counts pieces, and breaks ties at random."""
+
+    values: list[float] = setting([], "of each kind of piece, to two decimals; the game's if unset", low=0, high=100)
+
+    def build(self, sim: BoardGame, seat: int, usual: Search = Search()) -> Entrant:
+        values = self.values or list(sim.piece_values.values())
+        if len(values) != len(sim.piece_values):
+            kinds = ", ".join(sim.piece_values) or "none"
+            raise UserError(f"material:values needs a number for each kind of piece in {sim.name}: {kinds}.")
+        return Entrant(Searcher(sim, seat, MaterialJudge(), self.limits(usual)), np.round(values, 2).astype(np.float32))
+
+
+@dataclass(frozen=True)
+class AlphaBeta(_Searching):
+    """Board games: alpha-beta with a champion, or the count of pieces, as its judge."""
+
+    evaluator: str = setting("material", "a run folder, or material")
+
+    def build(self, sim: BoardGame, seat: int, usual: Search = Search(), source: Entrant | None = None) -> Entrant:
+        """`source` is the evaluator, seated."""
+        player, params = source or Material().build(sim, seat)
+        if not isinstance(player, Searcher):
+            raise UserError(f"alphabeta:evaluator={self.evaluator} names moves, and cannot judge positions.")
+        return Entrant(Searcher(sim, seat, player.judge, self.limits(usual)), params)

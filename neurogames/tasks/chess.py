@@ -1,0 +1,73 @@
+"""Chess, and the settings of Fogel, Hays, Hahn and Quon's evolved player."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import ClassVar
+
+from neurogames.settings import setting
+from neurogames.sims.boards.chess import Chess
+from neurogames.tasks.boards import BoardTask, capture_extension, plies, search_depth
+from neurogames.tasks.contract import Preset, for_neat, for_weights_and_biases, game_count, training_games
+
+_DEFAULT = Preset(
+    {
+        "encoding": "pvt",
+        "population": 32,
+        "generations": 40,
+        "validate_every": 20,
+        "task.training_depth": 1,
+        "task.lead": 0.02,
+    },
+    encodings={"mlp": {"optimizer": "sep_cma_es", "encoding.hidden": []}, "pvt": {"optimizer": "sep_cma_es"}},
+    optimizers=for_neat({"target_species": 2, **for_weights_and_biases(init_stdev=0.1, mutate_power=0.05)}),
+)
+_PAPER = Preset(
+    {
+        "encoding": "pvt",
+        "optimizer": "ep",
+        "population": 20,
+        "generations": 50,
+        "validate_every": 25,
+        "task.depth": 4,
+        "task.extension": 2,
+        "task.episodes": 0,
+        "task.peers": 5,
+        "task.pairing_episodes": 1,
+        "task.training_opening": 0,
+        "task.training_plies": 100,
+        "task.validation_episodes": 20,
+        "task.test_episodes": 100,
+        "task.draw": 0,
+        "task.loss": -1,
+    },
+    encodings={"pvt": {"encoding.line_scale": 0}},
+)
+_QUICK = {
+    "population": 8,
+    "generations": 3,
+    "task.episodes": 2,
+    "task.depth": 1,
+    "task.validation_episodes": 10,
+    "task.test_episodes": 40,
+}
+
+
+@dataclass(frozen=True)
+class ChessTask(BoardTask):
+    """Judge chess positions well enough to beat a search that counts pieces."""
+
+    sim = Chess()
+    presets: ClassVar[Mapping[str, Preset]] = {
+        "quick": _DEFAULT.but(_QUICK),
+        "default": _DEFAULT,
+        "best": _DEFAULT.but({"generations": 200}),
+        "paper": _PAPER,
+    }
+
+    opponent: str = setting("material", "the PLAYER in the other seat")
+    depth: int = search_depth(2)
+    extension: int = capture_extension(6)
+    max_plies: int = plies(300, "a game this long is drawn", low=1)
+    episodes: int = training_games(8)
+    validation_episodes: int = game_count(50, "games on which the champion is chosen")
+    test_episodes: int = game_count(400, "games behind the reported score")

@@ -1,0 +1,28 @@
+"""The settings with which a two-player task is learned against other candidates."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from neurogames.errors import UserError
+from neurogames.settings import setting
+from neurogames.tasks.contract import Schedule, training_games
+
+
+@dataclass(frozen=True)
+class TwoPlayerTask:
+    training_only: ClassVar[tuple[str, ...]] = ("peers", "hall", "hall_size", "hall_every", "pairing_episodes")
+
+    opponent: str = setting("", "the PLAYER in the other seat")
+    test_opponent: str | None = setting(None, "another PLAYER for the test games")
+    episodes: int = training_games(16)
+    peers: int = setting(0, "rounds in a generation in which candidates play each other", low=0, high=1000)
+    hall: int = setting(0, "rounds in a generation against a past generation's best", low=0, high=1000)
+    hall_size: int = setting(50, "how many past winners the hall of fame keeps", low=1, high=1000)
+    hall_every: int = setting(5, "generations between entries to the hall of fame", low=1)
+    pairing_episodes: int = setting(2, "games of each pair in such a round", low=1, high=1000)
+
+    def schedule(self) -> Schedule | None:
+        """None if candidates meet the fixed opponent alone."""
+        if not self.episodes and not self.peers:
+            raise UserError("task.episodes and task.peers are both 0, so the first generation would play no games.")
+        return Schedule(self.peers, self.hall, self.hall_size, self.hall_every) if self.peers or self.hall else None

@@ -1,0 +1,80 @@
+"""Tic-tac-toe, and the proof by enumeration that a champion cannot be beaten."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import ClassVar
+
+from neurogames.arena.exhaustive import every_reply
+from neurogames.players import Entrant
+from neurogames.settings import setting
+from neurogames.sims.boards.tictactoe import TicTacToe
+from neurogames.tasks.boards import BoardTask, plies, points
+from neurogames.tasks.contract import Hire, Preset, Task, for_neat, for_weights_and_biases, game_count, training_games
+
+_EMPTY_SQUARES = (9, 8, 7, 6, 5, 4, 3, 2, 1)
+
+_DEFAULT = Preset(
+    {"encoding": "mlp", "population": 128, "steps": 60_000_000},
+    encodings={"mlp": {"encoding.hidden": [24]}},
+    optimizers=for_neat({"target_species": 4, **for_weights_and_biases(mutate_power=0.3)}),
+)
+_PAPER = Preset(
+    {
+        "encoding": "mlp",
+        "population": 100,
+        "generations": 800,
+        "validate_every": 20,
+        "task.depth": 0,
+        "task.colours": "first",
+        "task.opponent": "rule_based",
+        "task.episodes": 32,
+        "task.win": 1,
+        "task.loss": -10,
+    },
+    encodings={
+        "mlp": {
+            "optimizer": "ep",
+            "encoding.hidden": [10],
+            "encoding.evolve_width": True,
+            "encoding.activation": "sigmoid",
+            "encoding.output_activation": "sigmoid",
+            "encoding.weight_scale": 0.5,
+        }
+    },
+    optimizers={"ep": {"optimizer.sigma": 0.1, "optimizer.adaptation": 0, "optimizer.tournament": 10}},
+)
+
+
+@dataclass(frozen=True)
+class TicTacToeTask(BoardTask):
+    """Never lose at tic-tac-toe, and punish the opponent's slips."""
+
+    sim = TicTacToe()
+    baselines = ("random", "rule_based", "perfect")
+    presets: ClassVar[Mapping[str, Preset]] = {
+        "quick": _DEFAULT.but({"steps": 500_000, "task.episodes": 16, "task.validation_episodes": 200}),
+        "default": _DEFAULT,
+        "best": _DEFAULT.but({"steps": 1_000_000_000, "task.episodes": 256, "task.validation_episodes": 20_000}),
+        "paper": _PAPER,
+    }
+
+    opponent: str = setting("perfect:noise=0.5", "the PLAYER in the other seat")
+    test_opponent: str | None = setting("rule_based", "another PLAYER for the test games")
+    episodes: int = training_games(64)
+    opening: int = plies(0, "random plies at the start of a game; 2 if neither player has any luck")
+    win: float = points(0.1, "a win")
+    draw: float = points(0.0, "a draw")
+    loss: float = points(-10.0, "a loss")
+    validation_episodes: int = game_count(4000, "games on which the champion is chosen")
+
+    def build(self, hire: Hire) -> Task:
+        return replace(super().build(hire), champion_by_fitness=True, audit=_audit)
+
+
+def _audit(entrant: Entrant) -> dict[str, int]:
+    if entrant.player.uses_luck(entrant.params):
+        return {}
+    counts = {}
+    for order, results in zip(("first", "second"), every_reply(entrant, _EMPTY_SQUARES), strict=True):
+        counts |= {f"possible_games_{order}": len(results), f"lost_{order}": int((results < 0).sum())}
+    return counts

@@ -1,0 +1,171 @@
+"""The evaluator whose opponents evolve too: peers, a second population, and a hall of fame."""
+
+from typing import Any
+
+import jax
+import numpy as np
+from jax import Array
+
+from neurogames.arena import play
+from neurogames.encodings import Genomes
+from neurogames.keys import host_seed
+from neurogames.optimizers import Optimizer, Outcome
+from neurogames.players import Entrant
+from neurogames.players.playout import Games
+from neurogames.tasks.contract import Contest
+from neurogames.training.evaluator import ArenaEvaluator, Champion, Merit, challenged, effort
+from neurogames.training.learner import FINALISTS
+
+
+class _Points:
+    """Each candidate's mean fitness over a generation's games."""
+
+    def __init__(self, count: int) -> None:
+        self._totals, self._games = np.zeros(count), np.zeros(count)
+
+    def add(self, fitness: np.ndarray, games: Games, whose: np.ndarray | slice = slice(None)) -> None:
+        self._totals[whose] += fitness * games.steps.shape[1]
+        self._games[whose] += games.steps.shape[1]
+
+    def means(self) -> np.ndarray:
+        return self._totals / self._games
+
+
+class Side:
+    """One population's seat at the contest, and its hall of fame."""
+
+    def __init__(self, fixed: ArenaEvaluator) -> None:
+        assert fixed.task.contest is not None
+        self.fixed = fixed
+        self.contest: Contest = fixed.task.contest
+        self.hall: Genomes | None = None
+
+    def meet(self, genomes: Genomes, other: "Side", rivals: Genomes, key: Array) -> Games:
+        """Each genome plays the rival in its row."""
+        stage = self.contest.stage
+        seat = self.fixed.task.seat_index
+        player, rival = self.fixed.player(stage, seat), other.fixed.player(stage, 1 - seat)
+        match = stage.match.with_seat(1 - seat, Entrant(rival))
+        other.fixed.make_room(rivals)
+        candidates = self.fixed.decode(genomes)
+        return play(match, player, candidates, key, stage.episodes, rivals=Entrant(rival, other.fixed.decode(rivals)))
+
+    def honour(self, genomes: Genomes, outcome: Outcome) -> None:
+        best = genomes.take([int(outcome.fitness.argmax())])
+        hall = best if self.hall is None else self.hall.join(best)
+        self.hall = hall.take(np.arange(len(hall))[-self.contest.schedule.hall_size :])
+
+    def pack(self) -> dict[str, Any]:
+        return self.fixed.pack() | {"hall": self.hall and self.hall.arrays()}
+
+    def unpack(self, packed: dict[str, Any]) -> None:
+        self.fixed.unpack(packed)
+        self.hall = packed["hall"] and self.fixed.encoding.space.load(packed["hall"])
+
+
+class Rivals(Side):
+    """The second population, where the seats are unequal. It has its own optimizer and its own champion."""
+
+    def __init__(self, fixed: ArenaEvaluator, optimizer: Optimizer, key: Array) -> None:
+        super().__init__(fixed)
+        self._optimizer, self._state = optimizer, optimizer.init(key)
+        self._finalists: Genomes | None = None
+        self.champion: Champion | None = None
+
+    def ask(self, key: Array) -> Genomes:
+        genomes, self._state = self._optimizer.ask(self._state, key)
+        return genomes
+
+    def tell(self, genomes: Genomes, outcome: Outcome, key: Array) -> None:
+        self._state = self._optimizer.tell(self._state, genomes, outcome, key)
+        self._finalists = genomes.take(np.argsort(-outcome.fitness, kind="stable")[:FINALISTS])
+
+    def validate(self, generation: int) -> None:
+        if self._finalists is not None:
+            centre = self._optimizer.centre(self._state)
+            candidates = self._finalists if centre is None else centre.join(self._finalists)
+            self.champion, _ = challenged(self.champion, candidates, self.fixed.validate(candidates), generation)
+
+    def pack(self) -> dict[str, Any]:
+        return super().pack() | {
+            "optimizer": self._optimizer.pack(self._state),
+            "finalists": self._finalists and self._finalists.arrays(),
+            "champion": self.champion and self.champion.pack(),
+        }
+
+    def unpack(self, packed: dict[str, Any]) -> None:
+        super().unpack(packed)
+        space = self.fixed.encoding.space
+        self._state = self._optimizer.unpack(packed["optimizer"])
+        self._finalists = packed["finalists"] and space.load(packed["finalists"])
+        self.champion = packed["champion"] and Champion.unpack(packed["champion"], space)
+
+
+class ContestEvaluator:
+    """Fitness is the mean over all of a candidate's games, in either seat. Validation is against fixed opponents."""
+
+    def __init__(self, own: Side, rivals: Rivals | None = None) -> None:
+        self._own, self._rivals = own, rivals
+        self._generation = 0
+
+    def evaluate(self, genomes: Genomes, key: Array) -> Outcome:
+        own, rivals, schedule = self._own, self._rivals, self._own.contest.schedule
+        ask_key, tell_key, draw_key, *round_keys = jax.random.split(key, 3 + schedule.peers + schedule.hall)
+        rng = np.random.default_rng(host_seed(draw_key))
+        other, opponents = (rivals, rivals.ask(ask_key)) if rivals else (own, genomes)
+        ours = _Points(len(genomes))
+        theirs = _Points(len(opponents)) if rivals else ours
+        played = []
+
+        for round_key in round_keys[: schedule.peers]:
+            partners = _partners(len(genomes), rng)
+            played.append(games := own.meet(genomes, other, opponents.take(partners), round_key))
+            ours.add(own.fixed.task.fitness(games), games)
+            theirs.add(own.contest.rival_fitness(games), games, partners)
+
+        sides = [(own, genomes, ours, other), (other, opponents, theirs, own)][: 2 if rivals else 1]
+        for side, members, points, facing in sides:
+            task, hall = side.fixed.task, facing.hall
+            rounds = [side.fixed.play(members, task.training, key)] if task.training.episodes else []
+            for round_key in round_keys[schedule.peers :] if hall else ():
+                assert hall is not None
+                rounds.append(
+                    side.meet(members, facing, hall.take([rng.integers(len(hall))] * len(members)), round_key)
+                )
+            for games in rounds:
+                points.add(task.fitness(games), games)
+            played += rounds
+
+        if schedule.hall and self._generation % schedule.hall_every == 0:
+            for side, members, points, _ in sides:
+                side.honour(members, Outcome(points.means()))
+        if rivals:
+            rivals.tell(opponents, Outcome(theirs.means()), tell_key)
+        self._generation += 1
+        return Outcome(ours.means(), **effort(*played))
+
+    def validate(self, genomes: Genomes) -> list[Merit]:
+        if self._rivals:
+            self._rivals.validate(self._generation)
+        return self._own.fixed.validate(genomes)
+
+    def report(self) -> dict[str, Any]:
+        champion = self._rivals and self._rivals.champion
+        return {"rival_champion": champion.merit.score} if champion else {}
+
+    def pack(self) -> dict[str, Any]:
+        return self._own.pack() | {"generation": self._generation, "rivals": self._rivals and self._rivals.pack()}
+
+    def unpack(self, packed: dict[str, Any]) -> None:
+        self._own.unpack(packed)
+        self._generation = int(packed["generation"])
+        if self._rivals:
+            self._rivals.unpack(packed["rivals"])
+
+
+def _partners(count: int, rng: np.random.Generator) -> np.ndarray:
+    """A random ring: everyone is someone else's partner exactly once, so that all play equally often."""
+    ring = rng.permutation(count)
+    partners = np.empty(count, int)
+    partners[ring] = np.roll(ring, 1)
+    return partners
