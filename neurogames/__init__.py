@@ -15,16 +15,18 @@ _EXPORTS = {
     "evaluate": "api.evaluating",
     "evolve": "api.evolving",
     "load": "api.runs",
+    "moves": "api.positions",
     "register": "registry",
     "visualize": "api.pictures",
 }
-__all__ = ["UserError", "compare", "configure", "evaluate", "evolve", "load", "register", "visualize"]
+__all__ = ["UserError", "compare", "configure", "evaluate", "evolve", "load", "moves", "register", "visualize"]
 
 if TYPE_CHECKING:
     from neurogames.api.comparing import compare
     from neurogames.api.evaluating import evaluate
     from neurogames.api.evolving import evolve
     from neurogames.api.pictures import visualize
+    from neurogames.api.positions import moves
     from neurogames.api.runs import load
     from neurogames.backend import configure
     from neurogames.errors import UserError

@@ -9,6 +9,7 @@ from neurogames.api.config import check_keys, flatten, overlay, resolve
 from neurogames.api.players import hire, names_a_run, own_search
 from neurogames.api.runs import Run, load
 from neurogames.errors import UserError
+from neurogames.records.files import write_atomically
 from neurogames.settings import make_settings, setting
 
 
@@ -17,12 +18,13 @@ class EvaluateSettings:
     opponent: str | None = setting(None, "the PLAYER in the other seat")
     episodes: int | None = setting(None, "test games; the task's own number if unset", low=2, high=1_000_000)
     seed: int = setting(0, "picks the test episodes; 0 gives those of summary.json", low=0, high=2**32 - 1)
+    save: str | None = setting(None, "a new file for the games: .pgn for chess, .pdn for checkers")
 
 
 def evaluate(player: str | Path | Run, /, **settings: Any) -> dict[str, Any]:
     """Plays test episodes. Returns `task`, `episodes`, `score`, `ci95` and `metrics`.
 
-    The settings are `task` (a name or a dict; a run's own if left out), `opponent`, `episodes` and `seed`.
+    The settings are `task` (a name or a dict; a run's own if left out), `opponent`, `episodes`, `seed` and `save`.
     """
     player = os.fspath(player.path if isinstance(player, Run) else player)
     given = flatten(settings)
@@ -45,10 +47,16 @@ def evaluate(player: str | Path | Run, /, **settings: Any) -> dict[str, Any]:
         opponent = options.opponent or given["task.opponent"]
         _, task_settings = resolve(layer | {"task.opponent": opponent, "task.test_opponent": None}).task
 
+    from neurogames.api.transcripts import checked_target, transcript
     from neurogames.training.evaluator import score_on_test
 
     task = task_settings.build(hire)
-    result = score_on_test(task, hire(player, task.sim, task.seat_index, task.test.search), options.seed)
+    target = None if options.save is None else checked_target(task, options.save)
+    entrant = hire(player, task.sim, task.seat_index, task.test.search)
+    result = score_on_test(task, entrant, options.seed)
+    if target:
+        games = (transcript(task, entrant, player, episode, options.seed) for episode in range(task.test.episodes))
+        write_atomically(target, "\n".join(games))
     return {
         "task": name,
         "player": player,

@@ -10,6 +10,7 @@ import numpy as np
 
 from neurogames.api.players import hire
 from neurogames.api.runs import Run, load
+from neurogames.api.transcripts import record_suffix, transcript
 from neurogames.arena import replay
 from neurogames.encodings import Genomes
 from neurogames.keys import Stream, stream_key
@@ -19,6 +20,7 @@ from neurogames.shapes import Scene
 from neurogames.tasks import Task
 from neurogames.textfiles import read_text
 from neurogames.viz import curves
+from neurogames.viz.boards import draw_boards
 from neurogames.viz.drawn import DrawnNetwork, Names
 from neurogames.viz.render import to_png, to_svg
 from neurogames.viz.replay import Replay, replay_gif
@@ -57,13 +59,17 @@ def visualize(run: str | Path | Run) -> list[Path]:
     def drawn(genome: Genomes, title: str) -> DrawnNetwork:
         return draw_network(encoding.graph(genome), names, title)
 
-    champion, film = None, None
+    champion, film, boards = None, None, None
     if run.folder.champion.exists():
         run.check_seat(task.sim, task.seat_index)
         champion = drawn(run.champion, f"Champion, generation {run.stored_champion['generation']}")
         film = _replay(run, task, champion)
         files |= {"topology.svg": to_svg(champion.scene), "topology.png": _png(champion.scene, 2)}
         files["replay.gif"] = replay_gif(film)
+        if maps := encoding.boards(run.champion):
+            files["boards.png"] = boards = _png(draw_boards(maps, f"The champion of {method}"), 1.5)
+        if suffix := record_suffix(task):
+            files[f"game{suffix}"] = transcript(task, task.seated(encoding, run.champion), "champion", 0)
 
     stops = MOST_SLIDER_STOPS if champion is None else SLIDER_SHAPES // len(champion.scene.shapes)
     networks: dict[str, Scene] = {}
@@ -79,7 +85,7 @@ def visualize(run: str | Path | Run) -> list[Path]:
     command = f"neurogames train {shlex.quote(f'config={run.folder.config}')}"
     title = f"{method}: {run.path.resolve().name}"
     settings = read_text(run.folder.config, "config")
-    files["report.html"] = report_page(Report(title, summary, rows, charts, networks, film, command, settings))
+    files["report.html"] = report_page(Report(title, summary, rows, charts, networks, film, command, settings, boards))
     for name, content in files.items():
         write_atomically(run.path / name, content, durable=False)
     return [run.path / name for name in files]

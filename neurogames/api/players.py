@@ -29,9 +29,9 @@ def names_a_run(player: str) -> bool:
 
 def hire(player: str, sim: "Sim", seat: int, search: "Search | None" = None) -> "Entrant":
     """A player that searches looks as far as `search`, unless its own settings say otherwise."""
-    from neurogames.players.search import Search
+    from neurogames.players.search import ONE_PLY
 
-    search = search or Search()
+    search = search or ONE_PLY
     if names_a_run(player):
         return _champion(player, sim, seat, search)
     name, _, listed = player.partition(":")

@@ -19,6 +19,8 @@ COMMANDS = {
     "evaluate": "a player's score on test episodes",
     "compare": "several methods over several seeds, at equal budgets",
     "visualize": "a run's curves, topologies, replay and report",
+    "moves": "a board position's legal moves, and perft",
+    "uci": "a chess champion as an engine for any chess program",
     "list": "the tasks, encodings, optimizers and players, and their settings",
 }
 _HELP_WORDS = ("-h", "--help")
@@ -60,7 +62,8 @@ def _run(words: list[str]) -> int:
     arguments = parse(words[1:])
     backend.configure()
     result = command.run(arguments)
-    print(result.text, file=sys.stderr if arguments.json else sys.stdout)
+    if result.text:
+        print(result.text, file=sys.stderr if arguments.json else sys.stdout)
     if arguments.json:
         print(json.dumps(result.value, indent=2))
     return result.status

@@ -1,7 +1,8 @@
-"""neurogames evaluate PLAYER [task=TASK] [task.FIELD=VALUE ...] [opponent=PLAYER] [episodes=N] [seed=N]
+"""neurogames evaluate PLAYER [task=TASK] [task.FIELD=VALUE ...] [opponent=PLAYER] [episodes=N] [seed=N] [save=FILE]
 
 Plays test episodes. A PLAYER is a run folder, a name from `neurogames list players`, or such a name with
-settings, as in followers:noise=0.1. A run folder brings its own task."""
+settings, as in followers:noise=0.1. A run folder brings its own task. save= writes the games of chess
+as PGN, and of checkers as PDN."""
 
 from neurogames.api.evaluating import evaluate
 from neurogames.cli import tables
@@ -20,5 +21,6 @@ def run(arguments: Arguments) -> Result:
     rows = [
         ("score", tables.score_text(result)),
         *((name, f"{value:.3f}") for name, value in result["metrics"].items()),
+        *((name, str(count)) for name, count in result.get("audit", {}).items()),
     ]
     return Result(f"{tables.score_heading(result, result['opponents'])}\n{tables.aligned(rows)}", result)

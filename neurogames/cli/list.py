@@ -30,6 +30,7 @@ def run(arguments: Arguments) -> Result:
         }
         return Result("\n\n".join(_overview(kind, names) for kind, names in kinds.items()), kinds)
     found = [_details(registry, word) for registry in _KINDS.values() if word in registry]
+    found += [_details(PLAYERS, name) for name in PLAYERS.names() if name.startswith(f"{word}@")]
     if not found:
         raise unknown("name", word, {*_KINDS, *(name for registry in _KINDS.values() for name in registry.names())})
     return Result("\n\n".join(map(_details_text, found)), found)
@@ -51,7 +52,7 @@ def _overview(kind: str, purposes: dict[str, str]) -> str:
 
 def _details(registry: Registry, name: str) -> dict[str, Any]:
     settings = registry.load(name)()
-    prefix = f"{name}:" if registry is PLAYERS else f"{registry.what}."
+    prefix = f"{name.partition('@')[0]}:" if registry is PLAYERS else f"{registry.what}."
     details = {"kind": registry.what, "name": name, "doc": _purpose(registry, name)}
     presets = {preset: dict(values.settings) for preset, values in getattr(settings, "presets", {}).items()}
     return details | {"settings": tables.describe_settings(settings, prefix), "presets": presets}

@@ -17,6 +17,7 @@ from neurogames.backend import device_name
 from neurogames.cli import tables
 from neurogames.cli.arguments import Arguments, Result, Stopped, progress_bar, say, stopping_gently
 from neurogames.errors import UserError, quote
+from neurogames.records.games import audit_text
 
 
 def usage() -> str:
@@ -79,7 +80,13 @@ def _conclusion(summary: dict[str, Any], path: Path) -> str:
     )
     if "solved" in summary:
         effort = f"{'Solved' if summary['solved'] else 'Not solved'} after {effort}"
+    lines = [effort, tables.score_heading(summary, summary["test_opponents"]), tables.aligned(scores)]
+    if audit := summary.get("audit"):
+        lines.append(audit_text(audit))
+    if rival := summary.get("rival"):
+        lines.append(f"The other population's champion, in {path / 'rival'}")
+        lines += [tables.score_heading(rival, rival["test_opponents"]), f"  {tables.score_text(rival)}"]
     files = f"The run is in {path}"
     if (path / "report.html").exists():
         files += "\nOpen report.html there, or curve.png, topology.png and replay.gif."
-    return "\n".join([effort, tables.score_heading(summary, summary["test_opponents"]), tables.aligned(scores), files])
+    return "\n".join([*lines, files])

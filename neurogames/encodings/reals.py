@@ -93,7 +93,7 @@ class RealSpace:
         return np.where(known, 0.0, np.clip(points, low, high)) * self._in_use(points)
 
     def moved(self, points: np.ndarray, changes: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        """Mutants, within the bounds. Numbers with notches ignore `changes`, and a unit that is added starts at zero."""
+        """Mutants, within the bounds. Numbers with notches ignore `changes`, and an added unit starts at zero."""
         notch, rate, scale = self._by_number("notch", "notch_rate", "scale")
         notched = np.flatnonzero(notch)
         shape, changes = (len(points), len(notched)), changes.copy()

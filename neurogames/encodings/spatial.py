@@ -6,6 +6,7 @@ A square reads 1 for a man and K for a king, negative for the opponent's. Each n
 n x n part of the board, for n from 3 to 8.
 """
 
+import itertools
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -40,7 +41,7 @@ class SpatialNetwork(Encoding):
 
     @property
     def space(self) -> RealSpace:
-        shapes = [(int(_SEES.sum()),), *zip(_WIDTHS, _WIDTHS[1:], strict=False)]
+        shapes = [(int(_SEES.sum()),), *itertools.pairwise(_WIDTHS)]
         leaves = [Leaf("king", (), 2.0, _SCALE, 1.0, 3.0, known=True, notch=0.1, notch_rate=2 / 3)]
         for layer, (shape, width) in enumerate(zip(shapes, _WIDTHS, strict=True)):
             leaves += [Leaf(f"weights_{layer}", shape, scale=_SCALE), Leaf(f"biases_{layer}", (width,), scale=_SCALE)]

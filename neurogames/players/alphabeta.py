@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
+import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import Array
@@ -12,10 +13,13 @@ from neurogames.encodings.sums import weighted_sum
 from neurogames.errors import UserError
 from neurogames.keys import nth_key, quick_uniform
 from neurogames.players.contract import Entrant, Player
-from neurogames.players.search import MAX_DEPTH, MAX_EXTENSION, Search, search
+from neurogames.players.search import MAX_DEPTH, MAX_EXTENSION, ONE_PLY, Found, Search, search
 from neurogames.settings import setting
 from neurogames.sims import Sim
 from neurogames.sims.boards import BoardGame
+
+_BITS_FOR_STEPS = 20
+"""A step's key is the last one's plus one, so the keys of its moves must lie far apart."""
 
 
 class Judge(Protocol):
@@ -27,8 +31,8 @@ class Judge(Protocol):
 
     def start(self, params: Any) -> Any: ...
 
-    def value(self, params: Any, memory: Any, features: Array) -> tuple[Array, Any]:
-        """How good the position is for the side that sees these features, a draw being 0; and the new memory."""
+    def value(self, params: Any, memory: Any, sim: BoardGame, board: Any, colour: Array) -> tuple[Array, Any]:
+        """How good the position is for this colour, a draw being 0; and the new memory."""
 
 
 @dataclass(frozen=True)
@@ -39,22 +43,22 @@ class NetworkJudge:
     def start(self, params: Any) -> Any:
         return self.encoding.start(params)
 
-    def value(self, params: Any, memory: Any, features: Array) -> tuple[Array, Any]:
-        outputs, memory = self.encoding.apply(params, memory, features)
+    def value(self, params: Any, memory: Any, sim: BoardGame, board: Any, colour: Array) -> tuple[Array, Any]:
+        outputs, memory = self.encoding.apply(params, memory, sim.features(board, colour))
         return outputs[0] - sum(self.encoding.output_range) / 2, memory
 
 
 @dataclass(frozen=True)
 class MaterialJudge:
-    """Its params are the pieces' values. A board's last features are their balances."""
+    """Its params are the pieces' values."""
 
     tie_margin: float = 2**-8
 
     def start(self, params: Any) -> Any:
         return ()
 
-    def value(self, params: Any, memory: Any, features: Array) -> tuple[Array, Any]:
-        return weighted_sum(params, features[-len(params) :]) if len(params) else jnp.float32(0), memory
+    def value(self, params: Any, memory: Any, sim: BoardGame, board: Any, colour: Array) -> tuple[Array, Any]:
+        return weighted_sum(params, sim.balances(board, colour)) if len(params) else jnp.float32(0), memory
 
 
 class Thoughts(NamedTuple):
@@ -86,20 +90,27 @@ class Searcher(Player):
     def model_calls(self, memory: Thoughts) -> Array:
         return memory.nodes
 
-    def act(self, params: Any, memory: Thoughts, rules: Any, state: Any, key: Array) -> tuple[Array, Thoughts]:
-        sim, colour = self.sim, self.sim.colour(state.board)
+    def think(
+        self, params: Any, memory: Thoughts, board: Any, key: Array, depth: Array | None = None
+    ) -> tuple[Found, Thoughts]:
+        sim, colour = self.sim, self.sim.colour(board)
 
-        def judged(board: Any) -> tuple[Array, Any]:
-            return self.judge.value(params, memory.judge, sim.features(board, colour))
+        def judged(position: Any) -> tuple[Array, Any]:
+            return self.judge.value(params, memory.judge, sim, position, colour)
 
         def bonus(move: Array) -> Array:
-            return self.judge.tie_margin * quick_uniform(nth_key(key, move << 20))
+            return self.judge.tie_margin * quick_uniform(nth_key(key, move << _BITS_FOR_STEPS))
 
-        found = search(
-            sim, state.board, lambda board: judged(board)[0], self.limits, bonus if self.uses_luck(params) else None
-        )
-        action = sim.action(state.board, found.index)
-        return action, Thoughts(judged(sim.after(state.board, action))[1], memory.nodes + found.nodes)
+        tie_breaker = bonus if self.uses_luck(params) else None
+        found = search(sim, board, lambda position: judged(position)[0], self.limits, tie_breaker, depth)
+        kept = memory.judge
+        if any(leaf.size for leaf in jax.tree.leaves(kept)):
+            _, kept = judged(sim.after(board, sim.action(board, found.move)))
+        return found, Thoughts(kept, memory.nodes + found.nodes)
+
+    def act(self, params: Any, memory: Thoughts, rules: Any, state: Any, key: Array) -> tuple[Array, Thoughts]:
+        found, memory = self.think(params, memory, state.board, key)
+        return self.sim.action(state.board, found.move), memory
 
 
 @dataclass(frozen=True)
@@ -120,7 +131,7 @@ class Material(_Searching):
 
     values: list[float] = setting([], "of each kind of piece, to two decimals; the game's if unset", low=0, high=100)
 
-    def build(self, sim: BoardGame, seat: int, usual: Search = Search()) -> Entrant:
+    def build(self, sim: BoardGame, seat: int, usual: Search = ONE_PLY) -> Entrant:
         values = self.values or list(sim.piece_values.values())
         if len(values) != len(sim.piece_values):
             kinds = ", ".join(sim.piece_values) or "none"
@@ -134,7 +145,7 @@ class AlphaBeta(_Searching):
 
     evaluator: str = setting("material", "a run folder, or material")
 
-    def build(self, sim: BoardGame, seat: int, usual: Search = Search(), source: Entrant | None = None) -> Entrant:
+    def build(self, sim: BoardGame, seat: int, usual: Search = ONE_PLY, source: Entrant | None = None) -> Entrant:
         """`source` is the evaluator, seated."""
         player, params = source or Material().build(sim, seat)
         if not isinstance(player, Searcher):

@@ -26,8 +26,11 @@ class Search(NamedTuple):
     extension: int = 0
 
 
+ONE_PLY = Search()
+
+
 class Found(NamedTuple):
-    index: Array  # of the best move, in the board's list
+    move: Array  # the best one's place in the board's list
     value: Array
     nodes: Array
 
@@ -63,13 +66,16 @@ def search(
     judge: Callable[[Any], Array],
     limits: Search,
     bonus: Callable[[Array], Array] | None = None,
+    depth: Array | None = None,
 ) -> Found:
     """The best move of a running game. `judge` values a board for the side that is to move at the root.
 
     Past `depth`, a side may decline its captures if it has another move. Among equals the first move tried wins,
-    unless `bonus` adds something to the value of each of the root's moves.
+    unless `bonus` adds something to the value of each of the root's moves. `depth` can lower the limit without
+    compiling again.
     """
-    last_level = limits.depth + limits.extension
+    horizon = limits.depth if depth is None else depth
+    last_level = horizon + limits.extension
 
     def bonus_at(level: Array, move: Array) -> Array | float:
         return jnp.where(level == 0, bonus(move), 0.0) if bonus else 0.0
@@ -81,7 +87,7 @@ def search(
 
     def frame_of(board: Any, level: Array, alpha: Array, beta: Array) -> _Frame:
         count, captures, is_over = sim.count(board), sim.captures(board), sim.verdict(board) != RUNNING
-        moves = jnp.where(level < limits.depth, count, jnp.where(level < last_level, captures, 0))
+        moves = jnp.where(level < horizon, count, jnp.where(level < last_level, captures, 0))
         otherwise = jnp.where(is_over, sim.result(board) * (WIN - level), -jnp.inf)
         sure = lax.cond((moves < count) & ~is_over, lambda: guess(board, level), lambda: otherwise)
         return _Frame(jnp.maximum(alpha, sure), beta, jnp.int32(0), jnp.where(is_over, 0, moves), captures)
@@ -119,7 +125,7 @@ def search(
 
     zero = jnp.int32(0)
     first = _Frame(jnp.float32(-jnp.inf), jnp.float32(jnp.inf), zero, sim.count(root), sim.captures(root))
-    frames, killers, boards = stack.filled((first, zero, root), last_level + 1)
+    frames, killers, boards = stack.filled((first, zero, root), sum(limits) + 1)
     start = _Walk(zero, frames, killers, killers, zero), boards, zero
     walk, _, nodes = lax.while_loop(lambda carry: ~is_done(carry[0]), visit, start)
     return Found(walk.best, walk.frames.alpha[0], nodes)

@@ -74,7 +74,7 @@ class TicTacToeTask(BoardTask):
 def _audit(entrant: Entrant) -> dict[str, int]:
     if entrant.player.uses_luck(entrant.params):
         return {}
-    counts = {}
+    counts: dict[str, int] = {}
     for order, results in zip(("first", "second"), every_reply(entrant, _EMPTY_SQUARES), strict=True):
         counts |= {f"possible_games_{order}": len(results), f"lost_{order}": int((results < 0).sum())}
     return counts

@@ -15,6 +15,7 @@ from neurogames.players.playout import Table
 from neurogames.players.uniform import Random
 from neurogames.registry import TASKS
 from neurogames.sims import RUNNING, Discrete, Sim
+from neurogames.sims.boards import BoardGame
 from neurogames.tasks import Task
 from neurogames.testing.trees import layout, same
 
@@ -91,6 +92,8 @@ def check_player(entrant: Entrant, rules: Any, seed: int = 0) -> None:
         if isinstance(seat.actions, Discrete):
             is_chosen = np.asarray(action)[..., None] == np.arange(len(seat.actions.names))
             assert (is_chosen & np.asarray(legal(rules, state, player.seat))).any(axis=-1).all(), "an illegal action"
+        elif isinstance(sim, BoardGame):
+            assert 0 <= action < sim.count(state.board), "an illegal action"
         else:
             assert (np.abs(action) <= 1).all(), "a continuous action must lie in [-1, 1]"
         memory = remembered
@@ -106,7 +109,7 @@ def check_task(name: str) -> Task:
     rules = level_of(task.training.match.levels, 0)
     check_sim(task.sim, rules)
     for baseline in task.baselines:
-        check_player(hire(baseline, task.sim, task.seat_index), rules)
+        check_player(hire(baseline, task.sim, task.seat_index, task.test.search), rules)
     player = Random().build(task.sim, task.seat_index).player
     training, test = (play(stage.match, player, (), jax.random.key(0), 3) for stage in (task.training, task.test))
     assert task.fitness(training).shape == (1,), "`fitness` must give one number a candidate"

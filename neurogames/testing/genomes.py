@@ -12,7 +12,7 @@ from neurogames.encodings import Encoding
 from neurogames.keys import Stream, stream_key
 from neurogames.optimizers import Optimizer, Outcome
 from neurogames.records import archive
-from neurogames.registry import ENCODINGS, OPTIMIZERS
+from neurogames.registry import ENCODINGS, OPTIMIZERS, SIMS
 from neurogames.testing.trees import layout, same
 
 INPUTS, OUTPUTS, POPULATION = 3, 2, 12
@@ -32,8 +32,10 @@ def _through_a_file(tree: dict[str, Any]) -> dict[str, Any]:
 def check_encoding(name: str, **settings: Any) -> None:
     """Checks a registered encoding on genomes that its default optimizer has varied."""
     declared = ENCODINGS.load(name)(**settings)
-    encoding: Encoding = declared.build(INPUTS, OUTPUTS)
-    assert hash(encoding) == hash(declared.build(INPUTS, OUTPUTS)), "equal encodings must share compiled code"
+    game = getattr(declared, "only_for", None)
+    inputs, width = (len(SIMS.load(game)().seats[0].features), 1) if game else (INPUTS, OUTPUTS)
+    encoding: Encoding = declared.build(inputs, width)
+    assert hash(encoding) == hash(declared.build(inputs, width)), "equal encodings must share compiled code"
     optimizer = OPTIMIZERS.load(declared.default_optimizer)().build(encoding.space, POPULATION)
     rng = np.random.default_rng(0)
     state = optimizer.init(stream_key(0, Stream.START))
@@ -43,7 +45,7 @@ def check_encoding(name: str, **settings: Any) -> None:
     assert same(stored.arrays(), genomes.arrays()), "genomes must survive being stored"
     assert same(genomes.take([0]).join(genomes.take([2, 1])).arrays(), genomes.take([0, 2, 1]).arrays())
 
-    features = rng.normal(size=(4, INPUTS)).astype(np.float32)
+    features = rng.normal(size=(4, inputs)).astype(np.float32)
     population = encoding.decode(genomes)
 
     @jax.jit
@@ -57,12 +59,12 @@ def check_encoding(name: str, **settings: Any) -> None:
     for index in range(POPULATION):
         alone = genomes.take([index])
         outputs = two_passes(population, index, features)
-        assert layout(outputs) == f"float32[4, {OUTPUTS}]", "outputs must be float32, one row a unit"
+        assert layout(outputs) == f"float32[4, {width}]", "outputs must be float32, one row a unit"
         by_itself = two_passes(encoding.decode(alone), 0, features[1])
         assert np.allclose(outputs[1], by_itself, atol=1e-4), "other genomes or units changed a network's outputs"
         diagram = encoding.graph(alone)
         roles = [node.role for node in diagram.nodes]
-        assert roles == ["input"] * INPUTS + ["output"] * OUTPUTS + ["hidden"] * diagram.hidden, "nodes out of order"
+        assert roles == ["input"] * inputs + ["output"] * width + ["hidden"] * diagram.hidden, "nodes out of order"
         assert encoding.size(alone) == (diagram.hidden, len(diagram.weight)), "`size` disagrees with `graph`"
 
 

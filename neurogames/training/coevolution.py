@@ -130,7 +130,7 @@ class ContestEvaluator:
             for round_key in round_keys[schedule.peers :] if hall else ():
                 assert hall is not None
                 rounds.append(
-                    side.meet(members, facing, hall.take([rng.integers(len(hall))] * len(members)), round_key)
+                    side.meet(members, facing, hall.take(np.full(len(members), rng.integers(len(hall)))), round_key)
                 )
             for games in rounds:
                 points.add(task.fitness(games), games)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from neurogames.records.games import audit_text
 from neurogames.shapes import Scene
 from neurogames.viz import pages
 from neurogames.viz.fonts import FAMILY
@@ -30,6 +31,7 @@ class Report:
     replay: Replay | None
     command: str
     settings: str
+    boards: bytes | None = None  # a PNG
 
 
 def report_page(report: Report) -> str:
@@ -44,6 +46,8 @@ def report_page(report: Report) -> str:
             "lamps": to_data([still._replace(shapes=replay.network.lit(values)) for values in replay.activity]),
             "framesPerSecond": replay.frames_per_second,
         }
+    if report.boards:
+        sections.append(pages.section("The champion as boards", pages.image(report.boards, "boards")))
     if report.networks:
         sections.append(pages.section("The best network of each generation", _GROWTH))
         data["growth"] = {
@@ -79,6 +83,10 @@ def _result(report: Report) -> str:
         sentences.append(
             f"{'Solved' if summary['solved'] else 'Not solved'} in {summary['evaluations']:,} evaluations."
         )
+    if "audit" in summary:
+        sentences.append(audit_text(summary["audit"]))
+    if rival := summary.get("rival"):
+        sentences.append(f"The other population's champion has a {rival['score_name']} of {rival['score']:.3f}.")
     scores = {"champion": summary["score"], **summary["baselines"]}
     metrics = {"champion": summary["metrics"], **summary["baseline_metrics"]}
     rows = [

@@ -44,7 +44,7 @@ class BoardGame(Sim):
     record_suffix: ClassVar[str | None] = None
     """Of the file that games are saved in, if the game has a notation."""
     piece_values: ClassVar[Mapping[str, float]] = {}
-    """Each kind of piece, with its worth to a player who counts material. The last features are their balances."""
+    """Each kind of piece, with its worth to a player who counts material."""
     steps_per_second: ClassVar[float] = 2.0
 
     # The rules, in JAX.
@@ -85,9 +85,13 @@ class BoardGame(Sim):
     def features(self, board: Any, colour: Array) -> Array:
         """The board from this colour's side, whoever is to move; float32 [features]."""
 
+    def balances(self, board: Any, colour: Array) -> Array:
+        """For each of `piece_values`, this colour's pieces less the other's; float32. By default the last features."""
+        return self.features(board, colour)[len(self.feature_names) - len(self.piece_values) :]
+
     def material(self, board: Any, colour: Array) -> Array:
-        """This colour's pieces less the other's, in men or pawns; float32."""
-        return jnp.float32(0)
+        """This colour's lead, in men or pawns."""
+        return (self.balances(board, colour) * np.array([*self.piece_values.values()], np.float32)).sum()
 
     # Text and pictures, on the host, with NumPy arrays.
 
@@ -129,7 +133,7 @@ class BoardGame(Sim):
         self, rules: Rules, state: State, actions: tuple[Array, ...], key: Array
     ) -> tuple[State, tuple[Array, ...]]:
         is_firsts_turn = self.colour(state.board) == rules.first_seat
-        board = self.after(state.board, jnp.where(is_firsts_turn, *actions))
+        board = self.after(state.board, jnp.where(is_firsts_turn, actions[0], actions[1]))
         reward = jnp.where(is_firsts_turn, -self.result(board), self.result(board))
         return State(board, state.plies + 1), (reward, -reward)
 

@@ -48,5 +48,6 @@ def _walk(sim: BoardGame, root: Any, depth: Array) -> _Walk:
         )
 
     zero = jnp.int32(0)
-    first = _Walk(zero, *stack.filled((root, zero), sim.deepest_perft), zero, zero)
+    boards, tried = stack.filled((root, zero), sim.deepest_perft)
+    first = _Walk(zero, boards, tried, zero, zero)
     return lax.while_loop(lambda walk: walk.level >= 0, step, first)

@@ -8,7 +8,6 @@ from neurogames.sims.boards import bits
 from neurogames.sims.boards.checkers.board import BLACK, Board
 from neurogames.sims.boards.checkers.squares import NUMBERS, set_of
 
-KING_IN_MEN = 1.5
 NAMES = (*(f"{kind} {number}" for kind in ("man", "king") for number in NUMBERS), "man balance", "king balance")
 
 # Tables with an entry for every feature make one loop of them all. Joining the parts takes several times as long.
@@ -33,5 +32,5 @@ def features(board: Board, colour: Array) -> Array:
     return jnp.where(_IS_KING_BALANCE, _balance(board, colour, board.kings), values)
 
 
-def material(board: Board, colour: Array) -> Array:
-    return _balance(board, colour, ~board.kings) + KING_IN_MEN * _balance(board, colour, board.kings)
+def balances(board: Board, colour: Array) -> Array:
+    return jnp.stack([_balance(board, colour, ~board.kings), _balance(board, colour, board.kings)])

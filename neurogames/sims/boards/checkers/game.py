@@ -62,8 +62,8 @@ class Checkers(BoardGame):
     def features(self, board: Board, colour: Array) -> Array:
         return features.features(board, colour)
 
-    def material(self, board: Board, colour: Array) -> Array:
-        return features.material(board, colour)
+    def balances(self, board: Board, colour: Array) -> Array:
+        return features.balances(board, colour)
 
     def parse(self, text: str) -> Board:
         """A FEN has no count of quiet moves, so the forty start afresh."""

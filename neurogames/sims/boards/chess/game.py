@@ -55,8 +55,8 @@ class Chess(BoardGame):
     def features(self, board: Board, colour: Array) -> Array:
         return senses.features(board, colour)
 
-    def material(self, board: Board, colour: Array) -> Array:
-        return senses.material(board, colour)
+    def balances(self, board: Board, colour: Array) -> Array:
+        return senses.balances(board, colour)
 
     def parse(self, text: str) -> Board:
         """Reads a FEN, or the word "startpos"."""

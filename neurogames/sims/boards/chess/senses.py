@@ -2,7 +2,6 @@
 
 import jax
 import jax.numpy as jnp
-import numpy as np
 from jax import Array, lax
 
 from neurogames.sims.boards import bits
@@ -28,8 +27,8 @@ def features(board: Board, colour: Array) -> Array:
     return kept(jnp.concatenate(parts))
 
 
-def material(board: Board, colour: Array) -> Array:
-    lead = (_balances(board.pieces) * np.array([*PIECE_VALUES.values()], np.int32)).sum()
+def balances(board: Board, colour: Array) -> Array:
+    lead = _balances(board.pieces)
     return jnp.where(colour == board.position.colour, lead, -lead).astype(jnp.float32)
 
 

@@ -1,0 +1,27 @@
+"""Board games as text: PGN for chess, and PDN, which has the same form, for checkers; and audits."""
+
+import textwrap
+from collections.abc import Mapping, Sequence
+
+_RESULTS = {1: "1-0", 0: "1/2-1/2", -1: "0-1"}
+_LINE_LENGTH = 79
+
+
+def game_text(tags: Mapping[str, str], moves: Sequence[str], result: int, ending: str) -> str:
+    """One game from the first board. `result` is 1, 0 or -1 for the side that moved first."""
+    outcome = _RESULTS[result]
+    roster = {"Event": "?", "Site": "?", "Date": "????.??.??", "Round": "?", "White": "?", "Black": "?"}
+    header = [f'[{name} "{_escaped(value)}"]' for name, value in {**roster, "Result": outcome, **tags}.items()]
+    words = [f"{ply // 2 + 1}. {move}" if ply % 2 == 0 else move for ply, move in enumerate(moves)]
+    body = " ".join([*words, f"{{{ending.replace('_', ' ')}}}", outcome])
+    return "\n".join([*header, "", textwrap.fill(body, _LINE_LENGTH, break_on_hyphens=False), ""])
+
+
+def _escaped(value: str) -> str:
+    printable = "".join(character if character.isprintable() else " " for character in value)
+    return printable.replace("\\", "\\\\").replace('"', '\\"')
+
+
+def audit_text(audit: Mapping[str, int]) -> str:
+    first, second = (f"{audit[f'lost_{order}']} of {audit[f'possible_games_{order}']}" for order in ("first", "second"))
+    return f"Against every sequence of replies, it loses {first} games when it starts, and {second} when it does not."

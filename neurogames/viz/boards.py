@@ -1,0 +1,42 @@
+"""Evolved tables and regions, each drawn as a board."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from neurogames.encodings.contract import BoardMap
+from neurogames.shapes import Rect, Scene, Shape, Text
+from neurogames.viz.colours import FAINT, INK, MUTED, PAPER, signed
+from neurogames.viz.drawn import HEADING_HEIGHT, LABEL_SIZE, MARGIN
+
+_SQUARE = 32
+_ACROSS = 3
+_TITLE_HEIGHT, _GAP = 22, 26
+_NOTE = "The player's own side is at the bottom. Blue is good for it and orange bad; numbers are hundredths."
+
+
+def draw_boards(maps: Sequence[BoardMap], title: str) -> Scene:
+    rows, columns = maps[0].values.shape
+    width, height = columns * _SQUARE + _GAP, rows * _SQUARE + _TITLE_HEIGHT + _GAP
+    shapes: list[Shape] = [Text(MARGIN, MARGIN, title, 15, INK), Text(MARGIN, MARGIN + 20, _NOTE, 12, MUTED)]
+    for index, board in enumerate(maps):
+        shapes += _board(board, MARGIN + index % _ACROSS * width, HEADING_HEIGHT + index // _ACROSS * height)
+    bottom = HEADING_HEIGHT + math.ceil(len(maps) / _ACROSS) * height - _GAP
+    return Scene(2 * MARGIN + _ACROSS * width - _GAP, bottom + MARGIN, PAPER, tuple(shapes))
+
+
+def _board(board: BoardMap, left: float, top: float) -> list[Shape]:
+    """Each board has its own scale of colour."""
+    rows, columns = board.values.shape
+    largest = max(float(np.nanmax(np.abs(board.values))), 1e-9)
+    shapes: list[Shape] = [Text(left, top + _TITLE_HEIGHT / 2, board.title, LABEL_SIZE, INK)]
+    top += _TITLE_HEIGHT
+    shapes.append(Rect(left - 1, top - 1, columns * _SQUARE + 1, rows * _SQUARE + 1, "#c9cfd8"))
+    for (row, column), value in np.ndenumerate(board.values):
+        x, y = left + column * _SQUARE, top + row * _SQUARE
+        shapes.append(Rect(x, y, _SQUARE - 1, _SQUARE - 1, FAINT if np.isnan(value) else signed(value / largest)))
+        if not np.isnan(value):
+            ink = PAPER if abs(value) > 0.65 * largest else INK
+            shapes.append(Text(x + _SQUARE / 2, y + _SQUARE / 2, str(round(100 * value)), 10, ink, "middle"))
+    return shapes
