@@ -1,0 +1,56 @@
+import os
+import subprocess
+
+import chess
+import chess.engine
+import pytest
+
+import neurogames
+from benchmarks.stockfish import find_stockfish, play_stockfish
+from tests.helpers import command
+from tests.tasks.test_boards import TINY
+
+
+@pytest.fixture(scope="module")
+def champion(tmp_path_factory):
+    return neurogames.evolve(task="chess", encoding="pvt", out=tmp_path_factory.mktemp("chess") / "run", **TINY).path
+
+
+def test_whole_games_against_stockfish(champion):
+    if not find_stockfish() and "CI" not in os.environ:
+        pytest.skip("needs stockfish")
+    games = list(play_stockfish(champion, 2))
+    assert [board.is_game_over(claim_draw=True) for board, _ in games] == [True, True]
+
+
+def test_it_finds_mates_and_obeys_stop(champion):
+    with chess.engine.SimpleEngine.popen_uci(command("uci", champion), timeout=120) as engine:
+        assert engine.options["Depth"].default == 1
+        board = chess.Board("kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1")
+        result = engine.play(board, chess.engine.Limit(depth=3), info=chess.engine.INFO_SCORE)
+        assert (result.move.uci(), result.info["score"].white().mate()) == ("a1a6", 2)
+        with engine.analysis(chess.Board()) as analysis:
+            next(analysis)
+        assert analysis.wait().move in chess.Board().legal_moves
+
+
+def test_bad_lines_are_answered_and_survived(champion):
+    lines = [
+        "\ufeffnonsense isready",
+        "position startpos moves e2e5",
+        "go",
+        "position fen 7k/5Q2/6K1/8/8/8/8/8 b - - 0 1",
+        "go wtime x",
+        "setoption name Hash value 1",
+        "position fen 7k/8/5K2/8/8/8/8/6R1 b - - 0 1 ",
+        "go movetime 1",
+    ]
+    done = subprocess.run(command("uci", champion), input="\r\n".join(lines).encode(), capture_output=True, check=True)
+    said = [line for line in done.stdout.decode().splitlines() if not line.startswith("info depth")]
+    assert [line for line in said if "error" not in line] == [
+        "readyok",
+        "bestmove 0000",
+        "bestmove 0000",
+        "bestmove h8h7",
+    ]
+    assert "'e2e5' is not legal" in said[1]
