@@ -15,23 +15,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from benchmarks.board_cases import paper_generation, random_openspiel, random_ours, random_pgx
+from benchmarks.timing import REPEATS, Figures, timed
 from neurogames import backend
 
-Figures = dict[str, float]
-REPEATS = 7
 CARTPOLE_POPULATION, CARTPOLE_STEPS = 1000, 500
 _PEER_GAMES = 2
 _AGEING_GENERATIONS = 2
-
-
-def timed(work: Callable[[], Any], repeats: int = REPEATS) -> Figures:
-    """The best of several calls, and how much longer the first one took."""
-    seconds = []
-    for _ in range(1 + repeats):
-        start = time.perf_counter()
-        work()
-        seconds.append(time.perf_counter() - start)
-    return {"seconds": min(seconds[1:]), "compile": max(seconds[0] - min(seconds[1:]), 0)}
 
 
 def _ghosts(run: str, which: str) -> tuple[Any, Any, Any]:
@@ -194,7 +184,11 @@ def cartpole_peer() -> Figures:
 
 
 CASES: dict[str, Callable[..., Figures]] = {
-    case.__name__: case for case in (pacman_ours, pacman_plain, genetics, cartpole_ours, cartpole_peer)
+    case.__name__: case
+    for case in (
+        *(pacman_ours, pacman_plain, genetics, cartpole_ours, cartpole_peer),
+        *(random_ours, random_pgx, random_openspiel, paper_generation),
+    )
 }
 
 if __name__ == "__main__":

@@ -14,10 +14,11 @@ from importlib import metadata
 from pathlib import Path
 
 from benchmarks import docs
-from benchmarks.cases import Figures
+from benchmarks.timing import Figures
 
 Table = list[list[str]]
 ROUNDS = 2
+_PEER_HEADINGS = ["Work", "Ours", "Peer", "Peer's", "Ratio", "Compiling, ours / peer", "Peak memory, ours / peer"]
 TRAIN = ("neurogames.train", "task=pacman_ghosts")
 
 
@@ -49,10 +50,14 @@ def case(*arguments: object, **environment: str) -> Figures:
     return json.loads(output) | figures
 
 
+def _rate(figures: Figures) -> float:
+    return figures.get("steps", 1) / figures["seconds"]
+
+
 def best_of(*cases: Callable[[], Figures]) -> list[Figures]:
     """Each case's best round. The cases take turns, so that a busy spell of the machine hits them alike."""
     rounds = [[one() for one in cases] for _ in range(ROUNDS)]
-    return [min(results, key=lambda figures: figures["seconds"]) for results in zip(*rounds, strict=True)]
+    return [max(results, key=_rate) for results in zip(*rounds, strict=True)]
 
 
 def commands(scratch: Path) -> Table:
@@ -72,19 +77,16 @@ def commands(scratch: Path) -> Table:
 
 
 def _row(work: str, peer_name: str, ours: Figures, peer: Figures) -> list[str]:
-    def rate(figures: Figures) -> float:
-        return figures.get("steps", 1) / figures["seconds"]
-
     def shown(figures: Figures) -> str:
-        return f"{rate(figures):,.0f} steps/s" if "steps" in figures else f"{figures['seconds'] * 1000:,.0f} ms"
+        return f"{_rate(figures):,.0f} steps/s" if "steps" in figures else f"{figures['seconds'] * 1000:,.0f} ms"
 
-    ratio = rate(ours) / rate(peer)
+    ratio = _rate(ours) / _rate(peer)
     costs = f"{ours['compile']:.1f} / {peer['compile']:.1f} s", f"{ours['peak']:.0f} / {peer['peak']:.0f} MB"
     return [work, shown(ours), peer_name, shown(peer), f"**{ratio:.{0 if ratio > 10 else 1}f}x**", *costs]
 
 
 def peers(run: Path) -> Table:
-    rows = [["Work", "Ours", "Peer", "Peer's", "Ratio", "Compiling, ours / peer", "Peak memory, ours / peer"]]
+    rows = [_PEER_HEADINGS]
     for which, name in (("first", "first generation"), ("last", "evolved population")):
         ours, plain = best_of(partial(case, "pacman_ours", run, which), partial(case, "pacman_plain", run, which))
         work = f"Pac-Man rollouts, NEAT's {name} ({ours['hidden']:.1f} hidden nodes on average)"
@@ -106,6 +108,28 @@ def peers(run: Path) -> Table:
     return rows
 
 
+def boards() -> Table:
+    rows = [_PEER_HEADINGS]
+    games = {"chess": ("pgx", "OpenSpiel"), "checkers": ("OpenSpiel",), "tictactoe": ("pgx", "OpenSpiel")}
+    for game, names in games.items():
+        ours, *others = best_of(*(partial(case, f"random_{name.lower()}", game) for name in ("ours", *names)))
+        for name, peer in zip(names, others, strict=True):
+            if name == "pgx":
+                plain = case("random_pgx", game, PLAIN_XLA="1")
+                peer = max(peer, plain, key=_rate)
+            rows.append(_row(f"`{game}`, random play", name, ours, peer))
+    return rows
+
+
+def searches() -> Table:
+    rows = [["A generation, on all cores", "Seconds", "Positions searched a second"]]
+    for game, work in (("checkers", "150 games at depth 4"), ("chess", "100 games at depth 4 and 2 plies of captures")):
+        figures = case("paper_generation", game)
+        rate = figures["nodes"] / figures["seconds"]
+        rows.append([f"`task={game} preset=paper`: {work}", f"{figures['seconds']:.1f}", f"{rate:,.0f}"])
+    return rows
+
+
 def scaling() -> Table:
     rows = [["Genomes, 12 x 4", "Genetics and decoding", "Memory allocated in a generation"]]
     for population in (1000, 3000, 10_000):
@@ -117,7 +141,8 @@ def scaling() -> Table:
 def machine() -> str:
     info = Path("/proc/cpuinfo")
     model = re.search(r"model name\s*: (.*)", info.read_text()) if info.exists() else None
-    versions = ", ".join(f"{name} {metadata.version(name)}" for name in ("jax", "neat-python", "evosax", "gymnax"))
+    packages = "jax", "neat-python", "evosax", "gymnax", "pgx", "open-spiel"
+    versions = ", ".join(f"{name} {metadata.version(name)}" for name in packages)
     return (
         f"Measured at commit {docs.commit()} on {model[1] if model else platform.processor()} with "
         f"{os.cpu_count()} cores and no GPU in use; Python {platform.python_version()}, {versions}."
@@ -126,19 +151,22 @@ def machine() -> str:
 
 def main() -> None:
     os.environ["JAX_PLATFORMS"] = "cpu"
-    blocks = {"machine": machine()}
+    blocks, headline = {"machine": machine()}, [_PEER_HEADINGS[:5]]
     with tempfile.TemporaryDirectory() as scratch:
         tables = {
             "commands": lambda: commands(Path(scratch)),
             "peers": lambda: peers(Path(scratch, "neat")),
+            "boards": boards,
+            "searches": searches,
             "scaling": scaling,
         }
         for name, table in tables.items():
             rows = table()
             blocks[name] = docs.markdown_table(rows)
-            if name == "peers":
-                blocks["headline"] = docs.markdown_table([row[:5] for row in rows])
+            if name in ("peers", "boards"):
+                headline += [row[:5] for row in rows[1:]]
             print(blocks[name], end="\n\n", flush=True)
+    blocks["headline"] = docs.markdown_table(headline)
     for name, markdown in blocks.items():
         docs.publish(name, markdown)
 

@@ -38,9 +38,9 @@ class Experiment:
         has_unequal_rivals = self.task.contest and hasattr(config.task.settings, "rival")
         self._second = SecondPopulation(config) if has_unequal_rivals else None
         evaluator = self._evaluator()
-        learner = Evolution(optimizer, evaluator, self.encoding.space, run.seed)
+        self.learner = Evolution(optimizer, evaluator, self.encoding.space, run.seed)
         self._header = describe_seat(self.task) | {"config": self.stored_settings}
-        self.loop = Loop(learner, evaluator, self.encoding, self._header)
+        self.loop = Loop(self.learner, evaluator, self.encoding, self._header)
 
     def _evaluator(self) -> Evaluator:
         fixed = ArenaEvaluator(self.task, self.encoding, self.config.run.seed, self.config.run.until_solved)

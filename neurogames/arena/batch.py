@@ -19,7 +19,7 @@ Strategy = Literal["one_by_one", "side_by_side"]
 
 _TILE_CANDIDATES = 256
 _TILE_EPISODES = 64
-_SLOW_TILE_EPISODES = 16
+_SLOW_TILE_EPISODES, _LONG_TILE_EPISODES = 16, 4096
 _TILE_BYTES = 2**23
 _CPU_LANES, _DEVICE_LANES = 64, 2**16
 
@@ -87,6 +87,8 @@ def play(
     shares_cores = not side_by_side and on_cpu and any(seated.is_slow for seated in table.players)
     if shares_cores:
         layout = Layout((1, _SLOW_TILE_EPISODES), (1, 1))
+    elif on_cpu and episodes >= _LONG_TILE_EPISODES:
+        layout = Layout((1, _LONG_TILE_EPISODES), (1, _CPU_LANES if side_by_side else 1))
     elif on_cpu:
         layout = _cpu_layout(count, sum(leaf[0].nbytes for leaf in leaves), side_by_side)
     else:

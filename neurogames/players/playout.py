@@ -66,7 +66,8 @@ class Table:
 
     def dice(self, key: Array, episode: Array | int = 0) -> Dice:
         key = jax.random.fold_in(key, episode // self.repeats)
-        opening, sim, *players = jax.random.split(key, 2 + len(self.players))
+        # One by one, so that XLA can leave out those that a game never uses.
+        opening, sim, *players = (jax.random.fold_in(key, die) for die in range(2 + len(self.players)))
         return Dice(opening, sim, tuple(players))
 
     def open(self, rules: Any, params: tuple[Any, ...], dice: Dice) -> Position:

@@ -7,18 +7,11 @@ from typing import ClassVar
 from neurogames.settings import setting
 from neurogames.sims.boards.checkers import Checkers
 from neurogames.tasks.boards import BoardTask, search_depth
-from neurogames.tasks.contract import Preset, for_neat, for_weights_and_biases
+from neurogames.tasks.contract import Preset, for_neat, for_weights_and_biases, training_games
 
 _DEFAULT = Preset(
-    {
-        "encoding": "mlp",
-        "population": 32,
-        "generations": 150,
-        "validate_every": 30,
-        "task.training_depth": 2,
-        "task.lead": 0.05,
-    },
-    encodings={"mlp": {"optimizer": "sep_cma_es"}},
+    {"encoding": "mlp", "population": 32, "generations": 150, "validate_every": 25, "task.lead": 0.05},
+    encodings={"mlp": {"encoding.hidden": []}},
     optimizers=for_neat({"target_species": 2, **for_weights_and_biases(init_stdev=0.1, mutate_power=0.05)}),
 )
 _PAPER = Preset(
@@ -54,9 +47,12 @@ class CheckersTask(BoardTask):
     presets: ClassVar[Mapping[str, Preset]] = {
         "quick": _DEFAULT.but(_QUICK),
         "default": _DEFAULT,
-        "best": _DEFAULT.but({"generations": 600}),
+        "best": _DEFAULT.but(
+            {"generations": 300, "validate_every": 50, "task.episodes": 16, "task.validation_episodes": 600}
+        ),
         "paper": _PAPER,
     }
 
     opponent: str = setting("material", "the PLAYER in the other seat")
+    episodes: int = training_games(8)
     depth: int = search_depth(4)

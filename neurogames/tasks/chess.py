@@ -13,8 +13,8 @@ _DEFAULT = Preset(
     {
         "encoding": "pvt",
         "population": 32,
-        "generations": 40,
-        "validate_every": 20,
+        "generations": 30,
+        "validate_every": 30,
         "task.training_depth": 1,
         "task.lead": 0.02,
     },
@@ -60,7 +60,7 @@ class ChessTask(BoardTask):
     presets: ClassVar[Mapping[str, Preset]] = {
         "quick": _DEFAULT.but(_QUICK),
         "default": _DEFAULT,
-        "best": _DEFAULT.but({"generations": 200}),
+        "best": _DEFAULT.but({"generations": 120, "validate_every": 40, "task.validation_episodes": 100}),
         "paper": _PAPER,
     }
 

@@ -54,7 +54,7 @@ class TicTacToeTask(BoardTask):
     presets: ClassVar[Mapping[str, Preset]] = {
         "quick": _DEFAULT.but({"steps": 500_000, "task.episodes": 16, "task.validation_episodes": 200}),
         "default": _DEFAULT,
-        "best": _DEFAULT.but({"steps": 1_000_000_000, "task.episodes": 256, "task.validation_episodes": 20_000}),
+        "best": _DEFAULT.but({"steps": 1_000_000_000, "task.episodes": 256, "task.validation_episodes": 20_480}),
         "paper": _PAPER,
     }
 
@@ -65,7 +65,7 @@ class TicTacToeTask(BoardTask):
     win: float = points(0.1, "a win")
     draw: float = points(0.0, "a draw")
     loss: float = points(-10.0, "a loss")
-    validation_episodes: int = game_count(4000, "games on which the champion is chosen")
+    validation_episodes: int = game_count(4096, "games on which the champion is chosen")
 
     def build(self, hire: Hire) -> Task:
         return replace(super().build(hire), champion_by_fitness=True, audit=_audit)

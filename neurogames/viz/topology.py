@@ -14,6 +14,7 @@ from neurogames.viz.layering import Layering, lay_out
 from neurogames.viz.render import placed
 from neurogames.viz.weight_maps import draw_weight_maps, suits_weight_maps
 
+MOST_INPUTS, SHOWN_INPUTS = 64, 20
 RADIUS = 9
 NODE_ROOM, LOOPED_NODE_ROOM, BEND_ROOM = 32, 50, 6
 _CURVE = np.linspace(0, 1, 19)
@@ -21,6 +22,29 @@ _KEY_ROW = 18
 
 
 def draw_network(diagram: Diagram, names: Names, title: str) -> DrawnNetwork:
+    """A wide network is drawn with just the inputs that it heeds most."""
+    kept = _shown_nodes(diagram, len(names.inputs))
+    if len(kept) == len(diagram.nodes):
+        return _draw_whole(diagram, names, title)
+    inputs = [names.inputs[node] for node in kept if node < len(names.inputs)]
+    links = np.isin(diagram.source, kept)
+    ends = np.searchsorted(kept, diagram.source[links]), np.searchsorted(kept, diagram.target[links])
+    part = Diagram(tuple(diagram.nodes[node] for node in kept), *ends, diagram.weight[links], diagram.delayed[links])
+    heading = f"{title}: the {len(inputs)} most heeded of {len(names.inputs)} inputs"
+    scene, lamps = _draw_whole(part, Names(inputs, names.outputs), heading)
+    return DrawnNetwork(scene, {int(kept[node]): lamp for node, lamp in lamps.items()})
+
+
+def _shown_nodes(diagram: Diagram, inputs: int) -> np.ndarray:
+    nodes = np.arange(len(diagram.nodes))
+    if inputs <= MOST_INPUTS:
+        return nodes
+    heed = np.bincount(diagram.source, np.abs(diagram.weight), minlength=inputs)[:inputs]
+    ranked = np.argsort(-heed, kind="stable")[: np.clip(np.count_nonzero(heed), 1, SHOWN_INPUTS)]
+    return np.append(np.sort(ranked), nodes[inputs:])
+
+
+def _draw_whole(diagram: Diagram, names: Names, title: str) -> DrawnNetwork:
     if suits_weight_maps(diagram):
         return draw_weight_maps(diagram, names, title)
     labels = names.labels()

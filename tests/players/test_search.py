@@ -63,7 +63,8 @@ def positions(sim, count, every):
         (TicTacToe(), Search(4), 20, 1),
         (Checkers(), Search(4), 20, 6),
         (Checkers(), Search(3, 4), 30, 4),
-        (Chess(), Search(2, 1), 5, 20), (Chess(), Search(1, 3), 10, 10),
+        (Chess(), Search(2, 1), 5, 20),
+        (Chess(), Search(1, 3), 10, 10),
     ],
     ids=str,
 )
