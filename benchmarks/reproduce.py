@@ -12,12 +12,12 @@ from typing import Any
 
 import neurogames
 from benchmarks import docs
-from benchmarks.rows import ROWS, Row, as_settings, train
+from benchmarks.rows import ROWS
+from benchmarks.running import Row, as_settings, train
 from neurogames.api.config import resolve
 from neurogames.errors import unknown
 
 RESULTS = Path(__file__).parent / "results"
-_PROBE_GENERATIONS = 6
 
 
 def behaviour(row: Row) -> tuple[str, dict[str, int]]:
@@ -25,7 +25,7 @@ def behaviour(row: Row) -> tuple[str, dict[str, int]]:
     traces: list[Any] = [row.seeds]
     versions = {}
     for run in row.runs:
-        summary, metrics = train(run, generations=_PROBE_GENERATIONS, steps=None)
+        summary, metrics = train(run, **as_settings(row.probe), steps=None)
         versions[summary["task"]] = summary["rules_version"]
         config = resolve(as_settings(run))
         traces += [config.to_dict(), summary["baselines"], [(line["steps"], f"{line['mean']:.4g}") for line in metrics]]

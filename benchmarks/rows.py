@@ -2,50 +2,20 @@
 
 import shutil
 import tempfile
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from scipy import stats
 
 import neurogames
+from benchmarks import board_rows
 from benchmarks.docs import ROOT
+from benchmarks.running import Row, Table, as_settings, listed, train
 from neurogames.records import statistics
 from neurogames.viz import comparison_text
 
-Table = list[list[str]]
-"""A header and lines. A line of one cell is a sentence to go under the table."""
 BOTS = ("cost_based", "rule_based", "advanced")
-
-
-@dataclass(frozen=True)
-class Row:
-    """`runs` are the settings of `neurogames train`, each run on seeds 0 to `seeds` - 1."""
-
-    table: Callable[["Row"], Table]
-    runs: tuple[str, ...] = ()
-    seeds: int = 3
-
-    def summaries(self, run: str) -> list[dict[str, Any]]:
-        return [train(run, seed=seed)[0] for seed in range(self.seeds)]
-
-
-def as_settings(words: str) -> dict[str, Any]:
-    return dict(word.split("=", 1) for word in words.split())
-
-
-def train(run: str, **changes: Any) -> tuple[dict[str, Any], list[dict[str, Any]]]:
-    with tempfile.TemporaryDirectory() as folder:
-        finished = neurogames.evolve(**as_settings(run) | changes, plots=False, out=folder)
-        assert finished.summary is not None
-        return finished.summary, finished.metrics
-
-
-def _listed(numbers: Iterable[float]) -> str:
-    return ", ".join(f"{number:.3f}" for number in numbers)
 
 
 def scores(row: Row) -> Table:
@@ -53,7 +23,7 @@ def scores(row: Row) -> Table:
     for run in row.runs:
         summaries = row.summaries(run)
         baselines = summaries[0]["baselines"]
-        lines.append([f"`{run}`", _listed(s["score"] for s in summaries), *(f"{b:.3f}" for b in baselines.values())])
+        lines.append([f"`{run}`", listed(s["score"] for s in summaries), *(f"{b:.3f}" for b in baselines.values())])
     return [["Settings", f"Test score, seeds 0 to {row.seeds - 1}", *(f"`{name}`" for name in baselines)], *lines]
 
 
@@ -95,6 +65,16 @@ def interest(row: Row) -> Table:
     players |= {f"evolved, seed {summary['seed']}": summary["metrics"] for summary in summaries}
     lines = [[name, *(f"{metrics[key]:.3f}" for key in keys)] for name, metrics in players.items()]
     return [["Ghosts", *(key.replace("_", " ").capitalize() for key in keys)], *lines]
+
+
+def coevolution(row: Row) -> Table:
+    lines = []
+    for seed in range(row.seeds):
+        summary, metrics = train(row.runs[0], seed=seed)
+        figures = metrics[0]["champion"], summary["score"], metrics[0]["rival_champion"], summary["rival"]["score"]
+        lines.append([str(seed), *(f"{figure:.3f}" for figure in figures)])
+    ghosts, pacman = "Ghosts against `cost_based`", "Pac-Man against `followers:noise=0.1`"
+    return [["Seed", f"{ghosts}: generation 1", "Test", f"{pacman}: generation 1", "Test"], *lines]
 
 
 def evaluations(published: list[str], row: Row) -> Table:
@@ -179,4 +159,10 @@ ROWS = {
     "double_pole": Row(scores, ("task=double_pole", "task=double_pole task.velocities=false"), seeds=2),
     "cartpole": Row(scores, ("task=cartpole encoding=neat", "task=cartpole encoding=mlp")),
     "statistics": Row(simulated_statistics),
+    "pacman_coevolution": Row(
+        coevolution,
+        (f"{_GHOST_TASK} encoding=mlp task.episodes=0 task.peers=4 task.hall=4 steps=1e8 validate_every=20",),
+        seeds=2,
+    ),
+    **board_rows.ROWS,
 }

@@ -42,6 +42,12 @@ def test_each_game_has_a_page_on_the_template(sim):
     assert f"Rules version {SIMS.load(sim).version}." in text
 
 
+def test_the_examples_of_board_games_work():
+    for line in code_blocks("docs/boards.md", "sh")[0].splitlines():
+        arguments = shlex.split(line)[1:]
+        assert main(arguments + ["generations=1", "plots=false"] * (arguments[0] == "train")) == 0
+
+
 def test_the_examples_work(finished_run, tmp_path):
     (tmp_path / "c.yaml").write_text(code_blocks("docs/commands.md", "yaml")[0])
     assert resolve(flatten(read_yaml("c.yaml"))).encoding.settings.hidden == [16]

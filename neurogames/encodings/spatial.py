@@ -99,12 +99,12 @@ class SpatialNetwork(Encoding):
         lone_men = np.eye(_SQUARES + 1, self.inputs, dtype=np.float32)
         lone_men[_SQUARES] = 0
         values = np.asarray(self.apply(leaves, (), jnp.asarray(lone_men))[0])[:, 0]
-        maps = [_on_board(f"A lone man, beyond 1 (a king is {leaves['king']:.1f})", values[:-1] - values[-1])]
+        maps = [_on_board(f"A lone man (kings count {leaves['king']:.1f})", values[:-1] - values[-1])]
         heed = np.abs(leaves["weights_1"]).sum(axis=1)
         for side in range(3, 9):
             window = int(np.argmax(heed * [size == side for size, _, _ in WINDOWS]))
             weights = np.where(_SEES[:, window], leaves["weights_0"][:, window], np.nan)
-            maps.append(_on_board(f"The most heeded {side} x {side} window", weights))
+            maps.append(_on_board(f"Most heeded {side} x {side} window", weights))
         return maps
 
 

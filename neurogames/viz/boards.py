@@ -8,12 +8,12 @@ import numpy as np
 from neurogames.encodings.contract import BoardMap
 from neurogames.shapes import Rect, Scene, Shape, Text
 from neurogames.viz.colours import FAINT, INK, MUTED, PAPER, signed
-from neurogames.viz.drawn import HEADING_HEIGHT, LABEL_SIZE, MARGIN
+from neurogames.viz.drawn import HEADING_HEIGHT, LABEL_SIZE, MARGIN, NOTE_SIZE
 
 _SQUARE = 32
 _ACROSS = 3
 _TITLE_HEIGHT, _GAP = 22, 26
-_NOTE = "The player's own side is at the bottom. Blue is good for it and orange bad; numbers are hundredths."
+_NOTE = "The player's own side is at the bottom. Blue is good for it and orange bad."
 
 
 def draw_boards(maps: Sequence[BoardMap], title: str) -> Scene:
@@ -27,10 +27,14 @@ def draw_boards(maps: Sequence[BoardMap], title: str) -> Scene:
 
 
 def _board(board: BoardMap, left: float, top: float) -> list[Shape]:
-    """Each board has its own scale of colour."""
+    """Each board has its own unit and scale of colour."""
     rows, columns = board.values.shape
     largest = max(float(np.nanmax(np.abs(board.values))), 1e-9)
-    shapes: list[Shape] = [Text(left, top + _TITLE_HEIGHT / 2, board.title, LABEL_SIZE, INK)]
+    unit = 10.0 ** (math.floor(math.log10(largest)) - 1)
+    shapes: list[Shape] = [
+        Text(left, top + _TITLE_HEIGHT / 2, board.title, LABEL_SIZE, INK),
+        Text(left + columns * _SQUARE, top + _TITLE_HEIGHT / 2, f"x {unit:g}", NOTE_SIZE, MUTED, "end"),
+    ]
     top += _TITLE_HEIGHT
     shapes.append(Rect(left - 1, top - 1, columns * _SQUARE + 1, rows * _SQUARE + 1, "#c9cfd8"))
     for (row, column), value in np.ndenumerate(board.values):
@@ -38,5 +42,5 @@ def _board(board: BoardMap, left: float, top: float) -> list[Shape]:
         shapes.append(Rect(x, y, _SQUARE - 1, _SQUARE - 1, FAINT if np.isnan(value) else signed(value / largest)))
         if not np.isnan(value):
             ink = PAPER if abs(value) > 0.65 * largest else INK
-            shapes.append(Text(x + _SQUARE / 2, y + _SQUARE / 2, str(round(100 * value)), 10, ink, "middle"))
+            shapes.append(Text(x + _SQUARE / 2, y + _SQUARE / 2, str(round(value / unit)), 10, ink, "middle"))
     return shapes

@@ -12,7 +12,7 @@ from neurogames.viz.drawn import HEADING_HEIGHT, LABEL_SIZE, MARGIN, NOTE_SIZE, 
 from neurogames.viz.fonts import text_width
 from neurogames.viz.layering import Layering, lay_out
 from neurogames.viz.render import placed
-from neurogames.viz.weight_maps import draw_weight_maps, suits_weight_maps
+from neurogames.viz.weight_maps import MOST_CELLS, draw_weight_maps, suits_weight_maps
 
 MOST_INPUTS, SHOWN_INPUTS = 64, 20
 RADIUS = 9
@@ -24,7 +24,7 @@ _KEY_ROW = 18
 def draw_network(diagram: Diagram, names: Names, title: str) -> DrawnNetwork:
     """A wide network is drawn with just the inputs that it heeds most."""
     kept = _shown_nodes(diagram, len(names.inputs))
-    if len(kept) == len(diagram.nodes):
+    if len(kept) == len(diagram.nodes) or (len(names.inputs) <= MOST_CELLS and suits_weight_maps(diagram)):
         return _draw_whole(diagram, names, title)
     inputs = [names.inputs[node] for node in kept if node < len(names.inputs)]
     links = np.isin(diagram.source, kept)

@@ -1,0 +1,46 @@
+"""What a row of learning figures is, and how its runs are made."""
+
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+import neurogames
+from neurogames.api.runs import Run
+
+Table = list[list[str]]
+"""A header and lines. A line of one cell is a sentence to go under the table."""
+
+
+@dataclass(frozen=True)
+class Row:
+    """`runs` are the settings of `neurogames train`, each run on seeds 0 to `seeds` - 1."""
+
+    table: Callable[["Row"], Table]
+    runs: tuple[str, ...] = ()
+    seeds: int = 3
+    probe: str = "generations=6"  # the short run that tells whether a row's behaviour has changed
+
+    def summaries(self, run: str) -> list[dict[str, Any]]:
+        return [train(run, seed=seed)[0] for seed in range(self.seeds)]
+
+
+def as_settings(words: str) -> dict[str, Any]:
+    return dict(word.split("=", 1) for word in words.split())
+
+
+@contextmanager
+def trained(run: str, **changes: Any) -> Iterator[Run]:
+    with tempfile.TemporaryDirectory() as folder:
+        yield neurogames.evolve(**as_settings(run) | changes, plots=False, out=folder)
+
+
+def train(run: str, **changes: Any) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+    with trained(run, **changes) as finished:
+        assert finished.summary is not None
+        return finished.summary, finished.metrics
+
+
+def listed(numbers: Iterable[float]) -> str:
+    return ", ".join(f"{number:.3f}" for number in numbers)
