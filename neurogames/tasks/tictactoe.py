@@ -14,8 +14,8 @@ from neurogames.tasks.contract import Hire, Preset, Task, for_neat, for_weights_
 _EMPTY_SQUARES = (9, 8, 7, 6, 5, 4, 3, 2, 1)
 
 _DEFAULT = Preset(
-    {"encoding": "mlp", "population": 128, "steps": 60_000_000},
-    encodings={"mlp": {"encoding.hidden": [24]}},
+    {"encoding": "mlp", "population": 128, "steps": 100_000_000, "validate_every": 25},
+    encodings={"mlp": {"encoding.hidden": [32]}},
     optimizers=for_neat({"target_species": 4, **for_weights_and_biases(mutate_power=0.3)}),
 )
 _PAPER = Preset(
@@ -54,13 +54,13 @@ class TicTacToeTask(BoardTask):
     presets: ClassVar[Mapping[str, Preset]] = {
         "quick": _DEFAULT.but({"steps": 500_000, "task.episodes": 16, "task.validation_episodes": 200}),
         "default": _DEFAULT,
-        "best": _DEFAULT.but({"steps": 1_000_000_000, "task.episodes": 256, "task.validation_episodes": 20_480}),
+        "best": _DEFAULT.but({"steps": 400_000_000, "task.episodes": 256, "task.validation_episodes": 20_480}),
         "paper": _PAPER,
     }
 
     opponent: str = setting("perfect:noise=0.5", "the PLAYER in the other seat")
     test_opponent: str | None = setting("rule_based", "another PLAYER for the test games")
-    episodes: int = training_games(64)
+    episodes: int = training_games(128)
     opening: int = plies(0, "random plies at the start of a game; 2 if neither player has any luck")
     win: float = points(0.1, "a win")
     draw: float = points(0.0, "a draw")
