@@ -6,7 +6,7 @@ import numpy as np
 
 from neurogames.sims.boards.chess.board import KINDS, MIRROR, OWN, THEIR
 from neurogames.sims.boards.chess.move_list import kinds_by_square
-from neurogames.sims.boards.chess.squares import WORD
+from neurogames.sims.boards.squares import WORD
 
 
 class Piece(NamedTuple):

@@ -15,7 +15,7 @@ from math import gcd
 import numpy as np
 
 from neurogames.sims.boards.chess.board import BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK
-from neurogames.sims.boards.chess.squares import Squares, constant, table
+from neurogames.sims.boards.squares import Squares, constant, table
 
 Step = tuple[int, int]  # files to the east, ranks to the north
 

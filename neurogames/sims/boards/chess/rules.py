@@ -29,10 +29,10 @@ from neurogames.sims.boards.chess.board import (
     Position,
     armies,
 )
-from neurogames.sims.boards.chess.fence import kept
 from neurogames.sims.boards.chess.legal import legal_moves
 from neurogames.sims.boards.chess.move_list import Move, nth_move, prize_ends
-from neurogames.sims.boards.chess.squares import Squares, constant, just, mirrored
+from neurogames.sims.boards.fence import kept
+from neurogames.sims.boards.squares import Squares, constant, just, mirrored
 
 ENDINGS = ("running", "checkmate", "stalemate", "repetition", "fifty_moves", "insufficient_material", "move_cap")
 
