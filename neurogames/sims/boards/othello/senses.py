@@ -1,0 +1,98 @@
+"""What a player is shown of a board. Each view is a function of a board and the colour that looks at it."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import jax
+import jax.numpy as jnp
+from jax import Array, lax
+
+from neurogames.sims.boards.fence import kept
+from neurogames.sims.boards.othello.board import CORNERS, EDGES, NEAR_CORNERS, SQUARE_NAMES, Board
+from neurogames.sims.boards.othello.lines import around, open_squares
+from neurogames.sims.boards.squares import WORD, Squares
+
+_SIDES = ("own", "their")
+_MEASURES = (
+    *(f"{name} balance" for name in ("corner", "near corner", "edge", "mobility", "frontier", "disc")),
+    "fullness",
+)
+_HALF_FULL, _HALF_GAME = 34, 30
+"""The discs on the board halfway through, and those placed by then."""
+
+
+class View(NamedTuple):
+    names: tuple[str, ...]
+    features: Callable[[Board, Array], Array]
+
+
+def sides(board: Board, colour: Array) -> tuple[Squares, Squares]:
+    """This colour's discs, and the other's."""
+    is_to_move = board.colour == colour
+    own = board.mover.when(is_to_move) | board.other.when(~is_to_move)
+    return own, (board.mover | board.other) & ~own
+
+
+def flags(squares: Squares) -> Array:
+    """1 for each square in the set and 0 for the rest; int32 [64]."""
+    numbers = lax.iota(jnp.uint32, 2 * WORD)
+    words = jnp.where(numbers < WORD, squares.low, squares.high)
+    return (words >> (numbers & (WORD - 1)) & 1).astype(jnp.int32)
+
+
+@jax.jit
+def discs(board: Board, colour: Array) -> Array:
+    own, their = kept(sides(board, colour))
+    return (flags(own) - flags(their)).astype(jnp.float32)
+
+
+@jax.jit
+def _discs_and_measures(board: Board, colour: Array) -> Array:
+    return _joined(discs(board, colour), _measures(board, colour))
+
+
+def _measures(board: Board, colour: Array) -> Array:
+    mover, other = board.mover, board.other
+    taken = mover | other
+
+    def lead_in(squares: Squares) -> Array:
+        return (mover & squares).size() - (other & squares).size()
+
+    balances = (
+        lead_in(CORNERS) / 1,
+        lead_in(around(~taken & CORNERS)) / 2,
+        lead_in(EDGES) / 4,
+        (board.open.size() - open_squares(other, mover).size()) / 4,
+        lead_in(around(~taken)) / 8,
+        lead_in(taken) / 16,
+    )
+    sign = jnp.where(board.colour == colour, jnp.float32(1), jnp.float32(-1))
+    fullness = (taken.size() - _HALF_FULL) / _HALF_GAME
+    return jnp.stack(kept([*(sign * balance for balance in balances), fullness]))
+
+
+@jax.jit
+def _planes(board: Board, colour: Array) -> Array:
+    return _joined(*(flags(side).astype(jnp.float32) for side in kept(sides(board, colour))))
+
+
+@jax.jit
+def _counts(board: Board, colour: Array) -> Array:
+    both = sides(board, colour)
+    regions = (board.mover | board.other, CORNERS, EDGES, NEAR_CORNERS)
+    return kept(jnp.stack(kept([(side & region).size().astype(jnp.float32) for region in regions for side in both])))
+
+
+def _joined(*parts: Array) -> Array:
+    """Joining finished arrays is a plain copy. Fused with anything else, it tests the index of every number."""
+    return kept(jnp.concatenate(kept(parts)))
+
+
+VIEWS = {
+    "default": View((*SQUARE_NAMES, *_MEASURES), _discs_and_measures),
+    "planes": View(tuple(f"{side} {square}" for side in _SIDES for square in SQUARE_NAMES), _planes),
+    "counts": View(
+        tuple(f"{side}_{region}" for region in ("discs", "corners", "edges", "near_corners") for side in _SIDES),
+        _counts,
+    ),
+}
