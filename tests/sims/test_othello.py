@@ -67,7 +67,7 @@ def test_random_games_agree_with_openspiel():
             assert (int(GAME.count(board)), int(GAME.colour(board))) == (len(actions), state.current_player())
             assert GAME.move_names(board) == [state.action_to_string(action) for action in actions]
             index = rng.randrange(len(actions))
-            legal, action, board = jax.device_get(step(board, index))
+            legal, action, board = jax.tree.map(np.asarray, step(board, index))
             assert (np.flatnonzero(legal).tolist(), action) == (actions, actions[index])
             state.apply_action(actions[index])
             assert GAME.format(board)[:64] == position_of(state)
@@ -92,7 +92,7 @@ def test_a_side_with_no_square_must_pass():
 def test_a_wipe_out_ends_the_game_and_pays_the_winner(first_seat):
     rules, action = Rules(np.int32(first_seat)), np.int32(NAMES.index("f4"))
     state = State(played("d3 c3 b3 d2 e1 d6 d7 e3"), np.int32(8))
-    state, rewards = GAME.advance(rules, state, (action, action), jax.random.key(0))
+    state, rewards = jax.jit(GAME.advance)(rules, state, (action, action), jax.random.key(0))
     assert sorted(GAME.format(state.board)[:64].replace("-", "")) == ["X"] * 13
     assert GAME.endings[GAME.ending(rules, state)] == "no_moves"
     assert (rewards[first_seat], rewards[1 - first_seat]) == (1, -1)

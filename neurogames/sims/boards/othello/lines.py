@@ -1,4 +1,4 @@
-"""Lines of discs, followed in all eight directions without a loop.
+"""Lines of discs, followed in all eight directions at once: one lane of a vector for each.
 
 A step adds one of these to a square's number:
 
@@ -6,58 +6,64 @@ A step adds one of these to a square's number:
     -1  .  1
      7  8  9
 
-The fills take sets of JAX words or, on the host, of NumPy words.
+`line_ends` and `around` also work on the host, with NumPy words.
 """
 
-import operator
-from functools import reduce
+import numpy as np
 
+from neurogames.sims.boards.fence import kept
 from neurogames.sims.boards.othello.board import region
-from neurogames.sims.boards.squares import WORD, Squares
+from neurogames.sims.boards.squares import WORD, Squares, table
 
-_INNER_COLUMNS = region(columns="bcdefg")
-_OFF_LEFT, _OFF_RIGHT = region(columns="bcdefgh"), region(columns="abcdefg")
-_STEPS = (1, -1, 7, -7, 8, -8, 9, -9)
+_ACROSS, _DOWN, _SLANTED = region(columns="bcdefg"), region(rows="234567"), region("bcdefg", "234567")
+_STEPS = np.array([1, 7, 8, 9, -1, -7, -8, -9])
+_IS_BACKWARD = np.where(_STEPS < 0, 0xFFFFFFFF, 0).astype(np.uint32)
+_FLANKABLE = table([_ACROSS, _SLANTED, _DOWN, _SLANTED] * 2)
+"""For each step, the squares with a neighbour both ways. Lines keep to these, so none wraps round the board."""
+_HAS_LEFT, _HAS_RIGHT = region(columns="bcdefgh"), region(columns="abcdefg")
+_HAS_ABOVE, _HAS_BELOW = region(rows="2345678"), region(rows="1234567")
 
 
 def open_squares(own: Squares, their: Squares) -> Squares:
-    """The empty squares from which a line of their discs ends in an own disc."""
-    ends = (_shifted(_line(own, their, step), step) for step in _STEPS)
-    return reduce(operator.or_, ends) & ~(own | their)
+    """The empty squares from which a line of their discs leads to an own disc."""
+    own, their = kept((own, their))
+    return _in_any_direction(line_ends(own, their)) & ~(own | their)
 
 
 def flipped(placed: Squares, own: Squares, their: Squares) -> Squares:
     """Their discs that lie in unbroken lines between the placed disc and an own one."""
+    lines = _lines(kept(placed), their)
+    return _in_any_direction(lines.when(_stepped(lines).meets(own)))
 
-    def outflanked(step: int) -> Squares:
-        line = _line(placed, their, step)
-        return line.when(_shifted(line, step).meets(own))
 
-    return reduce(operator.or_, map(outflanked, _STEPS))
+def line_ends(own: Squares, their: Squares) -> Squares:
+    """For each direction, the squares that lie beyond an own disc and then one or more of theirs."""
+    return _stepped(_lines(own, their))
 
 
 def around(squares: Squares) -> Squares:
     """The squares and their neighbours."""
-    wide = squares | _shifted(squares & _OFF_RIGHT, 1) | _shifted(squares & _OFF_LEFT, -1)
-    return wide | _shifted(wide, 8) | _shifted(wide, -8)
+    wide = squares | (squares & _HAS_RIGHT).turned(1) | (squares & _HAS_LEFT).turned(-1)
+    return wide | (wide & _HAS_BELOW).turned(8) | (wide & _HAS_ABOVE).turned(-8)
 
 
-def _line(starts: Squares, discs: Squares, step: int) -> Squares:
-    """The discs that follow a start without a gap. There are six at most, found one, one, two and two at a time.
-
-    A disc at the side of the board can only be outflanked along the side. Leaving it out keeps lines from wrapping.
-    """
-    inner = discs if abs(step) == 8 else discs & _INNER_COLUMNS
-    pairs = inner & _shifted(inner, step)
-    line = inner & _shifted(starts, step)
-    line |= inner & _shifted(line, step)
-    line |= pairs & _shifted(line, 2 * step)
-    return line | pairs & _shifted(line, 2 * step)
+def _lines(starts: Squares, discs: Squares) -> Squares:
+    """For each direction, the discs that follow a start without a gap: six at most, found 1, 1, 2 and 2 at a time."""
+    singles = discs & _FLANKABLE
+    pairs = singles & _stepped(singles)
+    lines = singles & _stepped(starts)
+    lines |= singles & _stepped(lines)
+    lines |= pairs & _stepped(lines, 2)
+    return lines | pairs & _stepped(lines, 2)
 
 
-def _shifted(squares: Squares, places: int) -> Squares:
-    """With `places` added to each square's number. What passes either end is lost."""
-    low, high = squares
-    if places > 0:
-        return Squares(low << places, high << places | low >> (WORD - places))
-    return Squares(low >> -places | high << (WORD + places), high >> -places)
+def _stepped(squares: Squares, steps: int = 1) -> Squares:
+    """`Squares.turned` by each direction's steps, with a cheaper exchange of the words in the backward lanes."""
+    exchange = (squares.low ^ squares.high) & _IS_BACKWARD
+    low, high = squares.low ^ exchange, squares.high ^ exchange
+    places = (steps * _STEPS % WORD).astype(np.uint32)
+    return Squares(low << places | high >> (WORD - places), high << places | low >> (WORD - places))
+
+
+def _in_any_direction(squares: Squares) -> Squares:
+    return kept(squares).union()

@@ -7,7 +7,7 @@ import numpy as np
 
 from neurogames.errors import UserError, quote
 from neurogames.sims.boards.othello.board import CENTRE, SQUARE_NAMES, Board
-from neurogames.sims.boards.othello.lines import around, open_squares
+from neurogames.sims.boards.othello.lines import around, line_ends
 from neurogames.sims.boards.squares import Squares, constant, members
 
 MARKS, EMPTY = "XO", "-"
@@ -25,8 +25,8 @@ def read(text: str) -> Board:
         return read(START)
     if reason := _why_malformed(letters):
         raise UserError(f"{quote(text)} is not an Othello position: {reason}.")
-    *cells, side = letters.upper()
-    discs = [constant(number for number, cell in enumerate(cells) if cell == mark) for mark in MARKS]
+    marks, side = letters[:-1].upper(), letters[-1].upper()
+    discs = [constant(number for number, cell in enumerate(marks) if cell == mark) for mark in MARKS]
     if reason := _why_impossible(discs[0] | discs[1]):
         raise UserError(f"{quote(text)} is impossible: {reason}.")
     colour = MARKS.index(side)
@@ -73,6 +73,10 @@ def _why_impossible(taken: Squares) -> str | None:
 
 
 def _set_up(mover: Squares, other: Squares, colour: int) -> Board:
-    squares = open_squares(mover, other)
-    moves = len(members(squares)) or min(len(members(open_squares(other, mover))), 1)
+    squares = _open_squares(mover, other)
+    moves = len(members(squares)) or min(len(members(_open_squares(other, mover))), 1)
     return Board(mover, other, squares, np.int32(moves), np.int32(colour))
+
+
+def _open_squares(own: Squares, their: Squares) -> Squares:
+    return Squares(*map(np.bitwise_or.reduce, line_ends(own, their))) & ~(own | their)

@@ -9,23 +9,21 @@ from neurogames.sims.boards.othello import lines
 from neurogames.sims.boards.othello.board import Board
 from neurogames.sims.boards.squares import Squares, just
 
-_open_squares = jax.jit(lines.open_squares)
-
 
 @jax.jit
 def after(board: Board, action: Array) -> Board:
     """A pass is a number off the board, so it places nothing and flips nothing."""
     placed = just(action)
-    flipped = kept(lines.flipped(placed, board.mover, board.other))
+    flipped = lines.flipped(placed, board.mover, board.other)
     mover, other = board.other & ~flipped, board.mover | flipped | placed
-    squares = kept(_open_squares(mover, other))
+    squares = kept(lines.open_squares(mover, other))
     moves = lax.cond(squares.size() > 0, squares.size, lambda: _passes(mover, other))
     return Board(mover, other, squares, kept(moves), board.colour ^ 1)
 
 
 def _passes(mover: Squares, other: Squares) -> Array:
     """For a side with no square: 1 if the other has one, so that it must pass, else 0."""
-    return jnp.minimum(_open_squares(other, mover).size(), 1)
+    return jnp.minimum(lines.open_squares(other, mover).size(), 1)
 
 
 def result(board: Board) -> Array:
