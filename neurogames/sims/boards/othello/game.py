@@ -15,6 +15,7 @@ from neurogames.sims.boards.othello import notation, rules, senses
 from neurogames.sims.boards.othello.board import COLOUR_NAMES, CORNERS, PASS, SQUARE_NAMES, Board
 from neurogames.sims.boards.othello.picture import picture
 from neurogames.sims.contract import Discrete
+from neurogames.sims.geometry import Geometry, Place, grid, planes
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class Othello(BoardGame):
     piece_values: ClassVar[Mapping[str, float]] = {"disc": 1}
     deepest_perft: ClassVar[int] = 11
     perft_counts_finished: ClassVar[bool] = True
-    lockstep: ClassVar[bool] = True
+    lockstep: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
         if self.inputs not in senses.VIEWS:
@@ -85,6 +86,10 @@ class Othello(BoardGame):
         """The first seat's lead in discs, and how many corners it has."""
         own, _ = senses.sides(state.board, rules.first_seat)
         return super().facts(rules, state) | {"corners": (own & CORNERS).size().astype(jnp.float32)}
+
+    def geometry(self, seat: int) -> Geometry:
+        sheets, singles = divmod(len(self.feature_names), len(SQUARE_NAMES))
+        return Geometry(planes(*[grid(8, 8)] * sheets, singles=singles), (*grid(8, 8), Place(0, 0)))
 
     def parse(self, text: str) -> Board:
         """Reads 64 of X, O and -, then the side to move; or the word "startpos"."""
