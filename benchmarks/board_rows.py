@@ -95,7 +95,7 @@ def payoffs(row: Row) -> Table:
     ]
 
 
-_BLONDIE = "task=checkers preset=paper generations=140"
+_BLONDIE = "task=checkers preset=paper generations=84"
 ROWS = {
     "tictactoe": Row(audits, ("task=tictactoe preset=default", "task=tictactoe preset=best"), seeds=2),
     "tictactoe_paper": Row(payoffs, ("task=tictactoe preset=paper",), seeds=20),

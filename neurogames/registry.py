@@ -44,7 +44,7 @@ class Registry:
         if not isinstance(name, str):
             raise UserError(f"{self.what} must be a name, not {quote(name)}.")
         if name not in self:
-            raise unknown(self.what, name, self._entries)
+            raise unknown(self.what, name, {known.partition("@")[0] for known in self._entries})
         return name.strip().lower()
 
     def load(self, name: str) -> Any:
@@ -67,6 +67,8 @@ SIMS = Registry(
         "tictactoe": "boards.tictactoe:TicTacToe",
         "checkers": "boards.checkers:Checkers",
         "chess": "boards.chess:Chess",
+        "othello": "boards.othello:Othello",
+        "boxes": "boxes:Boxes",
     },
 )
 TASKS = Registry(
@@ -80,11 +82,23 @@ TASKS = Registry(
         "tictactoe": "tictactoe:TicTacToeTask",
         "checkers": "checkers:CheckersTask",
         "chess": "chess:ChessTask",
+        "othello": "othello:OthelloTask",
+        "boxes": "boxes:BoxesTask",
     },
 )
 ENCODINGS = Registry(
     "encoding",
-    {"mlp": "dense:Mlp", "rnn": "dense:Rnn", "neat": "neat:Neat", "spatial": "spatial:Spatial", "pvt": "pvt:Pvt"},
+    {
+        "mlp": "dense:Mlp",
+        "rnn": "dense:Rnn",
+        "neat": "neat:Neat",
+        "marker": "marker:Marker",
+        "hyperneat": "painted:HyperNeat",
+        "hypergp": "painted:HyperGp",
+        "gp": "gp:Gp",
+        "spatial": "spatial:Spatial",
+        "pvt": "pvt:Pvt",
+    },
 )
 OPTIMIZERS = Registry(
     "optimizer",
@@ -114,6 +128,7 @@ PLAYERS = Registry(
         "near_optimal": "pacman:NearOptimal",
         "rule_based@tictactoe": "tictactoe:RuleBased",
         "perfect": "tictactoe:Perfect",
+        "wpc": "othello:Wpc",
         "material": "alphabeta:Material",
         "alphabeta": "alphabeta:AlphaBeta",
     },

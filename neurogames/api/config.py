@@ -16,7 +16,8 @@ from neurogames.settings import make_settings, setting
 
 if TYPE_CHECKING:
     from neurogames.encodings import Encoding
-    from neurogames.tasks import Task
+    from neurogames.sims.geometry import Geometry
+    from neurogames.tasks import Preset, Task
 
 PARTS = ("task", "encoding", "optimizer")
 BUDGET = ("generations", "steps", "minutes")
@@ -65,7 +66,14 @@ class Config:
             raise UserError(
                 f"encoding {self.encoding.name} is for {game} alone. For {self.task.name}, try mlp or neat."
             )
-        return self.encoding.settings.build(len(task.seat.features), len(task.outputs))
+        return self.encoding_of_shape(len(task.seat.features), len(task.outputs), task.sim.geometry(task.seat_index))
+
+    @property
+    def uses_geometry(self) -> bool:
+        return getattr(self.encoding.settings, "uses_geometry", False)
+
+    def encoding_of_shape(self, inputs: int, outputs: int, geometry: "Geometry | None") -> "Encoding":
+        return self.encoding.settings.build(inputs, outputs, *[geometry] * self.uses_geometry)
 
     def notice_file_shape(self, inputs: int, outputs: int) -> None:
         for what, theirs, ours in zip(("inputs", "outputs"), self.file_shape, (inputs, outputs), strict=True):
@@ -120,8 +128,10 @@ def overlay(below: Layer, above: Layer) -> Layer:
 
 def _kind(encoding: object) -> str | None:
     """The kind of genome; None for a sweep of encodings."""
-    is_name = isinstance(encoding, str) and encoding in ENCODINGS
-    return OPTIMIZERS.load(ENCODINGS.load(str(encoding)).default_optimizer).kind if is_name else None
+    if not (isinstance(encoding, str) and encoding in ENCODINGS):
+        return None
+    declared = ENCODINGS.load(encoding)
+    return getattr(declared, "kind", None) or OPTIMIZERS.load(declared.default_optimizer).kind
 
 
 def read_settings(path: str | Path) -> tuple[Layer, bool]:
@@ -158,12 +168,8 @@ def resolve(given: Layer) -> Config:
     preset = presets[preset_name]
 
     encoding = ENCODINGS.check(given.get("encoding") or preset.settings["encoding"])
-    layer = {**preset.settings, **preset.encodings.get(encoding, {}), "encoding": encoding}
-    default_optimizer = layer.get("optimizer") or ENCODINGS.load(encoding).default_optimizer
-    optimizer = OPTIMIZERS.check(given.get("optimizer") or default_optimizer)
-    if OPTIMIZERS.load(optimizer).kind != _kind(encoding):
-        raise UserError(f"optimizer {optimizer} cannot evolve encoding {encoding}. Try optimizer={default_optimizer}.")
-    layer |= {**preset.optimizers.get(optimizer, {}), "optimizer": optimizer}
+    layer = _preset_layer(preset, encoding, given.get("optimizer"))
+    optimizer = layer["optimizer"]
 
     file_shape = None, None
     if _part("optimizer", layer | given | {"optimizer": optimizer}).settings.__dict__.get("config"):
@@ -174,10 +180,37 @@ def resolve(given: Layer) -> Config:
     run = replace(make_settings(RunSettings, _top_level(layer)), preset=preset_name)
     if all(getattr(run, key) is None for key in BUDGET):
         raise UserError("a run needs a budget: generations=, steps= or minutes=.")
-    task, *others = (_part(part, layer) for part in PARTS)
-    if hasattr(task.settings, "self_contained"):
-        task = task._replace(settings=task.settings.self_contained())
-    return Config(run, task, others[0], others[1], file_shape)
+    task, network, search = (_self_contained(_part(part, layer)) for part in PARTS)
+    return Config(run, task, network, search, file_shape)
+
+
+def _self_contained(part: Part) -> Part:
+    """With the text of any file that its settings name."""
+    return part._replace(settings=part.settings.self_contained()) if hasattr(part.settings, "self_contained") else part
+
+
+def _preset_layer(preset: "Preset", encoding: str, chosen_optimizer: str | None) -> Layer:
+    """A preset tunes optimizers for networks of weights. An encoding with `optimizer_settings` brings its own."""
+    layer = {**preset.settings, **preset.encodings.get(encoding, {}), "encoding": encoding}
+    declared = ENCODINGS.load(encoding)
+    usual = (
+        layer["optimizer"]
+        if "optimizer" in layer and _fits(layer["optimizer"], encoding)
+        else declared.default_optimizer
+    )
+    optimizer = OPTIMIZERS.check(chosen_optimizer or usual)
+    if not _fits(optimizer, encoding):
+        raise UserError(f"optimizer {optimizer} cannot evolve encoding {encoding}. Try optimizer={usual}.")
+    if not hasattr(declared, "optimizer_settings"):
+        return {**layer, **preset.optimizers.get(optimizer, {}), "optimizer": optimizer}
+    layer = flatten({"optimizer": declared.optimizer_settings}) | layer | {"optimizer": optimizer}
+    known = {f"optimizer.{field.name}" for field in fields(OPTIMIZERS.load(optimizer))}
+    return {key: value for key, value in layer.items() if key in known or not key.startswith("optimizer.")}
+
+
+def _fits(optimizer: str, encoding: str) -> bool:
+    declared = OPTIMIZERS.load(optimizer)
+    return _kind(encoding) in (declared.kind, *getattr(declared, "other_kinds", ()))
 
 
 def _top_level(layer: Layer) -> Layer:

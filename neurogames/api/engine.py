@@ -1,5 +1,6 @@
 """A chess player that is given positions one at a time, as a chess program gives them."""
 
+import re
 import time
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -43,6 +44,7 @@ class Engine:
         self._after = jax.jit(sim.after)
         self._think = jax.jit(self._searcher.think)
         self._line: tuple[str, list[str]] = "", []
+        self._is_warm = False
         self.new_game()
 
     def new_game(self) -> None:
@@ -53,7 +55,7 @@ class Engine:
         """The moves are played out, so that repetitions are known. If one is illegal, nothing changes."""
         known_fen, known = self._line
         goes_on = fen == known_fen and list(moves[: len(known)]) == known
-        board = self._board if goes_on else self._sim.parse(fen)
+        board = self._board if goes_on else self._sim.parse(_forgiven(fen))
         for move in moves[len(known) if goes_on else 0 :]:
             legal = self._sim.move_names(board)
             if move.lower() not in legal:
@@ -68,8 +70,10 @@ class Engine:
 
     def warm_up(self) -> None:
         """Compiles everything, so that no clock runs meanwhile."""
-        self._after(self._board, np.int32(0))
-        self._think(self._params, self._memory, self._board, jax.random.key(0), np.int32(1))
+        if not self._is_warm:
+            self._after(self._board, np.int32(0))
+            self._think(self._params, self._memory, self._board, jax.random.key(0), np.int32(1))
+            self._is_warm = True
 
     def deepen(self, depth: int, seconds: float, go_on: Callable[[], bool]) -> Iterator[Thought]:
         """The best move at each depth in turn. A ply is begun only if it should end in time, and always ends."""
@@ -80,3 +84,18 @@ class Engine:
             yield Thought(ply, legal[found.move], float(found.value), int(found.nodes))
             if not go_on() or (time.monotonic() - started) * _GROWTH > seconds:
                 break
+
+
+_CASTLINGS = {"K": ("e1", "h1", "KR"), "Q": ("e1", "a1", "KR"), "k": ("e8", "h8", "kr"), "q": ("e8", "a8", "kr")}
+
+
+def _forgiven(fen: str) -> str:
+    """Without two slips that the position editors of chess programs make: move 0, and stale castling rights."""
+    fields = fen.split()
+    if len(fields) < 4:
+        return fen
+    squares = re.sub(r"[1-8]", lambda run: "-" * int(run[0]), fields[0]).replace("/", "")
+    pieces = dict(zip((file + rank for rank in "87654321" for file in "abcdefgh"), squares, strict=False))
+    stale = {right for right, (*homes, wanted) in _CASTLINGS.items() if [*map(pieces.get, homes)] != [*wanted]}
+    fields[2] = "".join(right for right in fields[2] if right not in stale) or "-"
+    return " ".join(fields[:5] if fields[5:] == ["0"] else fields)

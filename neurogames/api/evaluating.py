@@ -6,10 +6,12 @@ from pathlib import Path
 from typing import Any
 
 from neurogames.api.config import check_keys, flatten, overlay, resolve
+from neurogames.api.opponents import mention
 from neurogames.api.players import hire, names_a_run, own_search
 from neurogames.api.runs import Run, load
 from neurogames.errors import UserError
 from neurogames.records.files import write_atomically
+from neurogames.records.folder import is_run
 from neurogames.settings import make_settings, setting
 
 
@@ -33,8 +35,9 @@ def evaluate(player: str | Path | Run, /, **settings: Any) -> dict[str, Any]:
     check_keys(layer)
     if unused := layer.keys() & {"task.episodes", "task.validation_episodes"}:
         raise UserError(f"{min(unused)} is for training. The number of test games is episodes=.")
-    if names_a_run(player):
-        layer = overlay({key: value for key, value in load(player).settings.items() if key.startswith("task")}, layer)
+    path = player if names_a_run(player) else mention(player).path
+    if source := load(path) if path and is_run(path) else None:
+        layer = overlay({key: value for key, value in source.settings.items() if key.startswith("task")}, layer)
     if options.episodes is not None:
         layer["task.test_episodes"] = options.episodes
     name, task_settings = resolve(layer).task
@@ -53,6 +56,8 @@ def evaluate(player: str | Path | Run, /, **settings: Any) -> dict[str, Any]:
     task = task_settings.build(hire)
     target = None if options.save is None else checked_target(task, options.save)
     entrant = hire(player, task.sim, task.seat_index, task.test.search)
+    if source and names_a_run(player):
+        source.check_role(task)
     result = score_on_test(task, entrant, options.seed)
     if target:
         games = (transcript(task, entrant, player, episode, options.seed) for episode in range(task.test.episodes))

@@ -10,7 +10,7 @@ from neurogames.api.yaml_files import to_yaml
 from neurogames.errors import UserError
 from neurogames.records import archive
 from neurogames.records.files import exclusively, write_atomically, write_json
-from neurogames.records.folder import RunFolder, check_vacant, make_folder
+from neurogames.records.folder import RunFolder, check_vacant, is_run, make_folder
 from neurogames.textfiles import local_path
 
 if TYPE_CHECKING:
@@ -71,6 +71,8 @@ def _resume(run: Run, given: Layer, observer: Observer) -> Run:
             f"resume= keeps the run's settings, so it takes no {fixed[0]}=, only {', '.join(MAY_CHANGE_ON_RESUME)}. "
             f"For other settings, start a new run with init={run.path}."
         )
+    if is_run(parent := folder.path.resolve().parent) and RunFolder(parent).rival.path == folder.path.resolve():
+        raise UserError(f"{run.path} holds only a second population's champion. Resume {parent}.")
     with exclusively(folder.path):
         # A run that was killed in its first moments has nothing but its settings.
         has_begun = folder.checkpoint.exists() or folder.metrics.exists() or folder.champion.exists()

@@ -6,14 +6,15 @@ from typing import Any
 
 import neurogames
 from neurogames.api.config import Config
+from neurogames.api.formulas import formulas
 from neurogames.api.opponents import pinned
 from neurogames.api.players import hire
 from neurogames.api.rivals import SecondPopulation
-from neurogames.api.runs import describe_seat, load
+from neurogames.api.runs import Run, describe_seat, load
 from neurogames.backend import device_name
 from neurogames.errors import UserError
 from neurogames.records import archive
-from neurogames.records.folder import RunFolder
+from neurogames.records.folder import RunFolder, is_run
 from neurogames.tasks import Task
 from neurogames.training.coevolution import ContestEvaluator, Side
 from neurogames.training.evaluator import ArenaEvaluator, Champion, Evaluator, score_on_test
@@ -31,7 +32,8 @@ class Experiment:
         run = config.run
         self.task: Task = config.task.settings.build(hire)
         self.encoding = config.build_encoding(self.task)
-        config.notice_file_shape(self.encoding.inputs, self.encoding.outputs)
+        evolved = getattr(self.encoding, "painter", self.encoding)
+        config.notice_file_shape(evolved.inputs, evolved.outputs)
         self._check_scale()
         self.budget = Budget(run.generations, run.steps, run.minutes)
         optimizer = config.optimizer.settings.build(self.encoding.space, run.population)
@@ -52,6 +54,11 @@ class Experiment:
         run, contest = self.config.run, self.task.contest
         if contest and contest.schedule.peers and run.population < 2:
             raise UserError("with task.peers, population must be at least 2.")
+        if contest and (size := contest.schedule.knockout):
+            if self.config.optimizer.name != "ga" or not hasattr(self.encoding.space, "crossed"):
+                raise UserError("task.knockout picks parents for optimizer=ga with the encoding marker, gp or hypergp.")
+            if size > run.population:
+                raise UserError(f"task.knockout={size} needs a population of at least {size}.")
         if run.until_solved and self.task.solver is None:
             raise UserError(f"{self.config.task.name} has no success test, so until_solved must be false.")
         paired = contest.stage.episodes * (contest.schedule.peers + contest.schedule.hall) if contest else 0
@@ -59,7 +66,10 @@ class Experiment:
             raise UserError(
                 f"population times the games of each is past the limit of {MAX_GAMES_PER_GENERATION:,} games."
             )
-        if run.population * getattr(self.encoding.space, "size", 1) > MAX_POPULATION_NUMBERS:
+        if (
+            run.population * getattr(getattr(self.encoding, "dense", self.encoding).space, "size", 1)
+            > MAX_POPULATION_NUMBERS
+        ):
             raise UserError(f"population times the network's weights is past the limit of {MAX_POPULATION_NUMBERS:,}.")
 
     def start(self) -> None:
@@ -67,6 +77,9 @@ class Experiment:
         if self.config.run.init is not None:
             source = load(self.config.run.init)
             source.check_seat(self.task.sim, self.task.seat_index)
+            source.check_role(self.task)
+            if self._second and is_run(source.folder.rival.path):
+                self._second.start_from(Run(source.folder.rival))
             genome = source.champion_in(self.encoding.space, f"init={source.path} does not fit this encoding")
         self.loop.start(genome)
 
@@ -120,6 +133,7 @@ class Experiment:
             "model_calls": progress.model_calls,
             "seconds": progress.seconds,
             "champion": {"generation": champion.generation, "hidden": hidden, "links": links},
+            **({"formulas": found} if (found := formulas(self.encoding, champion.genome, task)) else {}),
             "rules_version": task.sim.version,
             "versions": {
                 "neurogames": neurogames.__version__,

@@ -20,12 +20,12 @@ from neurogames.shapes import Scene
 from neurogames.tasks import Task
 from neurogames.textfiles import read_text
 from neurogames.viz import curves
-from neurogames.viz.boards import draw_boards
 from neurogames.viz.drawn import DrawnNetwork, Names
+from neurogames.viz.genomes import draw_genome, further_pictures
 from neurogames.viz.render import to_png, to_svg
 from neurogames.viz.replay import Replay, replay_gif
 from neurogames.viz.report import Report, report_page
-from neurogames.viz.topology import contact_sheet, draw_network
+from neurogames.viz.topology import contact_sheet
 
 MOST_FRAMES = 300
 MOST_FRAMES_PER_SECOND = 25
@@ -57,17 +57,18 @@ def visualize(run: str | Path | Run) -> list[Path]:
     encoding = config.build_encoding(task)
 
     def drawn(genome: Genomes, title: str) -> DrawnNetwork:
-        return draw_network(encoding.graph(genome), names, title)
+        return draw_genome(encoding, genome, names, title)
 
-    champion, film, boards = None, None, None
+    champion, film, further = None, None, {}
     if run.folder.champion.exists():
         run.check_seat(task.sim, task.seat_index)
         champion = drawn(run.champion, f"Champion, generation {run.stored_champion['generation']}")
         film = _replay(run, task, champion)
         files |= {"topology.svg": to_svg(champion.scene), "topology.png": _png(champion.scene, 2)}
         files["replay.gif"] = replay_gif(film)
-        if maps := encoding.boards(run.champion):
-            files["boards.png"] = boards = _png(draw_boards(maps, f"The champion of {method}"), 1.5)
+        scenes = further_pictures(encoding, run.champion, champion.scene, f"The champion of {method}")
+        further = {name: _png(scene, 1.5) for name, scene in scenes.items()}
+        files |= {f"{name}.png": png for name, png in further.items()}
         if suffix := record_suffix(task):
             files[f"game{suffix}"] = transcript(task, task.seated(encoding, run.champion), "champion", 0)
 
@@ -85,7 +86,7 @@ def visualize(run: str | Path | Run) -> list[Path]:
     command = f"neurogames train {shlex.quote(f'config={run.folder.config}')}"
     title = f"{method}: {run.path.resolve().name}"
     settings = read_text(run.folder.config, "config")
-    files["report.html"] = report_page(Report(title, summary, rows, charts, networks, film, command, settings, boards))
+    files["report.html"] = report_page(Report(title, summary, rows, charts, networks, film, command, settings, further))
     for name, content in files.items():
         write_atomically(run.path / name, content, durable=False)
     return [run.path / name for name in files]
@@ -117,6 +118,7 @@ def _replay(run: Run, task: Task, network: DrawnNetwork) -> Replay:
 
     values = np.stack([activity(position.state, position.memories[seat]) for position in shown])
     whose = f"the first of the {task.seat.name}" if task.seat.units else "the champion"
-    caption = f"The first test episode. Nodes show their values for {whose}: blue above zero, orange below."
+    lamps = f" Nodes show their values for {whose}: blue above zero, orange below."
+    caption = "The first test episode." + lamps * bool(network.lamps)
     scenes = [sim.scene(rules, position.state) for position in shown]
     return Replay(scenes, network, values, sim.steps_per_second / stride, caption)

@@ -49,8 +49,12 @@ def hire(player: str, sim: "Sim", seat: int, search: "Search | None" = None) -> 
 
 def own_search(player: str) -> dict[str, Any]:
     """The depth and extension that a PLAYER gives itself, if any."""
-    options = {} if names_a_run(player) else _options(player.partition(":")[2])
-    return {key: value for key, value in options.items() if key in ("depth", "extension")}
+    if names_a_run(player):
+        return {}
+    name, _, listed = player.partition(":")
+    limits = {key: value for key, value in _options(listed).items() if key in ("depth", "extension")}
+    settings = make_settings(PLAYERS.load(name), limits, prefix=f"{PLAYERS.check(name)}:")
+    return {key: value for key in limits if (value := getattr(settings, key)) is not None}
 
 
 def _kind(name: str, sim: "Sim") -> Any:
@@ -77,4 +81,6 @@ def _champion(path: str, sim: "Sim", seat: int, search: "Search") -> "Entrant":
     if (trained_on := run.stored_champion["rules_version"]) != sim.version:
         message = f"{path} was trained on version {trained_on} of the {sim.name} rules; these are {sim.version}."
         warnings.warn(message, Notice, stacklevel=2)
-    return network_entrant(sim, seat, run.encoding, run.champion, search if run.judges_positions else None)
+    return network_entrant(
+        sim, seat, run.encoding_for(sim, seat), run.champion, search if run.judges_positions else None
+    )

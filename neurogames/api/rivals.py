@@ -5,7 +5,7 @@ from typing import Any
 
 from neurogames.api.config import Config, Part
 from neurogames.api.players import hire
-from neurogames.api.runs import describe_seat
+from neurogames.api.runs import Run, describe_seat
 from neurogames.api.yaml_files import to_yaml
 from neurogames.keys import Stream, stream_key
 from neurogames.records import archive
@@ -26,6 +26,9 @@ class SecondPopulation:
         optimizer = config.optimizer.settings.build(self._encoding.space, config.run.population)
         fixed = ArenaEvaluator(self._task, self._encoding, config.run.seed)
         self.rivals = Rivals(fixed, optimizer, stream_key(config.run.seed, Stream.START, 1))
+
+    def start_from(self, source: Run) -> None:
+        self.rivals.start(source.champion_in(self._encoding.space, f"{source.path} does not fit this encoding"))
 
     def conclude(self, folder: RunFolder) -> dict[str, Any]:
         """Saves its champion, and returns what the run's summary says of it."""

@@ -58,8 +58,19 @@ class Run:
 
     @cached_property
     def encoding(self) -> "Encoding":
+        from neurogames.sims.geometry import Geometry, Place
+
         stored = self.stored_champion
-        return self.config.encoding.settings.build(len(stored["features"]), len(stored["actions"]))
+        places = [tuple(Place(*place) for place in sheet) for sheet in stored.get("geometry") or ()]
+        geometry = Geometry(*places) if places else None
+        return self.config.encoding_of_shape(len(stored["features"]), len(stored["actions"]), geometry)
+
+    def encoding_for(self, sim: "Sim", seat: int) -> "Encoding":
+        """The champion's encoding in a seat that `check_seat` accepts. One that works from places takes the seat's."""
+        if not self.config.uses_geometry:
+            return self.encoding
+        outputs = self.encoding.outputs if self.judges_positions else len(sim.seats[seat].actions.names)
+        return self.config.encoding_of_shape(len(sim.seats[seat].features), outputs, sim.geometry(seat))
 
     @cached_property
     def champion(self) -> "Genomes":
@@ -85,18 +96,29 @@ class Run:
                 f"the champion of {self.path} plays the {stored['seat']} seat of {stored['sim']}, "
                 f"not the {chair.name} seat of {sim.name}."
             )
+        if self.config.uses_geometry and sim.scales:
+            return
         actions = stored["actions"] if self.judges_positions else list(chair.actions.names)
         for what, wanted in {"features": list(chair.features), "actions": actions}.items():
             if stored[what] != wanted:
                 raise UserError(
-                    f"the champion of {self.path} has the {what} {stored[what]}, but these task settings give "
-                    f"{wanted}. Use the settings in its config.yaml."
+                    f"the champion of {self.path} has the {what} {_some(stored[what])}, but these task settings give "
+                    f"{_some(wanted)}. Use the settings in its config.yaml."
                 )
+
+    def check_role(self, task: "Task") -> None:
+        if self.judges_positions != (task.test.search is not None):
+            role, depth = ("judges positions", "at least 1") if self.judges_positions else ("names its moves", "0")
+            raise UserError(f"the champion of {self.path} {role}, so task.depth must be {depth}.")
 
     @property
     def judges_positions(self) -> bool:
         """Whether the champion is the judge of a search, rather than naming its actions."""
         return bool(self.stored_champion.get("judge"))
+
+
+def _some(names: list[str]) -> str:
+    return str(names) if len(names) <= 16 else f"{names[0]!r} to {names[-1]!r} ({len(names):,} in all)"
 
 
 def describe_seat(task: "Task") -> dict[str, Any]:
@@ -107,6 +129,7 @@ def describe_seat(task: "Task") -> dict[str, Any]:
         "seat": task.seat.name,
         "features": list(task.seat.features),
         "actions": list(task.outputs),
+        "geometry": task.sim.geometry(task.seat_index),
         "judge": task.test.search is not None,
     }
 
@@ -115,9 +138,12 @@ def with_inheritance(given: Layer) -> Layer:
     """With `init=`, the game and the network are that run's unless `given` says otherwise."""
     if not given.get("init"):
         return given
-    source = load(given["init"]).settings.items()
-    inherited = {key: value for key, value in source if key.startswith(("task", "encoding"))}
-    return overlay({key: value for key, value in inherited.items() if not key.endswith("episodes")}, given)
+    source = load(given["init"]).settings
+    budgets = {"task.validation_episodes", "task.test_episodes"}
+    if all(source.get(f"task.{rounds}", "0") == "0" for rounds in ("peers", "hall", "knockout")):
+        budgets.add("task.episodes")  # In co-evolution it is more than that: it says whom the candidates meet.
+    inherited = {key: value for key, value in source.items() if key.startswith(("task", "encoding"))}
+    return overlay({key: value for key, value in inherited.items() if key not in budgets}, given)
 
 
 def load(path: str | Path) -> Run:

@@ -8,6 +8,7 @@ from neurogames.errors import UserError, quote
 from neurogames.keys import Stream, stream_key
 from neurogames.players import Entrant
 from neurogames.records.files import writing
+from neurogames.records.folder import PICTURES, is_run
 from neurogames.records.games import game_text
 from neurogames.sims.boards import BoardGame
 from neurogames.tasks import Task
@@ -33,6 +34,8 @@ def checked_target(task: Task, save: str) -> Path:
     with writing(path):
         if path.exists():
             raise UserError(f"{path} already exists. Choose another save=.")
+        if path.name in PICTURES and is_run(path.parent):
+            raise UserError(f"{path} is one of the run's own files. Choose another save=.")
         if not path.parent.is_dir():
             raise UserError(f"there is no folder {path.parent} to save {path.name} in.")
     return path

@@ -40,6 +40,7 @@ class Match:
     seats: tuple[Entrant | None, ...]  # None marks the open seat
     watcher: Watcher | None = None
     opening_steps: int = 0
+    noise: float = 0.0
     paired: bool = False  # whether each episode's dice serve for all the levels, such as both colours
 
     @property
@@ -52,7 +53,7 @@ class Match:
     def table(self, player: Player) -> Table:
         players = tuple(entrant.player if entrant else player for entrant in self.seats)
         repeats = len(jax.tree.leaves(self.levels)[0]) if self.paired else 1
-        return Table(self.sim, players, self.watcher, self.opening_steps, repeats)
+        return Table(self.sim, players, self.watcher, self.opening_steps, self.noise, repeats)
 
     def params(self, candidate: Any) -> tuple[Any, ...]:
         return tuple(entrant.params if entrant else candidate for entrant in self.seats)

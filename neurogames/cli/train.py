@@ -19,6 +19,8 @@ from neurogames.cli.arguments import Arguments, Result, Stopped, progress_bar, s
 from neurogames.errors import UserError, quote
 from neurogames.records.games import audit_text
 
+_MOST_FORMULAS = 12
+
 
 def usage() -> str:
     return f"{__doc__}\n\n{tables.settings_table(tables.describe_settings(RunSettings()))}"
@@ -81,6 +83,9 @@ def _conclusion(summary: dict[str, Any], path: Path) -> str:
     if "solved" in summary:
         effort = f"{'Solved' if summary['solved'] else 'Not solved'} after {effort}"
     lines = [effort, tables.score_heading(summary, summary["test_opponents"]), tables.aligned(scores)]
+    if formulas := summary.get("formulas"):
+        lines += ["The champion", *(f"  {name} = {text}" for name, text in list(formulas.items())[:_MOST_FORMULAS])]
+        lines += ["  ... and more in summary.json"] * (len(formulas) > _MOST_FORMULAS)
     if audit := summary.get("audit"):
         lines.append(audit_text(audit))
     if rival := summary.get("rival"):

@@ -5,6 +5,7 @@ PLAYER is a chess run's folder, or material. The option Depth starts as the dept
 
 import itertools
 import math
+import os
 import sys
 import threading
 from typing import TYPE_CHECKING
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from neurogames.api.engine import Engine, Thought
 
 _MOVES_TO_PLAN_FOR = 30
+_PATIENCE_SECONDS = 1.0
 
 
 def usage() -> str:
@@ -33,6 +35,8 @@ def run(arguments: Arguments) -> Result:
     for line in sys.stdin.buffer:
         words = line.decode("utf-8-sig", errors="replace").split()
         if words[:1] == ["quit"]:
+            if dialogue.outlasts_patience():
+                os._exit(0)  # A compiled search cannot be interrupted, and nothing is left to write.
             break
         dialogue.hear(words)
     dialogue.stop()
@@ -48,6 +52,14 @@ class _Dialogue:
         self._stopped, self._speaking = threading.Event(), threading.Lock()
         self._has_position = True
         self._waits = False
+
+    def outlasts_patience(self) -> bool:
+        """Waits a moment for the search, and says whether it still runs."""
+        if self._waits:
+            self._stopped.set()
+        if self._thinker:
+            self._thinker.join(_PATIENCE_SECONDS)
+        return bool(self._thinker and self._thinker.is_alive())
 
     def _say(self, line: str) -> None:
         with self._speaking:
@@ -85,8 +97,7 @@ class _Dialogue:
         self._say(f"option name Depth type spin default {self._engine.depth} min 1 max {MAX_DEPTH}\nuciok")
 
     def _ready(self, words: list[str]) -> None:
-        if self._thinker is None:
-            self._engine.warm_up()
+        self._engine.warm_up()
         self._say("readyok")
 
     def _set_option(self, words: list[str]) -> None:
@@ -109,6 +120,7 @@ class _Dialogue:
     def _go(self, words: list[str]) -> None:
         self.stop()
         self._stopped.clear()
+        self._engine.warm_up()
         self._waits = "infinite" in words or "ponder" in words
         depth = _depth(_number(words, "depth") or self._engine.depth)
         self._thinker = threading.Thread(target=self._think, args=(depth, self._seconds(words)))

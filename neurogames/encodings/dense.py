@@ -11,8 +11,9 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
+from neurogames.encodings.arrays import ArrayGenomes
 from neurogames.encodings.contract import Diagram, Encoding, Node
-from neurogames.encodings.reals import WIDTH, Leaf, RealGenomes, RealSpace
+from neurogames.encodings.reals import WIDTH, Leaf, RealSpace
 from neurogames.encodings.sums import times
 from neurogames.errors import UserError
 from neurogames.settings import setting
@@ -67,19 +68,19 @@ class DenseNetwork(Encoding):
     def output_range(self) -> tuple[float, float]:
         return (0.0, 1.0) if self.output_activation in ("sigmoid", "relu") else (-1.0, 1.0)
 
-    def decode(self, genomes: RealGenomes, capacity: int = 0) -> dict[str, np.ndarray]:
+    def decode(self, genomes: ArrayGenomes, capacity: int = 0) -> dict[str, np.ndarray]:
         params = genomes.arrays()
         if self.evolve_width:
             in_use = np.arange(self.hidden[0]) < params.pop(WIDTH).round()[:, None]
             params["weights_1"] = params["weights_1"] * in_use[..., None]
         return params
 
-    def _narrowed(self, genome: RealGenomes) -> tuple["DenseNetwork", RealGenomes]:
+    def _narrowed(self, genome: ArrayGenomes) -> tuple["DenseNetwork", ArrayGenomes]:
         """The same network without its unused nodes."""
         leaves = genome.arrays()
         width = round(float(leaves.pop(WIDTH)[0]))
         leaves |= {name: leaves[name].take(range(width), axis + 1) for name, axis in _HIDDEN_AXES.items()}
-        return replace(self, hidden=(width,), evolve_width=False), RealGenomes(leaves)
+        return replace(self, hidden=(width,), evolve_width=False), ArrayGenomes(leaves)
 
     def start(self, params: Any, units: tuple[int, ...] = ()) -> tuple[Array, ...]:
         return tuple(jnp.zeros((*units, width), jnp.float32) for width in self.hidden if self.recurrent)
@@ -97,7 +98,7 @@ class DenseNetwork(Encoding):
     def _activation_of(self, layer: int) -> str:
         return self.activation if layer < len(self.hidden) else self.output_activation
 
-    def graph(self, genome: RealGenomes) -> Diagram:
+    def graph(self, genome: ArrayGenomes) -> Diagram:
         if self.evolve_width:
             network, genome = self._narrowed(genome)
             return network.graph(genome)
@@ -124,7 +125,7 @@ class DenseNetwork(Encoding):
         blocks += [edges(leaves[f"feedback_{layer}"], layer, layer) for layer in range(last) if self.recurrent]
         return Diagram(tuple(nodes), *(np.concatenate(column) for column in zip(*blocks, strict=True)))
 
-    def size(self, genome: RealGenomes) -> tuple[int, int]:
+    def size(self, genome: ArrayGenomes) -> tuple[int, int]:
         if self.evolve_width:
             return super().size(genome)
         return sum(self.hidden), sum(leaf.size for leaf in genome.leaves.values() if leaf.ndim == 3)

@@ -13,8 +13,9 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
+from neurogames.encodings.arrays import ArrayGenomes
 from neurogames.encodings.contract import BoardMap, Diagram, Encoding, Node
-from neurogames.encodings.reals import Leaf, RealGenomes, RealSpace
+from neurogames.encodings.reals import Leaf, RealSpace
 from neurogames.encodings.sums import weighted_sum
 from neurogames.settings import setting
 
@@ -59,7 +60,7 @@ class TableEvaluator(Encoding):
         }
         return RealSpace((*leaves, *(Leaf(name, shape, scale=self.network_scale) for name, shape in shapes.items())))
 
-    def tables(self, genomes: RealGenomes) -> np.ndarray:
+    def tables(self, genomes: ArrayGenomes) -> np.ndarray:
         """[population, kind, rank, file]. A file's term serves both wings."""
         leaves = genomes.leaves
         if not self.line_scale:
@@ -67,7 +68,7 @@ class TableEvaluator(Encoding):
         files = np.concatenate([leaves["files"], leaves["files"][..., ::-1]], axis=-1)
         return leaves["tables"] + leaves["ranks"][..., None] + files[..., None, :]
 
-    def decode(self, genomes: RealGenomes, capacity: int = 0) -> dict[str, np.ndarray]:
+    def decode(self, genomes: ArrayGenomes, capacity: int = 0) -> dict[str, np.ndarray]:
         count = len(genomes)
         material = np.stack([genomes.leaves[kind] for kind in MATERIAL], axis=1)
         inputs = np.pad(material, [(0, 0), (0, 1)], constant_values=KING_INPUT)
@@ -93,7 +94,7 @@ class TableEvaluator(Encoding):
         value = weighted_sum(params["material"], balances) + by_square.sum() + _NETWORK_REACH * opinions.sum()
         return value[None], [hidden.ravel(), opinions], memory
 
-    def graph(self, genome: RealGenomes) -> Diagram:
+    def graph(self, genome: ArrayGenomes) -> Diagram:
         params = {name: leaf[0] for name, leaf in self.decode(genome).items()}
         output, first_hidden = self.inputs, self.inputs + 1
         first_opinion = first_hidden + len(REGIONS) * _HIDDEN
@@ -112,7 +113,7 @@ class TableEvaluator(Encoding):
         source, target, weight = map(np.concatenate, zip(*blocks, strict=True))
         return Diagram(tuple(nodes), source, target, weight, np.zeros(len(weight), bool))
 
-    def boards(self, genome: RealGenomes) -> list[BoardMap]:
+    def boards(self, genome: ArrayGenomes) -> list[BoardMap]:
         """Each table about its mean, and what each network makes of one more pawn on its empty region."""
         leaves = {name: leaf[0] for name, leaf in genome.leaves.items()}
         maps = []

@@ -4,30 +4,13 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar, NamedTuple, Self
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from neurogames.encodings.contract import Indices
+from neurogames.encodings.arrays import ArrayGenomes
 
 WIDTH = "width"
-
-
-@dataclass(frozen=True)
-class RealGenomes:
-    leaves: dict[str, np.ndarray]  # each [population, ...]
-
-    def __len__(self) -> int:
-        return len(next(iter(self.leaves.values())))
-
-    def take(self, indices: Indices) -> Self:
-        return type(self)({name: leaf[np.asarray(indices, int)] for name, leaf in self.leaves.items()})
-
-    def join(self, other: Self) -> Self:
-        return type(self)({name: np.concatenate([leaf, other.leaves[name]]) for name, leaf in self.leaves.items()})
-
-    def arrays(self) -> dict[str, np.ndarray]:
-        return dict(self.leaves)
 
 
 class Leaf(NamedTuple):
@@ -69,15 +52,15 @@ class RealSpace:
         initial, scale, low, high = self._flat
         return (low - initial) / scale, (high - initial) / scale
 
-    def genomes(self, points: np.ndarray) -> RealGenomes:
+    def genomes(self, points: np.ndarray) -> ArrayGenomes:
         """The genomes at `points` [population, size], clipped to their bounds."""
         initial, scale, low, high = self._flat
         values = np.clip(initial + scale * np.asarray(points, np.float32), low, high)
         ends = np.cumsum([math.prod(leaf.shape) for leaf in self.leaves])
         parts = zip(self.leaves, np.split(values, ends[:-1], axis=1), strict=True)
-        return RealGenomes({leaf.name: part.reshape(len(values), *leaf.shape) for leaf, part in parts})
+        return ArrayGenomes({leaf.name: part.reshape(len(values), *leaf.shape) for leaf, part in parts})
 
-    def points(self, genomes: RealGenomes) -> np.ndarray:
+    def points(self, genomes: ArrayGenomes) -> np.ndarray:
         initial, scale, _, _ = self._flat
         flat = [genomes.leaves[leaf.name].reshape(len(genomes), -1) for leaf in self.leaves]
         return (np.concatenate(flat, axis=1) - initial) / scale
@@ -112,9 +95,5 @@ class RealSpace:
         ]
         return np.concatenate(units, axis=None) < self.genomes(points).leaves[WIDTH].round()[:, None]
 
-    def load(self, arrays: Mapping[str, np.ndarray]) -> RealGenomes:
-        found = {name: array.shape[1:] for name, array in arrays.items()}
-        wanted = {leaf.name: leaf.shape for leaf in self.leaves}
-        if found != wanted:
-            raise ValueError(f"it holds the arrays {found}, but this network needs {wanted}")
-        return RealGenomes({leaf.name: arrays[leaf.name].astype(np.float32) for leaf in self.leaves})
+    def load(self, arrays: Mapping[str, np.ndarray]) -> ArrayGenomes:
+        return ArrayGenomes.checked(arrays, {leaf.name: (leaf.shape, np.float32) for leaf in self.leaves})

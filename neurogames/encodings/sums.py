@@ -4,7 +4,8 @@ import jax.numpy as jnp
 from jax import Array, lax
 
 _MOST_UNROLLED = 96
-_SMALLEST_MATMUL = 8192
+_SMALLEST_LIBRARY_SUM, _ROWS_AT_ONCE = 2048, 16
+_SMALLEST_MATMUL = 2**17
 """A matrix product is a library call, which stops XLA from compiling a game's loop whole on a CPU."""
 
 
@@ -23,7 +24,20 @@ def times(values: Array, weights: Array) -> Array:
     if weights.size >= _SMALLEST_MATMUL:
         return jnp.matmul(values, weights, precision=lax.Precision.HIGHEST)
     sources, targets = weights.shape
+    if sources > _MOST_UNROLLED and values.size * targets >= _SMALLEST_LIBRARY_SUM:
+        return _in_strips(values, weights)
     # With too few targets to fill a vector, sum along the sources; XLA hands longer sums to a library too.
     if targets < 4 and sources >= 8 and weights.size < 64:
         return (values[..., None, :] * weights.T).sum(axis=-1)
     return weighted_sum(weights[:, None] if values.ndim > 1 else weights, values.T[..., None])
+
+
+def _in_strips(values: Array, weights: Array) -> Array:
+    def add_strip(strip: Array, total: Array) -> Array:
+        start = strip * _ROWS_AT_ONCE
+        rows = lax.dynamic_slice_in_dim(weights, start, _ROWS_AT_ONCE)
+        return total + times(lax.dynamic_slice_in_dim(values, start, _ROWS_AT_ONCE, -1), rows)
+
+    strips = (len(weights) - 1) // _ROWS_AT_ONCE
+    rest = times(values[..., strips * _ROWS_AT_ONCE :], weights[strips * _ROWS_AT_ONCE :])
+    return lax.fori_loop(jnp.uint32(0), jnp.uint32(strips), add_strip, rest)

@@ -18,6 +18,7 @@ class Outcome:
     steps: int = 0
     solver: int | None = None  # a genome that passed the task's success test
     model_calls: int = 0  # steps taken inside search
+    parents: np.ndarray | None = None  # [pairs, 2], where contests have already decided who breeds
 
     @property
     def failures(self) -> int:

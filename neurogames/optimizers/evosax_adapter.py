@@ -11,7 +11,8 @@ from evosax import algorithms
 from evosax.core.fitness_shaping import weights_fitness_shaping_fn
 from jax import Array
 
-from neurogames.encodings.reals import RealGenomes, RealSpace
+from neurogames.encodings.arrays import ArrayGenomes
+from neurogames.encodings.reals import RealSpace
 from neurogames.errors import UserError
 from neurogames.keys import host_seed
 from neurogames.optimizers.contract import Optimizer, Outcome
@@ -81,7 +82,7 @@ class Evosax(Optimizer):
             return self._algorithm.init(key, points, loss, self._params)
         return self._algorithm.init(key, points[: self._groups] if self._groups > 1 else points[0], self._params)
 
-    def init(self, key: Array, start: RealGenomes | None = None) -> State:
+    def init(self, key: Array, start: ArrayGenomes | None = None) -> State:
         points = np.random.default_rng(host_seed(key)).normal(0, self._sigma, (self._population, self._space.size))
         points[0] = 0
         if start is not None:
@@ -90,7 +91,7 @@ class Evosax(Optimizer):
         inner = self._begin(key, points, np.zeros(self._population, np.float32))
         return _on_host(State(inner, points, not self._keeps_population))
 
-    def ask(self, state: State, key: Array) -> tuple[RealGenomes, State]:
+    def ask(self, state: State, key: Array) -> tuple[ArrayGenomes, State]:
         if state.primed:
             points, inner = self._algorithm.ask(key, state.inner, self._params)
             state = _on_host(State(inner, points, True))
@@ -98,7 +99,7 @@ class Evosax(Optimizer):
             raise UserError(f"optimizer {self._name} has diverged. Try a smaller population or optimizer.sigma.")
         return self._space.genomes(state.points), state
 
-    def tell(self, state: State, genomes: RealGenomes, outcome: Outcome, key: Array) -> State:
+    def tell(self, state: State, genomes: ArrayGenomes, outcome: Outcome, key: Array) -> State:
         loss = -outcome.fitness.astype(np.float32)
         if self._needs_distinct_ranks:
             loss[outcome.ranking(np.random.default_rng(host_seed(key)))] = np.arange(len(loss))
@@ -108,7 +109,7 @@ class Evosax(Optimizer):
             inner = self._begin(key, state.points, loss)
         return _on_host(State(inner, state.points, True))
 
-    def centre(self, state: State) -> RealGenomes | None:
+    def centre(self, state: State) -> ArrayGenomes | None:
         if self._keeps_population:
             return None
         return self._space.genomes(state.inner.mean.reshape(-1, self._space.size))

@@ -6,9 +6,11 @@ from typing import Any, ClassVar
 import numpy as np
 from jax import Array
 
-from neurogames.encodings.reals import RealGenomes, RealSpace
+from neurogames.encodings.arrays import ArrayGenomes
+from neurogames.encodings.reals import RealSpace
 from neurogames.errors import UserError
 from neurogames.keys import host_seed
+from neurogames.optimizers.breeding import BredSpace, Breeding
 from neurogames.optimizers.contract import Optimizer, Outcome
 from neurogames.settings import probability, setting
 
@@ -29,16 +31,16 @@ class Truncation(Optimizer):
     crossover_rate: float = 0.0
     uniform: bool = False
 
-    def init(self, key: Array, start: RealGenomes | None = None) -> np.ndarray:
+    def init(self, key: Array, start: ArrayGenomes | None = None) -> np.ndarray:
         rng = np.random.default_rng(host_seed(key))
         if start is None:
             return self._fresh(self.population, rng)
         return self._refill(self.space.points(start), rng)
 
-    def ask(self, state: np.ndarray, key: Array) -> tuple[RealGenomes, np.ndarray]:
+    def ask(self, state: np.ndarray, key: Array) -> tuple[ArrayGenomes, np.ndarray]:
         return self.space.genomes(state), state
 
-    def tell(self, state: np.ndarray, genomes: RealGenomes, outcome: Outcome, key: Array) -> np.ndarray:
+    def tell(self, state: np.ndarray, genomes: ArrayGenomes, outcome: Outcome, key: Array) -> np.ndarray:
         rng = np.random.default_rng(host_seed(key))
         return self._refill(state[outcome.ranking(rng)[: self.survivors]], rng)
 
@@ -71,9 +73,12 @@ class RandomSearch:
     """Fresh random genomes in every generation: the floor that any optimizer should beat."""
 
     kind: ClassVar[str] = "reals"
+    other_kinds: ClassVar[tuple[str, ...]] = ("integers", "trees")
     initial_sigma: float = setting(1.0, "spread of fresh genomes, in units of the encoding's scale", low=0, high=1e6)
 
-    def build(self, space: RealSpace, population: int) -> Truncation:
+    def build(self, space: Any, population: int) -> Optimizer:
+        if space.kind != "reals":
+            return Breeding(space, population)
         return Truncation(space, population, 0, self.initial_sigma)
 
 
@@ -81,6 +86,7 @@ class RandomSearch:
 class MuPlusLambda(RandomSearch):
     """The (mu+lambda)-ES: parents compete with their Gaussian mutants. The population is mu + lambda."""
 
+    other_kinds: ClassVar[tuple[str, ...]] = ()
     survival: float = probability(0.2, "mu's share of the population")
     sigma: float = setting(0.6, "spread of a mutation", low=0, high=1e6)
 
@@ -89,25 +95,44 @@ class MuPlusLambda(RandomSearch):
             raise UserError("population must be at least 2, to leave room for offspring.")
         return min(max(round(self.survival * population), 1), population - 1)
 
-    def build(self, space: RealSpace, population: int) -> Truncation:
+    def build(self, space: Any, population: int) -> Optimizer:
         return Truncation(space, population, self.survivors(population), self.initial_sigma, self.sigma)
 
 
 @dataclass(frozen=True)
 class Ga(MuPlusLambda):
-    """A genetic algorithm with truncation selection and uniform crossover."""
+    """A genetic algorithm with truncation selection, for reals, integer strings and trees."""
 
+    other_kinds = RandomSearch.other_kinds
     survival: float = probability(0.2, "share of the population that survives and breeds")
     sigma: float = setting(0.5, "spread of a Gaussian mutation", low=0, high=1e6)
-    mutation_rate: float = probability(0.2, "chance that each number of a child mutates")
+    mutation_rate: float = probability(0.2, "chance that each number of a child mutates; for trees, the child")
     crossover_rate: float = probability(0.5, "chance that a child has two parents")
     mutation: str = setting(
         "gaussian",
         "uniform draws first genomes and mutations within the bounds",
         choices=("gaussian", "uniform"),
     )
+    tournament: int = setting(
+        0, "strings and trees: a parent is the best of this many of all; 0 for none", low=0, high=1000
+    )
+    breeding: float | None = setting(
+        None, "strings and trees: the share that breeds, if not the survivors", low=0, high=1
+    )
+    elite: int | None = setting(None, "strings and trees: survivors beyond this many are mutated too", low=0)
 
-    def build(self, space: RealSpace, population: int) -> Truncation:
+    def _breeding(self, space: BredSpace, population: int) -> Breeding:
+        survivors = self.survivors(population) if self.survival else 0
+        share = self.breeding or (1.0 if self.tournament else self.survival)
+        elite = survivors if self.elite is None else min(self.elite, survivors)
+        selection = survivors, elite, max(round(share * population), 1), max(self.tournament, 1)
+        return Breeding(space, population, *selection, self.crossover_rate, self.mutation_rate)
+
+    def build(self, space: Any, population: int) -> Optimizer:
+        if space.kind != "reals":
+            return self._breeding(space, population)
+        if self.tournament or self.breeding is not None or self.elite is not None:
+            raise UserError("optimizer.tournament, breeding and elite are for the encodings marker, gp and hypergp.")
         uniform = self.mutation == "uniform"
         if uniform and not np.isfinite(space.bounds).all():
             raise UserError("optimizer.mutation=uniform draws within the bounds, so set encoding.weight_limit.")

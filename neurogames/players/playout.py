@@ -8,10 +8,13 @@ import jax
 import jax.numpy as jnp
 from jax import Array, lax
 
-from neurogames.keys import nth_key
+from neurogames.keys import nth_key, quick_uniform
 from neurogames.players.contract import Player
 from neurogames.players.uniform import UniformPlayer
 from neurogames.sims import RUNNING, Sim
+
+_FAR_AWAY = 2**30
+"""An offset among keys that no game's steps reach."""
 
 
 class Watcher(Protocol):
@@ -62,6 +65,7 @@ class Table:
     players: tuple[Player, ...]
     watcher: Watcher | None = None
     opening_steps: int = 0  # at the start, every seat's action is replaced by a random one
+    noise: float = 0.0  # and later, each action is with this chance
     repeats: int = 1  # this many episodes in a row have the same dice
 
     def dice(self, key: Array, episode: Array | int = 0) -> Dice:
@@ -94,11 +98,12 @@ class Table:
             act = _bound(player, params[seat], rules, position.state, nth_key(dice.players[seat], steps))
             idle = self.sim.seats[seat].idle_action()
             action, memory = lax.cond(to_move[seat], act, lambda kept, idle=idle: (idle, kept), memory)
-            if self.opening_steps:
+            if self.opening_steps or self.noise:
                 # Counted among those to move, so that an opening is the same whichever seat has which colour.
                 key = nth_key(dice.opening, steps * len(self.players) + sum(to_move[:seat].astype(jnp.int32)))
                 at_random, _ = UniformPlayer(self.sim, seat).act((), (), rules, position.state, key)
-                action = jnp.where(steps <= self.opening_steps, at_random, action)
+                slips = quick_uniform(nth_key(key, _FAR_AWAY)) < self.noise if self.noise else False
+                action = jnp.where((steps <= self.opening_steps) | slips, at_random, action)
             actions.append(action)
             memories.append(memory)
         state, rewards = self.sim.advance(rules, position.state, tuple(actions), nth_key(dice.sim, steps))

@@ -19,7 +19,8 @@ from neurogames.textfiles import is_file, local_path, read_text
 HISTORY_SIZE = 200
 PICTURES = (
     *("report.html", "replay.gif", "topology.svg", "topology.png"),
-    *("curve.png", "growth.png", "size.png", "species.png", "boards.png", "game.pgn", "game.pdn"),
+    *("curve.png", "growth.png", "size.png", "species.png", "boards.png"),
+    *("chromosome.png", "substrate.png", "patterns.png", "game.pgn", "game.pdn"),
 )
 _TAIL_BYTES = 16_384
 

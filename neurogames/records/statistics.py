@@ -24,7 +24,8 @@ def mean_interval(scores: Sample) -> tuple[float, float]:
         reach = math.sqrt(pull * mean * (1 - mean) + pull**2 / 4) / (1 + pull)
         return max(min(centre - reach, mean), 0.0), min(max(centre + reach, mean), 1.0)
     reach = Z_95 * float(values.std(ddof=1)) / math.sqrt(count) if count > 1 else 0.0
-    return mean - reach, mean + reach
+    are_shares = ((values >= 0) & (values <= 1)).all()
+    return (max(mean - reach, 0.0), min(mean + reach, 1.0)) if are_shares else (mean - reach, mean + reach)
 
 
 def iqm(scores: Sample) -> np.ndarray:

@@ -9,6 +9,7 @@ import jax.numpy as jnp
 from jax import Array
 
 from neurogames.shapes import Scene
+from neurogames.sims.geometry import Geometry
 
 RUNNING = 0
 
@@ -69,6 +70,8 @@ class Sim(ABC):
     """The name of each value of `ending`; the first is "running"."""
     lockstep: ClassVar[bool] = False
     """Whether a step is a little plain arithmetic, so that even a CPU is faster with games side by side."""
+    scales: ClassVar[bool] = False
+    """Whether its settings change only the resolution of its geometry, so that a painted network carries over."""
     steps_per_second: ClassVar[float] = 12.5
     """The pace of replays."""
 
@@ -104,6 +107,10 @@ class Sim(ABC):
         """Which discrete actions the seat may take, bool [units?, actions]."""
         chair = self.seats[seat]
         return jnp.ones((*chair.unit_shape, len(chair.actions.names)), bool)
+
+    def geometry(self, seat: int) -> Geometry | None:
+        """The places of the seat's features and actions, if they have any."""
+        return None
 
     def facts(self, rules: Any, state: Any) -> dict[str, Array]:
         """Named scalars about a finished game, from which tasks compute fitness and metrics."""

@@ -1,22 +1,24 @@
 """What the tasks on board games share: both colours, varied openings, search, and points for results."""
 
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, TypeVar
 
 import numpy as np
 
 from neurogames.arena import Match
 from neurogames.errors import UserError
-from neurogames.players import Entrant
 from neurogames.players.playout import Games
 from neurogames.players.search import MAX_DEPTH, MAX_EXTENSION, Search
-from neurogames.settings import setting
+from neurogames.settings import probability, setting
 from neurogames.sims import Discrete
 from neurogames.sims.boards import BoardGame, Rules
 from neurogames.tasks.coevolution import TwoPlayerTask
 from neurogames.tasks.contract import Contest, Hire, Stage, Task, ending_shares, game_count, levels
 
+T = TypeVar("T")
 MAX_PLIES = 10_000
+_LEAST_OPENING = 2
+"""Two players without luck would repeat one game."""
 
 
 def plies(default: int | None, doc: str, low: int = 0) -> int:
@@ -43,17 +45,22 @@ class BoardTask(TwoPlayerTask):
     baselines: ClassVar[tuple[str, ...]] = ("random", "material")
     training_only: ClassVar[tuple[str, ...]] = (
         *TwoPlayerTask.training_only,
-        *("training_depth", "training_opening", "training_plies", "win", "draw", "loss", "lead"),
+        *("training_depth", "training_opening", "training_plies", "training_noise", "warm_up", "knockout"),
+        *("win", "draw", "loss", "lead"),
     )
 
     depth: int = search_depth(1)
     extension: int = capture_extension(0)
     max_plies: int = plies(200, "a game this long is drawn", low=1)
     opening: int = plies(4, "random plies at the start of a game")
+    noise: float = probability(0.0, "chance that a move of either side is replaced by a random one")
     colours: str = setting("both", "first: the learner always starts", choices=("both", "first"))
     training_depth: int | None = setting(None, "another depth for training games", low=1, high=MAX_DEPTH)
     training_opening: int | None = plies(None, "another opening for training games")
     training_plies: int | None = plies(None, "another length for training games", low=1)
+    training_noise: float | None = setting(None, "another noise for training games", low=0, high=1)
+    warm_up: int = setting(0, "so many first generations train against random", low=0)
+    knockout: int = setting(0, "parents are the finalists of knockout tournaments of this size", low=0, high=1024)
     win: float = points(1.0, "a win")
     draw: float = points(0.5, "a draw")
     loss: float = points(0.0, "a loss")
@@ -70,37 +77,32 @@ class BoardTask(TwoPlayerTask):
             raise UserError("at task.depth=0 a network names its move, so it takes no task.training_depth.")
         return None
 
-    def _match(self, rival: Entrant | None, max_plies: int, opening: int) -> Match:
-        first_seats = (0, 1) if self.colours == "both" else (0,)
-        rules = levels(*(Rules(np.int32(seat), np.int32(max_plies)) for seat in first_seats))
-        return Match(self.sim, rules, (None, rival), opening_steps=opening, paired=True)
+    def _stage(self, hire: Hire, opponent: str | None, games: int, is_training: bool) -> Stage:
+        """With no opponent, both seats are open."""
 
-    def _opening_against(self, rival: Entrant | None, opening: int) -> int:
-        """Two players without luck would repeat one game."""
-        return opening if opening or (rival and rival.player.uses_luck(rival.params)) else 2
+        def chosen(usual: T, in_training: T | None) -> T:
+            return in_training if is_training and in_training is not None else usual
+
+        search, noise = self._search(chosen(None, self.training_depth)), chosen(self.noise, self.training_noise)
+        rival = None if opponent is None else hire(opponent, self.sim, 1, search)
+        games_differ = noise or (rival and rival.player.uses_luck(rival.params))
+        opening = chosen(self.opening or (0 if games_differ else _LEAST_OPENING), self.training_opening)
+        max_plies = np.int32(chosen(self.max_plies, self.training_plies))
+        rules = levels(*(Rules(np.int32(seat), max_plies) for seat in ((0, 1) if self.colours == "both" else (0,))))
+        match = Match(self.sim, rules, (None, rival), opening_steps=opening, noise=noise, paired=True)
+        return Stage(match, games, () if opponent is None else (opponent,), search)
 
     def build(self, hire: Hire) -> Task:
-        sim, search, training_search = self.sim, self._search(), self._search(self.training_depth)
-
-        def judging(opponent: str, games: int) -> Stage:
-            rival = hire(opponent, sim, 1, search)
-            match = self._match(rival, self.max_plies, self._opening_against(rival, self.opening))
-            return Stage(match, games, (opponent,), search)
-
-        def training(rival: Entrant | None, games: int, opponents: tuple[str, ...]) -> Stage:
-            opening = (
-                self._opening_against(rival, self.opening) if self.training_opening is None else self.training_opening
-            )
-            return Stage(
-                self._match(rival, self.training_plies or self.max_plies, opening), games, opponents, training_search
-            )
-
-        schedule = self.schedule()
-        pairings = training(None, self.pairing_episodes, ())
+        if self.knockout == 1:
+            raise UserError("task.knockout must be 0, or at least 2.")
+        schedule = self.schedule(self.knockout)
+        pairings = self._stage(hire, None, self.pairing_episodes, is_training=True)
+        warm_up = self._stage(hire, "random", self.episodes, is_training=True)
         return Task(
-            training(hire(self.opponent, sim, 1, training_search), self.episodes, (self.opponent,)),
-            judging(self.opponent, self.validation_episodes),
-            judging(self.test_opponent or self.opponent, self.test_episodes),
+            self._stage(hire, self.opponent, self.episodes, is_training=True),
+            self._stage(hire, self.opponent, self.validation_episodes, is_training=False),
+            self._stage(hire, self.test_opponent or self.opponent, self.test_episodes, is_training=False),
+            warm_up=(self.warm_up, warm_up) if self.warm_up else None,
             fitness=lambda games: self._points(games, side=1),
             score=lambda games: (games.returns[0].astype(float) + 1) / 2,
             score_name="share of wins plus half the draws",

@@ -12,13 +12,14 @@ from neurogames.tasks.contract import Preset, for_neat, for_weights_and_biases, 
 _DEFAULT = Preset(
     {
         "encoding": "pvt",
+        "optimizer": "sep_cma_es",
         "population": 32,
         "generations": 30,
         "validate_every": 30,
         "task.training_depth": 1,
         "task.lead": 0.02,
     },
-    encodings={"mlp": {"optimizer": "sep_cma_es", "encoding.hidden": []}, "pvt": {"optimizer": "sep_cma_es"}},
+    encodings={"mlp": {"encoding.hidden": []}},
     optimizers=for_neat({"target_species": 2, **for_weights_and_biases(init_stdev=0.1, mutate_power=0.05)}),
 )
 _PAPER = Preset(
@@ -60,7 +61,7 @@ class ChessTask(BoardTask):
     presets: ClassVar[Mapping[str, Preset]] = {
         "quick": _DEFAULT.but(_QUICK),
         "default": _DEFAULT,
-        "best": _DEFAULT.but({"generations": 120, "validate_every": 40, "task.validation_episodes": 100}),
+        "best": _DEFAULT.but({"generations": 90, "validate_every": 30, "task.validation_episodes": 100}),
         "paper": _PAPER,
     }
 

@@ -21,8 +21,9 @@ class TwoPlayerTask:
     hall_every: int = setting(5, "generations between entries to the hall of fame", low=1)
     pairing_episodes: int = setting(2, "games of each pair in such a round", low=1, high=1000)
 
-    def schedule(self) -> Schedule | None:
+    def schedule(self, knockout: int = 0) -> Schedule | None:
         """None if candidates meet the fixed opponent alone."""
         if not self.episodes and not self.peers:
             raise UserError("task.episodes and task.peers are both 0, so the first generation would play no games.")
-        return Schedule(self.peers, self.hall, self.hall_size, self.hall_every) if self.peers or self.hall else None
+        schedule = Schedule(self.peers, self.hall, self.hall_size, self.hall_every, knockout)
+        return schedule if self.peers or self.hall or knockout else None

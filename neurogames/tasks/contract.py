@@ -40,6 +40,7 @@ class Schedule(NamedTuple):
     hall: int
     hall_size: int
     hall_every: int
+    knockout: int = 0  # the size of the tournaments that pick parents
 
 
 class Contest(NamedTuple):
@@ -70,6 +71,7 @@ class Task:
     evolved_for_score: bool = True  # False for objectives that pull away from the score
     solver: Callable[[Games, Trial], int | None] | None = None  # the candidate that passes the success test
     contest: Contest | None = None
+    warm_up: tuple[int, Stage] | None = None  # so many first generations train on this stage
     audit: Callable[[Entrant], dict[str, int]] | None = None  # exact counts about a tested player
 
     @property
@@ -88,6 +90,9 @@ class Task:
     def outputs(self) -> tuple[str, ...]:
         """The names of a network's outputs."""
         return output_names(self.sim, self.seat_index, self.test.search)
+
+    def training_in(self, generation: int) -> Stage:
+        return self.warm_up[1] if self.warm_up and generation < self.warm_up[0] else self.training
 
     def seated(self, encoding: Encoding, genome: Genomes) -> Entrant:
         """One genome, ready for the test games."""

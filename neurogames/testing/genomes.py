@@ -36,7 +36,9 @@ def check_encoding(name: str, **settings: Any) -> None:
     inputs, width = (len(SIMS.load(game)().seats[0].features), 1) if game else (INPUTS, OUTPUTS)
     encoding: Encoding = declared.build(inputs, width)
     assert hash(encoding) == hash(declared.build(inputs, width)), "equal encodings must share compiled code"
-    optimizer = OPTIMIZERS.load(declared.default_optimizer)().build(encoding.space, POPULATION)
+    optimizer = OPTIMIZERS.load(declared.default_optimizer)(**getattr(declared, "optimizer_settings", {})).build(
+        encoding.space, POPULATION
+    )
     rng = np.random.default_rng(0)
     state = optimizer.init(stream_key(0, Stream.START))
     for generation in range(10):
@@ -71,9 +73,12 @@ def check_encoding(name: str, **settings: Any) -> None:
 def check_optimizer(name: str, **settings: Any) -> None:
     """Checks a registered optimizer: exact resuming, ties, non-finite fitness, and no global randomness."""
     declared = OPTIMIZERS.load(name)(**settings)
-    spaces = (ENCODINGS.load(encoding)().build(INPUTS, OUTPUTS).space for encoding in ENCODINGS.names())
-    space = next(space for space in spaces if space.kind == declared.kind)
-    optimizer: Optimizer = declared.build(space, POPULATION)
+    for kind in (declared.kind, *getattr(declared, "other_kinds", ())):
+        spaces = (ENCODINGS.load(encoding)().build(INPUTS, OUTPUTS).space for encoding in ENCODINGS.names())
+        _check_search(declared.build(next(space for space in spaces if space.kind == kind), POPULATION))
+
+
+def _check_search(optimizer: Optimizer) -> None:
     rng = np.random.default_rng(0)
     with_failures = np.concatenate([[np.nan, np.inf, -np.inf], rng.random(POPULATION - 3)])
     scores = [rng.random(POPULATION), np.ones(POPULATION), with_failures, np.full(POPULATION, np.nan)] * 2

@@ -14,6 +14,7 @@ from neurogames.players import Entrant
 from neurogames.players.playout import Games
 from neurogames.tasks.contract import Contest
 from neurogames.training.evaluator import ArenaEvaluator, Champion, Merit, challenged, effort
+from neurogames.training.knockout import finalists
 from neurogames.training.learner import FINALISTS
 
 
@@ -68,9 +69,12 @@ class Rivals(Side):
 
     def __init__(self, fixed: ArenaEvaluator, optimizer: Optimizer, key: Array) -> None:
         super().__init__(fixed)
-        self._optimizer, self._state = optimizer, optimizer.init(key)
+        self._optimizer, self._key, self._state = optimizer, key, optimizer.init(key)
         self._finalists: Genomes | None = None
         self.champion: Champion | None = None
+
+    def start(self, genome: Genomes) -> None:
+        self._state = self._optimizer.init(self._key, genome)
 
     def ask(self, key: Array) -> Genomes:
         genomes, self._state = self._optimizer.ask(self._state, key)
@@ -108,7 +112,7 @@ class ContestEvaluator:
         self._own, self._rivals = own, rivals
         self._generation = 0
 
-    def evaluate(self, genomes: Genomes, key: Array) -> Outcome:
+    def evaluate(self, genomes: Genomes, key: Array, generation: int = 0) -> Outcome:
         own, rivals, schedule = self._own, self._rivals, self._own.contest.schedule
         ask_key, tell_key, draw_key, *round_keys = jax.random.split(key, 3 + schedule.peers + schedule.hall)
         rng = np.random.default_rng(host_seed(draw_key))
@@ -126,7 +130,7 @@ class ContestEvaluator:
         sides = [(own, genomes, ours, other), (other, opponents, theirs, own)][: 2 if rivals else 1]
         for side, members, points, facing in sides:
             task, hall = side.fixed.task, facing.hall
-            rounds = [side.fixed.play(members, task.training, key)] if task.training.episodes else []
+            rounds = [side.fixed.play(members, task.training_in(generation), key)] if task.training.episodes else []
             for round_key in round_keys[schedule.peers :] if hall else ():
                 assert hall is not None
                 rounds.append(
@@ -136,13 +140,28 @@ class ContestEvaluator:
                 points.add(task.fitness(games), games)
             played += rounds
 
-        if schedule.hall and self._generation % schedule.hall_every == 0:
+        if schedule.hall and generation % schedule.hall_every == 0:
             for side, members, points, _ in sides:
                 side.honour(members, Outcome(points.means()))
         if rivals:
             rivals.tell(opponents, Outcome(theirs.means()), tell_key)
-        self._generation += 1
-        return Outcome(ours.means(), **effort(*played))
+        self._generation = generation + 1
+        parents = self._knock_out(genomes, Outcome(ours.means()), ask_key, played) if schedule.knockout else None
+        return Outcome(ours.means(), parents=parents, **effort(*played))
+
+    def _knock_out(self, genomes: Genomes, so_far: Outcome, key: Array, played: list[Games]) -> np.ndarray:
+        """A duel goes by its own games plus each side's fitness so far, and a tie to the shorter genome."""
+        own = self._own
+        lengths = own.fixed.encoding.space.lengths(genomes)  # type: ignore[attr-defined]
+
+        def duel(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+            games = own.meet(genomes.take(first), own, genomes.take(second), jax.random.fold_in(key, len(played)))
+            played.append(games)
+            lead = own.fixed.task.fitness(games) - own.contest.rival_fitness(games)
+            lead += so_far.fitness[first] - so_far.fitness[second]
+            return np.where(lead == 0, lengths[first] <= lengths[second], lead > 0)
+
+        return finalists(len(genomes), own.contest.schedule.knockout, duel, np.random.default_rng(host_seed(key)))
 
     def validate(self, genomes: Genomes) -> list[Merit]:
         if self._rivals:

@@ -50,7 +50,7 @@ def challenged(
 
 
 class Evaluator(Protocol):
-    def evaluate(self, genomes: Genomes, key: Array) -> Outcome: ...
+    def evaluate(self, genomes: Genomes, key: Array, generation: int = 0) -> Outcome: ...
 
     def validate(self, genomes: Genomes) -> list[Merit]: ...
 
@@ -83,11 +83,11 @@ class ArenaEvaluator:
     def play(self, genomes: Genomes, stage: Stage, key: Array) -> Games:
         return play(stage.match, self.player(stage, self.task.seat_index), self.decode(genomes), key, stage.episodes)
 
-    def evaluate(self, genomes: Genomes, key: Array) -> Outcome:
+    def evaluate(self, genomes: Genomes, key: Array, generation: int = 0) -> Outcome:
         def trial(index: int, stage: Stage) -> Games:
             return self.play(genomes.take([index]), stage, self._validation_key)
 
-        games = self.play(genomes, self.task.training, key)
+        games = self.play(genomes, self.task.training_in(generation), key)
         solver = self._solver(games, trial) if self._solver else None
         return Outcome(self.task.fitness(games), solver=solver, **effort(games))
 

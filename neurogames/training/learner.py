@@ -69,7 +69,7 @@ class Evolution:
             genomes, inner = self.optimizer.ask(state.optimizer, stream_key(self.seed, Stream.ASK, generation))
             report = self.optimizer.report(inner)
         with timed(seconds, "rollout"):
-            outcome = self.evaluator.evaluate(genomes, stream_key(self.seed, Stream.TRAINING, generation))
+            outcome = self.evaluator.evaluate(genomes, stream_key(self.seed, Stream.TRAINING, generation), generation)
         with timed(seconds, "genetics"):
             inner = self.optimizer.tell(inner, genomes, outcome, stream_key(self.seed, Stream.TELL, generation))
         fitness = outcome.fitness

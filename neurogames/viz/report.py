@@ -1,6 +1,6 @@
 """report.html: one run on one page that works offline."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from neurogames.records.games import audit_text
@@ -31,7 +31,7 @@ class Report:
     replay: Replay | None
     command: str
     settings: str
-    boards: bytes | None = None  # a PNG
+    further: dict[str, bytes] = field(default_factory=dict)  # PNGs of the champion's genome
 
 
 def report_page(report: Report) -> str:
@@ -46,8 +46,12 @@ def report_page(report: Report) -> str:
             "lamps": to_data([still._replace(shapes=replay.network.lit(values)) for values in replay.activity]),
             "framesPerSecond": replay.frames_per_second,
         }
-    if report.boards:
-        sections.append(pages.section("The champion as boards", pages.image(report.boards, "boards")))
+    formulas = (report.summary or {}).get("formulas", {})
+    if report.further or formulas:
+        texts = [pages.element("p", f"{name} = {text}") for name, text in formulas.items()]
+        sections.append(
+            pages.section("The champion", *texts, *(pages.image(png, name) for name, png in report.further.items()))
+        )
     if report.networks:
         sections.append(pages.section("The best network of each generation", _GROWTH))
         data["growth"] = {

@@ -42,10 +42,15 @@ def test_bad_lines_are_answered_and_survived(champion):
         "position fen 7k/5Q2/6K1/8/8/8/8/8 b - - 0 1",
         "go wtime x",
         "setoption name Hash value 1",
-        "position fen 7k/8/5K2/8/8/8/8/6R1 b - - 0 1 ",
+        "position fen 7k/8/5K2/8/8/8/8/6R1 b KQkq - 0 0 ",
         "go movetime 1",
+        "position startpos",
+        "go depth 12",
+        "quit",
     ]
-    done = subprocess.run(command("uci", champion), input="\r\n".join(lines).encode(), capture_output=True, check=True)
+    done = subprocess.run(
+        command("uci", champion), input="\r\n".join(lines).encode(), capture_output=True, check=True, timeout=600
+    )
     said = [line for line in done.stdout.decode().splitlines() if not line.startswith("info depth")]
     assert [line for line in said if "error" not in line] == [
         "readyok",

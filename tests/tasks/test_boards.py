@@ -1,5 +1,6 @@
 import io
 import json
+import shutil
 from pathlib import Path
 
 import chess.pgn
@@ -9,6 +10,7 @@ import pytest
 
 import neurogames
 from neurogames.api.config import resolve
+from neurogames.api.runs import with_inheritance
 from neurogames.arena.exhaustive import every_reply
 from neurogames.cli import main
 from neurogames.encodings.dense import Mlp
@@ -46,6 +48,32 @@ def test_a_spatial_run_has_boards_and_a_game_and_can_search_deeper():
         f"alphabeta:evaluator={run.path},depth=3", task="checkers", opponent=run.path, episodes=2
     )
     assert deeper["score"] == 0.5  # The opponent takes its depth, so the two games mirror each other.
+
+
+def test_a_searching_opponents_run_is_kept_with_the_run():
+    neurogames.evolve(task="tictactoe", **TINY, out="first")
+    run = neurogames.evolve(
+        task="tictactoe", **TINY, **{"task.opponent": "alphabeta:Evaluator=first,depth=1"}, out="second"
+    )
+    shutil.rmtree("first")
+    assert neurogames.evolve(resume=run.path, generations=3).summary["generations"] == 3
+
+
+def test_a_champion_keeps_its_role_and_its_opponents():
+    contest = {
+        "task.depth": 0,
+        "task.training_depth": None,
+        "task.episodes": 0,
+        "task.peers": 1,
+        "task.pairing_episodes": 4,
+    }
+    neurogames.evolve(task="tictactoe", encoding="neat", **TINY | contest, out="chooser")
+    task = resolve(with_inheritance({"init": "chooser"})).task.settings
+    assert (task.episodes, task.pairing_episodes) == (0, 4)
+    with pytest.raises(neurogames.UserError, match="names its moves"):
+        neurogames.evolve(init="chooser", task={"depth": 1})
+    with pytest.raises(neurogames.UserError, match="names its moves"):
+        neurogames.evaluate("chooser", task={"depth": 3})
 
 
 def test_the_audit_agrees_with_plain_enumeration():
@@ -115,6 +143,7 @@ def test_names_stay_text_in_a_saved_game():
         ("train task=chess encoding=spatial", "for checkers alone"),
         ("train task=chess task.depth=0", "at least 1"),
         ("train task=tictactoe encoding=rnn encoding.evolve_width=true", "one hidden layer"),
+        ("evaluate material:depth=0 task=checkers", "material:depth must"),
         ("evaluate perfect task=checkers", "Choices: random, material, alphabeta"),
         ("evaluate material:values=[1] task=checkers", "man, king"),
         ("evaluate alphabeta:evaluator=random task=checkers", "cannot judge"),

@@ -20,6 +20,7 @@ from neurogames.sims.boards import bits
 from neurogames.sims.boards.contract import LOST, BoardGame, Rules, State
 from neurogames.sims.boards.drawing import BACKGROUND, LABEL
 from neurogames.sims.contract import RUNNING, Discrete
+from neurogames.sims.geometry import Geometry, grid
 
 SQUARES = tuple(column + row for row in "123" for column in "abc")
 EVERYWHERE = 0o777
@@ -84,6 +85,9 @@ class TicTacToe(BoardGame):
     def features(self, board: Board, colour: Array) -> Array:
         lead = _by_square(board.mover) - _by_square(board.other)
         return jnp.where(self.colour(board) == colour, lead, -lead).astype(jnp.float32)
+
+    def geometry(self, seat: int) -> Geometry:
+        return Geometry(grid(3, 3), grid(3, 3))
 
     def parse(self, text: str) -> Board:
         """Nine of X, O and -, row by row. The side to move may follow."""

@@ -8,6 +8,7 @@ from jax import Array, lax
 
 from neurogames.shapes import Scene
 from neurogames.sims.contract import RUNNING, Discrete, Seat, Sim
+from neurogames.sims.geometry import Geometry, Place, planes
 from neurogames.sims.pacman import senses
 from neurogames.sims.pacman.drawing import draw
 from neurogames.sims.pacman.maze import DEFAULT_GHOSTS, DIRECTIONS
@@ -37,6 +38,16 @@ class Pacman(Sim):
             Seat("pacman", moves, senses.PACMAN_FEATURES + fright),
             Seat("ghosts", moves, ghost_features + fright, units=self.ghosts),
         )
+
+    def geometry(self, seat: int) -> Geometry:
+        """A direction lies that way from the centre, and so does each component of an offset."""
+        ways = up, down, left, right = Place(0, -1), Place(0, 1), Place(-1, 0), Place(1, 0)
+        offset = right, down
+        if seat == PACMAN_SEAT:
+            sheets: tuple[tuple[Place, ...], ...] = ways, ways, offset, offset
+        else:
+            sheets = (offset, offset) if self.paper_inputs else (offset, offset, ways, offset)
+        return Geometry(planes(*sheets, singles=int(self.pills)), (up, down, left, right))
 
     def init(self, rules: Rules, key: Array) -> State:
         zero = jnp.int32(0)

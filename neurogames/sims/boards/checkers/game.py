@@ -12,8 +12,10 @@ from neurogames.shapes import Scene
 from neurogames.sims.boards.checkers import features, fen, host, rules, slides
 from neurogames.sims.boards.checkers.board import DRAWING_PLIES, Board
 from neurogames.sims.boards.checkers.picture import picture
+from neurogames.sims.boards.checkers.squares import SQUARE_CELLS
 from neurogames.sims.boards.contract import LOST, BoardGame
 from neurogames.sims.contract import RUNNING
+from neurogames.sims.geometry import Geometry, grid, planes
 
 _FORTY_MOVES = 2
 _PDN_GAME_TYPE = "21"
@@ -64,6 +66,10 @@ class Checkers(BoardGame):
 
     def balances(self, board: Board, colour: Array) -> Array:
         return features.balances(board, colour)
+
+    def geometry(self, seat: int) -> Geometry:
+        squares = tuple(grid(8, 8)[8 * row + column] for row, column in SQUARE_CELLS)
+        return Geometry(planes(squares, squares, singles=len(self.piece_values)))
 
     def parse(self, text: str) -> Board:
         """A FEN has no count of quiet moves, so the forty start afresh."""

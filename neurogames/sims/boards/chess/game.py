@@ -13,6 +13,7 @@ from neurogames.shapes import Scene
 from neurogames.sims.boards.chess import drawing, fen, notation, rules, senses
 from neurogames.sims.boards.chess.board import COLOUR_NAMES, Board
 from neurogames.sims.boards.contract import BoardGame
+from neurogames.sims.geometry import Geometry, grid, planes
 
 
 @dataclass(frozen=True)
@@ -57,6 +58,9 @@ class Chess(BoardGame):
 
     def balances(self, board: Board, colour: Array) -> Array:
         return senses.balances(board, colour)
+
+    def geometry(self, seat: int) -> Geometry:
+        return Geometry(planes(*[grid(8, 8)] * 12, singles=len(self.piece_values)))
 
     def parse(self, text: str) -> Board:
         """Reads a FEN, or the word "startpos"."""

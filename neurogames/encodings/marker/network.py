@@ -1,0 +1,128 @@
+"""The network that a ring describes: binary neurons that fire one after another and keep their state."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple
+
+import jax.numpy as jnp
+import numpy as np
+from jax import Array, lax
+
+from neurogames.encodings.arrays import ArrayGenomes
+from neurogames.encodings.contract import Diagram, Encoding, Node
+from neurogames.encodings.marker.chromosome import HALF_RANGE, Links, RingSpace, Role, link_roles, read
+from neurogames.encodings.sums import times
+from neurogames.errors import UserError
+from neurogames.settings import setting
+
+_CAPACITIES = (16, 32, 64, 128, 256, 1024)
+
+
+class Wiring(NamedTuple):
+    """Weights are [from, to]."""
+
+    from_inputs: Any
+    inner: Any
+    to_outputs: Any
+    initial: Any
+    neurons: Any
+
+
+@dataclass(frozen=True)
+class MarkerNetwork(Encoding):
+    length: int
+    spacing: int
+
+    @property
+    def space(self) -> RingSpace:
+        return RingSpace(self.length)
+
+    def capacity(self, genomes: ArrayGenomes) -> int:
+        return _capacity(read(genomes, self.spacing).counts)
+
+    def decode(self, genomes: ArrayGenomes, capacity: int = 0) -> Wiring:
+        counts, labels, initial, links, _ = read(genomes, self.spacing)
+        count, capacity = len(genomes), max(capacity, _capacity(counts))
+        roles = link_roles(links.key, links.label)
+        reading, feeding, inner = (
+            Links(*(column[roles == role] for column in links))
+            for role in (Role.INPUT_LINK, Role.OUTPUT_LINK, Role.INNER_LINK)
+        )
+        exists = np.arange(labels.shape[1]) < counts[:, None]
+        gaps = np.abs(np.where(exists, labels, 4 * HALF_RANGE)[inner.genome] - inner.label[:, None])
+        closest = gaps.argmin(axis=1) if gaps.size else inner.neuron
+
+        def matrix(some: Links, sources: np.ndarray, targets: np.ndarray, shape: tuple[int, int]) -> np.ndarray:
+            weights = np.zeros((count, *shape), np.float32)
+            np.add.at(weights, (some.genome, sources, targets), some.weight.astype(np.float32) / HALF_RANGE)
+            return weights
+
+        sources = _unit(reading.key, reading.label, self.inputs)
+        targets = _unit(feeding.key, -1 - feeding.label, self.outputs)
+        return Wiring(
+            matrix(reading, sources, reading.neuron, (self.inputs, capacity)),
+            matrix(inner, closest, inner.neuron, (capacity, capacity)),
+            matrix(feeding, feeding.neuron, targets, (capacity, self.outputs)),
+            np.pad(initial > 0, [(0, 0), (0, capacity - initial.shape[1])]).astype(np.float32),
+            counts.astype(np.uint32),
+        )
+
+    def start(self, params: Wiring, units: tuple[int, ...] = ()) -> Array:
+        return jnp.broadcast_to(params.initial, (*units, len(params.initial)))
+
+    def run(self, params: Wiring, memory: Array, features: Array) -> tuple[Array, list[Array], Array]:
+        """A neuron that changes adds its row of weights to what the others hear, so no sum is made twice."""
+        drive = times(features, params.from_inputs)
+
+        def fire(neuron: Array, carry: tuple[Array, Array]) -> tuple[Array, Array]:
+            state, heard = carry
+            own_drive, own_heard, before = (
+                lax.dynamic_slice_in_dim(row, neuron, 1, -1) for row in (drive, heard, memory)
+            )
+            now = (own_drive + own_heard > 0).astype(jnp.float32)
+            heard += (now - before) * lax.dynamic_index_in_dim(params.inner, neuron, keepdims=False)
+            return lax.dynamic_update_slice_in_dim(state, now, neuron, -1), heard
+
+        state, _ = lax.fori_loop(jnp.uint32(0), params.neurons, fire, (memory, times(memory, params.inner)))
+        return times(state, params.to_outputs), [state], state
+
+    def graph(self, genome: ArrayGenomes) -> Diagram:
+        wiring = Wiring(*(leaf[0] for leaf in self.decode(genome)))
+        first = self.inputs + self.outputs
+        nodes = [Node("input")] * self.inputs + [Node("output", "identity")] * self.outputs
+        nodes += [Node("hidden", "step")] * int(wiring.neurons)
+        blocks = []
+        for weights, start, end in zip(wiring[:3], (0, first, first), (first, first, self.inputs), strict=True):
+            source, target = np.nonzero(weights)
+            blocks.append((start + source, end + target, weights[source, target], (source >= target) & (start == end)))
+        return Diagram(tuple(nodes), *map(np.concatenate, zip(*blocks, strict=True)))
+
+
+def _unit(key: np.ndarray, label: np.ndarray, width: int) -> np.ndarray:
+    """Which input or output a link means. A label alone reaches 128, so in a wider layer the key counts too."""
+    return (label + HALF_RANGE * key.astype(int) * (width > HALF_RANGE)) % width
+
+
+def _capacity(counts: np.ndarray) -> int:
+    if counts.max() > _CAPACITIES[-1]:
+        raise UserError(f"a ring describes {counts.max():,} neurons; the limit is {_CAPACITIES[-1]:,}.")
+    return next(capacity for capacity in _CAPACITIES if capacity >= counts.max())
+
+
+@dataclass(frozen=True)
+class Marker:
+    """A ring of integers in which markers delimit binary neurons; their number and wiring evolve."""
+
+    kind: ClassVar[str] = "integers"
+    default_optimizer: ClassVar[str] = "ga"
+    optimizer_settings: ClassVar[dict[str, Any]] = {
+        "survival": 0.1,
+        "tournament": 4,
+        "crossover_rate": 0.8,
+        "mutation_rate": 0.004,
+    }
+
+    length: int = setting(1000, "genes in the ring", low=10, high=20_000)
+    spacing: int = setting(25, "a gene whose size is 1 modulo this starts a neuron, and 2 ends one", low=5, high=125)
+
+    def build(self, inputs: int, outputs: int) -> MarkerNetwork:
+        return MarkerNetwork(inputs, outputs, self.length, self.spacing)

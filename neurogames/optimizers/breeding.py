@@ -1,0 +1,73 @@
+"""A genetic algorithm for genomes that bring their own crossover and mutation: integer strings and trees."""
+
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+import numpy as np
+from jax import Array
+
+from neurogames.encodings import Space
+from neurogames.encodings.arrays import ArrayGenomes
+from neurogames.keys import host_seed
+from neurogames.optimizers.contract import Optimizer, Outcome
+
+
+class BredSpace(Space, Protocol):
+    def fresh(self, count: int, rng: np.random.Generator) -> ArrayGenomes: ...
+
+    def crossed(self, mothers: ArrayGenomes, fathers: ArrayGenomes, rng: np.random.Generator) -> ArrayGenomes:
+        """Two children of each pair."""
+
+    def mutated(self, genomes: ArrayGenomes, rate: float, rng: np.random.Generator) -> ArrayGenomes: ...
+
+    def lengths(self, genomes: ArrayGenomes) -> np.ndarray:
+        """Among equals, the shorter genome ranks higher."""
+
+
+@dataclass(frozen=True)
+class Breeding(Optimizer):
+    """The state is the population. With no breeders, every generation is fresh."""
+
+    space: BredSpace
+    population: int
+    survivors: int = 0
+    elite: int = 0  # so many of the survivors are not mutated
+    breeders: int = 0
+    tournament: int = 1
+    crossover_rate: float = 0.0
+    mutation_rate: float = 0.0
+
+    def init(self, key: Array, start: ArrayGenomes | None = None) -> ArrayGenomes:
+        rng = np.random.default_rng(host_seed(key))
+        if start is None:
+            return self.space.fresh(self.population, rng)
+        return start.join(self.space.mutated(start.take([0] * (self.population - 1)), self.mutation_rate, rng))
+
+    def ask(self, state: ArrayGenomes, key: Array) -> tuple[ArrayGenomes, ArrayGenomes]:
+        return state, state
+
+    def tell(self, state: ArrayGenomes, genomes: ArrayGenomes, outcome: Outcome, key: Array) -> ArrayGenomes:
+        rng = np.random.default_rng(host_seed(key))
+        if not self.breeders:
+            return self.space.fresh(self.population, rng)
+        ranking = np.lexsort((rng.random(len(state)), self.space.lengths(state), -outcome.fitness))
+        wanted = self.population - self.survivors
+        pairs = outcome.parents
+        if pairs is None:
+            pairs = ranking[rng.integers(self.breeders, size=(-(-wanted // 2), 2, self.tournament)).min(axis=2)]
+        mating = rng.random(len(pairs)) < self.crossover_rate
+        crossed = self.space.crossed(state.take(pairs[mating, 0]), state.take(pairs[mating, 1]), rng)
+        children = crossed.join(state.take(pairs[~mating].ravel()))
+        others = state.take(ranking[self.elite : self.survivors]).join(
+            children.take(rng.permutation(len(children))[:wanted])
+        )
+        return state.take(ranking[: self.elite]).join(self.space.mutated(others, self.mutation_rate, rng))
+
+    def report(self, state: ArrayGenomes) -> dict[str, Any]:
+        return {"length": float(self.space.lengths(state).mean())}
+
+    def pack(self, state: ArrayGenomes) -> dict[str, Any]:
+        return state.arrays()
+
+    def unpack(self, packed: dict[str, Any]) -> ArrayGenomes:
+        return self.space.load(packed)

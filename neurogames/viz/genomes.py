@@ -1,0 +1,44 @@
+"""Which pictures suit which encoding."""
+
+from typing import Any
+
+from neurogames.encodings import Encoding
+from neurogames.encodings.gp import Program
+from neurogames.encodings.gp.trees import tree_of
+from neurogames.encodings.marker import MarkerNetwork
+from neurogames.encodings.marker.chromosome import read
+from neurogames.encodings.painted import PaintedNetwork
+from neurogames.shapes import Scene
+from neurogames.viz.boards import draw_boards
+from neurogames.viz.chromosome import draw_chromosome
+from neurogames.viz.colours import PAPER
+from neurogames.viz.drawn import DrawnNetwork, Names
+from neurogames.viz.render import placed
+from neurogames.viz.substrate import draw_patterns, draw_substrate
+from neurogames.viz.topology import draw_network
+from neurogames.viz.trees import draw_trees
+
+
+def draw_genome(encoding: Encoding, genome: Any, names: Names, title: str) -> DrawnNetwork:
+    """The structure that evolves: a network, trees, or a painter. Only a network that plays has lamps."""
+    if isinstance(encoding, PaintedNetwork):
+        return DrawnNetwork(draw_genome(encoding.painter, genome, Names(*encoding.painter_names), title).scene, {})
+    if isinstance(encoding, Program):
+        trees = [tree_of(genome, 0, output) for output in range(encoding.outputs)]
+        return DrawnNetwork(draw_trees(trees, names, title), {})
+    return draw_network(encoding.graph(genome), names, title)
+
+
+def further_pictures(encoding: Encoding, genome: Any, topology: Scene, title: str) -> dict[str, Scene]:
+    """By the stem of each one's file."""
+    if isinstance(encoding, PaintedNetwork):
+        weights = {name: leaf[0] for name, leaf in encoding.decode(genome).items()}
+        return {"substrate": draw_substrate(encoding), "patterns": draw_patterns(encoding, weights)}
+    if isinstance(encoding, MarkerNetwork):
+        ring = draw_chromosome(read(genome, encoding.spacing).roles[0])
+        scale = min(max(ring.height, 700) / topology.height, 1)
+        shapes = *ring.shapes, *placed(topology, ring.width, 0, scale)
+        size = ring.width + scale * topology.width, max(ring.height, scale * topology.height)
+        return {"chromosome": Scene(*size, PAPER, shapes)}
+    maps = encoding.boards(genome)
+    return {"boards": draw_boards(maps, title)} if maps else {}

@@ -1,0 +1,42 @@
+"""Changing `encoding=` and nothing else works on every task."""
+
+import jax
+import pytest
+
+import neurogames
+from neurogames.api.config import resolve
+from neurogames.api.experiment import Experiment
+from neurogames.arena.batch import level_of
+from neurogames.keys import Stream, stream_key
+from neurogames.registry import ENCODINGS, TASKS
+from tests.helpers import SMALL, without_times
+
+GENERAL = [name for name in ENCODINGS.names() if not hasattr(ENCODINGS.load(name), "only_for")]
+
+
+@pytest.mark.parametrize("encoding", GENERAL)
+@pytest.mark.parametrize("task", TASKS.names())
+def test_a_game_can_be_traced(task, encoding):
+    for preset in TASKS.load(task).presets:
+        assert resolve({"task": task, "encoding": encoding, "preset": preset}).encoding.name == encoding
+    experiment = Experiment(resolve({"task": task, "encoding": encoding, "population": 6}))
+    optimizer, key = experiment.learner.optimizer, stream_key(0, Stream.ASK)
+    genomes, _ = optimizer.ask(optimizer.init(key), key)
+    player, params = experiment.task.seated(experiment.encoding, genomes.take([0]))
+    match = experiment.task.test.match
+    table = match.table(player)
+    games = jax.eval_shape(table.play, level_of(match.levels, 0), match.params(params), table.dice(key))
+    assert games.steps.shape == ()
+
+
+@pytest.mark.parametrize("encoding", ["marker", "hyperneat", "hypergp", "gp"])
+def test_a_resumed_run_equals_an_unbroken_one_and_is_drawn(encoding):
+    settings = SMALL | {"encoding": encoding, "task.max_ticks": 40}
+    whole = neurogames.evolve(**settings, out="whole")
+    neurogames.evolve(**settings | {"generations": 4}, out="parts")
+    parts = neurogames.evolve(resume="parts", generations=8, plots=True)
+    assert without_times(parts) == without_times(whole)
+    assert parts.summary["score"] == whole.summary["score"]
+    assert ("formulas" in parts.summary) == encoding.endswith("gp")
+    pictures = {"marker": "chromosome.png", "gp": "topology.png"}.get(encoding, "patterns.png")
+    assert (parts.path / pictures).exists()
