@@ -54,7 +54,7 @@ class Boxes(Sim):
         self, rules: Placement, state: Array, actions: tuple[Array, ...], key: Array
     ) -> tuple[Array, tuple[Array, ...]]:
         row, column = jnp.divmod(actions[0], self.size)
-        return actions[0], (-jnp.hypot(row - rules.large[0], column - rules.large[1]),)
+        return actions[0], (0 - jnp.hypot(row - rules.large[0], column - rules.large[1]),)
 
     def ending(self, rules: Placement, state: Array) -> Array:
         return (state != _UNANSWERED).astype(jnp.int32)

@@ -74,7 +74,7 @@ class BoxesTask:
             score=lambda games: games.returns[0].astype(float),
             score_name="negative distance in cells",
             metrics=lambda games: {
-                "error": -float(games.returns[0].mean()),
+                "error": abs(float(games.returns[0].mean())),
                 "exact": float((games.returns[0] == 0).mean()),
             },
         )

@@ -10,7 +10,7 @@ from jax import Array, lax
 from neurogames.encodings.arrays import ArrayGenomes
 from neurogames.encodings.contract import Diagram, Encoding, Node
 from neurogames.encodings.marker.chromosome import HALF_RANGE, Links, RingSpace, Role, link_roles, read
-from neurogames.encodings.sums import times
+from neurogames.encodings.sums import times, weighted_sum
 from neurogames.errors import UserError
 from neurogames.settings import setting
 
@@ -18,7 +18,7 @@ _CAPACITIES = (16, 32, 64, 128, 256, 1024)
 
 
 class Wiring(NamedTuple):
-    """Weights are [from, to]."""
+    """Weights are [from, to], but `inner` is [to, from]."""
 
     from_inputs: Any
     inner: Any
@@ -60,7 +60,7 @@ class MarkerNetwork(Encoding):
         targets = _unit(feeding.key, -1 - feeding.label, self.outputs)
         return Wiring(
             matrix(reading, sources, reading.neuron, (self.inputs, capacity)),
-            matrix(inner, closest, inner.neuron, (capacity, capacity)),
+            matrix(inner, inner.neuron, closest, (capacity, capacity)),
             matrix(feeding, feeding.neuron, targets, (capacity, self.outputs)),
             np.pad(initial > 0, [(0, 0), (0, capacity - initial.shape[1])]).astype(np.float32),
             counts.astype(np.uint32),
@@ -70,19 +70,17 @@ class MarkerNetwork(Encoding):
         return jnp.broadcast_to(params.initial, (*units, len(params.initial)))
 
     def run(self, params: Wiring, memory: Array, features: Array) -> tuple[Array, list[Array], Array]:
-        """A neuron that changes adds its row of weights to what the others hear, so no sum is made twice."""
-        drive = times(features, params.from_inputs)
+        drive = times(features, params.from_inputs).T
 
-        def fire(neuron: Array, carry: tuple[Array, Array]) -> tuple[Array, Array]:
-            state, heard = carry
-            own_drive, own_heard, before = (
-                lax.dynamic_slice_in_dim(row, neuron, 1, -1) for row in (drive, heard, memory)
+        def fire(neuron: Array, state: Array) -> Array:
+            """`state` is [neurons, units?], and holds this pass's values up to this neuron."""
+            own_drive, weights = (
+                lax.dynamic_index_in_dim(rows, neuron, keepdims=False) for rows in (drive, params.inner)
             )
-            now = (own_drive + own_heard > 0).astype(jnp.float32)
-            heard += (now - before) * lax.dynamic_index_in_dim(params.inner, neuron, keepdims=False)
-            return lax.dynamic_update_slice_in_dim(state, now, neuron, -1), heard
+            heard = weighted_sum(weights[:, None], state) if state.ndim > 1 else (weights * state).sum()
+            return lax.dynamic_update_index_in_dim(state, (own_drive + heard > 0).astype(jnp.float32), neuron, 0)
 
-        state, _ = lax.fori_loop(jnp.uint32(0), params.neurons, fire, (memory, times(memory, params.inner)))
+        state = lax.fori_loop(jnp.uint32(0), params.neurons, fire, memory.T).T
         return times(state, params.to_outputs), [state], state
 
     def graph(self, genome: ArrayGenomes) -> Diagram:
@@ -91,7 +89,8 @@ class MarkerNetwork(Encoding):
         nodes = [Node("input")] * self.inputs + [Node("output", "identity")] * self.outputs
         nodes += [Node("hidden", "step")] * int(wiring.neurons)
         blocks = []
-        for weights, start, end in zip(wiring[:3], (0, first, first), (first, first, self.inputs), strict=True):
+        matrices = wiring.from_inputs, wiring.inner.T, wiring.to_outputs
+        for weights, start, end in zip(matrices, (0, first, first), (first, first, self.inputs), strict=True):
             source, target = np.nonzero(weights)
             blocks.append((start + source, end + target, weights[source, target], (source >= target) & (start == end)))
         return Diagram(tuple(nodes), *map(np.concatenate, zip(*blocks, strict=True)))

@@ -55,18 +55,20 @@ class HyperNeat(_Painted):
     """HyperNEAT: NEAT evolves a CPPN, which paints the weights of a network laid out in space."""
 
     default_optimizer: ClassVar[str] = "neat"
+    # One gene moves a whole pattern of weights, so mutations are few and small.
     optimizer_settings: ClassVar[dict[str, Any]] = {
-        "target_species": 5,
+        "target_species": 3,
         "max_stagnation": 30,
-        "node_add_prob": 0.1,
-        "activation_mutate_rate": 0.05,
-        "random_activation": True,
-        **{
-            f"{gene}_{name}": value
-            for gene in ("weight", "bias")
-            for name, value in (("init_stdev", 0.15), ("mutate_power", 0.04))
-        },
+        "node_delete_prob": 0.01,
+        "conn_delete_prob": 0.02,
+        "activation_mutate_rate": 0.005,
+        "weight_init_stdev": 0.15,
+        "weight_mutate_rate": 0.3,
+        "weight_mutate_power": 0.08,
         "weight_replace_rate": 0.005,
+        "bias_init_stdev": 0.15,
+        "bias_mutate_rate": 0.3,
+        "bias_mutate_power": 0.05,
         "bias_replace_rate": 0.005,
     }
 
