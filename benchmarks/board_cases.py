@@ -6,11 +6,11 @@ from typing import Any
 
 from benchmarks.timing import Figures, timed
 
-_GAMES = {"chess": 1024, "checkers": 65_536, "tictactoe": 262_144}
+_GAMES = {"chess": 1024, "checkers": 65_536, "tictactoe": 262_144, "othello": 65_536}
 _PEER_NAMES = {"tictactoe": "tic_tac_toe"}
-_PGX_LANES = {"chess": (16, 64, 256), "tictactoe": (256, 1024, 4096, 16_384)}
-_PGX_STEPS = {"chess": 20, "tictactoe": 100}
-_OPENSPIEL_GAMES = {"chess": 100, "checkers": 1000, "tictactoe": 10_000}
+_PGX_LANES = {"chess": (16, 64, 256), "tictactoe": (256, 1024, 4096, 16_384), "othello": (64, 256, 1024)}
+_PGX_STEPS = {"chess": 20, "tictactoe": 500, "othello": 600}
+_OPENSPIEL_GAMES = {"chess": 100, "checkers": 1000}
 
 
 def random_ours(name: str) -> Figures:
@@ -80,17 +80,23 @@ def random_openspiel(name: str) -> Figures:
     return timed(games, 3) | {"steps": games(), "compile": 0}
 
 
-def paper_generation(name: str) -> Figures:
-    """The mean of the first generations of `preset=paper`, on every core."""
+def paper_generations(name: str, generations: str, *changes: str) -> Figures:
+    """The mean of the first generations of `preset=paper`, on every core. A tiny one compiles them."""
     from neurogames.api.config import resolve
     from neurogames.api.experiment import Experiment
 
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, os.sched_getaffinity(os.getppid()))
-    learner = Experiment(resolve({"task": name, "preset": "paper"})).learner
+    settings = {"task": name, "preset": "paper"} | dict(word.split("=") for word in changes)
+    tiny = Experiment(resolve(settings | {"population": 2, "task.training_plies": 2})).learner
+    tiny.advance(tiny.init(None), 0)
+    learner = Experiment(resolve(settings)).learner
     state, advances = learner.init(None), []
-    for generation in range(4):
+    for generation in range(int(generations)):
         state, advance = learner.advance(state, generation)
         advances.append(advance)
-    seconds = sum(sum(advance.seconds.values()) for advance in advances[1:]) / 3
-    return {"seconds": seconds, "nodes": sum(advance.model_calls for advance in advances[1:]) / 3}
+    seconds = sum(sum(advance.seconds.values()) for advance in advances)
+    return {
+        "seconds": seconds / len(advances),
+        "nodes": sum(advance.model_calls for advance in advances) / len(advances),
+    }

@@ -15,7 +15,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from benchmarks.board_cases import paper_generation, random_openspiel, random_ours, random_pgx
+from benchmarks.board_cases import paper_generations, random_openspiel, random_ours, random_pgx
 from benchmarks.timing import REPEATS, Figures, timed
 from neurogames import backend
 
@@ -187,7 +187,7 @@ CASES: dict[str, Callable[..., Figures]] = {
     case.__name__: case
     for case in (
         *(pacman_ours, pacman_plain, genetics, cartpole_ours, cartpole_peer),
-        *(random_ours, random_pgx, random_openspiel, paper_generation),
+        *(random_ours, random_pgx, random_openspiel, paper_generations),
     )
 }
 

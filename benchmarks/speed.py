@@ -110,7 +110,7 @@ def peers(run: Path) -> Table:
 
 def boards() -> Table:
     rows = [_PEER_HEADINGS]
-    games = {"chess": ("pgx", "OpenSpiel"), "checkers": ("OpenSpiel",), "tictactoe": ("pgx", "OpenSpiel")}
+    games = {"chess": ("pgx", "OpenSpiel"), "checkers": ("OpenSpiel",), "tictactoe": ("pgx",), "othello": ("pgx",)}
     for game, names in games.items():
         ours, *others = best_of(*(partial(case, f"random_{name.lower()}", game) for name in ("ours", *names)))
         for name, peer in zip(names, others, strict=True):
@@ -122,9 +122,13 @@ def boards() -> Table:
 
 
 def searches() -> Table:
-    rows = [["A generation, on all cores", "Seconds", "Positions searched a second"]]
-    for game, work in (("checkers", "150 games at depth 4"), ("chess", "100 games at depth 4 and 2 plies of captures")):
-        figures = case("paper_generation", game)
+    rows = [["On all cores", "Seconds", "Positions searched a second"]]
+    works = {
+        ("checkers", 3): "a generation, 150 games at depth 4",
+        ("chess", 1, "task.peers=1"): "a fifth of a generation, 20 games at depth 4 and 2 plies of captures",
+    }
+    for (game, *arguments), work in works.items():
+        figures = case("paper_generations", game, *arguments)
         rate = figures["nodes"] / figures["seconds"]
         rows.append([f"`task={game} preset=paper`: {work}", f"{figures['seconds']:.1f}", f"{rate:,.0f}"])
     return rows

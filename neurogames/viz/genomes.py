@@ -17,6 +17,7 @@ from neurogames.viz.render import placed
 from neurogames.viz.substrate import draw_patterns, draw_substrate
 from neurogames.viz.topology import draw_network
 from neurogames.viz.trees import draw_trees
+from neurogames.viz.weight_maps import draw_weight_maps
 
 
 def draw_genome(encoding: Encoding, genome: Any, names: Names, title: str) -> DrawnNetwork:
@@ -26,6 +27,8 @@ def draw_genome(encoding: Encoding, genome: Any, names: Names, title: str) -> Dr
     if isinstance(encoding, Program):
         trees = [tree_of(genome, 0, output) for output in range(encoding.outputs)]
         return DrawnNetwork(draw_trees(trees, names, title), {})
+    if isinstance(encoding, MarkerNetwork):  # Its neurons are tangled, and have no layers.
+        return draw_weight_maps(encoding.graph(genome), names, title, one_hidden_layer=True)
     return draw_network(encoding.graph(genome), names, title)
 
 

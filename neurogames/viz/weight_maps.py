@@ -27,8 +27,9 @@ def suits_weight_maps(diagram: Diagram) -> bool:
     return bool(len(diagram.weight) >= _LEAST_DENSITY * sizes[blocks].prod(axis=1).sum())
 
 
-def draw_weight_maps(diagram: Diagram, names: Names, title: str) -> DrawnNetwork:
-    column = np.array(columns_of(diagram))
+def draw_weight_maps(diagram: Diagram, names: Names, title: str, one_hidden_layer: bool = False) -> DrawnNetwork:
+    roles = ("input", "hidden", "output")
+    column = np.array([roles.index(node.role) for node in diagram.nodes] if one_hidden_layer else columns_of(diagram))
     last = int(column.max())
     layer_names = ["inputs", *(f"hidden {layer}" for layer in range(1, last)), "outputs"]
     largest = float(np.abs(diagram.weight).max(initial=1e-9))
