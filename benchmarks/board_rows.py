@@ -95,6 +95,18 @@ def payoffs(row: Row) -> Table:
     ]
 
 
+def styles(row: Row) -> Table:
+    lines = [_headings("Against", "Corners", "Mobility, own / theirs")]
+    for settings in row.runs:
+        for summary in row.summaries(settings):
+            metrics = summary["metrics"]
+            mobility = f"{metrics['mobility']:.1f} / {metrics['their_mobility']:.1f}"
+            lines.append(
+                _line(settings, summary, f"`{summary['test_opponents'][0]}`", f"{metrics['corners']:.1f}", mobility)
+            )
+    return [*lines, _baselines(summary)]
+
+
 _BLONDIE = "task=checkers preset=paper generations=84"
 ROWS = {
     "tictactoe": Row(audits, ("task=tictactoe preset=default", "task=tictactoe preset=best"), seeds=2),
@@ -103,4 +115,10 @@ ROWS = {
     "checkers_paper": Row(matches, (_BLONDIE,), 1, _SHORT_PROBE),
     "chess": Row(matches, ("task=chess preset=default", "task=chess preset=best"), 1, _SHORT_PROBE),
     "chess_paper": Row(matches, ("task=chess preset=paper task.depth=1",), 1, _SHORT_PROBE),
+    "othello": Row(styles, ("task=othello preset=best",), 1, _SHORT_PROBE),
+    "othello_marker": Row(
+        styles, ("task=othello encoding=marker task.opponent=random task.episodes=16 steps=4e7",), 1, _SHORT_PROBE
+    ),
+    "othello_gp": Row(styles, ("task=othello encoding=gp preset=paper",), 2, _SHORT_PROBE),
+    "othello_paper": Row(styles, ("task=othello encoding=marker preset=paper generations=300",), 1, _SHORT_PROBE),
 }

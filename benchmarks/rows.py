@@ -1,5 +1,6 @@
 """The learning figures that the docs state: what each row runs, and the table that it makes of the runs."""
 
+import itertools
 import shutil
 import tempfile
 from functools import partial
@@ -11,7 +12,7 @@ from scipy import stats
 import neurogames
 from benchmarks import board_rows
 from benchmarks.docs import ROOT
-from benchmarks.running import Row, Table, as_settings, listed, train
+from benchmarks.running import Row, Table, as_settings, listed, train, trained
 from neurogames.records import statistics
 from neurogames.viz import comparison_text
 
@@ -24,7 +25,14 @@ def scores(row: Row) -> Table:
         summaries = row.summaries(run)
         baselines = summaries[0]["baselines"]
         lines.append([f"`{run}`", listed(s["score"] for s in summaries), *(f"{b:.3f}" for b in baselines.values())])
-    return [["Settings", f"Test score, seeds 0 to {row.seeds - 1}", *(f"`{name}`" for name in baselines)], *lines]
+    return [
+        [
+            "Settings",
+            f"Test score, seeds 0 to {row.seeds - 1}" if row.seeds > 1 else "Test score, seed 0",
+            *(f"`{name}`" for name in baselines),
+        ],
+        *lines,
+    ]
 
 
 def _play_and_interest(metrics: list[dict[str, float]]) -> str:
@@ -75,6 +83,17 @@ def coevolution(row: Row) -> Table:
         lines.append([str(seed), *(f"{figure:.3f}" for figure in figures)])
     ghosts, pacman = "Ghosts against `cost_based`", "Pac-Man against `followers:noise=0.1`"
     return [["Seed", f"{ghosts}: generation 1", "Test", f"{pacman}: generation 1", "Test"], *lines]
+
+
+def errors(row: Row) -> Table:
+    lines = [["Settings", "Seed", "Evaluations", "Error at 11 x 11", "Repainted at 33 x 33"]]
+    for settings, seed in itertools.product(row.runs, range(row.seeds)):
+        with trained(settings, seed=seed) as run:
+            assert run.summary is not None
+            larger = neurogames.evaluate(run, task={"size": 33}) if run.config.uses_geometry else None
+            figures = (f"{result['metrics']['error']:.2f}" if result else "" for result in (run.summary, larger))
+            lines.append([f"`{settings}`", str(seed), f"{run.summary['evaluations']:,}", *figures])
+    return lines
 
 
 def evaluations(published: list[str], row: Row) -> Table:
@@ -164,5 +183,9 @@ ROWS = {
         (f"{_GHOST_TASK} encoding=mlp task.episodes=0 task.peers=4 task.hall=4 steps=1e8 validate_every=20",),
         seeds=2,
     ),
+    "ghosts_indirect": Row(
+        scores, tuple(f"{_GHOST_TASK} encoding={name}" for name in ("marker", "gp", "hyperneat", "hypergp")), seeds=1
+    ),
+    "boxes": Row(errors, ("task=boxes encoding=hyperneat", "task=boxes encoding=mlp"), seeds=2, probe="generations=2"),
     **board_rows.ROWS,
 }

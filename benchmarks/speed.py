@@ -15,6 +15,7 @@ from pathlib import Path
 
 from benchmarks import docs
 from benchmarks.timing import Figures
+from neurogames.errors import unknown
 
 Table = list[list[str]]
 ROUNDS = 2
@@ -153,27 +154,31 @@ def machine() -> str:
     )
 
 
-def main() -> None:
+def main(names: list[str]) -> None:
     os.environ["JAX_PLATFORMS"] = "cpu"
-    blocks, headline = {"machine": machine()}, [_PEER_HEADINGS[:5]]
     with tempfile.TemporaryDirectory() as scratch:
-        tables = {
-            "commands": lambda: commands(Path(scratch)),
-            "peers": lambda: peers(Path(scratch, "neat")),
-            "boards": boards,
-            "searches": searches,
-            "scaling": scaling,
+        # A group's table beside peers is also its headline in the README.
+        groups: dict[str, dict[str, Callable[[], Table]]] = {
+            "general": {
+                "commands": lambda: commands(Path(scratch)),
+                "peers": lambda: peers(Path(scratch, "neat")),
+                "scaling": scaling,
+            },
+            "board": {"boards": boards, "searches": searches},
         }
-        for name, table in tables.items():
-            rows = table()
-            blocks[name] = docs.markdown_table(rows)
-            if name in ("peers", "boards"):
-                headline += [row[:5] for row in rows[1:]]
-            print(blocks[name], end="\n\n", flush=True)
-    blocks["headline"] = docs.markdown_table(headline)
-    for name, markdown in blocks.items():
-        docs.publish(name, markdown)
+        for group in names or groups:
+            if group not in groups:
+                sys.exit(str(unknown("group", group, groups)))
+            blocks = {f"{group}_machine": machine()}
+            for name, table in groups[group].items():
+                rows = table()
+                blocks[name] = docs.markdown_table(rows)
+                if rows[0] == _PEER_HEADINGS:
+                    blocks[f"{group}_headline"] = docs.markdown_table([row[:5] for row in rows])
+                print(blocks[name], end="\n\n", flush=True)
+            for name, markdown in blocks.items():
+                docs.publish(name, markdown)
 
 
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:])
