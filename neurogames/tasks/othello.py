@@ -19,13 +19,6 @@ _DEFAULT = Preset(
     encodings={"mlp": {"encoding.hidden": []}},
     optimizers=for_neat({"target_species": 2, **for_weights_and_biases(init_stdev=0.1, mutate_power=0.05)}),
 )
-_BEST = {
-    "population": 128,
-    "steps": 300_000_000,
-    "validate_every": 100,
-    "task.episodes": 16,
-    "task.validation_episodes": 2000,
-}
 _MARKER = {
     "population": 50,
     "generations": 2000,
@@ -98,7 +91,7 @@ class OthelloTask(BoardTask):
     presets: ClassVar[Mapping[str, Preset]] = {
         "quick": _DEFAULT.but({"steps": 1_000_000, "task.validation_episodes": 100}),
         "default": _DEFAULT,
-        "best": Preset({**_DEFAULT.settings, **_BEST}, {"mlp": {"encoding.hidden": [8]}}, _DEFAULT.optimizers),
+        "best": _DEFAULT.but({"steps": 600_000_000, "task.episodes": 128, "task.validation_episodes": 2000}),
         "paper": Preset({"encoding": "marker", "population": 50, "generations": 500}, {"marker": _MARKER, "gp": _GP}),
     }
 
