@@ -17,7 +17,7 @@ GENERAL = [name for name in ENCODINGS.names() if not hasattr(ENCODINGS.load(name
 @pytest.mark.parametrize("encoding", GENERAL)
 @pytest.mark.parametrize("task", TASKS.names())
 def test_a_game_can_be_traced(task, encoding):
-    for preset in TASKS.load(task).presets:
+    for preset in TASKS.load(task)().presets:
         assert resolve({"task": task, "encoding": encoding, "preset": preset}).encoding.name == encoding
     experiment = Experiment(resolve({"task": task, "encoding": encoding, "population": 6}))
     optimizer, key = experiment.learner.optimizer, stream_key(0, Stream.ASK)
