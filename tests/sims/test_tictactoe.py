@@ -27,8 +27,10 @@ def test_every_position_agrees_with_openspiel():
     stacked = jax.tree.map(lambda *leaves: np.stack(leaves), *boards)
     verdicts = jax.vmap(GAME.verdict)(stacked).tolist()
     children = jax.device_get(jax.vmap(jax.vmap(GAME.after, (None, 0)), (0, None))(stacked, np.arange(9)))
+    actions = jax.device_get(jax.vmap(jax.vmap(GAME.action, (None, 0)), (0, None))(stacked, np.arange(9)))
     for index, (state, board) in enumerate(zip(states.values(), boards, strict=True)):
         assert GAME.move_names(board) == [SQUARES[action] for action in state.legal_actions()]
+        assert actions[index, : len(state.legal_actions())].tolist() == state.legal_actions()
         assert verdicts[index] == (0 if not state.is_terminal() else 1 if any(state.returns()) else 2)
         for action in state.legal_actions():
             assert tuple(leaf[index, action] for leaf in children) == GAME.parse(str(state.child(action)))

@@ -27,6 +27,8 @@ EVERYWHERE = 0o777
 LINES = (0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124)
 """In octal, a digit is a row."""
 FULL_BOARD = 2
+_MEMBERS = np.argsort(~np.arange(EVERYWHERE + 1)[:, None] >> np.arange(9) & 1, kind="stable").astype(np.int32).ravel()
+"""Nine entries for each set: its squares in order, then the others."""
 _CROSS, _NOUGHT = "#5aa9ff", "#ffb347"
 
 
@@ -69,7 +71,7 @@ class TicTacToe(BoardGame):
         return bits.size(board.open)
 
     def action(self, board: Board, index: Array) -> Array:
-        return bits.number(bits.nth(board.open, index))
+        return jnp.asarray(_MEMBERS).at[9 * board.open + index.astype(jnp.uint32)].get(mode="clip")
 
     def after(self, board: Board, action: Array) -> Board:
         square = jnp.uint32(1) << action.astype(jnp.uint32)
