@@ -1,3 +1,4 @@
+import itertools
 import json
 import shutil
 from pathlib import Path
@@ -6,7 +7,7 @@ import pytest
 
 from neurogames.cli import main
 from neurogames.cli.dispatch import COMMANDS
-from neurogames.registry import ENCODINGS, PLAYERS, TASKS
+from neurogames.registry import PLAYERS, TASKS
 from tests.helpers import SMALL, contents, run_python, words
 
 
@@ -44,9 +45,16 @@ def test_a_run_can_be_the_opponent(finished_run, capsys):
     assert 0 < result["metrics"]["caught"] < 1
 
 
-@pytest.mark.parametrize("task", TASKS.names())
-@pytest.mark.parametrize("encoding", ENCODINGS.names())
-def test_every_task_trains_with_every_encoding(task, encoding, capsys):
+@pytest.mark.parametrize(
+    ("task", "encoding"),
+    [
+        *itertools.product(("pacman_ghosts", "pacman", "xor", "cartpole", "double_pole"), ("mlp", "neat")),
+        *itertools.product(TASKS.names(), ("rnn",)),
+        *itertools.product(("double_pole",), ("marker", "hyperneat", "hypergp", "gp")),
+    ],
+)
+def test_every_task_and_every_encoding_trains(task, encoding, capsys):
+    """All the other pairs are traced, without compiling, in test_pairings.py."""
     arguments = [f"task={task}", f"encoding={encoding}", "generations=2", "population=8", f"plots={encoding == 'rnn'}"]
     assert as_json(capsys, "train", "preset=quick", *arguments)["evaluations"] == 16
 
