@@ -116,6 +116,7 @@ ROWS = {
     "chess": Row(matches, ("task=chess preset=default", "task=chess preset=best"), 1, _SHORT_PROBE),
     "chess_paper": Row(matches, ("task=chess preset=paper task.depth=1",), 1, _SHORT_PROBE),
     "othello": Row(styles, ("task=othello preset=default",), 1, _SHORT_PROBE),
+    "othello_best": Row(styles, ("task=othello preset=best",), 1, _SHORT_PROBE),
     "othello_marker": Row(
         styles, ("task=othello encoding=marker task.opponent=random task.episodes=16 steps=4e7",), 1, _SHORT_PROBE
     ),

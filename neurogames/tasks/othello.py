@@ -91,11 +91,13 @@ class OthelloTask(BoardTask):
     presets: ClassVar[Mapping[str, Preset]] = {
         "quick": _DEFAULT.but({"steps": 1_000_000, "task.validation_episodes": 100}),
         "default": _DEFAULT,
-        "best": _DEFAULT.but({"steps": 600_000_000, "task.episodes": 128, "task.validation_episodes": 2000}),
+        "best": _DEFAULT.but(
+            {"steps": 150_000_000, "task.inputs": "pairs", "task.episodes": 48, "task.validation_episodes": 2000}
+        ),
         "paper": Preset({"encoding": "marker", "population": 50, "generations": 500}, {"marker": _MARKER, "gp": _GP}),
     }
 
-    inputs: str = setting("default", "the features", choices=("default", "planes", "counts"))
+    inputs: str = setting("default", "the features", choices=("default", "pairs", "planes", "counts"))
     opponent: str = setting("wpc", "the PLAYER in the other seat")
     episodes: int = training_games(32)
     opening: int = plies(0, "random plies at the start of a game; 2 if nothing else makes games differ")

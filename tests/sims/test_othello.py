@@ -1,4 +1,7 @@
+import itertools
+import math
 import random
+import re
 
 import jax
 import numpy as np
@@ -8,7 +11,7 @@ import pytest
 from neurogames.errors import UserError
 from neurogames.shapes import Text
 from neurogames.sims.boards.contract import Rules, State
-from neurogames.sims.boards.othello import Othello
+from neurogames.sims.boards.othello import Othello, pairs
 from neurogames.sims.boards.perft import perft
 
 GAME = Othello()
@@ -134,6 +137,32 @@ def mobility(own, their):
     return sum(any(outflanks(*cell, *step) for step in STEPS) for cell in set(CELLS) - own - their)
 
 
+def images(group):
+    """A group of cells under each of the board's eight symmetries."""
+    for flips_rows, flips_columns, swaps in itertools.product((False, True), repeat=3):
+        flipped = [(7 - row if flips_rows else row, 7 - column if flips_columns else column) for row, column in group]
+        yield [cell[::-1] if swaps else cell for cell in flipped]
+
+
+def test_pairs_name_each_kind_of_square_and_of_neighbours_once():
+    names = Othello("pairs").feature_names
+    for pattern, kinds, members in ((r"(\w\d) like (\w\d)", 32, 210), (r"(\w\d) balance", 10, 64)):
+        groups = [found.groups() for name in names if (found := re.fullmatch(pattern, name))]
+        covered = {frozenset(image) for group in groups for image in images([CELLS[NAMES.index(n)] for n in group])}
+        assert (len(groups), len(covered)) == (kinds, members)
+
+
+def plain_pair_feature(name, own, their):
+    terms = re.findall(r"(empty )?\b([a-h][1-8])", name)
+
+    def factor(cell, wants_empty):
+        disc = (cell in own) - (cell in their)
+        return disc == 0 if wants_empty else disc
+
+    cells = [CELLS[NAMES.index(square)] for _, square in terms]
+    return sum(math.prod(map(factor, image, (empty for empty, _ in terms))) for image in images(cells)) / 2
+
+
 def plain_features(position, colour):
     """By kind of inputs, then by name."""
     own, their = ({CELLS[n] for n in range(64) if position[n] == "XO"[side]} for side in (colour, 1 - colour))
@@ -156,14 +185,15 @@ def plain_features(position, colour):
     }
     return {
         "default": {name: lead({cell}) for name, cell in squares.items()} | measures,
+        "pairs": {name: plain_pair_feature(name, own, their) for name in pairs.NAMES} | measures,
         "planes": {f"{side} {name}": cell in sides[side] for side in sides for name, cell in squares.items()},
         "counts": {f"{side}_{name}": len(sides[side] & regions[name]) for name in regions for side in sides},
     }
 
 
-@pytest.mark.parametrize("inputs", ["default", "planes", "counts"])
+@pytest.mark.parametrize("inputs", ["default", "pairs", "planes", "counts"])
 def test_features_match_plain_python_alone_and_vmapped(boards, inputs):
-    game, sample = Othello(inputs), boards[::3]
+    game, sample = Othello(inputs), boards[:: 30 if inputs == "pairs" else 3]
 
     def shown(board, colour):
         return game.features(board, colour), game.squares(board, colour), game.material(board, colour)

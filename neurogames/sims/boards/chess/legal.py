@@ -24,8 +24,8 @@ from neurogames.sims.boards.chess.directions import (
     SOUTH,
     WEST,
 )
-from neurogames.sims.boards.fence import kept
 from neurogames.sims.boards.squares import Squares, constant, just
+from neurogames.sims.fence import kept
 
 _FOURTH_RANK, _LAST_RANK = constant(range(24, 32)), constant(range(56, 64))
 _PROMOTES = LANE_PROMOTIONS[:PAWN_LANES] != PAWN

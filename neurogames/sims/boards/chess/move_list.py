@@ -18,8 +18,8 @@ from neurogames.sims.boards.chess.directions import (
     PAWN_LANES,
     PRIZES,
 )
-from neurogames.sims.boards.fence import kept
 from neurogames.sims.boards.squares import Squares, just, members
+from neurogames.sims.fence import kept
 
 _LONGEST_SLIDE = 7
 

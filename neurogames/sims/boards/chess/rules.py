@@ -31,8 +31,8 @@ from neurogames.sims.boards.chess.board import (
 )
 from neurogames.sims.boards.chess.legal import legal_moves
 from neurogames.sims.boards.chess.move_list import Move, nth_move, prize_ends
-from neurogames.sims.boards.fence import kept
 from neurogames.sims.boards.squares import Squares, constant, just, mirrored
+from neurogames.sims.fence import kept
 
 ENDINGS = ("running", "checkmate", "stalemate", "repetition", "fifty_moves", "insufficient_material", "move_cap")
 

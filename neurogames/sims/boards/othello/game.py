@@ -15,15 +15,15 @@ from neurogames.sims.boards.othello import notation, rules, senses
 from neurogames.sims.boards.othello.board import COLOUR_NAMES, CORNERS, PASS, SQUARE_NAMES, Board
 from neurogames.sims.boards.othello.picture import picture
 from neurogames.sims.contract import Discrete
-from neurogames.sims.geometry import Geometry, Place, grid, planes
+from neurogames.sims.geometry import Geometry, Place, grid
 
 
 @dataclass(frozen=True)
 class Othello(BoardGame):
     """An action is a square, or the pass that a side with no square must make while the other has one.
 
-    When neither has a square, the side with more discs has won. `inputs` names the features: "default", "planes" or
-    "counts".
+    When neither has a square, the side with more discs has won. `inputs` names the features: "default", "pairs",
+    "planes" or "counts".
     """
 
     inputs: str = "default"
@@ -88,8 +88,7 @@ class Othello(BoardGame):
         return super().facts(rules, state) | {"corners": (own & CORNERS).size().astype(jnp.float32)}
 
     def geometry(self, seat: int) -> Geometry:
-        sheets, singles = divmod(len(self.feature_names), len(SQUARE_NAMES))
-        return Geometry(planes(*[grid(8, 8)] * sheets, singles=singles), (*grid(8, 8), Place(0, 0)))
+        return Geometry(senses.VIEWS[self.inputs].places, (*grid(8, 8), Place(0, 0)))
 
     def parse(self, text: str) -> Board:
         """Reads 64 of X, O and -, then the side to move; or the word "startpos"."""

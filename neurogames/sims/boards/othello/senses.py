@@ -7,10 +7,12 @@ import jax
 import jax.numpy as jnp
 from jax import Array, lax
 
-from neurogames.sims.boards.fence import kept
+from neurogames.sims.boards.othello import pairs
 from neurogames.sims.boards.othello.board import CORNERS, EDGES, NEAR_CORNERS, SQUARE_NAMES, Board
 from neurogames.sims.boards.othello.lines import around, open_squares
 from neurogames.sims.boards.squares import WORD, Squares
+from neurogames.sims.fence import kept
+from neurogames.sims.geometry import Place, grid, planes
 
 _SIDES = ("own", "their")
 _MEASURES = (
@@ -24,6 +26,7 @@ _HALF_FULL, _HALF_GAME = 34, 30
 class View(NamedTuple):
     names: tuple[str, ...]
     features: Callable[[Board, Array], Array]
+    places: tuple[Place, ...]
 
 
 def sides(board: Board, colour: Array) -> tuple[Squares, Squares]:
@@ -49,6 +52,11 @@ def discs(board: Board, colour: Array) -> Array:
 @jax.jit
 def _discs_and_measures(board: Board, colour: Array) -> Array:
     return _joined(discs(board, colour), _measures(board, colour))
+
+
+@jax.jit
+def _pairs_and_measures(board: Board, colour: Array) -> Array:
+    return _joined(*pairs.features(*kept(sides(board, colour))), _measures(board, colour))
 
 
 def _measures(board: Board, colour: Array) -> Array:
@@ -89,10 +97,14 @@ def _joined(*parts: Array) -> Array:
 
 
 VIEWS = {
-    "default": View((*SQUARE_NAMES, *_MEASURES), _discs_and_measures),
-    "planes": View(tuple(f"{side} {square}" for side in _SIDES for square in SQUARE_NAMES), _planes),
+    "default": View((*SQUARE_NAMES, *_MEASURES), _discs_and_measures, planes(grid(8, 8), singles=len(_MEASURES))),
+    "pairs": View((*pairs.NAMES, *_MEASURES), _pairs_and_measures, planes(*pairs.sheets(), singles=len(_MEASURES))),
+    "planes": View(
+        tuple(f"{side} {square}" for side in _SIDES for square in SQUARE_NAMES), _planes, planes(grid(8, 8), grid(8, 8))
+    ),
     "counts": View(
         tuple(f"{side}_{region}" for region in ("discs", "corners", "edges", "near_corners") for side in _SIDES),
         _counts,
+        planes(singles=8),
     ),
 }
