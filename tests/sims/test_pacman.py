@@ -36,7 +36,7 @@ def test_rules_features_and_scripts_agree_with_the_twin(source, pills):
         }
 
     rng, endings = random.Random(0), set()
-    for round_ in range(8):
+    for round_ in range(60 if source == TINY else 8):
         game, state = twin.Game(board), sim.init(rules, KEY)
         while game.ending == "running":
             seen = jax.tree.map(np.asarray, views(state))

@@ -12,7 +12,7 @@ from neurogames.sims.poles import cartpole, double_pole
 KEY = jax.random.key(0)
 
 
-@pytest.mark.parametrize("skill", [0.0, 0.7, 1.0])
+@pytest.mark.parametrize("skill", [0.0, 0.3, 1.0])
 def test_cartpole_is_gymnasiums_step_for_step(skill):
     """Each step starts from Gymnasium's state, since float32 and float64 drift apart on an unstable pole."""
     sim, rules, env = cartpole.CartPole(), cartpole.Rules(), gymnasium.make("CartPole-v1")
