@@ -183,11 +183,18 @@ def cartpole_peer() -> Figures:
     return min(map(with_vectors_of, (256, 512)), key=lambda figures: figures["seconds"])
 
 
+def action(side: str, task: str) -> Figures:
+    from benchmarks import action_cases
+
+    return {"ours": action_cases.ours, "plain": action_cases.plain}[side](task)
+
+
 CASES: dict[str, Callable[..., Figures]] = {
     case.__name__: case
     for case in (
         *(pacman_ours, pacman_plain, genetics, cartpole_ours, cartpole_peer),
         *(random_ours, random_pgx, random_openspiel, paper_generations),
+        action,
     )
 }
 

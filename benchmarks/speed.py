@@ -122,6 +122,14 @@ def boards() -> Table:
     return rows
 
 
+def twins() -> Table:
+    rows = [_PEER_HEADINGS]
+    for task in ("platformer", "racing", "space_battle", "space_battle_evolved"):
+        ours, plain = best_of(partial(case, "action", "ours", task), partial(case, "action", "plain", task))
+        rows.append(_row(f"`{task}` with `mlp` networks", "plain Python and NumPy", ours, plain))
+    return rows
+
+
 def searches() -> Table:
     rows = [["On all cores", "Seconds", "Positions searched a second"]]
     works = {
@@ -165,6 +173,7 @@ def main(names: list[str]) -> None:
                 "scaling": scaling,
             },
             "board": {"boards": boards, "searches": searches},
+            "action": {"twins": twins},
         }
         for group in names or groups:
             if group not in groups:

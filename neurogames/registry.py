@@ -69,6 +69,9 @@ SIMS = Registry(
         "chess": "boards.chess:Chess",
         "othello": "boards.othello:Othello",
         "boxes": "boxes:Boxes",
+        "platformer": "platformer:Platformer",
+        "racing": "racing:Racing",
+        "space_battle": "space_battle:SpaceBattle",
     },
 )
 TASKS = Registry(
@@ -84,6 +87,11 @@ TASKS = Registry(
         "chess": "chess:ChessTask",
         "othello": "othello:OthelloTask",
         "boxes": "boxes:BoxesTask",
+        "platformer": "platformer:PlatformerTask",
+        "racing": "racing:RacingTask",
+        "racing_overtake": "racing:OvertakeTask",
+        "space_battle": "space_battle:SpaceBattleTask",
+        "space_battle_evolved": "space_battle:EvolvedTask",
     },
 )
 ENCODINGS = Registry(
@@ -129,6 +137,11 @@ PLAYERS = Registry(
         "rule_based@tictactoe": "tictactoe:RuleBased",
         "perfect": "tictactoe:Perfect",
         "wpc": "othello:Wpc",
+        "run_and_jump": "platformer:RunAndJump",
+        "scripted": "racing:Scripted",
+        "idle": "space_battle:Idle",
+        "rotate_and_shoot": "space_battle:RotateAndShoot",
+        "one_step": "space_battle:OneStep",
         "material": "alphabeta:Material",
         "alphabeta": "alphabeta:AlphaBeta",
     },

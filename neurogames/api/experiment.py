@@ -17,7 +17,7 @@ from neurogames.records import archive
 from neurogames.records.folder import RunFolder, is_run
 from neurogames.tasks import Task
 from neurogames.training.coevolution import ContestEvaluator, Side
-from neurogames.training.evaluator import ArenaEvaluator, Champion, Evaluator, score_on_test
+from neurogames.training.evaluator import ArenaEvaluator, Champion, Evaluator, score_on_seen, score_on_test
 from neurogames.training.learner import Evolution
 from neurogames.training.loop import Budget, Loop
 
@@ -108,7 +108,13 @@ class Experiment:
         """Plays the test episodes, for the champion and the baselines."""
         task, config, progress = self.task, self.config, self.loop.progress
         seat = task.sim, task.seat_index, task.test.search
-        baselines = {name: score_on_test(task, hire(name, *seat)) for name in task.baselines}
+        others = {**{name: hire(name, *seat) for name in task.baselines}, **task.own_baselines}
+        baselines = {name: score_on_test(task, entrant) for name, entrant in others.items()}
+        seated = task.seated(self.encoding, champion.genome)
+        result = score_on_test(task, seated)
+        if task.seen:
+            seen = score_on_seen(task, seated, config.run.seed, max(champion.generation, 1))
+            result |= {"training_score": seen, "gap": seen - result["score"]}
         hidden, links = self.encoding.size(champion.genome)
         packages = ("jax", "numpy", "evosax", "neat-python")
         met_before = {*task.training.opponents, *task.validation.opponents}
@@ -120,7 +126,7 @@ class Experiment:
             "seed": config.run.seed,
             "score_name": task.score_name,
             "evolved_for_score": task.evolved_for_score,
-            **score_on_test(task, task.seated(self.encoding, champion.genome)),
+            **result,
             "test_opponents": list(task.test.opponents),
             "test_opponent_met_before": not met_before.isdisjoint(task.test.opponents),
             "baselines": {name: result["score"] for name, result in baselines.items()},

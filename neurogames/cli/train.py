@@ -83,6 +83,8 @@ def _conclusion(summary: dict[str, Any], path: Path) -> str:
     if "solved" in summary:
         effort = f"{'Solved' if summary['solved'] else 'Not solved'} after {effort}"
     lines = [effort, tables.score_heading(summary, summary["test_opponents"]), tables.aligned(scores)]
+    if "gap" in summary:
+        lines.append(f"On levels that it trained on: {summary['training_score']:.3f}, a gap of {summary['gap']:+.3f}")
     if formulas := summary.get("formulas"):
         lines += ["The champion", *(f"  {name} = {text}" for name, text in list(formulas.items())[:_MOST_FORMULAS])]
         lines += ["  ... and more in summary.json"] * (len(formulas) > _MOST_FORMULAS)

@@ -12,7 +12,7 @@ from neurogames.players.alphabeta import NetworkJudge, Searcher
 from neurogames.players.choosing import best_legal
 from neurogames.players.contract import Entrant, Player
 from neurogames.players.search import Search
-from neurogames.sims import Discrete, Sim
+from neurogames.sims import Buttons, Discrete, Sim
 from neurogames.sims.boards import BoardGame
 
 JUDGE_OUTPUTS = ("value",)
@@ -22,7 +22,8 @@ JUDGE_OUTPUTS = ("value",)
 class Chooser(Player):
     """Takes the legal action with the highest output, or the outputs themselves as a continuous action.
 
-    All units of a seat share the params, and each has its own memory.
+    A button is pressed when its output is above the middle of its range. All units of a seat share the params, and
+    each has its own memory.
     """
 
     encoding: Encoding
@@ -42,6 +43,8 @@ class Chooser(Player):
         if isinstance(self.sim.seats[self.seat].actions, Discrete):
             return best_legal(outputs, self.sim.legal(rules, state, self.seat)), memory
         low, high = self.encoding.output_range
+        if isinstance(self.sim.seats[self.seat].actions, Buttons):
+            return outputs > (low + high) / 2, memory
         action = (outputs - (low + high) / 2) * (2 / (high - low))
         return jnp.where(jnp.isnan(action), 0.0, jnp.clip(action, -1.0, 1.0)), memory
 

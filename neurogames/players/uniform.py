@@ -9,7 +9,7 @@ from jax import Array
 from neurogames.keys import quick_uniform
 from neurogames.players.choosing import draw
 from neurogames.players.contract import Entrant, Player
-from neurogames.sims import Discrete, Sim
+from neurogames.sims import Buttons, Discrete, Sim
 from neurogames.sims.boards import BoardGame
 
 
@@ -27,7 +27,7 @@ class UniformPlayer(Player):
             return self.sim.action(state.board, index), memory
         if isinstance(seat.actions, Discrete):
             return draw(self.sim.legal(rules, state, self.seat), uniform), memory
-        return 2 * uniform - 1, memory
+        return uniform < 0.5 if isinstance(seat.actions, Buttons) else 2 * uniform - 1, memory
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,13 @@ class Discrete:
 
 
 @dataclass(frozen=True)
+class Buttons:
+    """For each name, whether it is pressed."""
+
+    names: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Continuous:
     """One number in [-1, 1] for each name."""
 
@@ -40,7 +47,7 @@ class Seat:
     """A decision maker. With `units`, its actions, features and rewards have a leading unit axis."""
 
     name: str
-    actions: Discrete | Continuous | MoveList
+    actions: Discrete | Buttons | Continuous | MoveList
     features: tuple[str, ...]
     units: int | None = None
 
@@ -52,6 +59,8 @@ class Seat:
         """A placeholder of the right shape and type, for when the seat is not to move."""
         if isinstance(self.actions, Continuous):
             return jnp.zeros((*self.unit_shape, len(self.actions.names)), jnp.float32)
+        if isinstance(self.actions, Buttons):
+            return jnp.zeros((*self.unit_shape, len(self.actions.names)), bool)
         return jnp.zeros(self.unit_shape, jnp.int32)
 
 

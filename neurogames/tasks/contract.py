@@ -51,6 +51,14 @@ class Contest(NamedTuple):
     rival_fitness: Callable[[Games], np.ndarray]  # of those in the other seat
 
 
+class Ladder(NamedTuple):
+    """Training stages of rising difficulty. Each is played until a generation's games pass it."""
+
+    name: str  # of the rung's number in `metrics.jsonl`
+    stages: tuple[Stage, ...]
+    is_passed: Callable[[Games], bool]
+
+
 Trial = Callable[[int, Stage], Games]
 """Plays one candidate of the generation, given by its index, on a stage."""
 
@@ -72,6 +80,9 @@ class Task:
     solver: Callable[[Games, Trial], int | None] | None = None  # the candidate that passes the success test
     contest: Contest | None = None
     warm_up: tuple[int, Stage] | None = None  # so many first generations train on this stage
+    ladder: Ladder | None = None  # in place of `training`
+    seen: Stage | None = None  # the training episodes under the test's conditions, to report the gap between the two
+    own_baselines: Mapping[str, Entrant] = field(default_factory=dict)  # those that are no PLAYER
     audit: Callable[[Entrant], dict[str, int]] | None = None  # exact counts about a tested player
 
     @property

@@ -69,6 +69,7 @@ class ArenaEvaluator:
         self._validation_key = stream_key(seed, Stream.VALIDATION)
         self._solver = task.solver if tests_success else None
         self._capacity = 0  # It only grows, so that no size is compiled twice.
+        self._rung = 0
 
     def player(self, stage: Stage, seat: int) -> Player:
         return network_player(stage.match.sim, seat, self.encoding, stage.search)
@@ -87,7 +88,10 @@ class ArenaEvaluator:
         def trial(index: int, stage: Stage) -> Games:
             return self.play(genomes.take([index]), stage, self._validation_key)
 
-        games = self.play(genomes, self.task.training_in(generation), key)
+        ladder = self.task.ladder
+        games = self.play(genomes, ladder.stages[self._rung] if ladder else self.task.training_in(generation), key)
+        if ladder and ladder.is_passed(games):
+            self._rung = min(self._rung + 1, len(ladder.stages) - 1)
         solver = self._solver(games, trial) if self._solver else None
         return Outcome(self.task.fitness(games), solver=solver, **effort(games))
 
@@ -98,13 +102,13 @@ class ArenaEvaluator:
         return [Merit(pair[::-1] if self.task.champion_by_fitness else pair, pair[0]) for pair in pairs]
 
     def report(self) -> dict[str, Any]:
-        return {}
+        return {self.task.ladder.name: self._rung} if self.task.ladder else {}
 
     def pack(self) -> dict[str, Any]:
-        return {"capacity": self._capacity}
+        return {"capacity": self._capacity, "rung": self._rung}
 
     def unpack(self, packed: dict[str, Any]) -> None:
-        self._capacity = int(packed["capacity"])
+        self._capacity, self._rung = int(packed["capacity"]), int(packed["rung"])
 
 
 def effort(*played: Games) -> dict[str, Any]:
@@ -117,10 +121,22 @@ def effort(*played: Games) -> dict[str, Any]:
     }
 
 
+def _play_alone(stage: Stage, entrant: Entrant, key: Array) -> Games:
+    alone = jax.tree.map(lambda leaf: np.asarray(leaf)[None], entrant.params)
+    return play(stage.match, entrant.player, alone, key, stage.episodes)
+
+
+def score_on_seen(task: Task, entrant: Entrant, seed: int, generations: int) -> float:
+    """The score on the last training episodes of so many generations, about as many as the test has."""
+    assert task.seen is not None
+    wanted = -(-task.test.episodes // task.seen.episodes)
+    keys = (stream_key(seed, Stream.TRAINING, generation) for generation in range(generations)[-wanted:])
+    return float(np.mean([task.score(_play_alone(task.seen, entrant, key)) for key in keys]))
+
+
 def score_on_test(task: Task, entrant: Entrant, seed: int = 0) -> dict[str, Any]:
     """The test result. It does not depend on a run's seed, so all runs of a task meet the same episodes."""
-    alone = jax.tree.map(lambda leaf: np.asarray(leaf)[None], entrant.params)
-    games = play(task.test.match, entrant.player, alone, stream_key(seed, Stream.TEST), task.test.episodes)
+    games = _play_alone(task.test, entrant, stream_key(seed, Stream.TEST))
     scores = task.score(games)[0]
     audit = task.audit and task.audit(entrant)
     return {

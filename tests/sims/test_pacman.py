@@ -1,3 +1,4 @@
+import math
 import random
 
 import jax
@@ -45,7 +46,7 @@ def test_rules_features_and_scripts_agree_with_the_twin(source, pills):
             ways = seen["moves"][0].tolist() if round_ % 2 else [rng.randrange(4) for _ in game.ghosts]
             left = len(game.pellets)
             game.step(way, ways)
-            state, (reward, _) = step(rules, state, (np.int32(way), np.int32(ways)), KEY)
+            state, (reward, _) = jax.tree.map(np.asarray, step(rules, state, (np.int32(way), np.int32(ways)), KEY))
             assert (cells(state.pacman), cells(state.ghosts)) == ([game.pacman], game.ghosts)
             assert {(x, y) for y, x in np.argwhere(state.pellets).tolist()} == game.pellets
             assert (int(state.fright), float(reward)) == (game.fright, left - len(game.pellets))
@@ -54,17 +55,22 @@ def test_rules_features_and_scripts_agree_with_the_twin(source, pills):
     assert len(endings) > 1
 
 
+def distance(values, expected):
+    return abs(np.subtract(values, expected)).max()
+
+
 def compare_views(game, seen, pills):
     fright = [game.fright / 30] * pills
-    assert seen["features"][0] == pytest.approx([*game.pacman_features(), *fright], abs=1e-6)
+    assert distance(seen["features"][0], [*game.pacman_features(), *fright]) < 1e-6
     for weights, bot in zip(seen["weights"], (twin.cost_based, twin.rule_based, twin.advanced), strict=True):
-        assert weights.astype(float) == pytest.approx([bot(game).get(way, 0) for way in range(4)], rel=1e-5)
+        expected = bot(game)
+        assert all(math.isclose(weights[way], expected.get(way, 0), rel_tol=1e-5, abs_tol=1e-12) for way in range(4))
     for index in range(len(game.ghosts)):
-        assert seen["features"][1][index] == pytest.approx([*game.ghost_features(index), *fright], abs=1e-6)
-        assert seen["paper"][index] == pytest.approx(game.paper_ghost_features(index), abs=1e-6)
+        assert distance(seen["features"][1][index], [*game.ghost_features(index), *fright]) < 1e-6
+        assert distance(seen["paper"][index], game.paper_ghost_features(index)) < 1e-6
         wishes = twin.followers(game, index), twin.near_optimal(game, index, 0.25, 10)
         for moves, wish in zip(seen["moves"], wishes, strict=True):
-            assert wish[moves[index]] == pytest.approx(max(wish.values()), abs=1e-5)
+            assert wish[moves[index]] >= max(wish.values()) - 1e-5
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """The grid search behind the constants of Pac-Man's scripted players, on training episodes of all mazes.
 
-Run `python -m benchmarks.tune_scripts`. A bot is tuned for pellets eaten and ghosts for the share caught, each
+Run `python -m benchmarks.tune_pacman`. A bot is tuned for pellets eaten and ghosts for the share caught, each
 averaged over the other side's scripts.
 """
 

@@ -1,0 +1,116 @@
+"""The search behind the constants of the action games' scripts: differential evolution on training episodes.
+
+Run `python -m benchmarks.tune_action run_and_jump`, or `scripted`, or `one_step`.
+"""
+
+import sys
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+import numpy as np
+from scipy.optimize import differential_evolution
+
+from neurogames import backend
+from neurogames.api.config import resolve
+from neurogames.api.players import hire
+from neurogames.arena import play
+from neurogames.keys import Stream, stream_key
+from neurogames.registry import PLAYERS
+from neurogames.sims.racing.game import FINISHED
+from neurogames.tasks.contract import levels
+
+
+class Search(NamedTuple):
+    ranges: dict[str, tuple[float, float]]  # whole numbers for settings that are
+    tasks: list[dict[str, Any]]  # the merit is the mean over their training stages
+    episodes: int
+    generations: int
+    must_finish: bool = False
+    margin: tuple[str, ...] = ()  # settings with which it must finish even when they are 5% higher
+
+
+SEARCHES = {
+    "run_and_jump": Search(
+        {"hold": (1, 20), "rest": (0, 12), "stride": (1, 40), "walk": (0, 20)},
+        [{"task": "platformer", "task.patience": 300}],
+        episodes=300,
+        generations=12,
+    ),
+    "scripted": Search(
+        {
+            "look_metres": (0.0, 15.0),
+            "look_seconds": (0.1, 0.9),
+            "damping": (0.0, 0.8),
+            "cornering": (0.5, 1.6),
+            "braking": (0.3, 1.0),
+            "easing": (0.0, 0.8),
+        },
+        [{"task": "racing", "task.training_laps": 1}],
+        episodes=500,
+        generations=20,
+        must_finish=True,
+        margin=("cornering", "braking"),
+    ),
+    "one_step": Search(
+        {
+            "lead": (0.0, 2.0),
+            "range": (40.0, 300.0),
+            "approach": (0.0, 0.1),
+            "pursuit": (0.0, 1.0),
+            "caution": (0.0, 10.0),
+            "foresight": (0.0, 80.0),
+            "spread": (10.0, 150.0),
+            "reach": (100.0, 420.0),
+        },
+        [
+            {"task": task, "task.opponent": opponent}
+            for task in ("space_battle", "space_battle_evolved")
+            for opponent in ("rotate_and_shoot", "one_step")
+        ],
+        episodes=16,
+        generations=20,
+    ),
+}
+
+
+def tune(name: str) -> None:
+    script, search = PLAYERS.load(name)(), SEARCHES[name]
+    tasks = [resolve(settings).task.settings.build(hire) for settings in search.tasks]
+    kinds = [type(low) for low, _ in search.ranges.values()]
+
+    def named(point: np.ndarray) -> dict[str, Any]:
+        return {key: kind(f"{value:.3g}") for key, kind, value in zip(search.ranges, kinds, point, strict=True)}
+
+    def merits(scripts: list[Any]) -> np.ndarray:
+        results = []
+        for task in tasks:
+            entrants = [one.build(task.sim, task.seat_index) for one in scripts]
+            stacked, key = levels(*(entrant.params for entrant in entrants)), stream_key(0, Stream.TRAINING)
+            games = play(task.training.match, entrants[0].player, stacked, key, search.episodes)
+            results.append(task.fitness(games) - search.must_finish * 1000 * (games.ending != FINISHED).mean(axis=1))
+        return np.mean(results, axis=0)
+
+    def costs(points: np.ndarray) -> np.ndarray:
+        scripts = [replace(script, **named(point)) for point in points.T]
+        bolder = [replace(one, **{key: 1.05 * getattr(one, key) for key in search.margin}) for one in scripts]
+        return -(np.minimum(merits(scripts), merits(bolder)) if search.margin else merits(scripts))
+
+    found = differential_evolution(
+        costs,
+        list(search.ranges.values()),
+        maxiter=search.generations,
+        popsize=6,
+        tol=0,
+        rng=0,
+        polish=False,
+        updating="deferred",
+        integrality=[kind is int for kind in kinds],
+        vectorized=True,
+    )
+    print(f"{name}: {merits([script])[0]:.3f} as it stands, and {-found.fun:.3f} with {named(found.x)}")
+
+
+if __name__ == "__main__":
+    backend.configure()
+    for script_name in sys.argv[1:] or SEARCHES:
+        tune(script_name)

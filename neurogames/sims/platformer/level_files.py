@@ -1,0 +1,107 @@
+"""Users' levels, as ASCII text."""
+
+import itertools
+from dataclasses import dataclass
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+
+from neurogames.errors import UserError, quote
+from neurogames.sims.platformer.level import HOPPER_ROWS, ROWS, Kind, Level, assemble, rows
+from neurogames.textfiles import read_text
+
+MAX_COLUMNS = 4096
+SOLID, LEDGE, AIR, START, GOAL = "#", "=", ".", "P", "G"
+ENEMIES = {"W": Kind.WALKER, "S": Kind.SPIKY, "H": Kind.HOPPER, "F": Kind.FLYER}
+_LEGEND = "# solid, = ledge, . air, P start, G goal, W walker, S spiky, H hopper, F flyer"
+_HERO_ROWS = 2
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A checked level: lines of equal length in the symbols above, the top one first."""
+
+    lines: tuple[str, ...]
+
+    @property
+    def text(self) -> str:
+        return "".join(f"{line}\n" for line in self.lines)
+
+    def cells(self, symbols: str) -> list[tuple[int, int]]:
+        """Each (column, row) with one of the symbols, from the left. Row 0 is the lowest."""
+        cells = ((x, y, cell) for y, line in enumerate(reversed(self.lines)) for x, cell in enumerate(line))
+        return sorted((x, y) for x, y, cell in cells if cell in symbols)
+
+    def at(self, column: int, row: int) -> str:
+        return self.lines[-1 - row][column] if 0 <= row < len(self.lines) else AIR
+
+    def level(self) -> Level:
+        width = len(self.lines[0])
+        solid, ledges = np.zeros((2, width), np.uint32)
+        kinds, homes = np.zeros((2, width), np.int32)
+        bits = np.asarray(rows(np.arange(ROWS), np.arange(ROWS)))
+        for words, symbol in ((solid, SOLID), (ledges, LEDGE)):
+            for column, row in self.cells(symbol):
+                words[column] |= bits[row]
+        for column, row in self.cells("".join(ENEMIES)):
+            kinds[column], homes[column] = ENEMIES[self.at(column, row)], row
+        columns = map(jnp.asarray, (solid, ledges, kinds, homes))
+        return jax.device_get(jax.jit(assemble)(*columns, self.cells(START)[0], self.cells(GOAL)[0][0]))
+
+
+def load_level(source: str) -> Plan:
+    """`source` is a file, or the level's own text."""
+    if "\n" in source:
+        return parse_level(source, "the level")
+    return parse_level(read_text(source, "level"), f"the level {source}")
+
+
+def parse_level(text: str, name: str) -> Plan:
+    """Reads and checks a level. `name` is how errors refer to it."""
+    stripped = ((number, line.partition(";")[0].strip()) for number, line in enumerate(text.split("\n"), 1))
+    numbered = [(number, line) for number, line in stripped if line and not _is_remark(line)]
+    if not numbered:
+        raise UserError(f"{name} is empty.")
+    width = len(numbered[0][1])
+    if len(numbered) > ROWS or max(len(line) for _, line in numbered) > MAX_COLUMNS:
+        raise UserError(f"{name} is past the limit of {ROWS} rows and {MAX_COLUMNS:,} columns.")
+    for number, line in numbered:
+        for symbol in line:
+            if symbol not in _SYMBOLS:
+                raise UserError(f"{name} has {quote(symbol)} on line {number}. The symbols are {_LEGEND}.")
+        if len(line) != width:
+            first = f"{width} on line {numbered[0][0]}"
+            raise UserError(f"{name} has {len(line)} tiles on line {number}, and {first}. Write air as dots.")
+    plan = Plan(tuple(line.upper() for _, line in numbered))
+    _check(plan, name, [number for number, _ in reversed(numbered)])
+    return plan
+
+
+_SYMBOLS = {case(symbol) for symbol in (SOLID, LEDGE, AIR, START, GOAL, *ENEMIES) for case in (str.lower, str.upper)}
+
+
+def _is_remark(line: str) -> bool:
+    """A # and then words. No row has a space in it."""
+    return line.startswith("# ") and any(letter.isalnum() and letter not in _SYMBOLS for letter in line)
+
+
+def _check(plan: Plan, name: str, line_numbers: list[int]) -> None:
+    def place(column: int, row: int) -> str:
+        return f"line {line_numbers[row]}, column {column + 1}"
+
+    for symbol, what in ((START, "start"), (GOAL, "goal")):
+        if (count := len(plan.cells(symbol))) != 1:
+            raise UserError(f"{name} needs one {what}, marked {symbol}, and has {count}.")
+    if plan.cells(GOAL)[0][0] <= plan.cells(START)[0][0]:
+        raise UserError(f"{name} must have its goal to the right of its start.")
+    for column, row in plan.cells(f"{START}WSH"):
+        symbol = plan.at(column, row)
+        if plan.at(column, row - 1) not in (SOLID, LEDGE):
+            raise UserError(f"{name} has nothing for the {symbol} at {place(column, row)} to stand on.")
+        height = {START: _HERO_ROWS, "H": HOPPER_ROWS}.get(symbol, 1)
+        if any(plan.at(column, row + above) == SOLID for above in range(height)):
+            raise UserError(f"{name} needs {height} free rows for the {symbol} at {place(column, row)}.")
+    for (column, _), second in itertools.pairwise(plan.cells("".join(ENEMIES))):
+        if second[0] == column:
+            raise UserError(f"{name} has a second enemy in one column, at {place(*second)}.")

@@ -1,0 +1,174 @@
+"""Fast laps of unseen tracks, and clean overtakes on them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import ClassVar, Self
+
+import jax
+import numpy as np
+
+from neurogames.arena import Match
+from neurogames.errors import UserError
+from neurogames.keys import Stream
+from neurogames.players import Entrant
+from neurogames.players.playout import Games
+from neurogames.settings import setting
+from neurogames.sims.racing import DRIVER_SEAT, RIVAL_SEAT, Racing, Rules, generator, load_track, stacked
+from neurogames.sims.racing.car import TIME_STEP
+from neurogames.sims.racing.game import ANGLES, FINISHED, NEAR_BEHIND, PASSED, SLOWEST_PACE, TIME_OUT
+from neurogames.sims.racing.state import ANY_TRACK
+from neurogames.sims.racing.track import Tracks
+from neurogames.sims.racing.track_files import track_text
+from neurogames.tasks.contract import (
+    Hire,
+    Preset,
+    Stage,
+    Task,
+    ending_shares,
+    for_neat,
+    for_weights_and_biases,
+    game_count,
+)
+
+TRACKS = 200
+"""Generated for each of training, validation and the test."""
+
+_NEAT = for_neat(
+    {
+        "target_species": 3,
+        "max_stagnation": 40,
+        "node_add_prob": 0.03,
+        "conn_delete_prob": 0.02,
+        **for_weights_and_biases(init_stdev=0.5, mutate_power=0.15, replace_rate=0.005),
+    }
+)
+_DRIVER = Preset({"encoding": "neat", "population": 128, "steps": 150_000_000}, optimizers=_NEAT)
+_PAPER = Preset(
+    {
+        "encoding": "neat",
+        "population": 100,
+        "generations": 150,
+        "task.inputs": "paper",
+        "task.training_track": "grand_prix",
+        "task.training_laps": 1,
+        "task.episodes": 1,
+    },
+    optimizers=_NEAT,
+)
+_OVERTAKER = Preset({"encoding": "mlp", "population": 64, "steps": 100_000_000}, optimizers=_NEAT)
+
+
+@cache
+def _generated(stream: Stream) -> Tracks:
+    return stacked([generator.generated(stream, number) for number in range(TRACKS)], generator.MOST_GATES)
+
+
+@dataclass(frozen=True)
+class _RacingTask:
+    training_only: ClassVar[tuple[str, ...]] = ("angles", "inputs", "training_track", "training_laps")
+
+    track: str | None = setting(None, f"{', '.join(generator.NAMED)} or a CSV file, in place of generated tracks")
+    training_track: str | None = setting(None, "such a track for the training games alone")
+    angles: list[float] = setting(list(ANGLES), "of the range finders, in degrees to the left", low=-180, high=180)
+    inputs: str = setting("default", "paper has its own seven ranges, and the speed", choices=("default", "paper"))
+
+    def self_contained(self) -> Self:
+        """With the points of track files in place of their paths, so that a run outlives the files."""
+        track, training_track = (source and track_text(source) for source in (self.track, self.training_track))
+        return replace(self, track=track, training_track=training_track)
+
+    def _sim(self, traffic: bool) -> Racing:
+        if not self.angles or len({f"{angle + 0:g}" for angle in self.angles}) < len(self.angles):
+            raise UserError("task.angles needs at least one angle, and none twice.")
+        return Racing(tuple(self.angles), self.inputs == "paper", traffic)
+
+    def _levels(self, stream: Stream, laps: float = 1) -> Rules:
+        """Training games draw their tracks. The others take them in turn."""
+        source = (stream == Stream.TRAINING and self.training_track) or self.track
+        tracks = stacked([load_track(source)]) if source else _generated(stream)
+        numbers = np.resize(ANY_TRACK if stream == Stream.TRAINING else np.arange(len(tracks.count)), TRACKS)
+        rules = jax.tree.map(lambda leaf: np.asarray(leaf)[None], Rules(tracks, laps=np.float32(laps)))
+        return rules._replace(track=numbers.astype(np.int32))
+
+
+def _speeds(games: Games) -> np.ndarray:
+    """A car that does not finish is timed as if it had stood there until the time limit."""
+    distance, limit = games.facts["distance"].astype(float), games.facts["goal"] / SLOWEST_PACE
+    return np.maximum(distance, 0) / np.where(games.ending == FINISHED, games.steps * TIME_STEP, limit)
+
+
+@dataclass(frozen=True)
+class RacingTask(_RacingTask):
+    """Lap a circuit as fast as the tyres allow, by range finders alone."""
+
+    presets: ClassVar[Mapping[str, Preset]] = {
+        "quick": _DRIVER.but({"steps": 2_000_000, "task.episodes": 2, "task.validation_episodes": 10}),
+        "default": _DRIVER,
+        "best": _DRIVER.but({"steps": 1_000_000_000, "task.episodes": 16, "task.validation_episodes": 200}),
+        "paper": _PAPER,
+    }
+
+    training_laps: float = setting(0.4, "the length of a training game", low=0.01, high=100)
+    episodes: int = game_count(8, "games for each candidate in a generation")
+    validation_episodes: int = game_count(50, "games on which the champion is chosen")
+    test_episodes: int = game_count(100, "games behind the reported score")
+
+    def build(self, hire: Hire) -> Task:
+        sim = self._sim(traffic=False)
+        return Task(
+            Stage(Match(sim, self._levels(Stream.TRAINING, self.training_laps), (None,)), self.episodes),
+            Stage(Match(sim, self._levels(Stream.VALIDATION), (None,)), self.validation_episodes),
+            Stage(Match(sim, self._levels(Stream.TEST), (None,)), self.test_episodes),
+            fitness=lambda games: _speeds(games).mean(axis=1),
+            score=_speeds,
+            score_name="mean speed along the track, in m/s",
+            metrics=lambda games: {
+                name: share for name, share in ending_shares(sim, games).items() if name != "collided"
+            },
+            baselines=("random", "scripted"),
+        )
+
+
+def _overtaking_fitness(games: Games) -> np.ndarray:
+    """A clean overtake is worth most, and more if quick. Short of it, ground gained and staying whole count."""
+    gained = np.clip((games.facts["lead"] + NEAR_BEHIND) / (PASSED + NEAR_BEHIND), -1, 1)
+    seconds = games.steps * TIME_STEP
+    failed = 0.2 * gained + 0.1 * (games.ending == TIME_OUT) + 0.003 * seconds
+    return np.where(games.ending == FINISHED, 1 - 0.003 * seconds, failed).mean(axis=1)
+
+
+@dataclass(frozen=True)
+class OvertakeTask(_RacingTask):
+    """Take over from a driver near a slower car, and pass it without a touch."""
+
+    presets: ClassVar[Mapping[str, Preset]] = {
+        "quick": _OVERTAKER.but({"steps": 1_000_000, "task.episodes": 4, "task.validation_episodes": 50}),
+        "default": _OVERTAKER,
+        "best": _OVERTAKER.but({"steps": 600_000_000, "task.episodes": 64, "task.validation_episodes": 1000}),
+    }
+
+    driver: str = setting("scripted", "the PLAYER who drives while the rival is not near, such as a run of racing")
+    opponent: str = setting("scripted:pace=0.75,lanes=0.3", "the PLAYER in the slower car")
+    episodes: int = game_count(24, "games for each candidate in a generation")
+    validation_episodes: int = game_count(400, "games on which the champion is chosen")
+    test_episodes: int = game_count(1000, "games behind the reported score")
+
+    def build(self, hire: Hire) -> Task:
+        sim = self._sim(traffic=True)
+        driver = hire(self.driver, sim, DRIVER_SEAT)
+        seats: tuple[Entrant | None, ...] = driver, None, hire(self.opponent, sim, RIVAL_SEAT)
+
+        def stage(stream: Stream, episodes: int) -> Stage:
+            return Stage(Match(sim, self._levels(stream), seats), episodes, (self.opponent,))
+
+        return Task(
+            stage(Stream.TRAINING, self.episodes),
+            stage(Stream.VALIDATION, self.validation_episodes),
+            stage(Stream.TEST, self.test_episodes),
+            fitness=_overtaking_fitness,
+            score=lambda games: (games.ending == FINISHED).astype(float),
+            score_name="share of clean overtakes",
+            metrics=lambda games: ending_shares(sim, games) | {"seconds": float(games.steps.mean() * TIME_STEP)},
+            own_baselines={"driver alone": driver},
+        )

@@ -1,0 +1,163 @@
+"""Duels in space, against scripts or other candidates."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+
+from neurogames.arena import Match
+from neurogames.errors import UserError, quote
+from neurogames.players.playout import Games
+from neurogames.settings import setting
+from neurogames.sims.space_battle import MISSILE_KINDS, Rules, SpaceBattle
+from neurogames.sims.space_battle.game import slots_for
+from neurogames.sims.space_battle.state import HEIGHT, LARGEST_GRID, WIDTH, Hazards
+from neurogames.tasks.coevolution import TwoPlayerTask
+from neurogames.tasks.contract import (
+    Contest,
+    Hire,
+    Preset,
+    Stage,
+    Task,
+    ending_shares,
+    for_neat,
+    for_weights_and_biases,
+    game_count,
+    levels,
+    training_games,
+)
+
+_DEFAULT = Preset(
+    {"encoding": "mlp", "population": 64, "steps": 80_000_000, "validate_every": 10},
+    optimizers=for_neat({"target_species": 3, **for_weights_and_biases(init_stdev=0.3, mutate_power=0.15)}),
+)
+_CLEAR_LEAD = 500.0
+"""Points. Fitness grows with the lead, and ever more slowly beyond this."""
+
+
+def _whole(default: int, doc: str, low: int, high: int) -> Any:
+    return setting(default, doc, low=low, high=high)
+
+
+@dataclass(frozen=True)
+class SpaceBattleTask(TwoPlayerTask):
+    """Outshoot another ship on a field that wraps round."""
+
+    training_only: ClassVar[tuple[str, ...]] = (*TwoPlayerTask.training_only, "training_ticks")
+    presets: ClassVar[Mapping[str, Preset]] = {
+        "quick": _DEFAULT.but({"steps": 1_000_000, "task.episodes": 4, "task.validation_episodes": 50}),
+        "default": _DEFAULT,
+        "best": _DEFAULT.but({"steps": 500_000_000, "task.episodes": 32, "task.validation_episodes": 1000}),
+    }
+
+    opponent: str = setting("one_step", "the PLAYER in the other seat")
+    episodes: int = training_games(12)
+    max_ticks: int = _whole(1000, "the length of a game", 1, 100_000)
+    training_ticks: int | None = setting(None, "another length for training games", low=1, high=100_000)
+    lives: int = _whole(20, "the game ends when a ship has been hit so often", 1, 100_000)
+    missiles: int = _whole(100, "each ship's stock at the start", 0, 100_000)
+    turn: float = setting(10.0, "degrees a tick", low=0, high=90)
+    thrust: float = setting(0.3, "speed gained in a tick", low=0, high=20)
+    top_speed: float = setting(10.0, "pixels a tick, along each axis", low=0, high=40)
+    shot_cost: int = _whole(0, "points", 0, 1000)
+    missile: str = setting("normal", "the kind of missile", choices=MISSILE_KINDS)
+    missile_speed: float = setting(6.0, "pixels a tick, added to the ship's velocity", low=0, high=40)
+    missile_cooldown: int = _whole(7, "ticks between shots", 1, 1000)
+    missile_radius: float = setting(4.0, "pixels", low=0, high=50)
+    missile_lifetime: int = _whole(100, "ticks", 1, 500)
+    bomb_radius: float = setting(30.0, "of a bomb's blast", low=0, high=150)
+    validation_episodes: int = game_count(300, "games on which the champion is chosen")
+    test_episodes: int = game_count(1000, "games behind the reported score")
+
+    def hazards(self) -> Hazards | None:
+        return None
+
+    def _stage(self, hire: Hire, opponent: str | None, episodes: int, ticks: int | None = None) -> Stage:
+        hazards, missiles_a_shot = self.hazards(), 2 if self.missile == "twin" else 1
+        sim = SpaceBattle(slots_for(self.missile_lifetime, self.missile_cooldown, missiles_a_shot), hazards is not None)
+        rules = Rules(
+            swapped=np.bool_(False),
+            max_ticks=np.int32(ticks or self.max_ticks),
+            lives=np.int32(self.lives),
+            missiles=np.int32(self.missiles),
+            turn=np.float32(math.radians(self.turn)),
+            thrust=np.float32(self.thrust),
+            top_speed=np.float32(self.top_speed),
+            shot_cost=np.int32(self.shot_cost),
+            missile_kind=np.int32(MISSILE_KINDS.index(self.missile)),
+            missile_speed=np.float32(self.missile_speed),
+            missile_cooldown=np.int32(self.missile_cooldown),
+            missile_radius=np.float32(self.missile_radius),
+            missile_lifetime=np.int32(self.missile_lifetime),
+            bomb_radius=np.float32(self.bomb_radius),
+            hazards=hazards,
+        )
+        seats = None, None if opponent is None else hire(opponent, sim, 1)
+        match = Match(sim, levels(rules, rules._replace(swapped=np.bool_(True))), seats, paired=True)
+        return Stage(match, episodes, () if opponent is None else (opponent,))
+
+    def build(self, hire: Hire) -> Task:
+        schedule, pairings = self.schedule(), self._stage(hire, None, self.pairing_episodes, self.training_ticks)
+
+        def metrics(games: Games) -> dict[str, float]:
+            lead = games.facts["lead"]
+            means = {"wins": lead > 0, "draws": lead == 0, "losses": lead < 0, **games.facts, "ticks": games.steps}
+            return {name: float(value.mean()) for name, value in means.items()} | ending_shares(
+                pairings.match.sim, games
+            )
+
+        return Task(
+            self._stage(hire, self.opponent, self.episodes, self.training_ticks),
+            self._stage(hire, self.opponent, self.validation_episodes),
+            self._stage(hire, self.test_opponent or self.opponent, self.test_episodes),
+            fitness=_fitness,
+            score=lambda games: (np.sign(games.facts["lead"]).astype(float) + 1) / 2,
+            score_name="share of wins plus half the draws",
+            metrics=metrics,
+            baselines=("idle", "random", "rotate_and_shoot", "one_step"),
+            contest=schedule and Contest(pairings, schedule, lambda games: -_fitness(games)),
+        )
+
+
+def _fitness(games: Games) -> np.ndarray:
+    return np.arcsinh(games.facts["lead"] / _CLEAR_LEAD).mean(axis=1)
+
+
+@dataclass(frozen=True)
+class EvolvedTask(SpaceBattleTask):
+    """Space Battle with black holes, bombs and supply packs, and heavier ships."""
+
+    max_ticks: int = _whole(2000, "the length of a game", 1, 100_000)
+    lives: int = _whole(1000, "the game ends when a ship has been hit so often", 1, 100_000)
+    turn: float = setting(4.0, "degrees a tick", low=0, high=90)
+    thrust: float = setting(0.15, "speed gained in a tick", low=0, high=20)
+    top_speed: float = setting(20.0, "pixels a tick, along each axis", low=0, high=40)
+    missile: str = setting("bomb", "the kind of missile", choices=MISSILE_KINDS)
+    grid: int = _whole(2, "the field has so many cells each way", 1, LARGEST_GRID)
+    holes: list[int] = setting([1, 0, 0, 1], "for each cell, by rows, 1 for a black hole in its centre", low=0, high=1)
+    hole_radius: float = setting(75.0, "pixels", low=0, high=240)
+    hole_force: float = setting(1.0, "pixels a tick by which a hole draws a ship in", low=0, high=5)
+    hole_penalty: int = _whole(4, "points lost in ten ticks in a hole", 0, 1000)
+    safe_zone: float = setting(10.0, "the width of a hole's rim, which takes no points", low=0, high=240)
+    pack_lifetime: int = _whole(500, "ticks for which a pack of missiles waits", 1, 100_000)
+    pack_cooldown: int = _whole(250, "ticks from one pack's end to the next", 1, 100_000)
+
+    def hazards(self) -> Hazards:
+        cells = np.arange(LARGEST_GRID**2)
+        if len(self.holes) != self.grid**2:
+            raise UserError(
+                f"task.grid={self.grid} needs {self.grid**2} switches in task.holes, not {quote(self.holes)}."
+            )
+        return Hazards(
+            hole_x=((cells % self.grid + 0.5) * WIDTH / self.grid).astype(np.float32),
+            hole_y=((cells // self.grid + 0.5) * HEIGHT / self.grid).astype(np.float32),
+            has_hole=np.isin(cells, np.flatnonzero(self.holes)),
+            hole_radius=np.float32(self.hole_radius),
+            hole_force=np.float32(self.hole_force),
+            hole_penalty=np.int32(self.hole_penalty),
+            safe_zone=np.float32(self.safe_zone),
+            pack_lifetime=np.int32(self.pack_lifetime),
+            pack_cooldown=np.int32(self.pack_cooldown),
+        )
