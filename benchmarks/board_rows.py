@@ -6,25 +6,22 @@ from typing import Any
 import numpy as np
 
 from benchmarks.docs import ROOT
-from benchmarks.running import Row, Table, train, trained
+from benchmarks.running import SHORT_PROBE, Row, Table, minutes, minutes_heading, train, trained
 from benchmarks.stockfish import STOCKFISH_SECONDS, play_stockfish
 from neurogames.api.runs import Run
-from neurogames.backend import usable_cores
 from neurogames.viz.boards import draw_boards
 from neurogames.viz.render import to_png
 
 STOCKFISH_GAMES = 20
-_SHORT_PROBE = "generations=2 task.validation_episodes=4 task.test_episodes=4"
 
 
 def _headings(*others: str) -> list[str]:
-    cores = len(usable_cores())
-    return ["Settings", "Seed", "Test score (95% interval)", *others, f"Minutes on {cores} core{'s' * (cores > 1)}"]
+    return ["Settings", "Seed", "Test score (95% interval)", *others, minutes_heading()]
 
 
 def _line(run: str, summary: dict[str, Any], *others: str) -> list[str]:
     score = "{:.3f} ({:.3f} to {:.3f})".format(summary["score"], *summary["ci95"])
-    return [f"`{run.partition(' ')[2]}`", str(summary["seed"]), score, *others, f"{summary['seconds'] / 60:.1f}"]
+    return [f"`{run.partition(' ')[2]}`", str(summary["seed"]), score, *others, minutes(summary)]
 
 
 def _baselines(summary: dict[str, Any]) -> list[str]:
@@ -111,15 +108,15 @@ _BLONDIE = "task=checkers preset=paper generations=84"
 ROWS = {
     "tictactoe": Row(audits, ("task=tictactoe preset=default", "task=tictactoe preset=best"), seeds=2),
     "tictactoe_paper": Row(payoffs, ("task=tictactoe preset=paper",), seeds=20),
-    "checkers": Row(matches, ("task=checkers preset=default", "task=checkers preset=best"), 1, _SHORT_PROBE),
-    "checkers_paper": Row(matches, (_BLONDIE,), 1, _SHORT_PROBE),
-    "chess": Row(matches, ("task=chess preset=default", "task=chess preset=best"), 1, _SHORT_PROBE),
-    "chess_paper": Row(matches, ("task=chess preset=paper task.depth=1",), 1, _SHORT_PROBE),
-    "othello": Row(styles, ("task=othello preset=default",), 1, _SHORT_PROBE),
-    "othello_best": Row(styles, ("task=othello preset=best",), 1, _SHORT_PROBE),
+    "checkers": Row(matches, ("task=checkers preset=default", "task=checkers preset=best"), 1, SHORT_PROBE),
+    "checkers_paper": Row(matches, (_BLONDIE,), 1, SHORT_PROBE),
+    "chess": Row(matches, ("task=chess preset=default", "task=chess preset=best"), 1, SHORT_PROBE),
+    "chess_paper": Row(matches, ("task=chess preset=paper task.depth=1",), 1, SHORT_PROBE),
+    "othello": Row(styles, ("task=othello preset=default",), 1, SHORT_PROBE),
+    "othello_best": Row(styles, ("task=othello preset=best",), 1, SHORT_PROBE),
     "othello_marker": Row(
-        styles, ("task=othello encoding=marker task.opponent=random task.episodes=16 steps=4e7",), 1, _SHORT_PROBE
+        styles, ("task=othello encoding=marker task.opponent=random task.episodes=16 steps=4e7",), 1, SHORT_PROBE
     ),
-    "othello_gp": Row(styles, ("task=othello encoding=gp preset=paper",), 2, _SHORT_PROBE),
-    "othello_paper": Row(styles, ("task=othello encoding=marker preset=paper generations=300",), 1, _SHORT_PROBE),
+    "othello_gp": Row(styles, ("task=othello encoding=gp preset=paper",), 2, SHORT_PROBE),
+    "othello_paper": Row(styles, ("task=othello encoding=marker preset=paper generations=300",), 1, SHORT_PROBE),
 }

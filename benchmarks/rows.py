@@ -10,7 +10,7 @@ import numpy as np
 from scipy import stats
 
 import neurogames
-from benchmarks import board_rows
+from benchmarks import action_rows, board_rows
 from benchmarks.docs import ROOT
 from benchmarks.running import Row, Table, as_settings, listed, train, trained
 from neurogames.records import statistics
@@ -188,4 +188,5 @@ ROWS = {
     ),
     "boxes": Row(errors, ("task=boxes encoding=hyperneat", "task=boxes encoding=mlp"), seeds=2, probe="generations=2"),
     **board_rows.ROWS,
+    **action_rows.ROWS,
 }

@@ -8,6 +8,9 @@ from typing import Any
 
 import neurogames
 from neurogames.api.runs import Run
+from neurogames.backend import usable_cores
+
+SHORT_PROBE = "generations=2 task.validation_episodes=4 task.test_episodes=4"
 
 Table = list[list[str]]
 """A header and lines. A line of one cell is a sentence to go under the table."""
@@ -40,6 +43,15 @@ def train(run: str, **changes: Any) -> tuple[dict[str, Any], list[dict[str, Any]
     with trained(run, **changes) as finished:
         assert finished.summary is not None
         return finished.summary, finished.metrics
+
+
+def minutes_heading() -> str:
+    cores = len(usable_cores())
+    return f"Minutes on {cores} core{'s' * (cores > 1)}"
+
+
+def minutes(summary: dict[str, Any]) -> str:
+    return f"{summary['seconds'] / 60:.1f}"
 
 
 def listed(numbers: Iterable[float]) -> str:

@@ -17,7 +17,8 @@ from neurogames.sims.platformer.state import FRESH
 from neurogames.tasks.contract import Hire, Ladder, Preset, Stage, Task, ending_shares, game_count, levels
 
 _DEFAULT = Preset(
-    {"encoding": "mlp", "optimizer": "sep_cma_es", "population": 128, "steps": 150_000_000, "validate_every": 10},
+    {"encoding": "rnn", "population": 128, "steps": 200_000_000, "validate_every": 20},
+    encodings={name: {"encoding.hidden": [6]} for name in ("mlp", "rnn")},
 )
 _PAPER_NETWORK = {"optimizer": "mu_plus_lambda", "encoding.hidden": [10], "encoding.weight_scale": 0.1}
 _PAPER = Preset(
@@ -30,7 +31,7 @@ _PAPER = Preset(
         "task.episodes": 1,
         "task.training_level": 0,
         "task.rising": True,
-        "task.patience": 2000,
+        "task.patience": 200,
     },
     encodings={
         "mlp": _PAPER_NETWORK,
@@ -49,13 +50,15 @@ class PlatformerTask:
     presets: ClassVar[Mapping[str, Preset]] = {
         "quick": _DEFAULT.but({"steps": 2_000_000, "task.episodes": 4, "task.validation_episodes": 50}),
         "default": _DEFAULT,
-        "best": _DEFAULT.but({"steps": 1_000_000_000, "task.episodes": 16, "task.validation_episodes": 1000}),
+        "best": _DEFAULT.but(
+            {"steps": 1_800_000_000, "population": 256, "task.episodes": 12, "task.validation_episodes": 1000}
+        ),
         "paper": _PAPER,
     }
 
     difficulty: int = setting(3, "of generated levels", low=0, high=HARDEST)
     level: str | None = setting(None, "an ASCII file to play in place of generated levels")
-    grid: int = setting(7, "the side of the square of tiles that the hero sees: 3, 5 or 7", low=3, high=7)
+    grid: int = setting(5, "the side of the square of tiles that the hero sees: 3, 5 or 7", low=3, high=7)
     max_steps: int = setting(2000, "the time limit, at 25 steps a second", low=1, high=100_000)
     training_level: int | None = setting(None, "train on the one generated level of this number", low=0, high=10**9)
     rising: bool = setting(False, "train from difficulty 0, and one harder whenever a candidate clears its levels")
