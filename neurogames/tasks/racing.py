@@ -36,14 +36,22 @@ TRACKS = 200
 
 _NEAT = for_neat(
     {
-        "target_species": 3,
+        "target_species": 1,
         "max_stagnation": 40,
+        "survival_threshold": 0.3,
         "node_add_prob": 0.03,
-        "conn_delete_prob": 0.02,
-        **for_weights_and_biases(init_stdev=0.5, mutate_power=0.15, replace_rate=0.005),
-    }
+        "node_delete_prob": 0,
+        "conn_delete_prob": 0,
+        **for_weights_and_biases(init_stdev=0.5, mutate_rate=0.25, mutate_power=0.1, replace_rate=0),
+    },
+    {"crossover_prob": 1},
 )
-_DRIVER = Preset({"encoding": "neat", "population": 128, "steps": 150_000_000}, optimizers=_NEAT)
+_DENSE = {"population": 48, "encoding.hidden": [4], "encoding.output_activation": "tanh", "validate_every": 30}
+_DRIVER = Preset(
+    {"encoding": "neat", "population": 128, "steps": 200_000_000, "validate_every": 10},
+    encodings={"mlp": _DENSE, "rnn": _DENSE},
+    optimizers=_NEAT | {"cma_es": {"optimizer.sigma": 0.5}},
+)
 _PAPER = Preset(
     {
         "encoding": "neat",
@@ -56,7 +64,7 @@ _PAPER = Preset(
     },
     optimizers=_NEAT,
 )
-_OVERTAKER = Preset({"encoding": "mlp", "population": 64, "steps": 100_000_000}, optimizers=_NEAT)
+_OVERTAKER = _DRIVER.but({"encoding": "mlp", "steps": 150_000_000})
 
 
 @cache
@@ -105,13 +113,13 @@ class RacingTask(_RacingTask):
     presets: ClassVar[Mapping[str, Preset]] = {
         "quick": _DRIVER.but({"steps": 2_000_000, "task.episodes": 2, "task.validation_episodes": 10}),
         "default": _DRIVER,
-        "best": _DRIVER.but({"steps": 1_000_000_000, "task.episodes": 16, "task.validation_episodes": 200}),
+        "best": _DRIVER.but({"steps": 800_000_000, "task.episodes": 8, "task.validation_episodes": 200}),
         "paper": _PAPER,
     }
 
     training_laps: float = setting(0.4, "the length of a training game", low=0.01, high=100)
-    episodes: int = game_count(8, "games for each candidate in a generation")
-    validation_episodes: int = game_count(50, "games on which the champion is chosen")
+    episodes: int = game_count(4, "games for each candidate in a generation")
+    validation_episodes: int = game_count(100, "games on which the champion is chosen")
     test_episodes: int = game_count(100, "games behind the reported score")
 
     def build(self, hire: Hire) -> Task:
@@ -150,7 +158,7 @@ class OvertakeTask(_RacingTask):
 
     driver: str = setting("scripted", "the PLAYER who drives while the rival is not near, such as a run of racing")
     opponent: str = setting("scripted:pace=0.75,lanes=0.3", "the PLAYER in the slower car")
-    episodes: int = game_count(24, "games for each candidate in a generation")
+    episodes: int = game_count(10, "games for each candidate in a generation")
     validation_episodes: int = game_count(400, "games on which the champion is chosen")
     test_episodes: int = game_count(1000, "games behind the reported score")
 
