@@ -142,6 +142,7 @@ PLAYERS = Registry(
         "idle": "space_battle:Idle",
         "rotate_and_shoot": "space_battle:RotateAndShoot",
         "one_step": "space_battle:OneStep",
+        "mixed": "space_battle:Mixed",
         "material": "alphabeta:Material",
         "alphabeta": "alphabeta:AlphaBeta",
     },

@@ -2,14 +2,17 @@
 
 import itertools
 from dataclasses import asdict, dataclass
+from functools import partial
 from typing import Any
 
 import jax.numpy as jnp
 import numpy as np
-from jax import Array
+from jax import Array, lax
 
+from neurogames.keys import quick_uniform
 from neurogames.players.choosing import best_legal
 from neurogames.players.contract import Entrant, Player
+from neurogames.players.uniform import Random
 from neurogames.settings import setting
 from neurogames.sims import Sim
 from neurogames.sims.fence import kept
@@ -56,6 +59,23 @@ class Looker(Player):
         return jnp.append(jnp.asarray(_MOVES)[move], is_on_target & (distance[move] < params["reach"])), memory
 
 
+@dataclass(frozen=True)
+class Mixture(Player):
+    """Is one of these players, which have no memory, for a whole game. Its params are theirs."""
+
+    players: tuple[Player, ...]
+
+    def uses_luck(self, params: Any) -> bool:
+        return True
+
+    def start(self, params: Any, key: Array) -> Array:
+        return (quick_uniform(key) * len(self.players)).astype(jnp.int32)
+
+    def act(self, params: Any, which: Array, rules: Rules, state: State, key: Array) -> tuple[Array, Array]:
+        acts = [partial(one.act, its, (), rules, state, key) for one, its in zip(self.players, params, strict=True)]
+        return lax.switch(which, acts)[0], which
+
+
 def _danger(start: physics.Vector, velocity: physics.Vector, ticks: Array) -> Array:
     """1 for a missile that will pass through the ship's centre within so many ticks, down to 0 two radii away."""
     (x, y), (vx, vy) = start, velocity
@@ -97,3 +117,12 @@ class OneStep(Idle):
 
     def build(self, sim: Sim, seat: int) -> Entrant:
         return Entrant(Looker(sim, seat), {name: np.float32(value) for name, value in asdict(self).items()})
+
+
+@dataclass(frozen=True)
+class Mixed(Idle):
+    """Space Battle: random, rotate_and_shoot or one_step, drawn for each game."""
+
+    def build(self, sim: Sim, seat: int) -> Entrant:
+        players, params = zip(*(one.build(sim, seat) for one in (Random(), RotateAndShoot(), OneStep())), strict=True)
+        return Entrant(Mixture(sim, seat, players), params)

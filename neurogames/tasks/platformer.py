@@ -17,8 +17,9 @@ from neurogames.sims.platformer.state import FRESH
 from neurogames.tasks.contract import Hire, Ladder, Preset, Stage, Task, ending_shares, game_count, levels
 
 _DEFAULT = Preset(
-    {"encoding": "rnn", "population": 128, "steps": 200_000_000, "validate_every": 20},
-    encodings={name: {"encoding.hidden": [6]} for name in ("mlp", "rnn")},
+    {"encoding": "rnn", "optimizer": "pgpe", "population": 128, "steps": 200_000_000, "validate_every": 20},
+    encodings={name: {"encoding.hidden": [12]} for name in ("mlp", "rnn")},
+    optimizers={"pgpe": {"optimizer.sigma": 0.5, "optimizer.learning_rate": 0.05}},
 )
 _PAPER_NETWORK = {"optimizer": "mu_plus_lambda", "encoding.hidden": [10], "encoding.weight_scale": 0.1}
 _PAPER = Preset(
@@ -51,7 +52,7 @@ class PlatformerTask:
         "quick": _DEFAULT.but({"steps": 2_000_000, "task.episodes": 4, "task.validation_episodes": 50}),
         "default": _DEFAULT,
         "best": _DEFAULT.but(
-            {"steps": 1_800_000_000, "population": 256, "task.episodes": 12, "task.validation_episodes": 1000}
+            {"steps": 1_100_000_000, "validate_every": 50, "task.episodes": 8, "task.validation_episodes": 1000}
         ),
         "paper": _PAPER,
     }
@@ -63,7 +64,7 @@ class PlatformerTask:
     training_level: int | None = setting(None, "train on the one generated level of this number", low=0, high=10**9)
     rising: bool = setting(False, "train from difficulty 0, and one harder whenever a candidate clears its levels")
     patience: int = setting(50, "a training game ends after so many steps without progress", low=1, high=100_000)
-    episodes: int = game_count(8, "games for each candidate in a generation")
+    episodes: int = game_count(4, "games for each candidate in a generation")
     validation_episodes: int = game_count(300, "games on which the champion is chosen")
     test_episodes: int = game_count(1000, "games behind the reported score")
 

@@ -30,7 +30,7 @@ from neurogames.tasks.contract import (
 )
 
 _DEFAULT = Preset(
-    {"encoding": "mlp", "population": 64, "steps": 80_000_000, "validate_every": 10},
+    {"encoding": "mlp", "population": 64, "steps": 120_000_000, "validate_every": 10},
     optimizers=for_neat({"target_species": 3, **for_weights_and_biases(init_stdev=0.3, mutate_power=0.15)}),
 )
 _CLEAR_LEAD = 500.0
@@ -52,8 +52,8 @@ class SpaceBattleTask(TwoPlayerTask):
         "best": _DEFAULT.but({"steps": 500_000_000, "task.episodes": 32, "task.validation_episodes": 1000}),
     }
 
-    opponent: str = setting("one_step", "the PLAYER in the other seat")
-    episodes: int = training_games(12)
+    opponent: str = setting("mixed", "the PLAYER in the other seat")
+    episodes: int = training_games(8)
     max_ticks: int = _whole(1000, "the length of a game", 1, 100_000)
     training_ticks: int | None = setting(None, "another length for training games", low=1, high=100_000)
     lives: int = _whole(20, "the game ends when a ship has been hit so often", 1, 100_000)
