@@ -12,6 +12,7 @@ from neurogames.api.yaml_files import read_yaml
 from neurogames.cli import main
 from neurogames.registry import SIMS
 from neurogames.sims.pacman import load_maze
+from neurogames.sims.platformer import load_level
 from tests.helpers import build_task
 
 
@@ -52,6 +53,7 @@ def test_the_examples_work(finished_run, tmp_path):
     (tmp_path / "c.yaml").write_text(code_blocks("docs/commands.md", "yaml")[0])
     assert resolve(flatten(read_yaml("c.yaml"))).encoding.settings.hidden == [16]
     assert len(load_maze(code_blocks("docs/games/pacman.md", "")[0]).ghost_starts()) == 4
+    assert load_level(code_blocks("docs/games/platformer.md", "")[0]).cells("G") == [(19, 1)]
     shutil.copytree(finished_run.path, "RUN")
     for line in code_blocks("docs/commands.md", "sh")[0].splitlines():
         arguments = shlex.split(line, comments=True)[1:]
