@@ -19,6 +19,7 @@ class Outcome:
     solver: int | None = None  # a genome that passed the task's success test
     model_calls: int = 0  # steps taken inside search
     parents: np.ndarray | None = None  # [pairs, 2], where contests have already decided who breeds
+    winner: int | None = None  # where they have already decided who is best
 
     @property
     def failures(self) -> int:

@@ -14,7 +14,7 @@ from neurogames.players import Entrant
 from neurogames.players.playout import Games
 from neurogames.tasks.contract import Contest
 from neurogames.training.evaluator import ArenaEvaluator, Champion, Merit, challenged, effort
-from neurogames.training.knockout import finalists
+from neurogames.training.knockout import finalists, winner
 from neurogames.training.learner import FINALISTS
 
 
@@ -41,7 +41,7 @@ class Side:
         self.contest: Contest = fixed.task.contest
         self.hall: Genomes | None = None
 
-    def meet(self, genomes: Genomes, other: "Side", rivals: Genomes, key: Array) -> Games:
+    def meet(self, genomes: Genomes, other: "Side", rivals: Genomes, key: Array, episodes: int = 0) -> Games:
         """Each genome plays the rival in its row."""
         stage = self.contest.stage
         seat = self.fixed.task.seat_index
@@ -49,7 +49,8 @@ class Side:
         match = stage.match.with_seat(1 - seat, Entrant(rival))
         other.fixed.make_room(rivals)
         candidates = self.fixed.decode(genomes)
-        return play(match, player, candidates, key, stage.episodes, rivals=Entrant(rival, other.fixed.decode(rivals)))
+        opposite = Entrant(rival, other.fixed.decode(rivals))
+        return play(match, player, candidates, key, episodes or stage.episodes, rivals=opposite)
 
     def honour(self, genomes: Genomes, outcome: Outcome) -> None:
         best = genomes.take([int(outcome.fitness.argmax())])
@@ -146,8 +147,10 @@ class ContestEvaluator:
         if rivals:
             rivals.tell(opponents, Outcome(theirs.means()), tell_key)
         self._generation = generation + 1
-        parents = self._knock_out(genomes, Outcome(ours.means()), ask_key, played) if schedule.knockout else None
-        return Outcome(ours.means(), parents=parents, **effort(*played))
+        if not schedule.knockout:
+            return Outcome(ours.means(), **effort(*played))
+        parents = self._knock_out(genomes, Outcome(ours.means()), ask_key, played)
+        return Outcome(ours.means(), parents=parents, winner=self._crown(genomes, tell_key, played), **effort(*played))
 
     def _knock_out(self, genomes: Genomes, so_far: Outcome, key: Array, played: list[Games]) -> np.ndarray:
         """A duel goes by its own games plus each side's fitness so far, and a tie to the shorter genome."""
@@ -163,10 +166,25 @@ class ContestEvaluator:
 
         return finalists(len(genomes), own.contest.schedule.knockout, duel, np.random.default_rng(host_seed(key)))
 
+    def _crown(self, genomes: Genomes, key: Array, played: list[Games]) -> int:
+        """A duel goes by the score. Each round has as many games as the first, so that luck counts ever less."""
+        own = self._own
+
+        def duel(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+            round_key, episodes = jax.random.fold_in(key, len(played)), 2 * (len(genomes) // 2 // len(first))
+            played.append(games := own.meet(genomes.take(first), own, genomes.take(second), round_key, episodes))
+            return own.fixed.task.score(games).mean(axis=1) >= 0.5
+
+        return winner(len(genomes), duel, np.random.default_rng(host_seed(key)))
+
     def validate(self, genomes: Genomes) -> list[Merit]:
+        """The latest winner of a knockout is the champion, whatever it scores here."""
         if self._rivals:
             self._rivals.validate(self._generation)
-        return self._own.fixed.validate(genomes)
+        merits = self._own.fixed.validate(genomes)
+        if self._own.contest.schedule.knockout:
+            return [merit._replace(rank=(self._generation,)) for merit in merits]
+        return merits
 
     def report(self) -> dict[str, Any]:
         champion = self._rivals and self._rivals.champion

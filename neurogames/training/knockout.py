@@ -19,3 +19,13 @@ def finalists(population: int, size: int, duel: Duel, rng: np.random.Generator) 
         if entrants.shape[1] == 2:
             return np.hstack([winners, losers])
         entrants = np.hstack([byes, winners])  # Whoever has rested plays next.
+
+
+def winner(population: int, duel: Duel, rng: np.random.Generator) -> int:
+    """Of one tournament of everyone."""
+    entrants = rng.permutation(population)
+    while len(entrants) > 1:
+        games = len(entrants) // 2
+        first, second, byes = np.split(entrants, [games, 2 * games])
+        entrants = np.hstack([byes, np.where(duel(first, second), first, second)])
+    return int(entrants[0])

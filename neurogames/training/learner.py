@@ -73,7 +73,7 @@ class Evolution:
         with timed(seconds, "genetics"):
             inner = self.optimizer.tell(inner, genomes, outcome, stream_key(self.seed, Stream.TELL, generation))
         fitness = outcome.fitness
-        ranking = np.argsort(-fitness, kind="stable")
+        ranking = np.argsort(-fitness, kind="stable") if outcome.winner is None else np.array([outcome.winner])
         metrics = {"best": float(fitness.max()), "mean": float(fitness.mean()), **report}
         if outcome.failures:
             metrics["non_finite"] = outcome.failures

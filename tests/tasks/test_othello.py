@@ -5,7 +5,7 @@ import neurogames
 from neurogames.api.config import resolve
 from neurogames.api.players import hire
 from neurogames.players.othello import WEIGHTS
-from neurogames.training.knockout import finalists
+from neurogames.training.knockout import finalists, winner
 
 
 def test_wpc_has_the_standard_weights():
@@ -51,3 +51,5 @@ def test_a_knockout_takes_one_game_fewer_than_it_has_players(size):
     assert sum(games) == len(pairs) * (size - 1)
     assert (pairs[:, 0] == size - 1).all()
     assert (pairs[:, 1] < size - 1).all()
+    games.clear()
+    assert winner(size, greater_wins, np.random.default_rng(0)) == sum(games) == size - 1
