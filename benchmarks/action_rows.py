@@ -114,4 +114,5 @@ ROWS = {
     ),
     "racing_overtake": Row(overtakes, ("task=racing", "task=racing_overtake"), 1, SHORT_PROBE),
     "space_battle": Row(duels, ("task=space_battle", "task=space_battle_evolved", _CO_EVOLUTION), 1, SHORT_PROBE),
+    "space_battle_best": Row(duels, ("task=space_battle preset=best",), 1, SHORT_PROBE),
 }

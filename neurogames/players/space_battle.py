@@ -12,6 +12,7 @@ from jax import Array, lax
 from neurogames.keys import quick_uniform
 from neurogames.players.choosing import best_legal
 from neurogames.players.contract import Entrant, Player
+from neurogames.players.habit import Habit
 from neurogames.players.uniform import Random
 from neurogames.settings import setting
 from neurogames.sims import Sim
@@ -20,14 +21,6 @@ from neurogames.sims.space_battle import Controls, Rules, SpaceBattle, State, ph
 from neurogames.sims.space_battle.state import SHIP_RADIUS, TWIN
 
 _MOVES = np.array([(turn < 0, turn > 0, thrust) for thrust, turn in itertools.product((False, True), (0, -1, 1))])
-
-
-@dataclass(frozen=True)
-class Habit(Player):
-    """Its params are the buttons that it always holds."""
-
-    def act(self, params: Any, memory: Any, rules: Rules, state: State, key: Array) -> tuple[Array, Any]:
-        return jnp.asarray(params), memory
 
 
 @dataclass(frozen=True)

@@ -12,12 +12,13 @@ from neurogames.arena import Match
 from neurogames.errors import UserError
 from neurogames.keys import Stream
 from neurogames.players import Entrant
+from neurogames.players.habit import Habit
 from neurogames.players.playout import Games
 from neurogames.settings import setting
 from neurogames.sims.racing import DRIVER_SEAT, RIVAL_SEAT, Racing, Rules, generator, load_track, stacked
 from neurogames.sims.racing.car import TIME_STEP
 from neurogames.sims.racing.game import ANGLES, FINISHED, NEAR_BEHIND, PASSED, SLOWEST_PACE, TIME_OUT
-from neurogames.sims.racing.state import ANY_TRACK
+from neurogames.sims.racing.state import ANY_TRACK, OVERTAKER_SEAT
 from neurogames.sims.racing.track import Tracks
 from neurogames.sims.racing.track_files import track_text
 from neurogames.tasks.contract import (
@@ -64,7 +65,7 @@ _PAPER = Preset(
     },
     optimizers=_NEAT,
 )
-_OVERTAKER = _DRIVER.but({"encoding": "mlp", "steps": 150_000_000})
+_OVERTAKER = Preset({"encoding": "mlp", "population": 64, "steps": 220_000_000, "validate_every": 20}, optimizers=_NEAT)
 
 
 @cache
@@ -86,10 +87,10 @@ class _RacingTask:
         track, training_track = (source and track_text(source) for source in (self.track, self.training_track))
         return replace(self, track=track, training_track=training_track)
 
-    def _sim(self, traffic: bool) -> Racing:
+    def _sim(self, traffic: bool, adding: bool = False) -> Racing:
         if not self.angles or len({f"{angle + 0:g}" for angle in self.angles}) < len(self.angles):
             raise UserError("task.angles needs at least one angle, and none twice.")
-        return Racing(tuple(self.angles), self.inputs == "paper", traffic)
+        return Racing(tuple(self.angles), self.inputs == "paper", traffic, adding)
 
     def _levels(self, stream: Stream, laps: float = 1) -> Rules:
         """Training games draw their tracks. The others take them in turn."""
@@ -157,15 +158,19 @@ class OvertakeTask(_RacingTask):
     }
 
     driver: str = setting("scripted", "the PLAYER who drives while the rival is not near, such as a run of racing")
+    handover: str = setting(
+        "add", "near the rival, the network adds to the driver's controls, or replaces them", choices=("add", "replace")
+    )
     opponent: str = setting("scripted:pace=0.75,lanes=0.3", "the PLAYER in the slower car")
-    episodes: int = game_count(10, "games for each candidate in a generation")
+    episodes: int = game_count(24, "games for each candidate in a generation")
     validation_episodes: int = game_count(400, "games on which the champion is chosen")
     test_episodes: int = game_count(1000, "games behind the reported score")
 
     def build(self, hire: Hire) -> Task:
-        sim = self._sim(traffic=True)
+        sim = self._sim(traffic=True, adding=self.handover == "add")
         driver = hire(self.driver, sim, DRIVER_SEAT)
         seats: tuple[Entrant | None, ...] = driver, None, hire(self.opponent, sim, RIVAL_SEAT)
+        adds_nothing = Entrant(Habit(sim, OVERTAKER_SEAT), np.zeros(2, np.float32))
 
         def stage(stream: Stream, episodes: int) -> Stage:
             return Stage(Match(sim, self._levels(stream), seats), episodes, (self.opponent,))
@@ -178,5 +183,5 @@ class OvertakeTask(_RacingTask):
             score=lambda games: (games.ending == FINISHED).astype(float),
             score_name="share of clean overtakes",
             metrics=lambda games: ending_shares(sim, games) | {"seconds": float(games.steps.mean() * TIME_STEP)},
-            own_baselines={"driver alone": driver},
+            own_baselines={"driver alone": adds_nothing if sim.adding else driver},
         )

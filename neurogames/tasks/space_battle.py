@@ -49,7 +49,7 @@ class SpaceBattleTask(TwoPlayerTask):
     presets: ClassVar[Mapping[str, Preset]] = {
         "quick": _DEFAULT.but({"steps": 1_000_000, "task.episodes": 4, "task.validation_episodes": 50}),
         "default": _DEFAULT,
-        "best": _DEFAULT.but({"steps": 500_000_000, "task.episodes": 32, "task.validation_episodes": 1000}),
+        "best": _DEFAULT.but({"steps": 350_000_000, "task.episodes": 16, "task.validation_episodes": 500}),
     }
 
     opponent: str = setting("mixed", "the PLAYER in the other seat")

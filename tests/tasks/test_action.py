@@ -5,7 +5,8 @@ import pytest
 
 import neurogames
 from neurogames.cli import main
-from tests.helpers import without_times
+from neurogames.training.evaluator import score_on_test
+from tests.helpers import build_task, without_times
 
 TINY = {"population": 12, "generations": 3, "plots": False, "task.validation_episodes": 4, "task.test_episodes": 6}
 HERO = TINY | {"task": "platformer", "task.grid": 3}
@@ -50,6 +51,14 @@ def test_an_overtaker_keeps_its_evolved_driver():
     run = neurogames.evolve(resume="overtaker", generations=4)
     assert list(run.summary["baselines"]) == ["random", "driver alone"]
     assert neurogames.evaluate(run)["metrics"] == run.summary["metrics"]
+
+
+def test_an_overtaker_that_adds_nothing_is_the_driver_alone():
+    def alone(handover):
+        task = build_task("racing_overtake", handover=handover, test_episodes=50)
+        return score_on_test(task, task.own_baselines["driver alone"])
+
+    assert alone("add") == alone("replace")
 
 
 def test_ships_co_evolve_and_a_champion_draws_with_itself():

@@ -31,12 +31,14 @@ _CONTROLS = Continuous(("steering", "pedal"))
 class Racing(Sim):
     """`angles` are the range finders', in degrees to the left. With `paper`, the sensors are the paper's.
 
-    With `traffic` there is a rival's car, and ours has two seats, of which one drives at a time.
+    With `traffic` there is a rival's car, and ours has two seats, of which one drives at a time. With
+    `adding`, the driver goes on while the overtaker is to move, and their controls are added.
     """
 
     angles: tuple[float, ...] = ANGLES
     paper: bool = False
     traffic: bool = False
+    adding: bool = False
 
     name: ClassVar[str] = "racing"
     version: ClassVar[int] = 1
@@ -88,7 +90,7 @@ class Racing(Sim):
             return jnp.ones(1, bool)
         lead = senses.lead(rules, state)
         is_near = (lead > -NEAR_BEHIND) & (lead < NEAR_AHEAD)
-        return jnp.stack([~is_near, is_near, jnp.bool_(True)])
+        return jnp.stack([~is_near | self.adding, is_near, jnp.bool_(True)])
 
     def advance(
         self, rules: Rules, state: State, actions: tuple[Array, ...], key: Array
@@ -96,7 +98,8 @@ class Racing(Sim):
         controls = [actions[0]]
         if self.traffic:
             overtakes = self.to_move(rules, state)[OVERTAKER_SEAT]
-            controls = [jnp.where(overtakes, actions[OVERTAKER_SEAT], actions[0]), actions[RIVAL_SEAT]]
+            near = jnp.clip(actions[0] + actions[OVERTAKER_SEAT], -1, 1) if self.adding else actions[OVERTAKER_SEAT]
+            controls = [jnp.where(overtakes, near, actions[0]), actions[RIVAL_SEAT]]
         moved = (kept(driven(car, *kept(control))) for car, control in zip(state.cars, controls, strict=True))
         cars, spots = zip(*(road.located(rules.tracks, state.track, car) for car in moved), strict=True)
         has_collided = collide(state.cars, cars) if self.traffic else state.has_collided
