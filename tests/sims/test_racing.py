@@ -156,6 +156,7 @@ def test_untidy_files_read_as_clean_ones(tmp_path, header, line):
         ("x,y\n", "no points"),
         ("0,0\n1,nan\n", "on line 2, has 'nan'"),
         ("0,0\n1,1,5,5\n", "on line 2, has 4 values"),
+        ("0,0\n#DIV/0!,1\n", "on line 2, has the spreadsheet error #DIV/0!"),
         ("0,0,5\n", "has 3 values"),
         ("lat,lon\n0,0\n", "must name x and y"),
         ("0,0,5,0.5\n", "2 to 15 m"),

@@ -15,6 +15,7 @@ SHARPEST_RADIUS = 5.0
 _FURTHEST = 1e8
 _COLUMNS = ("x", "y", "right", "left")
 _LAYOUT = "x and y, or x, y and the widths to the right and the left"
+_SPREADSHEET_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])|(?<![^,;\t])#{3,}(?=[,;\t])")
 _LONGEST_CLOSURE = 0.25
 """The share of a lap that may lie between the last point and the first."""
 
@@ -73,6 +74,8 @@ def _table(text: str, name: str) -> np.ndarray:
     rows: list[list[float]] = []
     order: list[int] = []
     for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+        if failed := _SPREADSHEET_ERROR.search(line):
+            raise UserError(f"{name}, on line {number}, has the spreadsheet error {failed[0]}.")
         content, _, remark = line.partition("#")
         cells = _cells(content.strip())
         if not cells:
