@@ -29,7 +29,7 @@ def test_the_gp_experiment_never_meets_wpc_before_its_test():
     small = {"population": 20, "generations": 2, "task.validation_episodes": 10, "task.test_episodes": 10}
     run = neurogames.evolve(task="othello", encoding="gp", preset="paper", plots=False, **small)
     assert (run.summary["test_opponents"], run.summary["test_opponent_met_before"]) == (["wpc"], False)
-    games = 20 * 5 + 10 * 9
+    games = 20 * 5 + 10 * 9 * 4 + 5 * 20  # against random, for parents, and five rounds for the title
     assert 50 * games < run.metrics[0]["steps"] < 65 * games
 
 
