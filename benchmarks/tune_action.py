@@ -38,18 +38,20 @@ SEARCHES = {
     ),
     "scripted": Search(
         {
-            "look_metres": (0.0, 15.0),
-            "look_seconds": (0.1, 0.9),
-            "damping": (0.0, 0.8),
-            "cornering": (0.5, 1.6),
-            "braking": (0.3, 1.0),
+            "look_metres": (0.0, 10.0),
+            "look_seconds": (0.1, 0.6),
+            "look_widths": (0.0, 1.0),
+            "damping": (0.2, 1.0),
+            "cornering": (0.6, 1.1),
+            "room": (0.0, 0.8),
+            "braking": (0.7, 1.0),
             "easing": (0.0, 0.8),
         },
         [{"task": "racing", "task.training_laps": 1}],
-        episodes=500,
+        episodes=400,
         generations=20,
         must_finish=True,
-        margin=("cornering", "braking"),
+        margin=("cornering", "braking", "look_metres", "look_seconds", "look_widths"),
     ),
     "one_step": Search(
         {

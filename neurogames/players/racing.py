@@ -36,7 +36,9 @@ class Pursuer(Player):
         spacing = senses.gate_spacing(rules, state)
         distances = (jnp.arange(WINDOW) - (spot.gates - car.gate)) * spacing
 
-        reach = jnp.clip(params["look_metres"] + params["look_seconds"] * car.speed, 1, (WINDOW - 2) * spacing)
+        width = spot.to_left + spot.to_right
+        reach = params["look_metres"] + params["look_seconds"] * car.speed + params["look_widths"] * width
+        reach = jnp.clip(reach, 1, (WINDOW - 2) * spacing)
         shares = jnp.maximum(1 - abs(distances - reach) / spacing, 0)
         aim_x = (shares * ((1 + lane) * gates.left_x + (1 - lane) * gates.right_x)).sum() / 2
         aim_y = (shares * ((1 + lane) * gates.left_y + (1 - lane) * gates.right_y)).sum() / 2
@@ -46,7 +48,7 @@ class Pursuer(Player):
         steering = jnp.clip(wheels / lock(car.speed), -1, 1)
 
         def fastest(curvature: Array, distances: Array) -> Array:
-            in_bends = params["cornering"] * GRIP / jnp.maximum(abs(curvature), 1e-6)
+            in_bends = params["cornering"] * GRIP * (1 / jnp.maximum(abs(curvature), 1e-6) + params["room"] * width)
             return jnp.sqrt((in_bends + 2 * params["braking"] * BRAKES * jnp.maximum(distances, 0)).min())
 
         allowed = jnp.minimum(
@@ -61,12 +63,14 @@ class Pursuer(Player):
 class Scripted:
     """Racing: follows the road, and brakes in time for each bend."""
 
-    look_metres: float = setting(8.08, "how far down the road it steers for, at rest", low=0, high=100)
-    look_seconds: float = setting(0.291, "and how much further at speed", low=0, high=5)
-    damping: float = setting(0.609, "steering for each rad/s by which the car turns too little", low=0, high=5)
-    cornering: float = setting(0.87, "the share of the grip that a bend's centre line may ask", low=0.01, high=5)
-    braking: float = setting(0.974, "the share of the brakes that it plans with", low=0.01, high=2)
-    easing: float = setting(0.425, "the share of the brakes that it gives up at full steering", low=0, high=1)
+    look_metres: float = setting(5.38, "how far down the road it steers for, at rest", low=0, high=100)
+    look_seconds: float = setting(0.197, "and how much further at speed", low=0, high=5)
+    look_widths: float = setting(0.236, "and for each metre of the road's width", low=0, high=5)
+    damping: float = setting(0.866, "steering for each rad/s by which the car turns too little", low=0, high=5)
+    cornering: float = setting(0.889, "the share of the grip that a bend's centre line may ask", low=0.01, high=5)
+    room: float = setting(0.118, "cutting a bend adds this share of the road's width to its radius", low=0, high=5)
+    braking: float = setting(0.939, "the share of the brakes that it plans with", low=0.01, high=2)
+    easing: float = setting(0.197, "the share of the brakes that it gives up at full steering", low=0, high=1)
     pace: float = setting(1.0, "the share of its speeds and its engine that it uses", low=0.05, high=1)
     lanes: float = setting(0.0, "it keeps to a random track position, up to this far out", low=0, high=0.7)
 

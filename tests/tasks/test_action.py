@@ -38,11 +38,7 @@ def test_a_run_outlives_its_level_file():
 
 @pytest.mark.parametrize(
     ("track", "laps"),
-    [
-        *((name, 20) for name in ("oval", "paperclip", "grand_prix")),
-        (None, 100),
-        pytest.param(None, 200, marks=pytest.mark.xfail(strict=True, reason="it fails one of the second hundred")),
-    ],
+    [*((name, 20) for name in ("oval", "paperclip", "grand_prix")), (None, 200)],
 )
 def test_the_scripted_driver_finishes_every_track(track, laps):
     result = neurogames.evaluate("scripted", task={"name": "racing", "track": track}, episodes=laps)

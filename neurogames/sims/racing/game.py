@@ -41,7 +41,7 @@ class Racing(Sim):
     adding: bool = False
 
     name: ClassVar[str] = "racing"
-    version: ClassVar[int] = 1
+    version: ClassVar[int] = 2
     endings: ClassVar[tuple[str, ...]] = ("running", "finished", "off_track", "time_out", "collided")
     steps_per_second: ClassVar[float] = 1 / TIME_STEP
 

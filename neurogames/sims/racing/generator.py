@@ -12,7 +12,7 @@ TIGHTEST, WIDEST = 10.0, 150.0  # radii of bends
 LONGEST = 3000.0
 MOST_GATES = round(LONGEST / SPACING)
 _SHORTEST = 1200.0
-_WIDTHS = 8.0, 15.0
+_WIDTHS, _WIDTH_SPREAD = (9.0, 19.0), 0.18  # a track's usual width, and the share by which a bend's may differ
 _VERGE = 3.0  # at least this lies between two stretches of road
 _CHICANE_SHARE, _CHICANE_ROOM = 0.35, 220.0
 _ARC_POINTS = 40
@@ -34,7 +34,7 @@ NAMED = {
 def named(name: str) -> Track:
     width, corners = NAMED[name]
     x, y, radii = np.array(corners, float).T
-    return _rounded(x + 1j * y, radii, width)
+    return _rounded(x + 1j * y, radii, np.full(len(radii), width))
 
 
 @cache
@@ -45,9 +45,9 @@ def generated(stream: Stream, number: int) -> Track:
         corners = _with_chicanes(_outline(rng), rng)
         radii = np.minimum(np.exp(rng.uniform(np.log(TIGHTEST), np.log(WIDEST), len(corners))), _room(corners))
         if radii.min() >= TIGHTEST:
-            width = rng.uniform(*_WIDTHS)
-            track = _rounded(corners, radii, width)
-            if _SHORTEST <= track.length <= LONGEST - SPACING and _keeps_apart(track, width + _VERGE):
+            widths = rng.uniform(*_WIDTHS) * (1 + rng.uniform(-_WIDTH_SPREAD, _WIDTH_SPREAD, len(corners)))
+            track = _rounded(corners, radii, widths)
+            if _SHORTEST <= track.length <= LONGEST - SPACING and _keeps_apart(track, widths.max() + _VERGE):
                 return track
 
 
@@ -79,13 +79,14 @@ def _room(corners: np.ndarray) -> np.ndarray:
     return np.minimum(sides, np.roll(sides, 1)) / 2 / np.maximum(np.tan(abs(_turns(corners)) / 2), 1e-9)
 
 
-def _rounded(corners: np.ndarray, radii: np.ndarray, width: float) -> Track:
+def _rounded(corners: np.ndarray, radii: np.ndarray, widths: np.ndarray) -> Track:
     turns, arrivals = _turns(corners), np.exp(1j * np.angle(corners - np.roll(corners, 1)))
     entries = corners - arrivals * radii * np.tan(abs(turns) / 2)
     inwards = 1j * arrivals * radii * np.sign(turns)
     arcs = entries[:, None] + inwards[:, None] * (1 - np.exp(1j * turns[:, None] * np.linspace(0, 1, _ARC_POINTS)))
-    points = np.roll(arcs.ravel(), 1 - _ARC_POINTS)  # The start is where the first bend ends.
-    return from_centre_line(points, *[np.full(len(points), width / 2)] * 2)
+    # The start is where the first bend ends.
+    points, halves = (np.roll(line, 1 - _ARC_POINTS) for line in (arcs.ravel(), np.repeat(widths / 2, _ARC_POINTS)))
+    return from_centre_line(points, halves, halves)
 
 
 def _keeps_apart(track: Track, distance: float) -> bool:
