@@ -72,16 +72,17 @@ def laps(row: Row) -> Table:
 
 
 def overtakes(row: Row) -> Table:
-    """The first run is the driver, and the second is evolved on top of it."""
-    with trained(row.runs[0]) as driver, trained(row.runs[1], **{"task.driver": str(driver.path)}) as run:
-        summary = _summary(run)
-    shares = (f"{summary['metrics'][name]:.3f}" for name in ("collided", "off_track", "time_out"))
-    score = "{:.3f} ({:.3f} to {:.3f})".format(summary["score"], *summary["ci95"])
-    return [
-        ["Clean overtakes (95% interval)", "Collided", "Off the track", "Too slow", "Driver alone", minutes_heading()],
-        [score, *shares, f"{summary['baselines']['driver alone']:.3f}", minutes(summary)],
-        [f"`{row.runs[1]}` on top of `{row.runs[0]}`."],
-    ]
+    """The first run is the driver, and the others are evolved on top of it."""
+    failures = {"collided": "Collided", "off_track": "Off the track", "time_out": "Too slow"}
+    lines = [["Settings", "Clean overtakes (95% interval)", *failures.values(), "Driver alone", minutes_heading()]]
+    with trained(row.runs[0]) as driver:
+        for settings in row.runs[1:]:
+            with trained(settings, **{"task.driver": str(driver.path)}) as run:
+                summary = _summary(run)
+            shares = [*(summary["metrics"][name] for name in failures), summary["baselines"]["driver alone"]]
+            score = "{:.3f} ({:.3f} to {:.3f})".format(summary["score"], *summary["ci95"])
+            lines.append([_name(settings), score, *(f"{share:.3f}" for share in shares), minutes(summary)])
+    return [*lines, [f"The driver is the champion of `{row.runs[0]}`."]]
 
 
 def duels(row: Row) -> Table:
@@ -112,7 +113,12 @@ ROWS = {
         seeds=1,
         probe=SHORT_PROBE,
     ),
-    "racing_overtake": Row(overtakes, ("task=racing", "task=racing_overtake"), 1, SHORT_PROBE),
+    "racing_overtake": Row(
+        overtakes,
+        ("task=racing", "task=racing_overtake preset=default", "task=racing_overtake preset=best"),
+        1,
+        SHORT_PROBE,
+    ),
     "space_battle": Row(duels, ("task=space_battle", "task=space_battle_evolved", _CO_EVOLUTION), 1, SHORT_PROBE),
     "space_battle_best": Row(duels, ("task=space_battle preset=best",), 1, SHORT_PROBE),
 }

@@ -13,6 +13,7 @@ import neurogames
 from benchmarks import action_rows, board_rows
 from benchmarks.docs import ROOT
 from benchmarks.running import Row, Table, as_settings, listed, train, trained
+from neurogames.api.config import uses_geometry
 from neurogames.records import statistics
 from neurogames.viz import comparison_text
 
@@ -90,7 +91,8 @@ def errors(row: Row) -> Table:
     for settings, seed in itertools.product(row.runs, range(row.seeds)):
         with trained(settings, seed=seed) as run:
             assert run.summary is not None
-            larger = neurogames.evaluate(run, task={"size": 33}) if run.config.uses_geometry else None
+            is_painted = uses_geometry(run.config.encoding.settings)
+            larger = neurogames.evaluate(run, task={"size": 33}) if is_painted else None
             figures = (f"{result['metrics']['error']:.2f}" if result else "" for result in (run.summary, larger))
             lines.append([f"`{settings}`", str(seed), f"{run.summary['evaluations']:,}", *figures])
     return lines

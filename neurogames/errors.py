@@ -1,6 +1,7 @@
 """The error that a user can mend, and help with mistyped names."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 _LONGEST_QUOTE = 80
@@ -24,12 +25,23 @@ def quote(value: object) -> str:
 def unknown(what: str, name: str, choices: Iterable[str]) -> UserError:
     """The error for a name that is not among `choices`, with the nearest one that is."""
     known = sorted(choices)
+    spellings = {choice.lower(): choice for choice in known}
     message = f"unknown {what} {quote(name)}."
-    nearest = get_close_matches(name[:_LONGEST_QUOTE].lower(), known, n=1, cutoff=0.5)
+    nearest = get_close_matches(name[:_LONGEST_QUOTE].lower(), spellings, n=1, cutoff=0.5)
     if nearest:
-        message += f" Did you mean {nearest[0]!r}?"
+        message += f" Did you mean {spellings[nearest[0]]!r}?"
     if not known:
         message += " There are none."
     elif len(known) <= _LONGEST_LIST or not nearest:
         message += f" Choices: {', '.join(known)}."
     return UserError(message)
+
+
+@contextmanager
+def needs_extra(extra: str) -> Iterator[None]:
+    """Around the imports of an optional dependency."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        advice = f'In the clone of neurogames, run: pip install ".[{extra}]"'
+        raise UserError(f"this needs {error.name}, which is not installed. {advice}") from None

@@ -5,11 +5,14 @@ the entry-point groups `neurogames.tasks`, `neurogames.encodings` and so on.
 """
 
 import pkgutil
+import re
 from functools import cached_property
 from importlib.metadata import entry_points
 from typing import Any
 
+from neurogames import own_code
 from neurogames.errors import UserError, quote, unknown
+from neurogames.mistakes import explained
 
 EVOSAX_NAMES = (
     *("ars", "asebo", "cmaanchoredles", "cr_fm_nes", "des", "differentialevolution", "diffusionevolution"),
@@ -19,6 +22,8 @@ EVOSAX_NAMES = (
     *("sv_open_es", "xnes"),
 )
 """evosax's algorithms beyond the tuned ones."""
+ADAPTERS = {"gymnax": "Acrobot-v1", "pgx": "connect_four", "gymnasium": "CartPole-v1"}
+"""The libraries whose games are tasks, each with an example."""
 
 
 class Registry:
@@ -27,6 +32,7 @@ class Registry:
     def __init__(self, what: str, built_in: dict[str, str]) -> None:
         self.what = what
         self._built_in = {name: f"neurogames.{what}s.{target}" for name, target in built_in.items()}
+        self._added: set[str] = set()
 
     @cached_property
     def _entries(self) -> dict[str, Any]:
@@ -49,12 +55,51 @@ class Registry:
 
     def load(self, name: str) -> Any:
         target = self._entries[self.check(name)]
-        return pkgutil.resolve_name(target) if isinstance(target, str) else target
+        if not isinstance(target, str) or target in self._built_in.values():
+            return pkgutil.resolve_name(target) if isinstance(target, str) else target
+        with explained(f"importing {target} for the {self.what} {name}"):
+            return pkgutil.resolve_name(target)
 
-    def add(self, name: str, target: type | str) -> None:
+    def add(self, name: str, target: Any) -> None:
+        if not re.fullmatch(r"\w[\w@.-]*", name.strip()):
+            raise UserError(f"a {self.what}'s name is one word of letters, digits and underscores, not {quote(name)}.")
         if name in self:
             raise UserError(f"the {self.what} name {name!r} is taken.")
         self._entries[name.strip().lower()] = target
+        self._added.add(name.strip().lower())
+
+    def is_local(self, name: str) -> bool:
+        """Whether only this process knows the name."""
+        return name.strip().lower() in self._added
+
+
+class TaskRegistry(Registry):
+    """Also knows the user's own code, and `LIBRARY:ID`. A game or a function becomes a task as it is loaded."""
+
+    def check(self, name: object) -> str:
+        text = name.strip() if isinstance(name, str) else ""
+        library, colon, rest = text.partition(":")
+        if library.lower() in ADAPTERS and not (colon and rest.strip()):
+            example = f"{library.lower()}:{ADAPTERS[library.lower()]}"
+            raise UserError(f"name one of the library's games, as in task={example}.")
+        if library.lower() in ADAPTERS:
+            return f"{library.lower()}:{rest.strip()}"
+        if text.rstrip(":").lower().endswith(".py"):
+            raise UserError(f"name the game or the function in the file too, as in task={text.rstrip(':')}:MyGame.")
+        return text if own_code.is_code(text) else super().check(name)
+
+    def load(self, name: str) -> Any:
+        name = self.check(name)
+        library, _, rest = name.partition(":")
+        thing = own_code.load(name, "task") if own_code.is_code(name) else None
+        if library in ADAPTERS:
+            return pkgutil.resolve_name(f"neurogames.tasks.adapters:{library}")(rest)
+        thing = super().load(name) if thing is None else thing
+        is_task = isinstance(thing, type) and hasattr(thing, "presets") and hasattr(thing, "build")
+        return thing if is_task else pkgutil.resolve_name("neurogames.tasks.own:task_of")(thing)
+
+    def is_local(self, name: str) -> bool:
+        return super().is_local(name) or getattr(self.load(name), "is_local", False)
 
 
 SIMS = Registry(
@@ -74,7 +119,7 @@ SIMS = Registry(
         "space_battle": "space_battle:SpaceBattle",
     },
 )
-TASKS = Registry(
+TASKS = TaskRegistry(
     "task",
     {
         "pacman_ghosts": "pacman:PacmanGhosts",
@@ -151,8 +196,11 @@ PLAYERS = Registry(
 REGISTRIES = {registry.what: registry for registry in (TASKS, SIMS, ENCODINGS, OPTIMIZERS, PLAYERS)}
 
 
-def register(what: str, name: str, target: type | str) -> None:
-    """Adds a task, sim, encoding, optimizer or player: its class, or "module:Class" to import when needed."""
+def register(what: str, name: str, target: Any) -> None:
+    """Adds a task, sim, encoding, optimizer or player: its class, or "module:Class" to import when needed.
+
+    A task may also be a game or a fitness function.
+    """
     if what not in REGISTRIES:
         raise unknown("kind of thing", what, REGISTRIES)
     REGISTRIES[what].add(name, target)

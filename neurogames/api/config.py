@@ -7,12 +7,13 @@ from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from neurogames.api import opponents
+from neurogames import own_code
+from neurogames.api import fitness, opponents
 from neurogames.api.yaml_files import read_yaml
 from neurogames.errors import Notice, UserError, unknown
 from neurogames.records.archive import FORMAT_VERSION
 from neurogames.registry import ENCODINGS, OPTIMIZERS, REGISTRIES, TASKS
-from neurogames.settings import make_settings, setting
+from neurogames.settings import make_settings, setting, split_items
 
 if TYPE_CHECKING:
     from neurogames.encodings import Encoding
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 PARTS = ("task", "encoding", "optimizer")
 BUDGET = ("generations", "steps", "minutes")
+CODE_KEYS = frozenset({"task", fitness.KEY})
 
 Layer = dict[str, Any]
 """Settings by dotted name. A part's own name is under `task`, `encoding` or `optimizer`."""
@@ -52,28 +54,22 @@ class Config:
     task: Part
     encoding: Part
     optimizer: Part
-    file_shape: tuple[int | None, int | None] = (
-        None,
-        None,
-    )  # inputs and outputs that optimizer.config expects
+    file_shape: tuple[int | None, int | None] = (None, None)  # inputs and outputs that optimizer.config expects
+    fitness: str | None = None  # task.fitness, which every task takes
 
     def to_dict(self) -> dict[str, Any]:
         parts = {part: getattr(self, part) for part in PARTS}
-        return asdict(self.run) | {part: {"name": name, **asdict(values)} for part, (name, values) in parts.items()}
+        sections = {part: {"name": name, **asdict(values)} for part, (name, values) in parts.items()}
+        sections["task"] |= {"fitness": self.fitness} if self.fitness else {}
+        return asdict(self.run) | sections
 
     def build_encoding(self, task: "Task") -> "Encoding":
         if (game := getattr(self.encoding.settings, "only_for", task.sim.name)) != task.sim.name:
             raise UserError(
                 f"encoding {self.encoding.name} is for {game} alone. For {self.task.name}, try mlp or neat."
             )
-        return self.encoding_of_shape(len(task.seat.features), len(task.outputs), task.sim.geometry(task.seat_index))
-
-    @property
-    def uses_geometry(self) -> bool:
-        return getattr(self.encoding.settings, "uses_geometry", False)
-
-    def encoding_of_shape(self, inputs: int, outputs: int, geometry: "Geometry | None") -> "Encoding":
-        return self.encoding.settings.build(inputs, outputs, *[geometry] * self.uses_geometry)
+        shape = len(task.seat.features), len(task.outputs)
+        return encoding_of_shape(self.encoding.settings, *shape, task.sim.geometry(task.seat_index))
 
     def notice_file_shape(self, inputs: int, outputs: int) -> None:
         for what, theirs, ours in zip(("inputs", "outputs"), self.file_shape, (inputs, outputs), strict=True):
@@ -82,12 +78,54 @@ class Config:
                 warnings.warn(message, Notice, stacklevel=2)
 
 
-def flatten(settings: Mapping[str, Any], prefix: str = "") -> Layer:
+def uses_geometry(encoding_settings: Any) -> bool:
+    return getattr(encoding_settings, "uses_geometry", False)
+
+
+def encoding_of_shape(settings: Any, inputs: int, outputs: int, geometry: "Geometry | None") -> "Encoding":
+    return settings.build(inputs, outputs, *[geometry] * uses_geometry(settings))
+
+
+def as_given(settings: Mapping[str, Any]) -> Layer:
+    """Settings that come from the user directly, so that the code which they name may run."""
+    layer = flatten(settings)
+    for key in layer.keys() & CODE_KEYS:
+        value = layer[key]
+        if key == fitness.KEY and isinstance(value, str) and ".py" in value and len(split_items(value)) > 1:
+            value = tuple(split_items(value))  # A sweep.
+        layer[key] = tuple(map(own_code.admit, value)) if type(value) is tuple else own_code.admit(value)
+    return layer
+
+
+def without_repeated_code(given: Layer, stored: Layer | None = None) -> Layer:
+    """Without the settings whose only point is to let a run's own code be loaded."""
+
+    def is_repeated(key: str) -> bool:
+        return own_code.is_code(given[key]) and (stored is None or _same_name(given[key], stored.get(key)))
+
+    return {key: value for key, value in given.items() if key not in CODE_KEYS or not is_repeated(key)}
+
+
+def _same_name(first: Any, second: Any) -> bool:
+    return own_code.short(str(first)).lower() == own_code.short(str(second)).lower()
+
+
+def flatten(settings: Mapping[str, Any]) -> Layer:
+    layer = _flatten(settings, "")
+    if weights := section(layer, fitness.KEY):
+        if fitness.KEY in layer:
+            raise UserError(f"{fitness.KEY} is set twice.")
+        layer = {key: value for key, value in layer.items() if not key.startswith(f"{fitness.KEY}.")}
+        layer[fitness.KEY] = f"[{fitness.as_text(weights)}]"
+    return layer
+
+
+def _flatten(settings: Mapping[str, Any], prefix: str) -> Layer:
     layer: Layer = {}
     for key, value in settings.items():
         name = prefix + str(key).strip().lower()
         if isinstance(value, Mapping):
-            entries = flatten(value, f"{name}.")
+            entries = _flatten(value, f"{name}.")
         else:
             name = name.removesuffix(".name") if name.removesuffix(".name") in PARTS else name
             entries = {name: os.fspath(value) if isinstance(value, os.PathLike) else value}
@@ -115,7 +153,7 @@ def overlay(below: Layer, above: Layer) -> Layer:
     """`above` wins. Another name for a part drops that part's old settings, and a budget replaces the old one."""
 
     def renames(part: str) -> bool:
-        return None not in (below.get(part), above.get(part)) and str(below[part]).lower() != str(above[part]).lower()
+        return None not in (below.get(part), above.get(part)) and not _same_name(below[part], above[part])
 
     dropped = {part for part in PARTS if renames(part)}
     if renames("encoding") and _kind(below["encoding"]) != _kind(above["encoding"]):
@@ -162,7 +200,7 @@ def resolve(given: Layer) -> Config:
     if given.get("task") is None:
         raise UserError(f"name a task, as in task=pacman_ghosts. Choices: {', '.join(TASKS.names())}.")
     preset_name = make_settings(RunSettings, _top_level(given)).preset.lower()
-    presets = _part("task", given).settings.presets
+    presets = part_of("task", given).settings.presets
     if preset_name not in presets:
         raise unknown(f"preset of {TASKS.check(given['task'])}", preset_name, presets)
     preset = presets[preset_name]
@@ -172,7 +210,7 @@ def resolve(given: Layer) -> Config:
     optimizer = layer["optimizer"]
 
     file_shape = None, None
-    if _part("optimizer", layer | given | {"optimizer": optimizer}).settings.__dict__.get("config"):
+    if part_of("optimizer", layer | given | {"optimizer": optimizer}).settings.__dict__.get("config"):
         from_file, file_shape = OPTIMIZERS.load(optimizer).from_file(given["optimizer.config"])
         layer, given = layer | from_file, given | {"optimizer.config": None}
     layer = overlay(layer, given | {"encoding": encoding, "optimizer": optimizer})
@@ -180,8 +218,8 @@ def resolve(given: Layer) -> Config:
     run = replace(make_settings(RunSettings, _top_level(layer)), preset=preset_name)
     if all(getattr(run, key) is None for key in BUDGET):
         raise UserError("a run needs a budget: generations=, steps= or minutes=.")
-    task, network, search = (_self_contained(_part(part, layer)) for part in PARTS)
-    return Config(run, task, network, search, file_shape)
+    task, network, search = (_self_contained(part_of(part, layer)) for part in PARTS)
+    return Config(run, task, network, search, file_shape, fitness.checked(layer.get(fitness.KEY)))
 
 
 def _self_contained(part: Part) -> Part:
@@ -217,6 +255,8 @@ def _top_level(layer: Layer) -> Layer:
     return {key: value for key, value in layer.items() if key.partition(".")[0] not in PARTS}
 
 
-def _part(part: str, layer: Layer) -> Part:
-    name = REGISTRIES[part].check(layer[part])
-    return Part(name, make_settings(REGISTRIES[part].load(name), section(layer, part), prefix=f"{part}."))
+def part_of(part: str, layer: Layer) -> Part:
+    name = REGISTRIES[part].check(layer.get(part))
+    declared = REGISTRIES[part].load(name)
+    values = section({key: value for key, value in layer.items() if key != fitness.KEY}, part)
+    return Part(getattr(declared, "spelling", name), make_settings(declared, values, prefix=f"{part}."))

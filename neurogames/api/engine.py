@@ -33,7 +33,7 @@ class Engine:
 
     def __init__(self, player: str) -> None:
         self._sim = sim = Chess()
-        stored = load(player).settings if names_a_run(player) else {}
+        stored = load(player, "chess").settings if names_a_run(player) else {}
         limits: dict[str, Any] = {key: stored[key] for key in ("task.depth", "task.extension") if key in stored}
         usual = resolve({"task": "chess", **limits}).task.settings
         searcher, self._params = hire(player, sim, 0, Search(usual.depth, usual.extension))

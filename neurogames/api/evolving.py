@@ -3,7 +3,17 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from neurogames.api.config import BUDGET, Config, Layer, check_keys, flatten, overlay, resolve, with_file
+from neurogames.api.config import (
+    BUDGET,
+    Config,
+    Layer,
+    as_given,
+    check_keys,
+    overlay,
+    resolve,
+    with_file,
+    without_repeated_code,
+)
 from neurogames.api.opponents import copy_into
 from neurogames.api.runs import Run, load, with_inheritance
 from neurogames.api.yaml_files import to_yaml
@@ -38,7 +48,7 @@ def evolve(observer: Observer | None = None, /, **settings: Any) -> Run:
 
     A part is a name, or a dict with its settings: `evolve(task={"name": "pacman_ghosts", "maze": "hard"})`.
     """
-    given = with_file(flatten(settings))
+    given = with_file(as_given(settings))
     check_keys(given, also=("out", "resume", "config"))
     observer = observer or Observer()
     if (resume := given.pop("resume", None)) is not None:
@@ -65,7 +75,7 @@ def _start(out: Any, given: Layer, observer: Observer) -> Run:
 
 
 def _resume(run: Run, given: Layer, observer: Observer) -> Run:
-    folder = run.folder
+    folder, given = run.folder, without_repeated_code(given, run.settings)
     if fixed := [key for key in given if key not in MAY_CHANGE_ON_RESUME]:
         raise UserError(
             f"resume= keeps the run's settings, so it takes no {fixed[0]}=, only {', '.join(MAY_CHANGE_ON_RESUME)}. "

@@ -5,7 +5,9 @@ from importlib import metadata
 from typing import Any
 
 import neurogames
+from neurogames.api import champions
 from neurogames.api.config import Config
+from neurogames.api.fitness import with_fitness
 from neurogames.api.formulas import formulas
 from neurogames.api.opponents import pinned
 from neurogames.api.players import hire
@@ -31,6 +33,8 @@ class Experiment:
         self.stored_settings = pinned(config.to_dict())
         run = config.run
         self.task: Task = config.task.settings.build(hire)
+        if config.fitness:
+            self.task = with_fitness(self.task, config.fitness)
         self.encoding = config.build_encoding(self.task)
         evolved = getattr(self.encoding, "painter", self.encoding)
         config.notice_file_shape(evolved.inputs, evolved.outputs)
@@ -60,7 +64,8 @@ class Experiment:
             if size > run.population:
                 raise UserError(f"task.knockout={size} needs a population of at least {size}.")
         if run.until_solved and self.task.solver is None:
-            raise UserError(f"{self.config.task.name} has no success test, so until_solved must be false.")
+            way = " or task.solved_at set" * hasattr(self.config.task.settings, "solved_at")
+            raise UserError(f"{self.config.task.name} has no success test, so until_solved must be false{way}.")
         paired = contest.stage.episodes * (contest.schedule.peers + contest.schedule.hall) if contest else 0
         if run.population * (self.task.training.episodes + paired) > MAX_GAMES_PER_GENERATION:
             raise UserError(
@@ -75,7 +80,7 @@ class Experiment:
     def start(self) -> None:
         genome = None
         if self.config.run.init is not None:
-            source = load(self.config.run.init)
+            source = load(champions.located(self.config.run.init, self.config.task.name))
             source.check_seat(self.task.sim, self.task.seat_index)
             source.check_role(self.task)
             if self._second and is_run(source.folder.rival.path):
@@ -98,6 +103,8 @@ class Experiment:
                 f"{folder.path} ran on version {checkpoint['rules_version']} of the rules and these are "
                 f"{self.task.sim.version}, so it cannot go on exactly. Start a new run with init={folder.path}."
             )
+        if any(checkpoint[names] != self._header[names] for names in ("features", "actions")):
+            raise UserError(f"the game has other features or actions than when {folder.path} ran, so it cannot go on.")
         stored, current = checkpoint["config"], self.stored_settings
         for key in ("seed", "population", "task", "encoding", "optimizer"):
             was, now = stored[key], current[key]

@@ -5,6 +5,7 @@ import zlib
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
+from neurogames import own_code
 from neurogames.api.config import PARTS, Config, Layer, check_keys, flatten, overlay, resolve
 from neurogames.api.opponents import pinned
 from neurogames.api.runs import with_inheritance
@@ -112,9 +113,10 @@ def random_search_for(config: Config) -> Config:
 def conditions_of_test(config: Config) -> dict[str, Any]:
     """The task's settings that decide what its test score means."""
     task = dict(pinned(config.to_dict())["task"])
+    task["name"] = own_code.short(task["name"])
     if "opponent" in task:
         task["opponent"] = task.pop("test_opponent", None) or task["opponent"]
-    ignored = ("episodes", "validation_episodes", *getattr(config.task.settings, "training_only", ()))
+    ignored = ("episodes", "validation_episodes", "fitness", *getattr(config.task.settings, "training_only", ()))
     return {key: value for key, value in task.items() if key not in ignored}
 
 
@@ -133,7 +135,7 @@ def name_methods(configs: list[Config]) -> list[str]:
         same_encoding = [other for other in settings if other["encoding"] == own["encoding"]]
         same_method = [other for other in same_encoding if other["optimizer"] == own["optimizer"]]
         name = own["encoding"] + (f"/{own['optimizer']}" if len(same_method) < len(same_encoding) else "")
-        differing = [key for key in own if any(other.get(key) != own[key] for other in same_method)]
+        differing = [key for key in own if key != "task" and any(other.get(key) != own[key] for other in same_method)]
         names.append(" ".join([name, *(f"{key}={_short(own[key])}" for key in differing)]))
     return names
 

@@ -3,8 +3,9 @@
 import warnings
 from typing import TYPE_CHECKING, Any
 
+from neurogames.api import champions
 from neurogames.api.runs import load
-from neurogames.errors import Notice, UserError, quote
+from neurogames.errors import Notice, UserError, quote, unknown
 from neurogames.records.folder import is_run
 from neurogames.registry import PLAYERS
 from neurogames.settings import make_settings, split_items
@@ -20,10 +21,10 @@ def names_a_run(player: str) -> bool:
     name = player.partition(":")[0]
     if name in PLAYERS:
         return False
-    if not is_run(player):
+    if not is_run(player) and not champions.is_meant(player):
         if "/" in player or "\\" in player:
             load(player)
-        PLAYERS.check(name)
+        raise unknown("player", name, {champions.NAME, *(known.partition("@")[0] for known in PLAYERS.names())})
     return True
 
 
@@ -33,7 +34,7 @@ def hire(player: str, sim: "Sim", seat: int, search: "Search | None" = None) -> 
 
     search = search or ONE_PLY
     if names_a_run(player):
-        return _champion(player, sim, seat, search)
+        return _champion(champions.for_seat(sim, seat) if champions.is_meant(player) else player, sim, seat, search)
     name, _, listed = player.partition(":")
     name = PLAYERS.check(name)
     settings = make_settings(_kind(name, sim), _options(listed), prefix=f"{name}:")

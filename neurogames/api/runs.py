@@ -4,19 +4,34 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from neurogames.api.config import Config, Layer, overlay, read_settings, resolve
+from neurogames.api import champions
+from neurogames.api.config import (
+    Config,
+    Layer,
+    encoding_of_shape,
+    overlay,
+    part_of,
+    read_settings,
+    resolve,
+    uses_geometry,
+)
 from neurogames.errors import UserError
 from neurogames.records import archive
 from neurogames.records.folder import RunFolder
 
 if TYPE_CHECKING:
+    from neurogames.api.policy import Policy
     from neurogames.encodings import Diagram, Encoding, Genomes, Space
+    from neurogames.records.interface import Interface
     from neurogames.sims import Sim
     from neurogames.tasks import Task
 
 
 class Run:
-    """A finished run, an interrupted one, or one in progress. Opening it runs no code."""
+    """A finished run, an interrupted one, or one in progress. Opening it runs no code.
+
+    Called with an observation, it gives its champion's action.
+    """
 
     def __init__(self, folder: RunFolder) -> None:
         self.folder = folder
@@ -57,20 +72,25 @@ class Run:
         return stored
 
     @cached_property
+    def _encoding_settings(self) -> Any:
+        """They need no task, so a champion can be used without its game."""
+        return part_of("encoding", self.settings).settings
+
+    @cached_property
     def encoding(self) -> "Encoding":
         from neurogames.sims.geometry import Geometry, Place
 
         stored = self.stored_champion
         places = [tuple(Place(*place) for place in sheet) for sheet in stored.get("geometry") or ()]
         geometry = Geometry(*places) if places else None
-        return self.config.encoding_of_shape(len(stored["features"]), len(stored["actions"]), geometry)
+        return encoding_of_shape(self._encoding_settings, len(stored["features"]), len(stored["actions"]), geometry)
 
     def encoding_for(self, sim: "Sim", seat: int) -> "Encoding":
         """The champion's encoding in a seat that `check_seat` accepts. One that works from places takes the seat's."""
-        if not self.config.uses_geometry:
+        if not uses_geometry(self._encoding_settings):
             return self.encoding
         outputs = self.encoding.outputs if self.judges_positions else len(sim.seats[seat].actions.names)
-        return self.config.encoding_of_shape(len(sim.seats[seat].features), outputs, sim.geometry(seat))
+        return encoding_of_shape(self._encoding_settings, len(sim.seats[seat].features), outputs, sim.geometry(seat))
 
     @cached_property
     def champion(self) -> "Genomes":
@@ -88,6 +108,34 @@ class Run:
         """The champion's nodes and edges."""
         return self.encoding.graph(self.champion)
 
+    @property
+    def interface(self) -> "Interface":
+        """The champion's features and actions, and their scales."""
+        from neurogames.records.interface import Interface
+
+        return Interface.of(self.stored_champion, self.encoding.output_range)
+
+    def policy(self) -> "Policy":
+        """The champion as a function, with a memory of its own."""
+        from neurogames.api.policy import Policy
+
+        return Policy(self.encoding, self.champion, self.interface)
+
+    @cached_property
+    def _policy(self) -> "Policy":
+        return self.policy()
+
+    def __call__(self, observation: Any, legal: Any = None) -> Any:
+        return self._policy(observation, legal)
+
+    def outputs(self, observation: Any) -> Any:
+        """The network's own outputs, from which a call makes the action."""
+        return self._policy.outputs(observation)
+
+    def reset(self) -> None:
+        """Clears a recurrent champion's memory, for a new game."""
+        self._policy.reset()
+
     def check_seat(self, sim: "Sim", seat: int) -> None:
         """Refuses a seat whose inputs or actions are not those that the champion learned."""
         stored, chair = self.stored_champion, sim.seats[seat]
@@ -96,7 +144,7 @@ class Run:
                 f"the champion of {self.path} plays the {stored['seat']} seat of {stored['sim']}, "
                 f"not the {chair.name} seat of {sim.name}."
             )
-        if self.config.uses_geometry and sim.scales:
+        if uses_geometry(self._encoding_settings) and sim.scales:
             return
         actions = stored["actions"] if self.judges_positions else list(chair.actions.names)
         for what, wanted in {"features": list(chair.features), "actions": actions}.items():
@@ -129,6 +177,9 @@ def describe_seat(task: "Task") -> dict[str, Any]:
         "seat": task.seat.name,
         "features": list(task.seat.features),
         "actions": list(task.outputs),
+        "kind": task.seat.actions.kind,
+        "scales": task.seat.scales,
+        "ranges": getattr(task.seat.actions, "ranges", ()),
         "geometry": task.sim.geometry(task.seat_index),
         "judge": task.test.search is not None,
     }
@@ -138,7 +189,7 @@ def with_inheritance(given: Layer) -> Layer:
     """With `init=`, the game and the network are that run's unless `given` says otherwise."""
     if not given.get("init"):
         return given
-    source = load(given["init"]).settings
+    source = load(champions.located(given["init"], given.get("task"))).settings
     budgets = {"task.validation_episodes", "task.test_episodes"}
     if all(source.get(f"task.{rounds}", "0") == "0" for rounds in ("peers", "hall", "knockout")):
         budgets.add("task.episodes")  # In co-evolution it is more than that: it says whom the candidates meet.
@@ -146,6 +197,6 @@ def with_inheritance(given: Layer) -> Layer:
     return overlay({key: value for key, value in inherited.items() if key not in budgets}, given)
 
 
-def load(path: str | Path) -> Run:
-    """Opens a run folder."""
-    return Run(RunFolder.open(path))
+def load(path: str | Path, task: str | None = None) -> Run:
+    """Opens a run folder, or with "champion" the one that comes with `task`."""
+    return Run(RunFolder.open(champions.located(path, task) if isinstance(path, str) else path))

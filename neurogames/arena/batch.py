@@ -11,9 +11,11 @@ import numpy as np
 from jax import Array, lax
 
 from neurogames.arena.cores import on_all_cores
+from neurogames.arena.hosted import play_hosted
 from neurogames.players import Entrant, Player
 from neurogames.players.playout import Dice, Games, Table, Watcher
 from neurogames.sims import Sim
+from neurogames.sims.hosted import HostedGame
 
 Strategy = Literal["one_by_one", "side_by_side"]
 
@@ -82,6 +84,8 @@ def play(
         stacked[rivals.player.seat] = rivals.params
     leaves = jax.tree.leaves(stacked)
     count = len(leaves[0]) if leaves else 1
+    if isinstance(match.sim, HostedGame):
+        return play_hosted(match.sim, player, candidates, count, key, episodes)
     table, on_cpu = match.table(player), jax.default_backend() == "cpu"
     lockstep = match.sim.lockstep and all(seated.lockstep for seated in table.players)
     side_by_side = strategy == "side_by_side" if strategy else lockstep or not on_cpu

@@ -39,6 +39,10 @@ class Node(NamedTuple):
     role: Literal["input", "hidden", "output"]
     activation: str = ""
     bias: float = 0.0
+    response: float = 1.0  # the value is activation(bias + response * aggregation(weighted sources))
+    aggregation: str = "sum"
+    initial: float = 0.0  # what a delayed edge reads on the first pass
+    is_silent: bool = False  # then its value is always zero
 
 
 class Diagram(NamedTuple):
@@ -49,6 +53,8 @@ class Diagram(NamedTuple):
     target: np.ndarray
     weight: np.ndarray
     delayed: np.ndarray  # whether the edge reads its source's value from the last pass
+    dialect: Literal["plain", "neat", "gp"] = "plain"  # whose functions the activations name
+    limit: float | None = None  # every value is clipped to plus or minus this
 
     @property
     def hidden(self) -> int:

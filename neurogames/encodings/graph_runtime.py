@@ -53,6 +53,12 @@ class GraphRuntime:
     fresh: bool
     delayed: bool
 
+    @property
+    def limit(self) -> float | None:
+        """Of a node's value. An infinity would reach, through a weight of zero, nodes that have no link to it."""
+        can_overflow = "product" in self.aggregations or not set(self.activations) <= set(functions.BOUNDED)
+        return _LARGEST_VALUE if can_overflow else None
+
     def sources(self, capacity: int) -> int:
         return self.inputs + (self.outputs + capacity) * self.delayed + capacity * self.fresh
 
@@ -98,9 +104,8 @@ class GraphRuntime:
         z = slots.bias + slots.response * _select(totals, slots.aggregation, functions.AGGREGATION_NAMES)
         results = {name: functions.ACTIVATIONS[name](z) for name in self.activations}
         values = _select(results, slots.activation, functions.ACTIVATION_NAMES)
-        if "product" in self.aggregations or not set(self.activations) <= set(functions.BOUNDED):
-            # An infinity would reach, through a weight of zero, nodes that have no link to it.
-            values = jnp.clip(jnp.where(jnp.isnan(values), 0.0, values), -_LARGEST_VALUE, _LARGEST_VALUE)
+        if self.limit:
+            values = jnp.clip(jnp.where(jnp.isnan(values), 0.0, values), -self.limit, self.limit)
         return values if slots.silent is None else jnp.where(slots.silent, 0.0, values)
 
 

@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from neurogames.errors import Notice, UserError, quote
+from neurogames.own_code import short
 from neurogames.records import archive
 from neurogames.records.files import PARTIAL_SUFFIX, write_atomically, writing
 from neurogames.textfiles import is_file, local_path, read_text
@@ -42,6 +43,7 @@ def make_folder(out: str | Path | None, parent: str, stem: str) -> Path:
         with writing(path):
             path.mkdir(parents=True, exist_ok=True)
         return path
+    parent = re.sub(r"[^\w.-]+", "-", short(parent)).strip(".-")
     name = f"{stem}-{datetime.now():%Y%m%d-%H%M%S}"
     for attempt in itertools.count(1):
         path = Path("runs", parent, name if attempt == 1 else f"{name}-{attempt}")

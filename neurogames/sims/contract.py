@@ -6,9 +6,11 @@ from typing import Any, ClassVar
 
 import jax
 import jax.numpy as jnp
+import numpy as np
 from jax import Array
 
 from neurogames.shapes import Scene
+from neurogames.sims.controls import Choice, Key, usual_axes, usual_keys
 from neurogames.sims.geometry import Geometry
 
 RUNNING = 0
@@ -18,6 +20,7 @@ RUNNING = 0
 class Discrete:
     """One of several named actions, given by its index."""
 
+    kind: ClassVar[str] = "discrete"
     names: tuple[str, ...]
 
 
@@ -25,20 +28,24 @@ class Discrete:
 class Buttons:
     """For each name, whether it is pressed."""
 
+    kind: ClassVar[str] = "buttons"
     names: tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class Continuous:
-    """One number in [-1, 1] for each name."""
+    """One number in [-1, 1] for each name. `ranges` are what those ends mean, if the game has units of its own."""
 
+    kind: ClassVar[str] = "continuous"
     names: tuple[str, ...]
+    ranges: tuple[tuple[float, float], ...] = ()
 
 
 @dataclass(frozen=True)
 class MoveList:
     """An index into the position's own list of legal moves. They have no fixed names."""
 
+    kind: ClassVar[str] = "moves"
     names: ClassVar[tuple[str, ...]] = ()
 
 
@@ -50,6 +57,7 @@ class Seat:
     actions: Discrete | Buttons | Continuous | MoveList
     features: tuple[str, ...]
     units: int | None = None
+    scales: tuple[float, ...] = ()  # the features are an outside game's observation times these
 
     @property
     def unit_shape(self) -> tuple[int, ...]:
@@ -82,7 +90,11 @@ class Sim(ABC):
     scales: ClassVar[bool] = False
     """Whether its settings change only the resolution of its geometry, so that a painted network carries over."""
     steps_per_second: ClassVar[float] = 12.5
-    """The pace of replays."""
+    """The pace of replays, and of a person's game."""
+    has_turns: ClassVar[bool] = False
+    """Whether it waits for a person to pick one of its `choices`, rather than running on by the `keys` held."""
+    ignores_illegal: ClassVar[bool] = False
+    """Whether an action that is not legal just does nothing."""
 
     @property
     @abstractmethod
@@ -120,6 +132,16 @@ class Sim(ABC):
     def geometry(self, seat: int) -> Geometry | None:
         """The places of the seat's features and actions, if they have any."""
         return None
+
+    def keys(self, seat: int) -> tuple[Key, ...]:
+        """A person's controls in a real-time game."""
+        actions = self.seats[seat].actions
+        return usual_axes(actions.names) if isinstance(actions, Continuous) else usual_keys(actions.names)
+
+    def choices(self, rules: Any, state: Any, seat: int) -> list[Choice]:
+        """A person's moves in a game with turns. Runs on the host, with NumPy arrays."""
+        legal = np.flatnonzero(self.legal(rules, jax.tree.map(jnp.asarray, state), seat))
+        return [Choice(action, self.seats[seat].actions.names[action]) for action in legal.tolist()]
 
     def facts(self, rules: Any, state: Any) -> dict[str, Array]:
         """Named scalars about a finished game, from which tasks compute fitness and metrics."""

@@ -52,7 +52,13 @@ class PlatformerTask:
         "quick": _DEFAULT.but({"steps": 2_000_000, "task.episodes": 4, "task.validation_episodes": 50}),
         "default": _DEFAULT,
         "best": _DEFAULT.but(
-            {"steps": 1_100_000_000, "validate_every": 50, "task.episodes": 8, "task.validation_episodes": 1000}
+            {
+                "population": 256,
+                "steps": 2_200_000_000,
+                "validate_every": 50,
+                "task.episodes": 8,
+                "task.validation_episodes": 1000,
+            }
         ),
         "paper": _PAPER,
     }

@@ -87,7 +87,7 @@ class Program(Encoding):
         return registers.at[params.roots].get(mode="promise_in_bounds").T, [registers[self.inputs :].T], memory
 
     def graph(self, genome: ArrayGenomes) -> Diagram:
-        """Functions are hidden nodes, and so are constants, as biases."""
+        """Functions are hidden nodes, and so are constants, as biases. A first argument's edge comes first."""
         instructions, length, constants, roots = (np.asarray(leaf[0]) for leaf in self.decode(genome))
         used = instructions[:length].astype(int)
         names = [self.trees.functions[branch] for branch in used[:, 0]]
@@ -99,7 +99,8 @@ class Program(Encoding):
         source = np.append(source, roots.astype(int))
         source = np.where(source < self.inputs, source, source + self.outputs)
         target = np.append(target + self.outputs, self.inputs + np.arange(self.outputs))
-        return Diagram(tuple(nodes), source, target, np.ones(len(source)), np.zeros(len(source), bool))
+        edges = source, target, np.ones(len(source)), np.zeros(len(source), bool)
+        return Diagram(tuple(nodes), *edges, "gp", LARGEST_VALUE)
 
     def formulas(self, genome: ArrayGenomes, inputs: Sequence[str]) -> list[str]:
         """One for each output, with no more brackets than the order of evaluation needs."""

@@ -87,7 +87,7 @@ class MarkerNetwork(Encoding):
         wiring = Wiring(*(leaf[0] for leaf in self.decode(genome)))
         first = self.inputs + self.outputs
         nodes = [Node("input")] * self.inputs + [Node("output", "identity")] * self.outputs
-        nodes += [Node("hidden", "step")] * int(wiring.neurons)
+        nodes += [Node("hidden", "step", initial=state) for state in wiring.initial[: wiring.neurons].tolist()]
         blocks = []
         matrices = wiring.from_inputs, wiring.inner.T, wiring.to_outputs
         for weights, start, end in zip(matrices, (0, first, first), (first, first, self.inputs), strict=True):

@@ -104,12 +104,14 @@ class NeatNetwork(Encoding):
         slots = self._slots(genome)
         live = genome.nodes.compress(slots != _PRUNED)[np.argsort(slots[slots != _PRUNED])]
         nodes = [Node("input")] * self.inputs
-        for node in live:
-            activation = ACTIVATION_NAMES[node["activation"]]
-            nodes.append(Node("output" if node["id"] < self.outputs else "hidden", activation, float(node["bias"])))
         links, source, target = self._live_links(genome, slots)
+        is_fed = np.isin(np.arange(len(live)), target)
+        for node, is_silent in zip(live, (~is_fed & self.recurrent).tolist(), strict=True):
+            activation, aggregation = ACTIVATION_NAMES[node["activation"]], AGGREGATION_NAMES[node["aggregation"]]
+            kind = Node("output" if node["id"] < self.outputs else "hidden", activation, aggregation=aggregation)
+            nodes.append(kind._replace(bias=float(node["bias"]), response=float(node["response"]), is_silent=is_silent))
         delayed = (source >= self.inputs) & self.recurrent
-        return Diagram(tuple(nodes), source, self.inputs + target, links["weight"], delayed)
+        return Diagram(tuple(nodes), source, self.inputs + target, links["weight"], delayed, "neat", self.runtime.limit)
 
 
 def _bucket(hidden: int) -> int:

@@ -113,8 +113,9 @@ class PaintedNetwork(Encoding):
         return self.dense.run(params, memory, features)
 
     def graph(self, genome: Any) -> Diagram:
-        nodes, *edges = self.dense.graph(ArrayGenomes(self.decode(genome)))
-        return Diagram(nodes, *(column[edges[2] != 0] for column in edges))
+        whole = self.dense.graph(ArrayGenomes(self.decode(genome)))
+        columns = ("source", "target", "weight", "delayed")
+        return whole._replace(**{name: getattr(whole, name)[whole.weight != 0] for name in columns})
 
     def size(self, genome: Any) -> tuple[int, int]:
         links = sum(np.count_nonzero(leaf) for leaf in self.decode(genome).values() if leaf.ndim == 3)

@@ -1,0 +1,44 @@
+"""A champion as a Python function from a game's observations to its actions."""
+
+from typing import Any
+
+import jax
+import numpy as np
+
+from neurogames.encodings import Encoding, Genomes
+from neurogames.encodings.calling import Network
+from neurogames.errors import UserError
+from neurogames.records.interface import Interface
+
+
+class Policy:
+    """Takes one observation, or rows of them. A recurrent champion has a memory for each row."""
+
+    def __init__(self, encoding: Encoding, genome: Genomes, interface: Interface) -> None:
+        self._network = Network(encoding, jax.tree.map(lambda leaf: leaf[0], encoding.decode(genome)))
+        self.interface = interface
+
+    def reset(self) -> None:
+        """Call it at the start of each game."""
+        self._network.reset()
+
+    def outputs(self, observation: Any) -> np.ndarray:
+        """The network's own."""
+        return self._network(self._network.checked(observation) * np.array(self.interface.scales, np.float32))
+
+    def __call__(self, observation: Any, legal: Any = None) -> Any:
+        """The action; or, from a judge of positions, the value. `legal` has a flag for each discrete action."""
+        interface = self.interface
+        if legal is not None and (interface.kind != "discrete" or np.shape(legal)[-1:] != (len(interface.actions),)):
+            raise UserError(f"legal is for a choice among actions, with a flag for each of {len(interface.actions)}.")
+        outputs = self.outputs(observation)
+        if interface.kind == "discrete":
+            choice = np.where(True if legal is None else legal, outputs, -np.inf).argmax(axis=-1)
+            return choice if choice.ndim else int(choice)
+        if interface.kind == "value":
+            value = outputs[..., 0] - interface.middle
+            return value if value.ndim else float(value)
+        if interface.kind == "continuous":
+            factor, offset = interface.stretch()
+            return np.clip(outputs * factor + offset, *np.array(interface.ranges).T).astype(np.float32)
+        return outputs > interface.middle if interface.kind == "buttons" else outputs

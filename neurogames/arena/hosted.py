@@ -1,0 +1,109 @@
+"""Plays games that run in Python: each step of a few dozen, and then one compiled decision for them all."""
+
+import itertools
+import random
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+from jax import Array
+
+from neurogames.encodings.calling import Network
+from neurogames.errors import UserError
+from neurogames.keys import host_seed, nth_key
+from neurogames.mistakes import explained
+from neurogames.players import Player
+from neurogames.players.network import Chooser
+from neurogames.players.playout import Games
+from neurogames.sims import RUNNING
+from neurogames.sims.hosted import HostedGame, JudgedGame, SteppedGame
+
+LANES = 32
+
+
+def episode_seeds(key: Array, episodes: int) -> list[int]:
+    """Seed i depends on the key and i alone."""
+    return np.random.default_rng(host_seed(key)).integers(2**32, size=episodes).tolist()
+
+
+def play_hosted(game: HostedGame, player: Player, candidates: Any, count: int, key: Array, episodes: int) -> Games:
+    shape = count, episodes
+    games = Games(np.zeros(shape, np.int32), np.zeros(shape, np.int32), (np.zeros(shape),), {})
+    with _global_generators_kept():
+        if isinstance(game, JudgedGame):
+            _judge(game, player, candidates, episode_seeds(key, episodes), games)
+        else:
+            assert isinstance(game, SteppedGame)
+            _step_through(game, player, jax.device_put(candidates), episode_seeds(key, episodes), games)
+    return games
+
+
+@contextmanager
+def _global_generators_kept() -> Iterator[None]:
+    pythons, numpys = random.getstate(), np.random.get_state()
+    try:
+        yield
+    finally:
+        random.setstate(pythons)
+        np.random.set_state(numpys)
+
+
+def _judge(game: JudgedGame, player: Player, candidates: Any, seeds: list[int], games: Games) -> None:
+    """A call of the function counts as one step."""
+    if not isinstance(player, Chooser):
+        raise UserError(f"{game.name} is a fitness function, so only a run's network can be scored by it.")
+    for row in range(len(games.steps)):
+        network = Network(player.encoding, jax.tree.map(lambda leaf, row=row: leaf[row], candidates))
+        for column, seed in enumerate(seeds):
+            network.reset()
+            games.returns[0][row, column] = game.fitness(network, seed)
+    games.steps[:], games.ending[:] = 1, 1
+
+
+def _step_through(game: SteppedGame, player: Player, candidates: Any, seeds: list[int], games: Games) -> None:
+    """A lane whose game ends takes up the next."""
+    waiting = itertools.product(*map(range, games.steps.shape))
+    playing: dict[int, tuple[int, int]] = {}
+    features = np.zeros((LANES, len(game.seats[0].features)), np.float32)
+    progress = np.zeros((LANES, 3), np.uint32)  # the candidate, the seed and the steps so far
+
+    def take_up_next(lane: int) -> None:
+        playing.pop(lane, None)
+        if place := next(waiting, None):
+            playing[lane], seed = place, seeds[place[1]]
+            features[lane], progress[lane] = game.episodes(lane).start(seed), (place[0], seed, 0)
+
+    with explained(game.name):
+        for lane in range(LANES):
+            take_up_next(lane)
+    memories = None
+    while playing:
+        decided, memories = decide(player, candidates, memories, features, progress)
+        actions = np.asarray(decided)
+        progress[:, 2] += 1
+        with explained(game.name):
+            for lane, place in list(playing.items()):
+                features[lane], reward, ending = game.episodes(lane).step(actions[lane])
+                games.returns[0][place] += reward
+                if ending != RUNNING:
+                    games.steps[place], games.ending[place] = progress[lane, 2], ending
+                    take_up_next(lane)
+
+
+@partial(jax.jit, static_argnums=0)
+def decide(player: Player, candidates: Any, memories: Any, features: Array, progress: Array) -> tuple[Array, Any]:
+    """Each lane's action and memory. `memories` may be None while all lanes are at their first step."""
+
+    def in_lane(memory: Any, seen: Array, numbers: Array) -> tuple[Array, Any]:
+        candidate, seed, steps = numbers
+        params = jax.tree.map(lambda leaf: leaf[candidate], candidates)
+        key = jax.random.fold_in(jax.random.key(0, impl="threefry2x32"), seed)
+        fresh = player.start(params, key)
+        memory = fresh if memory is None else jax.tree.map(partial(jnp.where, steps == 0), fresh, memory)
+        return player.act(params, memory, (), seen, nth_key(key, steps + 1))
+
+    return jax.vmap(in_lane)(memories, features, progress)

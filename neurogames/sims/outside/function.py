@@ -1,0 +1,58 @@
+"""A plain Python fitness function as a game."""
+
+import inspect
+import random
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar
+
+import numpy as np
+
+from neurogames.errors import UserError, quote
+from neurogames.mistakes import explained
+from neurogames.sims.contract import Continuous, Seat
+from neurogames.sims.hosted import JudgedGame
+from neurogames.sims.outside.spaces import feature_names
+
+
+@dataclass(frozen=True)
+class Outputs(Continuous):
+    """The network's outputs as they are."""
+
+    kind: ClassVar[str] = "outputs"
+
+
+@dataclass(frozen=True)
+class FunctionGame(JudgedGame):
+    """The function takes a network, and may take the episode's `seed`."""
+
+    function: Callable[..., float]
+    inputs: int
+    outputs: int
+
+    version: ClassVar[int] = 1
+    endings: ClassVar[tuple[str, ...]] = ("running", "judged")
+
+    @property
+    def name(self) -> str:  # type: ignore[override]
+        return getattr(self.function, "__name__", type(self.function).__name__)
+
+    @cached_property
+    def seats(self) -> tuple[Seat, ...]:
+        outputs = Outputs(feature_names("output", (self.outputs,)))
+        return (Seat("network", outputs, feature_names("input", (self.inputs,))),)
+
+    @cached_property
+    def _takes_seed(self) -> bool:
+        return "seed" in inspect.signature(self.function).parameters
+
+    def fitness(self, network: Callable[[Any], np.ndarray], seed: int) -> float:
+        """The global generators are seeded too, so that all candidates meet the same luck."""
+        random.seed(seed)
+        np.random.seed(seed)
+        with explained(self.name):
+            result = self.function(network, seed=seed) if self._takes_seed else self.function(network)
+        if np.size(result) != 1 or np.asarray(result).dtype.kind not in "biuf":
+            raise UserError(f"{self.name} must return one number, the fitness, not {quote(result)}.")
+        return float(np.asarray(result).item())

@@ -1,0 +1,154 @@
+"""A user's game for one, which needs only `actions`, `init`, `step` and `observe`, as a `Sim`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, ClassVar
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+from jax import Array
+
+from neurogames.errors import UserError, quote
+from neurogames.mistakes import explained
+from neurogames.shapes import Scene
+from neurogames.sims.contract import Buttons, Continuous, Discrete, Seat, Sim
+from neurogames.sims.gauges import gauges
+from neurogames.sims.outside.spaces import ENDINGS, Progress, Rules, feature_names, firm, numbered
+
+
+@dataclass(frozen=True)
+class SimpleGame(Sim):
+    """Two of these are the same game if `identity` is, which spares a compilation."""
+
+    game: Any = field(compare=False)
+    identity: Any
+
+    endings: ClassVar[tuple[str, ...]] = ENDINGS
+
+    @property
+    def name(self) -> str:  # type: ignore[override]
+        return type(self.game).__name__
+
+    @property
+    def version(self) -> int:  # type: ignore[override]
+        return int(getattr(self.game, "version", 1))
+
+    @property
+    def steps_per_second(self) -> float:  # type: ignore[override]
+        return float(getattr(self.game, "steps_per_second", Sim.steps_per_second))
+
+    @property
+    def has_turns(self) -> bool:  # type: ignore[override]
+        return bool(getattr(self.game, "has_turns", False))
+
+    def call(self, method: str, *arguments: Any) -> Any:
+        with explained(f"{self.name}.{method}"):
+            return getattr(self.game, method)(*arguments)
+
+    @cached_property
+    def seats(self) -> tuple[Seat, ...]:
+        names: list[str] = []
+
+        def name_features(key: Array) -> None:
+            for stem, part in self._parts(self.init((), key)).items():
+                names.extend(feature_names(stem, part.shape))
+
+        jax.eval_shape(name_features, jax.random.key(0))
+        return (Seat("player", self._actions(), tuple(names)),)
+
+    def _actions(self) -> Discrete | Buttons | Continuous:
+        actions = getattr(self.game, "actions", None)
+        if isinstance(actions, int) and actions > 0:
+            return numbered(actions)
+        names = getattr(actions, "names", actions)
+        if not (isinstance(names, list | tuple) and names and all(isinstance(name, str) for name in names)):
+            raise UserError(
+                f"{self.name}.actions is {quote(actions)}. It must be a number of actions, their names, "
+                "or Buttons or Continuous of neurogames.sims."
+            )
+        return type(actions)(tuple(names)) if isinstance(actions, Buttons | Continuous) else Discrete(tuple(names))
+
+    def _parts(self, state: Progress) -> dict[str, Array]:
+        seen = self.call("observe", state.game)
+        parts = seen if isinstance(seen, Mapping) else {"input": seen}
+        with explained(f"making numbers of what {self.name}.observe returns"):
+            return {str(name): jnp.asarray(part, jnp.float32) for name, part in parts.items()}
+
+    def init(self, rules: Any, key: Array) -> Progress:
+        state = self.call("init", key)
+        with explained(f"making arrays of the state that {self.name}.init returns"):
+            return Progress.at_start(state)
+
+    def checked_step(self, state: Any, action: Array, key: Array) -> tuple[Any, Array, Array]:
+        result = self.call("step", state, action, key)
+        if not (type(result) in (tuple, list) and len(result) == 3):
+            raise UserError(
+                f"{self.name}.step must return three things: the state, the reward, and whether it is over."
+            )
+        with explained(f"making arrays of what {self.name}.step returns"):
+            after, reward, has_ended = firm(result[0]), jnp.asarray(result[1], jnp.float32), jnp.asarray(result[2])
+        if reward.size != 1 or has_ended.size != 1:
+            raise UserError(f"{self.name}.step must return one number as the reward, and one flag for the end.")
+        _check_same_layout(self.name, state, after)
+        return after, reward.reshape(()), has_ended
+
+    def advance(
+        self, rules: Rules, state: Progress, actions: tuple[Array, ...], key: Array
+    ) -> tuple[Progress, tuple[Array, ...]]:
+        # A copy, so that a step may change the dict or list that it is given.
+        after, reward, has_ended = self.checked_step(firm(state.game), actions[0], key)
+        return state.after(after, has_ended), (reward,)
+
+    def ending(self, rules: Rules, state: Progress) -> Array:
+        return state.ending(rules.max_steps)
+
+    def observe(self, rules: Any, state: Progress, seat: int) -> Array:
+        return jnp.concatenate([part.ravel() for part in self._parts(state).values()])
+
+    def legal(self, rules: Rules, state: Progress, seat: int) -> Array:
+        everything = super().legal(rules, state, seat)
+        legal = jnp.asarray(self.call("legal", state.game), bool) if hasattr(self.game, "legal") else everything
+        if legal.shape != everything.shape:
+            raise UserError(f"{self.name}.legal must return a flag for each of the {len(everything)} actions.")
+        return legal
+
+    def facts(self, rules: Rules, state: Progress) -> dict[str, Array]:
+        found = self.call("metrics", state.game) if hasattr(self.game, "metrics") else {}
+        if not isinstance(found, Mapping) or any(jnp.ndim(value) for value in found.values()):
+            raise UserError(f"{self.name}.metrics must return a dict of single numbers.")
+        return {str(name): jnp.asarray(value, jnp.float32) for name, value in found.items()}
+
+    def scene(self, rules: Rules, state: Progress) -> Scene:
+        if not hasattr(self.game, "scene"):
+            features = self.observe(rules, firm(state), 0)
+            return gauges(self.seats[0].features, np.asarray(features), f"{self.name}, step {state.steps}")
+        scene = self.call("scene", jax.tree.map(lambda leaf: np.asarray(leaf)[()], state.game))
+        if not isinstance(scene, Scene):
+            raise UserError(f"{self.name}.scene must return a neurogames.shapes.Scene.")
+        return _with_plain_numbers(scene)
+
+
+def _with_plain_numbers(value: Any) -> Any:
+    """Pictures need shapes that can be hashed, which lists and arrays cannot."""
+    if isinstance(value, str):
+        return value
+    if hasattr(value, "_fields"):
+        return type(value)(*map(_with_plain_numbers, value))
+    is_many = isinstance(value, list | tuple) or np.ndim(value) > 0
+    return tuple(map(_with_plain_numbers, value)) if is_many else float(value)
+
+
+def _check_same_layout(name: str, before: Any, after: Any) -> None:
+    rule = "A state must keep its parts, shapes and types all through a game"
+    if jax.tree.structure(before) != jax.tree.structure(after):
+        raise UserError(f"{name}.step returns a state with other parts than {name}.init does. {rule}.")
+    for (path, old), new in zip(jax.tree.leaves_with_path(before), jax.tree.leaves(after), strict=True):
+        part = f"state{jax.tree_util.keystr(path)}"
+        if old.shape != new.shape:
+            raise UserError(f"{name}.step changes the shape of {part} from {old.shape} to {new.shape}. {rule}.")
+        if old.dtype != new.dtype and jnp.promote_types(old.dtype, new.dtype) != old.dtype:
+            raise UserError(
+                f"{name}.step changes {part} from {old.dtype} to {new.dtype}. {rule}: start with 0.0, say, not 0."
+            )

@@ -1,0 +1,88 @@
+"""What the adapters share: names and scales for plain arrays, and the state of a game for one."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+from jax import Array
+
+from neurogames.errors import UserError, unknown
+from neurogames.sims.contract import RUNNING, Continuous, Discrete
+
+ENDINGS = ("running", "ended", "time_out")
+ENDED, TIME_OUT = 1, 2
+MAX_FEATURES, MAX_ACTIONS = 100_000, 10_000
+_NO_REAL_BOUND = 1e6
+"""Libraries write float32's greatest number, or thereabouts, for a value that has no bound."""
+
+
+class Rules(NamedTuple):
+    max_steps: Any
+
+
+class Progress(NamedTuple):
+    game: Any  # the outside game's own state
+    has_ended: Any
+    steps: Any
+
+    @classmethod
+    def at_start(cls, game: Any) -> "Progress":
+        return cls(firm(game), jnp.bool_(False), jnp.int32(0))
+
+    def after(self, game: Any, has_ended: Any) -> "Progress":
+        """Numbers keep the types that they started with."""
+        game = jax.tree.map(lambda new, old: jnp.asarray(new, old.dtype), game, self.game)
+        return Progress(game, jnp.asarray(has_ended, bool).reshape(()), self.steps + 1)
+
+    def ending(self, max_steps: Array) -> Array:
+        return jnp.where(self.has_ended, ENDED, jnp.where(self.steps >= max_steps, TIME_OUT, RUNNING))
+
+
+def firm(tree: Any) -> Any:
+    """Python's numbers as arrays, of types that no longer give way to those of other operands."""
+    return jax.tree.map(lambda leaf: jnp.asarray(leaf, jnp.asarray(leaf).dtype), tree)
+
+
+def feature_names(stem: str, shape: tuple[int, ...]) -> tuple[str, ...]:
+    if np.prod(shape) > MAX_FEATURES:
+        raise UserError(f"an observation has {np.prod(shape):,} numbers; the limit is {MAX_FEATURES:,}.")
+    return tuple(f"{stem}[{','.join(map(str, index))}]" if index else stem for index in np.ndindex(shape))
+
+
+def numbered(count: int, first: int = 0) -> Discrete:
+    if count > MAX_ACTIONS:
+        raise UserError(f"the game has {count:,} actions; the limit is {MAX_ACTIONS:,}.")
+    return Discrete(tuple(map(str, range(first, first + count))))
+
+
+def _bounds(box: Any) -> np.ndarray:
+    """[2, numbers]"""
+    return np.stack([np.broadcast_to(np.asarray(end, float), box.shape).ravel() for end in (box.low, box.high)])
+
+
+def scales_of(box: Any) -> tuple[float, ...]:
+    """Factors that bring a box's bounded numbers within plus or minus one. Zero stays zero."""
+    reach = abs(_bounds(box)).max(axis=0)
+    return tuple((1 / np.where((reach > 0) & (reach < _NO_REAL_BOUND), reach, 1)).astype(np.float32).tolist())
+
+
+def continuous(box: Any) -> Continuous:
+    """An action without bounds gets those of plus and minus one."""
+    bounds = _bounds(box)
+    bounds = np.where((abs(bounds) < _NO_REAL_BOUND).all(axis=0), bounds, [[-1], [1]])
+    return Continuous(feature_names("action", box.shape), tuple(map(tuple, bounds.T.tolist())))
+
+
+def in_own_units(action: Any, space: Continuous) -> Any:
+    low, high = np.array(space.ranges, np.float32).T
+    return (low + (action + 1) / 2 * (high - low)).clip(low, high)
+
+
+def known_id(library: str, wanted: str, ids: Iterable[str]) -> str:
+    """The library's own spelling."""
+    spellings = {name.lower(): name for name in ids}
+    if wanted.strip().lower() not in spellings:
+        raise unknown(f"{library} game", wanted, spellings.values())
+    return spellings[wanted.strip().lower()]

@@ -1,0 +1,64 @@
+"""The tasks `gymnax:ID`, `pgx:ID` and `gymnasium:ID`. Each function imports its library, and takes the ID."""
+
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from neurogames.settings import setting
+from neurogames.sims import Sim
+from neurogames.sims.outside.spaces import Rules
+from neurogames.tasks.contract import game_count, levels
+from neurogames.tasks.general import DuelTask, SoloTask, presets_of
+from neurogames.tasks.own import subclass, time_limit
+
+
+@cache
+def gymnax(wanted: str) -> type:
+    from neurogames.sims.outside.gymnax_games import GymnaxGame, spelled
+
+    sim = GymnaxGame(spelled(wanted))
+
+    def game(task: Any) -> tuple[Sim, Any]:
+        return sim, levels(Rules(np.int32(task.max_steps)))
+
+    fields = [("max_steps", int, time_limit(sim.usual_steps))]
+    return subclass(SoloTask, f"gymnax's {sim.id}.", fields, game=game, spelling=sim.name)
+
+
+@cache
+def pgx(wanted: str) -> type:
+    from neurogames.sims.outside import pgx_games
+
+    sim = pgx_games.PgxGame(pgx_games.spelled(wanted))
+
+    def game(task: Any) -> tuple[Sim, Any]:
+        seatings = np.arange(len(sim.seats), dtype=np.int32)
+        return sim, levels(*(pgx_games.Rules(np.int32(task.max_steps), swapped) for swapped in seatings))
+
+    base, fields = SoloTask if len(sim.seats) == 1 else DuelTask, [("max_steps", int, time_limit(sim.usual_steps))]
+    return subclass(base, f"pgx's {sim.id}.", fields, game=game, spelling=sim.name)
+
+
+def gymnasium(wanted: str) -> type:
+    from neurogames.sims.outside import gymnasium_games
+
+    return _gymnasium(gymnasium_games.spelled(wanted))
+
+
+@cache
+def _gymnasium(name: str) -> type:
+    from neurogames.sims.outside.gymnasium_games import GymnasiumGame, is_known_elsewhere, usual_steps
+
+    def game(task: Any) -> tuple[Sim, Any]:
+        return GymnasiumGame(name, task.max_steps, tuple(task.options)), ()
+
+    fields = [
+        ("max_steps", int, time_limit(usual_steps(name))),
+        ("options", list[str], setting([], "for gymnasium.make, as in [is_slippery=false]")),
+        ("episodes", int, game_count(3, "games for each candidate in a generation")),
+        ("validation_episodes", int, game_count(30, "games on which the champion is chosen")),
+        ("test_episodes", int, game_count(100, "games behind the reported score")),
+    ]
+    attributes = {"presets": presets_of(2_000_000, population=48), "is_local": not is_known_elsewhere(name)}
+    return subclass(SoloTask, f"Gymnasium's {name}.", fields, game=game, spelling=f"gymnasium:{name}", **attributes)

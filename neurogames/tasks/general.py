@@ -1,0 +1,130 @@
+"""Tasks for games of which nothing is known but their rewards."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+
+from neurogames.arena import Match
+from neurogames.players.playout import Games
+from neurogames.settings import setting
+from neurogames.sims import Sim
+from neurogames.tasks.coevolution import TwoPlayerTask
+from neurogames.tasks.contract import (
+    Contest,
+    Hire,
+    Preset,
+    Stage,
+    Task,
+    Trial,
+    ending_shares,
+    for_neat,
+    for_weights_and_biases,
+    game_count,
+)
+
+_NEAT = for_neat({"target_species": 4, **for_weights_and_biases(mutate_power=0.3)})
+
+
+def presets_of(steps: int, **settings: Any) -> dict[str, Preset]:
+    """Separable CMA-ES takes a network of any size."""
+    default = Preset({"encoding": "mlp", "optimizer": "sep_cma_es", "steps": steps, **settings}, optimizers=_NEAT)
+    return {"quick": default.but({"steps": steps // 20}), "default": default, "best": default.but({"steps": 8 * steps})}
+
+
+def _returns(games: Games, seat: int = 0) -> np.ndarray:
+    """Summed over a seat's units."""
+    return games.returns[seat].reshape(*games.steps.shape, -1).sum(axis=-1, dtype=float)
+
+
+def _metrics(sim: Sim, games: Games) -> dict[str, float]:
+    means = {"steps": games.steps, **games.facts}
+    return ending_shares(sim, games) | {name: float(values.mean()) for name, values in means.items()}
+
+
+@dataclass(frozen=True)
+class SoloTask:
+    """A game for one, scored by its summed rewards. A subclass says which, in `game`."""
+
+    presets: ClassVar[Mapping[str, Preset]] = presets_of(20_000_000)
+    training_only: ClassVar[tuple[str, ...]] = ("solved_at",)
+    baselines: ClassVar[tuple[str, ...]] = ("random",)
+    score_name: ClassVar[str] = "total reward"
+
+    solved_at: float | None = setting(None, "the validation score at which until_solved=true ends a run")
+    episodes: int = game_count(8, "games for each candidate in a generation")
+    validation_episodes: int = game_count(100, "games on which the champion is chosen")
+    test_episodes: int = game_count(1000, "games behind the reported score")
+
+    def game(self) -> tuple[Sim, Any]:
+        """The sim and its levels."""
+        raise NotImplementedError
+
+    def metrics(self, sim: Sim, games: Games) -> dict[str, float]:
+        return _metrics(sim, games)
+
+    def build(self, hire: Hire) -> Task:
+        match = Match(*self.game(), (None,))
+        validation = Stage(match, self.validation_episodes)
+
+        def solver(games: Games, trial: Trial) -> int | None:
+            means = np.nan_to_num(_returns(games).mean(axis=1), nan=-np.inf)
+            best = int(means.argmax())
+            is_solved = means[best] >= self.solved_at and _returns(trial(best, validation)).mean() >= self.solved_at
+            return best if is_solved else None
+
+        return Task(
+            Stage(match, self.episodes),
+            validation,
+            Stage(match, self.test_episodes),
+            fitness=lambda games: _returns(games).mean(axis=1),
+            score=_returns,
+            score_name=self.score_name,
+            metrics=lambda games: self.metrics(match.sim, games),
+            baselines=self.baselines,
+            solver=None if self.solved_at is None else solver,
+        )
+
+
+@dataclass(frozen=True)
+class DuelTask(TwoPlayerTask):
+    """A game for two alike, which the greater reward wins. A subclass says which, in `game`."""
+
+    presets: ClassVar[Mapping[str, Preset]] = presets_of(10_000_000)
+
+    opponent: str = setting("random", "the PLAYER in the other seat")
+    validation_episodes: int = game_count(500, "games on which the champion is chosen")
+    test_episodes: int = game_count(1000, "games behind the reported score")
+
+    def game(self) -> tuple[Sim, Any]:
+        """The sim and its levels. All levels are played with each episode's luck."""
+        raise NotImplementedError
+
+    def build(self, hire: Hire) -> Task:
+        (sim, levels), schedule = self.game(), self.schedule()
+
+        def stage(opponent: str | None, episodes: int) -> Stage:
+            match = Match(sim, levels, (None, None if opponent is None else hire(opponent, sim, 1)), paired=True)
+            return Stage(match, episodes, () if opponent is None else (opponent,))
+
+        def score(games: Games) -> np.ndarray:
+            return (np.sign(_returns(games, 0) - _returns(games, 1)) + 1) / 2
+
+        def metrics(games: Games) -> dict[str, float]:
+            points = {"wins": 1, "draws": 0.5, "losses": 0}
+            return {name: float((score(games) == point).mean()) for name, point in points.items()} | _metrics(
+                sim, games
+            )
+
+        pairings = stage(None, self.pairing_episodes)
+        return Task(
+            stage(self.opponent, self.episodes),
+            stage(self.opponent, self.validation_episodes),
+            stage(self.test_opponent or self.opponent, self.test_episodes),
+            fitness=lambda games: score(games).mean(axis=1),
+            score=score,
+            score_name="share of wins plus half the draws",
+            metrics=metrics,
+            contest=schedule and Contest(pairings, schedule, lambda games: 1 - score(games).mean(axis=1)),
+        )
