@@ -189,6 +189,16 @@ ROWS = {
         scores, tuple(f"{_GHOST_TASK} encoding={name}" for name in ("marker", "gp", "hyperneat", "hypergp")), seeds=1
     ),
     "boxes": Row(errors, ("task=boxes encoding=hyperneat", "task=boxes encoding=mlp"), seeds=2, probe="generations=2"),
+    "adapters": Row(
+        scores,
+        tuple(
+            f"task={task} encoding={encoding}"
+            for task in ("gymnasium:CartPole-v1", "gymnax:Acrobot-v1", "pgx:connect_four")
+            for encoding in ("mlp", "neat")
+        ),
+        seeds=1,
+        probe="generations=2",
+    ),
     **board_rows.ROWS,
     **action_rows.ROWS,
 }

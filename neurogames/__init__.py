@@ -14,18 +14,37 @@ _EXPORTS = {
     "configure": "backend",
     "evaluate": "api.evaluating",
     "evolve": "api.evolving",
+    "export": "api.exporting",
+    "league": "api.leagues",
     "load": "api.runs",
     "moves": "api.positions",
+    "play": "api.playing",
     "register": "registry",
     "visualize": "api.pictures",
 }
-__all__ = ["UserError", "compare", "configure", "evaluate", "evolve", "load", "moves", "register", "visualize"]
+__all__ = [
+    "UserError",
+    "compare",
+    "configure",
+    "evaluate",
+    "evolve",
+    "export",
+    "league",
+    "load",
+    "moves",
+    "play",
+    "register",
+    "visualize",
+]
 
 if TYPE_CHECKING:
     from neurogames.api.comparing import compare
     from neurogames.api.evaluating import evaluate
     from neurogames.api.evolving import evolve
+    from neurogames.api.exporting import export
+    from neurogames.api.leagues import league
     from neurogames.api.pictures import visualize
+    from neurogames.api.playing import play
     from neurogames.api.positions import moves
     from neurogames.api.runs import load
     from neurogames.backend import configure

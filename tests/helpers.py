@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -8,8 +9,10 @@ from neurogames.api.config import flatten, resolve
 from neurogames.api.players import hire
 from neurogames.keys import Stream, stream_key
 from neurogames.optimizers import Outcome
+from neurogames.registry import ENCODINGS
 
 ROOT = Path(__file__).parent.parent
+GENERAL = [name for name in ENCODINGS.names() if not hasattr(ENCODINGS.load(name), "only_for")]
 SMALL = {
     "task": "pacman_ghosts",
     "population": 16,
@@ -20,6 +23,11 @@ SMALL = {
     "task.validation_episodes": 20,
     "task.test_episodes": 50,
 }
+
+
+def code_blocks(page, language):
+    blocks = re.findall(r"^```(\w*)\n(.*?)^```", (ROOT / page).read_text(), re.DOTALL | re.MULTILINE)
+    return [code for name, code in blocks if name == language]
 
 
 def words(settings):

@@ -13,12 +13,7 @@ from neurogames.cli import main
 from neurogames.registry import SIMS
 from neurogames.sims.pacman import load_maze
 from neurogames.sims.platformer import load_level
-from tests.helpers import build_task
-
-
-def code_blocks(page, language):
-    blocks = re.findall(r"^```(\w*)\n(.*?)^```", (docs.ROOT / page).read_text(), re.DOTALL | re.MULTILINE)
-    return [code for name, code in blocks if name == language]
+from tests.helpers import build_task, code_blocks
 
 
 @pytest.mark.parametrize("page", docs.pages(), ids=lambda page: page.name)

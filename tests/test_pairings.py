@@ -8,10 +8,8 @@ from neurogames.api.config import resolve
 from neurogames.api.experiment import Experiment
 from neurogames.arena.batch import level_of
 from neurogames.keys import Stream, stream_key
-from neurogames.registry import ENCODINGS, TASKS
-from tests.helpers import SMALL, without_times
-
-GENERAL = [name for name in ENCODINGS.names() if not hasattr(ENCODINGS.load(name), "only_for")]
+from neurogames.registry import TASKS
+from tests.helpers import GENERAL, SMALL, without_times
 
 
 @pytest.mark.parametrize("encoding", GENERAL)

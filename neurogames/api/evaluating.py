@@ -1,17 +1,15 @@
 """`evaluate`: any player's test score."""
 
-import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from neurogames.api.config import check_keys, flatten, overlay, resolve
-from neurogames.api.opponents import mention
+from neurogames import own_code
+from neurogames.api import fitness, staging
+from neurogames.api.config import resolve
 from neurogames.api.players import hire, names_a_run, own_search
-from neurogames.api.runs import Run, load
-from neurogames.errors import UserError
+from neurogames.api.runs import Run
 from neurogames.records.files import write_atomically
-from neurogames.records.folder import is_run
 from neurogames.settings import make_settings, setting
 
 
@@ -28,42 +26,36 @@ def evaluate(player: str | Path | Run, /, **settings: Any) -> dict[str, Any]:
 
     The settings are `task` (a name or a dict; a run's own if left out), `opponent`, `episodes`, `seed` and `save`.
     """
-    player = os.fspath(player.path if isinstance(player, Run) else player)
-    given = flatten(settings)
-    layer = {key: value for key, value in given.items() if key.partition(".")[0] == "task"}
-    options = make_settings(EvaluateSettings, {key: value for key, value in given.items() if key not in layer})
-    check_keys(layer)
-    if unused := layer.keys() & {"task.episodes", "task.validation_episodes"}:
-        raise UserError(f"{min(unused)} is for training. The number of test games is episodes=.")
-    path = player if names_a_run(player) else mention(player).path
-    if source := load(path) if path and is_run(path) else None:
-        layer = overlay({key: value for key, value in source.settings.items() if key.startswith("task")}, layer)
+    player = staging.player_name(player)
+    given, own = staging.split_settings(settings)
+    options = make_settings(EvaluateSettings, own)
+    layer = staging.with_own_task(given, [player])
     if options.episodes is not None:
-        layer["task.test_episodes"] = options.episodes
-    name, task_settings = resolve(layer).task
-    if limits := {f"task.{key}": value for key, value in own_search(player).items() if hasattr(task_settings, key)}:
-        layer |= {key: value for key, value in limits.items() if key not in given}
-        _, task_settings = resolve(layer).task
-    if options.opponent is not None or "task.opponent" in given:
-        if not hasattr(task_settings, "opponent"):
-            raise UserError(f"{name} is a game for one, so it takes no opponent=.")
-        opponent = options.opponent or given["task.opponent"]
-        _, task_settings = resolve(layer | {"task.opponent": opponent, "task.test_opponent": None}).task
+        layer = layer | {"task.test_episodes": options.episodes}
+    usual = resolve(layer).task.settings
+    limits = {f"task.{key}": value for key, value in own_search(player).items() if hasattr(usual, key)}
+    layer = layer | {key: value for key, value in limits.items() if key not in given}
+    if opponent := options.opponent or given.get("task.opponent"):
+        layer = staging.against(layer, opponent)
+    config = resolve(layer)
 
     from neurogames.api.transcripts import checked_target, transcript
     from neurogames.training.evaluator import score_on_test
 
-    task = task_settings.build(hire)
+    task = config.task.settings.build(hire)
+    if config.fitness and (fitness.KEY in given or not own_code.is_code(config.fitness)):
+        task = fitness.with_fitness(task, config.fitness)
     target = None if options.save is None else checked_target(task, options.save)
-    entrant = hire(player, task.sim, task.seat_index, task.test.search)
-    if source and names_a_run(player):
+    source = staging.source_of(player, config.task.name) if names_a_run(player) else None
+    entrant = hire(str(source.path) if source else player, task.sim, task.seat_index, task.test.search)
+    if source:
         source.check_role(task)
     result = score_on_test(task, entrant, options.seed)
     if target:
         games = (transcript(task, entrant, player, episode, options.seed) for episode in range(task.test.episodes))
         write_atomically(target, "\n".join(games))
     return {
-        "task": name,
+        "task": config.task.name,
         "player": player,
         "opponents": list(task.test.opponents),
         "score_name": task.score_name,

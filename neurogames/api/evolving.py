@@ -70,7 +70,7 @@ def _start(out: Any, given: Layer, observer: Observer) -> Run:
     folder = RunFolder(make_folder(out, config.task.name, f"{config.encoding.name}-s{config.run.seed}"))
     with exclusively(folder.path):
         check_vacant(folder.path)
-        copy_into(folder.path, config.to_dict()["task"], experiment.stored_settings["task"])
+        copy_into(folder.path, experiment.task_settings, experiment.stored_settings["task"])
         return _see_through(experiment, folder, observer)
 
 

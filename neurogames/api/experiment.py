@@ -9,14 +9,17 @@ from neurogames.api import champions
 from neurogames.api.config import Config
 from neurogames.api.fitness import with_fitness
 from neurogames.api.formulas import formulas
-from neurogames.api.opponents import pinned
+from neurogames.api.opponents import KEYS, mention, pinned
 from neurogames.api.players import hire
 from neurogames.api.rivals import SecondPopulation
 from neurogames.api.runs import Run, describe_seat, load
 from neurogames.backend import device_name
 from neurogames.errors import UserError
+from neurogames.players import Entrant
+from neurogames.players.search import Search
 from neurogames.records import archive
 from neurogames.records.folder import RunFolder, is_run
+from neurogames.sims import Sim
 from neurogames.tasks import Task
 from neurogames.training.coevolution import ContestEvaluator, Side
 from neurogames.training.evaluator import ArenaEvaluator, Champion, Evaluator, score_on_seen, score_on_test
@@ -30,9 +33,10 @@ MAX_POPULATION_NUMBERS = 500_000_000
 class Experiment:
     def __init__(self, config: Config) -> None:
         self.config = config
-        self.stored_settings = pinned(config.to_dict())
         run = config.run
-        self.task: Task = config.task.settings.build(hire)
+        self.task_settings = config.to_dict()["task"]
+        self.task: Task = config.task.settings.build(self._hire)
+        self.stored_settings = pinned(config.to_dict() | {"task": self.task_settings})
         if config.fitness:
             self.task = with_fitness(self.task, config.fitness)
         self.encoding = config.build_encoding(self.task)
@@ -47,6 +51,13 @@ class Experiment:
         self.learner = Evolution(optimizer, evaluator, self.encoding.space, run.seed)
         self._header = describe_seat(self.task) | {"config": self.stored_settings}
         self.loop = Loop(self.learner, evaluator, self.encoding, self._header)
+
+    def _hire(self, player: str, sim: Sim, seat: int, search: Search | None = None) -> Entrant:
+        """Notes which shipped champion is meant, so that the run keeps a copy as of any other run."""
+        if champions.is_meant((named := mention(player)).path):
+            keys = (key for key in KEYS if self.task_settings.get(key) == player)
+            self.task_settings |= dict.fromkeys(keys, named.of(champions.for_seat(sim, seat)))
+        return hire(player, sim, seat, search)
 
     def _evaluator(self) -> Evaluator:
         fixed = ArenaEvaluator(self.task, self.encoding, self.config.run.seed, self.config.run.until_solved)

@@ -78,8 +78,11 @@ def with_fitness(task: "Task", text: str) -> "Task":
     from neurogames.arena import play
     from neurogames.keys import Stream, stream_key
     from neurogames.players.uniform import UniformPlayer
+    from neurogames.sims.hosted import JudgedGame
     from neurogames.tasks.objective import with_objective
 
+    if isinstance(task.sim, JudgedGame):
+        raise UserError(f"{task.sim.name} is itself a fitness function, so it takes no {KEY}.")
     if task.contest:
         raise UserError(f"{KEY} measures one side alone, so it takes no task.peers, task.hall or task.knockout.")
     task = with_objective(task, _objective(text))

@@ -8,15 +8,20 @@ from typing import Any
 import jax
 import numpy as np
 
+from neurogames import own_code
+from neurogames.api.config import CODE_KEYS, as_given, without_repeated_code
 from neurogames.api.players import hire
 from neurogames.api.runs import Run, load
 from neurogames.api.transcripts import record_suffix, transcript
 from neurogames.arena import replay
 from neurogames.encodings import Genomes
+from neurogames.errors import UserError
 from neurogames.keys import Stream, stream_key
+from neurogames.players.network import activity
 from neurogames.records import archive
 from neurogames.records.files import write_atomically
 from neurogames.shapes import Scene
+from neurogames.sims.hosted import JudgedGame
 from neurogames.tasks import Task
 from neurogames.textfiles import read_text
 from neurogames.viz import curves
@@ -36,9 +41,14 @@ GROWTH_PANELS = 6
 _LONGEST_SIDE = 4000
 
 
-def visualize(run: str | Path | Run) -> list[Path]:
-    """Draws a run, finished or not, into its folder. Returns the files, the report last."""
+def visualize(run: str | Path | Run, /, **settings: Any) -> list[Path]:
+    """Draws a run, finished or not, into its folder. Returns the files, the report last.
+
+    A run of the user's own game needs that game again, as `task`.
+    """
     run = load(run.path if isinstance(run, Run) else run)
+    if unused := without_repeated_code(as_given(settings), run.settings):
+        raise UserError(f"visualize draws a run as it was trained, so it takes no other {min(unused)}=.")
     config, rows, summary = run.config, run.metrics, run.summary
     task: Task = config.task.settings.build(hire)
     method = f"{config.encoding.name} on {config.task.name}"
@@ -63,9 +73,10 @@ def visualize(run: str | Path | Run) -> list[Path]:
     if run.folder.champion.exists():
         run.check_seat(task.sim, task.seat_index)
         champion = drawn(run.champion, f"Champion, generation {run.stored_champion['generation']}")
-        film = _replay(run, task, champion)
         files |= {"topology.svg": to_svg(champion.scene), "topology.png": _png(champion.scene, 2)}
-        files["replay.gif"] = replay_gif(film)
+        if not isinstance(task.sim, JudgedGame):
+            film = _replay(run, task, champion)
+            files["replay.gif"] = replay_gif(film)
         scenes = further_pictures(encoding, run.champion, champion.scene, f"The champion of {method}")
         further = {name: _png(scene, 1.5) for name, scene in scenes.items()}
         files |= {f"{name}.png": png for name, png in further.items()}
@@ -83,10 +94,11 @@ def visualize(run: str | Path | Run) -> list[Path]:
     if champion:
         networks["champion"] = champion.scene
 
-    command = f"neurogames train {shlex.quote(f'config={run.folder.config}')}"
+    code = [f"{key}={run.settings[key]}" for key in sorted(CODE_KEYS) if own_code.is_code(run.settings.get(key))]
+    command = shlex.join(["neurogames", "train", f"config={run.folder.config}", *code])
     title = f"{method}: {run.path.resolve().name}"
-    settings = read_text(run.folder.config, "config")
-    files["report.html"] = report_page(Report(title, summary, rows, charts, networks, film, command, settings, further))
+    stored = read_text(run.folder.config, "config")
+    files["report.html"] = report_page(Report(title, summary, rows, charts, networks, film, command, stored, further))
     for name, content in files.items():
         write_atomically(run.path / name, content, durable=False)
     return [run.path / name for name in files]
@@ -109,14 +121,8 @@ def _replay(run: Run, task: Task, network: DrawnNetwork) -> Replay:
     rules, positions = replay(task.test.match, entrant, stream_key(0, Stream.TEST), 0, MOST_FRAMES * stride)
     shown = [*positions[:-1:stride], positions[-1]]
 
-    @jax.jit
-    def activity(state: Any, memory: Any) -> jax.Array:
-        features = sim.observe(jax.tree.map(jax.numpy.asarray, rules), state, seat)
-        params = jax.tree.map(jax.numpy.asarray, entrant.params)
-        values, _ = run.encoding.activity(params, memory.judge if task.test.search else memory, features)
-        return values[0] if task.seat.units else values
-
-    values = np.stack([activity(position.state, position.memories[seat]) for position in shown])
+    params, on_device = jax.device_put((entrant.params, rules))
+    values = np.stack([activity(entrant.player, params, one.memories[seat], on_device, one.state) for one in shown])
     whose = f"the first of the {task.seat.name}" if task.seat.units else "the champion"
     lamps = f" Nodes show their values for {whose}: blue above zero, orange below."
     caption = "The first test episode." + lamps * bool(network.lamps)

@@ -4,7 +4,7 @@ import warnings
 from typing import TYPE_CHECKING, Any
 
 from neurogames.api import champions
-from neurogames.api.runs import load
+from neurogames.api.runs import Run, load
 from neurogames.errors import Notice, UserError, quote, unknown
 from neurogames.records.folder import is_run
 from neurogames.registry import PLAYERS
@@ -34,18 +34,40 @@ def hire(player: str, sim: "Sim", seat: int, search: "Search | None" = None) -> 
 
     search = search or ONE_PLY
     if names_a_run(player):
-        return _champion(champions.for_seat(sim, seat) if champions.is_meant(player) else player, sim, seat, search)
+        return _champion(run_in_seat(player, sim, seat), sim, seat, search)
     name, _, listed = player.partition(":")
     name = PLAYERS.check(name)
     settings = make_settings(_kind(name, sim), _options(listed), prefix=f"{name}:")
     if not settings.fits(sim, seat):
-        able = [other for other in PLAYERS.names() if "@" not in other and _kind(other, sim)().fits(sim, seat)]
-        raise UserError(
-            f"{name} cannot play the {sim.seats[seat].name} seat of {sim.name}. Choices: {', '.join(able)}."
-        )
+        able = ", ".join(able_players(sim, seat))
+        raise UserError(f"{name} cannot play the {sim.seats[seat].name} seat of {sim.name}. Choices: {able}.")
     if hasattr(settings, "evaluator"):
         return settings.build(sim, seat, search, hire(settings.evaluator, sim, seat))
     return settings.build(sim, seat, search) if hasattr(settings, "depth") else settings.build(sim, seat)
+
+
+def able_players(sim: "Sim", seat: int) -> list[str]:
+    """The registered ones that can take the seat."""
+    return [name for name in PLAYERS.names() if "@" not in name and _kind(name, sim)().fits(sim, seat)]
+
+
+def seats_for(player: str, sim: "Sim", search: "Search | None") -> list[int]:
+    """The seats that a PLAYER can take. If there are none, the error says why."""
+    seats, refusals = [], []
+    for seat in range(len(sim.seats)):
+        try:
+            hire(player, sim, seat, search)
+            seats.append(seat)
+        except UserError as refusal:
+            refusals.append(refusal)
+    if not seats:
+        raise refusals[-1]
+    return seats
+
+
+def run_in_seat(player: str, sim: "Sim", seat: int) -> Run:
+    """For a PLAYER that `names_a_run`."""
+    return load(champions.for_seat(sim, seat) if champions.is_meant(player) else player)
 
 
 def own_search(player: str) -> dict[str, Any]:
@@ -74,13 +96,12 @@ def _options(listed: str) -> dict[str, Any]:
     return options
 
 
-def _champion(path: str, sim: "Sim", seat: int, search: "Search") -> "Entrant":
+def _champion(run: Run, sim: "Sim", seat: int, search: "Search") -> "Entrant":
     from neurogames.players.network import network_entrant
 
-    run = load(path)
     run.check_seat(sim, seat)
     if (trained_on := run.stored_champion["rules_version"]) != sim.version:
-        message = f"{path} was trained on version {trained_on} of the {sim.name} rules; these are {sim.version}."
+        message = f"{run.path} was trained on version {trained_on} of the {sim.name} rules; these are {sim.version}."
         warnings.warn(message, Notice, stacklevel=2)
     return network_entrant(
         sim, seat, run.encoding_for(sim, seat), run.champion, search if run.judges_positions else None

@@ -1,12 +1,14 @@
-"""One run of a comparison, in a process of its own: `python -m neurogames.api.worker SETTINGS.yaml FOLDER`."""
+"""One run of a comparison, in its own process: `python -m neurogames.api.worker SETTINGS.yaml FOLDER [CODE]`."""
 
 import os
 import sys
 import threading
+from pathlib import Path
 from typing import Any
 
-from neurogames import backend
+from neurogames import backend, own_code
 from neurogames.api.evolving import Observer, evolve
+from neurogames.api.runs import Run
 from neurogames.errors import UserError
 from neurogames.records.folder import is_run
 from neurogames.training.sweep import CORE_VARIABLE
@@ -21,15 +23,18 @@ class _UntilInputCloses(Observer):
         return self._listener.is_alive()
 
 
-def main(settings: str, folder: str) -> None:
+def start_or_resume(settings: str | Path, folder: str | Path, observer: Observer) -> Run:
+    return evolve(observer, **({"resume": folder} if is_run(folder) else {"config": settings, "out": folder}))
+
+
+def main(settings: str, folder: str, *code: str) -> None:
     if CORE_VARIABLE in os.environ and hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, {int(os.environ[CORE_VARIABLE])})
     backend.configure()
     try:
-        evolve(
-            _UntilInputCloses(),
-            **({"resume": folder} if is_run(folder) else {"config": settings, "out": folder}),
-        )
+        for name in code:
+            own_code.admit(name)
+        start_or_resume(settings, folder, _UntilInputCloses())
     except UserError as error:
         sys.exit(str(error))
 

@@ -52,10 +52,14 @@ class Match:
     def with_seat(self, seat: int, entrant: Entrant | None) -> Self:
         return replace(self, seats=(*self.seats[:seat], entrant, *self.seats[seat + 1 :]))
 
+    @property
+    def repeats(self) -> int:
+        """How many episodes in a row have the same dice."""
+        return len(jax.tree.leaves(self.levels)[0]) if self.paired else 1
+
     def table(self, player: Player) -> Table:
         players = tuple(entrant.player if entrant else player for entrant in self.seats)
-        repeats = len(jax.tree.leaves(self.levels)[0]) if self.paired else 1
-        return Table(self.sim, players, self.watcher, self.opening_steps, self.noise, repeats)
+        return Table(self.sim, players, self.watcher, self.opening_steps, self.noise, self.repeats)
 
     def params(self, candidate: Any) -> tuple[Any, ...]:
         return tuple(entrant.params if entrant else candidate for entrant in self.seats)

@@ -67,7 +67,7 @@ def _judge(game: JudgedGame, player: Player, candidates: Any, seeds: list[int], 
 def _step_through(game: SteppedGame, player: Player, candidates: Any, seeds: list[int], games: Games) -> None:
     """A lane whose game ends takes up the next."""
     waiting = itertools.product(*map(range, games.steps.shape))
-    playing: dict[int, tuple[int, int]] = {}
+    playing: dict[int, tuple[int, ...]] = {}
     features = np.zeros((LANES, len(game.seats[0].features)), np.float32)
     progress = np.zeros((LANES, 3), np.uint32)  # the candidate, the seed and the steps so far
 

@@ -12,8 +12,9 @@ from neurogames.arena import hosted
 from neurogames.arena.batch import Match, level_of
 from neurogames.mistakes import explained
 from neurogames.players import Entrant
+from neurogames.players.network import activity
 from neurogames.players.playout import Dice, Games, Position, Table
-from neurogames.sims import RUNNING
+from neurogames.sims import RUNNING, Sim
 from neurogames.sims.hosted import SteppedGame
 
 
@@ -22,6 +23,7 @@ class LiveGame:
 
     position: Position
     ending: int
+    to_move: np.ndarray = np.ones(1, bool)
 
     def __init__(self, match: Match, entrant: Entrant, key: Array, episode: int) -> None:
         self._table, self.rules = match.table(entrant.player), level_of(match.levels, episode)
@@ -34,7 +36,7 @@ class LiveGame:
 
     def _open(self, key: Array, episode: int) -> None:
         self._dice, *opened = _opened(self._table, self._rules, self._params, key, episode)
-        self.position, self.ending = jax.tree.map(np.asarray, opened)
+        self.position, self.ending, self.to_move = jax.tree.map(np.asarray, opened)
 
     def turn(self, changes: Mapping[int, Any] | None = None) -> None:
         """One step. `changes` has other params for some seats, for this step alone."""
@@ -42,7 +44,15 @@ class LiveGame:
 
     def _turn(self, params: tuple[Any, ...]) -> None:
         turned = _turned(self._table, self._rules, params, self._dice, self.position)
-        self.position, self.ending = jax.tree.map(np.asarray, turned)
+        self.position, self.ending, self.to_move = jax.tree.map(np.asarray, turned)
+
+    def legal(self, seat: int) -> np.ndarray:
+        return np.asarray(_legal(self._table.sim, seat, self._rules, self.position.state))
+
+    def activity(self, seat: int, network: Entrant) -> np.ndarray:
+        """The values of the nodes of the network that has the seat's memory."""
+        now = self.position
+        return np.asarray(activity(network.player, network.params, now.memories[seat], self._rules, now.state))
 
     def outcome(self) -> Games:
         """As one candidate's one game."""
@@ -90,16 +100,21 @@ def replay(match: Match, entrant: Entrant, key: Array, episode: int, most_steps:
 
 
 @partial(jax.jit, static_argnums=0)
-def _opened(table: Table, rules: Any, params: Any, key: Array, episode: int) -> tuple[Dice, Position, Array]:
+def _opened(table: Table, rules: Any, params: Any, key: Array, episode: int) -> tuple[Dice, Position, Array, Array]:
     dice = table.dice(key, episode)
     position = table.open(rules, params, dice)
-    return dice, position, table.sim.ending(rules, position.state)
+    return dice, position, table.sim.ending(rules, position.state), table.sim.to_move(rules, position.state)
 
 
 @partial(jax.jit, static_argnums=0)
-def _turned(table: Table, rules: Any, params: Any, dice: Dice, position: Position) -> tuple[Position, Array]:
+def _turned(table: Table, rules: Any, params: Any, dice: Dice, position: Position) -> tuple[Position, Array, Array]:
     position = table.turn(rules, params, dice, position)
-    return position, table.sim.ending(rules, position.state)
+    return position, table.sim.ending(rules, position.state), table.sim.to_move(rules, position.state)
+
+
+@partial(jax.jit, static_argnums=(0, 1))
+def _legal(sim: Sim, seat: int, rules: Any, state: Any) -> Array:
+    return sim.legal(rules, state, seat)
 
 
 _closed = jax.jit(Table.close, static_argnums=0)

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import signal
 import sys
 import threading
@@ -12,6 +13,7 @@ from typing import Any, NamedTuple
 
 from tqdm import tqdm
 
+from neurogames import own_code
 from neurogames.errors import UserError, quote
 
 _SETTING = re.compile(r"\s*([A-Za-z_][\w.]*)\s*=(.*)", re.DOTALL)
@@ -44,6 +46,12 @@ def parse(words: list[str]) -> Arguments:
         else:
             plain.append(word)
     return Arguments(plain, settings, "--json" in words)
+
+
+def again(folder: os.PathLike[str], arguments: Arguments) -> str:
+    """The settings that resume a folder: its name, and the user's own code once more."""
+    code = [f"{key}={value}" for key, value in arguments.settings.items() if own_code.is_code(value)]
+    return shlex.join([f"resume={folder}", *code])
 
 
 def say(text: str) -> None:

@@ -6,20 +6,20 @@ neurogames compare RUN RUN ...
 Runs every method on the same budget of game steps and the same test episodes. A bare comma sweeps any setting
 of `neurogames train`, as in population=64,256 or encoding.hidden=[8],[32]."""
 
-import shlex
 from pathlib import Path
 from typing import Any
 
-from neurogames.api.comparing import SweepObserver, compare
+from neurogames.api.comparing import compare
 from neurogames.api.plan import CompareSettings
+from neurogames.api.sweeping import SweepObserver
 from neurogames.cli import tables
-from neurogames.cli.arguments import Arguments, Result, Stopped, progress_bar, say, stopping_gently
+from neurogames.cli.arguments import Arguments, Result, Stopped, again, progress_bar, say, stopping_gently
 from neurogames.errors import unknown
 from neurogames.viz import comparison_text as text
 
 
 def usage() -> str:
-    return f"{__doc__}\n\n{tables.settings_table(tables.describe_settings(CompareSettings()))}"
+    return tables.with_settings(__doc__, CompareSettings())
 
 
 class _Display(SweepObserver):
@@ -55,7 +55,7 @@ def run(arguments: Arguments) -> Result:
         finally:
             display.close()
     if result is None:
-        say(f"Stopped and saved. To go on:\n  neurogames compare {shlex.quote(f'resume={display.path}')}")
+        say(f"Stopped and saved. To go on:\n  neurogames compare {again(display.path, arguments)}")
         raise stop
     shown = [
         text.seed_table(result),

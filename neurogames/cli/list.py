@@ -1,15 +1,17 @@
 """neurogames list [tasks | encodings | optimizers | players | NAME]
 
-Shows what there is; for a NAME, its settings and their defaults."""
+Shows what there is; for a NAME, such as racing or my_game.py:MyGame, its settings and their defaults."""
 
 import inspect
 import textwrap
 from typing import Any
 
+from neurogames import own_code
+from neurogames.api import champions, fitness
 from neurogames.cli import tables
 from neurogames.cli.arguments import Arguments, Result
 from neurogames.errors import UserError, unknown
-from neurogames.registry import ENCODINGS, EVOSAX_NAMES, OPTIMIZERS, PLAYERS, TASKS, Registry
+from neurogames.registry import ADAPTERS, ENCODINGS, EVOSAX_NAMES, OPTIMIZERS, PLAYERS, TASKS, Registry
 
 _KINDS = {f"{registry.what}s": registry for registry in (TASKS, ENCODINGS, OPTIMIZERS, PLAYERS)}
 
@@ -22,12 +24,18 @@ def run(arguments: Arguments) -> Result:
     if len(arguments.words) > 1 or arguments.settings:
         raise UserError(f"list takes one word at most: {', '.join(_KINDS)}, or a name.")
     word = arguments.words[0].lower() if arguments.words else None
+    if word and (":" in word or word in ADAPTERS or word.endswith(".py")):
+        details = _details(TASKS, TASKS.check(own_code.admit(arguments.words[0])))
+        return Result(_details_text(details), [details])
+    if word == champions.NAME:
+        return Result(f"player {word}: {champions.DOC}", [{"kind": "player", "name": word, "doc": champions.DOC}])
     if word is None or word in _KINDS:
         kinds = {
             kind: {name: _purpose(registry, name) for name in registry.names()}
             for kind, registry in _KINDS.items()
             if word in (None, kind)
         }
+        kinds.get("players", {})[champions.NAME] = champions.DOC
         return Result("\n\n".join(_overview(kind, names) for kind, names in kinds.items()), kinds)
     found = [_details(registry, word) for registry in _KINDS.values() if word in registry]
     found += [_details(PLAYERS, name) for name in PLAYERS.names() if name.startswith(f"{word}@")]
@@ -37,7 +45,10 @@ def run(arguments: Arguments) -> Result:
 
 
 def _purpose(registry: Registry, name: str) -> str:
-    return (inspect.getdoc(registry.load(name)) or "").partition("\n")[0]
+    try:
+        return (inspect.getdoc(registry.load(name)) or "").partition("\n")[0]
+    except UserError as error:  # One broken package must not hide the rest.
+        return f"Unusable: {error}"
 
 
 def _overview(kind: str, purposes: dict[str, str]) -> str:
@@ -47,6 +58,8 @@ def _overview(kind: str, purposes: dict[str, str]) -> str:
         text += "\n" + textwrap.fill(
             f"From evosax, untuned: {', '.join(untuned)}", 100, initial_indent="  ", subsequent_indent="    "
         )
+    if kind == "tasks":
+        text += f"\n  Also FILE.py:NAME for your own, and {', '.join(f'{name}:ID' for name in ADAPTERS)}."
     return text
 
 
@@ -55,7 +68,8 @@ def _details(registry: Registry, name: str) -> dict[str, Any]:
     prefix = f"{name.partition('@')[0]}:" if registry is PLAYERS else f"{registry.what}."
     details = {"kind": registry.what, "name": name, "doc": _purpose(registry, name)}
     presets = {preset: dict(values.settings) for preset, values in getattr(settings, "presets", {}).items()}
-    return details | {"settings": tables.describe_settings(settings, prefix), "presets": presets}
+    shared = [{"name": fitness.KEY, "default": None, "doc": fitness.DOC}] * (registry is TASKS)
+    return details | {"settings": tables.describe_settings(settings, prefix) + shared, "presets": presets}
 
 
 def _details_text(details: dict[str, Any]) -> str:

@@ -31,6 +31,10 @@ def settings_table(described: list[dict[str, Any]]) -> str:
     return aligned((f"{entry['name']}={as_typed(entry['default'])}", entry["doc"]) for entry in described)
 
 
+def with_settings(usage: str, settings: Any) -> str:
+    return f"{usage}\n\n{settings_table(describe_settings(settings))}"
+
+
 def score_text(result: dict[str, Any]) -> str:
     low, high = result["ci95"]
     return f"{result['score']:.3f}  (95% interval {low:.3f} to {high:.3f})"

@@ -4,7 +4,6 @@ neurogames train resume=DIR [generations= | steps= | minutes=]
 Evolves a player and writes a run folder. `neurogames list NAME` shows the settings of a task, encoding or
 optimizer, such as task.maze=hard. The task's preset decides the population and the budget."""
 
-import shlex
 import time
 from pathlib import Path
 from typing import Any
@@ -15,7 +14,7 @@ from neurogames.api.config import Config, RunSettings
 from neurogames.api.evolving import Observer, evolve
 from neurogames.backend import device_name
 from neurogames.cli import tables
-from neurogames.cli.arguments import Arguments, Result, Stopped, progress_bar, say, stopping_gently
+from neurogames.cli.arguments import Arguments, Result, Stopped, again, progress_bar, say, stopping_gently
 from neurogames.errors import UserError, quote
 from neurogames.records.games import audit_text
 
@@ -23,7 +22,7 @@ _MOST_FORMULAS = 12
 
 
 def usage() -> str:
-    return f"{__doc__}\n\n{tables.settings_table(tables.describe_settings(RunSettings()))}"
+    return tables.with_settings(__doc__, RunSettings())
 
 
 class _Display(Observer):
@@ -68,7 +67,7 @@ def run(arguments: Arguments) -> Result:
         finally:
             display.testing()
     if (summary := finished.summary) is None:
-        say(f"Stopped and saved. To go on:\n  neurogames train {shlex.quote(f'resume={finished.path}')}")
+        say(f"Stopped and saved. To go on:\n  neurogames train {again(finished.path, arguments)}")
         raise stop
     return Result(_conclusion(summary, finished.path), summary)
 
@@ -95,5 +94,6 @@ def _conclusion(summary: dict[str, Any], path: Path) -> str:
         lines += [tables.score_heading(rival, rival["test_opponents"]), f"  {tables.score_text(rival)}"]
     files = f"The run is in {path}"
     if (path / "report.html").exists():
-        files += "\nOpen report.html there, or curve.png, topology.png and replay.gif."
+        pictures = [name for name in ("curve.png", "topology.png", "replay.gif") if (path / name).exists()]
+        files += f"\nOpen report.html there, or {', '.join(pictures[:-1])} and {pictures[-1]}."
     return "\n".join([*lines, files])

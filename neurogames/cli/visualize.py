@@ -1,7 +1,7 @@
-"""neurogames visualize DIR
+"""neurogames visualize DIR [task=FILE.py:NAME]
 
 Draws a run's curves, its champion's topology, the topology's growth and a replay, and puts them all in
-report.html. The run may still be in progress."""
+report.html. The run may still be in progress. A run of your own game needs that game named again."""
 
 from neurogames.api.runs import load
 from neurogames.cli.arguments import Arguments, Result
@@ -13,11 +13,11 @@ def usage() -> str:
 
 
 def run(arguments: Arguments) -> Result:
-    if len(arguments.words) != 1 or arguments.settings:
-        raise UserError("visualize takes one run folder, and no settings.")
+    if len(arguments.words) != 1:
+        raise UserError("visualize takes one run folder.")
     opened = load(arguments.words[0])
 
     from neurogames.api.pictures import visualize
 
-    files = [str(path) for path in visualize(opened)]
+    files = [str(path) for path in visualize(opened, **arguments.settings)]
     return Result("\n".join(files), {"files": files})

@@ -56,6 +56,12 @@ class Diagram(NamedTuple):
     dialect: Literal["plain", "neat", "gp"] = "plain"  # whose functions the activations name
     limit: float | None = None  # every value is clipped to plus or minus this
 
+    @classmethod
+    def of_blocks(cls, nodes: Sequence[Node], blocks: Sequence[tuple[np.ndarray, ...]]) -> "Diagram":
+        """Each block has the sources, targets, weights and delays of some edges."""
+        source, target, weight, delayed = map(np.concatenate, zip(*blocks, strict=True))
+        return cls(tuple(nodes), source, target, weight, delayed)
+
     @property
     def hidden(self) -> int:
         return sum(node.role == "hidden" for node in self.nodes)

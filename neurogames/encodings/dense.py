@@ -123,7 +123,7 @@ class DenseNetwork(Encoding):
 
         blocks = [edges(leaves[f"weights_{layer}"], layer - 1, layer) for layer in range(last + 1)]
         blocks += [edges(leaves[f"feedback_{layer}"], layer, layer) for layer in range(last) if self.recurrent]
-        return Diagram(tuple(nodes), *(np.concatenate(column) for column in zip(*blocks, strict=True)))
+        return Diagram.of_blocks(nodes, blocks)
 
     def size(self, genome: ArrayGenomes) -> tuple[int, int]:
         if self.evolve_width:

@@ -1,6 +1,7 @@
 """The roles of a network: it names an action, or it judges positions for a search."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import jax
@@ -47,6 +48,19 @@ class Chooser(Player):
             return outputs > (low + high) / 2, memory
         action = (outputs - (low + high) / 2) * (2 / (high - low))
         return jnp.where(jnp.isnan(action), 0.0, jnp.clip(action, -1.0, 1.0)), memory
+
+
+@partial(jax.jit, static_argnums=0)
+def activity(player: Player, params: Any, memory: Any, rules: Any, state: Any) -> Array:
+    """The values of a network player's nodes in this state; of its first unit, if it has several."""
+    if isinstance(player, Searcher):
+        assert isinstance(player.judge, NetworkJudge)
+        encoding, memory = player.judge.encoding, memory.judge
+    else:
+        assert isinstance(player, Chooser)
+        encoding = player.encoding
+    values, _ = encoding.activity(params, memory, player.sim.observe(rules, state, player.seat))
+    return values[0] if player.sim.seats[player.seat].units else values
 
 
 def output_names(sim: Sim, seat: int, limits: Search | None) -> tuple[str, ...]:

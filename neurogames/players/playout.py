@@ -43,8 +43,8 @@ class Position(NamedTuple):
 
     state: Any
     memories: tuple[Any, ...]
-    returns: tuple[Array, ...]
-    steps: Array
+    returns: tuple[Any, ...]
+    steps: Any
     notes: Any
     actions: tuple[Array, ...]  # those that led here
 

@@ -9,6 +9,7 @@ from jax import Array
 
 from neurogames.shapes import Circle, Rect, Scene, Shape
 from neurogames.sims.contract import Discrete, Seat, Sim
+from neurogames.sims.controls import Choice
 from neurogames.sims.geometry import Geometry, grid
 
 BASE_SIZE = 11
@@ -31,6 +32,7 @@ class Boxes(Sim):
     endings: ClassVar[tuple[str, ...]] = ("running", "answered")
     scales: ClassVar[bool] = True
     steps_per_second: ClassVar[float] = 1.0
+    has_turns: ClassVar[bool] = True
 
     size: int = BASE_SIZE
 
@@ -66,6 +68,10 @@ class Boxes(Sim):
             return jnp.maximum(abs(rows - centre[0]), abs(columns - centre[1])) <= side // 2
 
         return (square(rules.small, self.small_side) | square(rules.large, 3 * self.small_side)).astype(jnp.float32)
+
+    def choices(self, rules: Placement, state: Any, seat: int) -> list[Choice]:
+        cells = enumerate(self.seats[0].actions.names)
+        return [Choice(cell, name, ((1 + cell % self.size, 1 + cell // self.size),)) for cell, name in cells]
 
     def scene(self, rules: Placement, state: Any) -> Scene:
         lit = self.observe(rules, state, 0).tolist()

@@ -1,6 +1,7 @@
 """What a game must provide."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -95,10 +96,17 @@ class Sim(ABC):
     """Whether it waits for a person to pick one of its `choices`, rather than running on by the `keys` held."""
     ignores_illegal: ClassVar[bool] = False
     """Whether an action that is not legal just does nothing."""
+    winners: ClassVar[Mapping[str, int]] = {}
+    """Where the seats are unlike, the one that has won at each ending."""
 
     @property
     @abstractmethod
     def seats(self) -> tuple[Seat, ...]: ...
+
+    @property
+    def is_symmetric(self) -> bool:
+        """Whether it is a game for two seats alike."""
+        return len(self.seats) == 2 and self.seats[0] == self.seats[1]
 
     @abstractmethod
     def init(self, rules: Any, key: Array) -> Any:
@@ -132,6 +140,14 @@ class Sim(ABC):
     def geometry(self, seat: int) -> Geometry | None:
         """The places of the seat's features and actions, if they have any."""
         return None
+
+    def side(self, seat: int) -> str:
+        """What a person would call the seat, on the first level."""
+        return self.seats[seat].name + f" {seat + 1}" * self.is_symmetric
+
+    def scene_for(self, rules: Any, state: Any, seat: int) -> Scene:
+        """The picture for a person in the seat."""
+        return self.scene(rules, state)
 
     def keys(self, seat: int) -> tuple[Key, ...]:
         """A person's controls in a real-time game."""

@@ -11,6 +11,7 @@ from jax import Array
 from neurogames.keys import quick_uniform
 from neurogames.shapes import Rect, Scene, Shape, Text
 from neurogames.sims.contract import Continuous, Seat, Sim
+from neurogames.sims.controls import Choice
 
 QUESTIONS = 4
 _ORDERS = np.array(list(itertools.permutations(range(QUESTIONS))), np.int32)
@@ -31,6 +32,7 @@ class Xor(Sim):
     version: ClassVar[int] = 1
     endings: ClassVar[tuple[str, ...]] = ("running", "answered")
     steps_per_second: ClassVar[float] = 1.0
+    has_turns: ClassVar[bool] = True
 
     @property
     def seats(self) -> tuple[Seat, ...]:
@@ -57,6 +59,9 @@ class Xor(Sim):
 
     def facts(self, rules: Any, state: State) -> dict[str, Array]:
         return {"error": abs(state.answers - _TRUTH).sum()}
+
+    def choices(self, rules: Any, state: State, seat: int) -> list[Choice]:
+        return [Choice([-1.0], "0"), Choice([1.0], "1")]
 
     def scene(self, rules: Any, state: State) -> Scene:
         shapes: list[Shape] = []

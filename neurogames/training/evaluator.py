@@ -134,9 +134,14 @@ def score_on_seen(task: Task, entrant: Entrant, seed: int, generations: int) -> 
     return float(np.mean([task.score(_play_alone(task.seen, entrant, key)) for key in keys]))
 
 
+def play_test(task: Task, entrant: Entrant, seed: int, series: int = 0) -> Games:
+    """Each series has other episodes."""
+    return _play_alone(task.test, entrant, stream_key(seed, Stream.TEST, series))
+
+
 def score_on_test(task: Task, entrant: Entrant, seed: int = 0) -> dict[str, Any]:
     """The test result. It does not depend on a run's seed, so all runs of a task meet the same episodes."""
-    games = _play_alone(task.test, entrant, stream_key(seed, Stream.TEST))
+    games = play_test(task, entrant, seed)
     scores = task.score(games)[0]
     audit = task.audit and task.audit(entrant)
     return {

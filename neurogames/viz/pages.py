@@ -31,11 +31,13 @@ def section(title: str, *markup: str) -> str:
     return f"<section>{element('h2', title)}{''.join(markup)}</section>"
 
 
-def page(title: str, markup: Iterable[str], script: str | None = None, data: Any = None) -> str:
-    """`script` names an asset, which finds `data` in the element #data. The page may load nothing else."""
+def page(title: str, markup: Iterable[str], script: str | None = None, data: Any = None, socket: str = "") -> str:
+    """`script` names an asset, which follows scenes.js and finds `data` there. The page may reach only `socket`."""
     policy, tail = "default-src 'none'; img-src data:; style-src 'unsafe-inline'", ""
+    if socket:
+        policy += f"; connect-src {escape(socket)}"
     if script:
-        code = _asset(script)
+        code = _asset("scenes.js") + _asset(script)
         policy += f"; script-src 'sha256-{base64.b64encode(hashlib.sha256(code.encode()).digest()).decode()}'"
         payload = json.dumps(data, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")
         tail = f'<script id="data" type="application/json">{payload}</script>\n<script>{code}</script>'

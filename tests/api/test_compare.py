@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 import neurogames
-from neurogames.api.comparing import SweepObserver
 from neurogames.api.plan import conditions_of_test, plan_methods, random_search_for
+from neurogames.api.sweeping import SweepObserver
 from neurogames.cli import main
 from neurogames.errors import UserError
 from neurogames.records import comparison

@@ -1,52 +1,16 @@
-"""The report in headless Chromium, which must be on the PATH."""
-
 import dataclasses
-import os
 import shutil
-from contextlib import contextmanager
-from pathlib import Path
 
-import pytest
 from PIL import Image
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import neurogames
 from neurogames.api.evolving import Observer
 from neurogames.sims.xor import Xor
+from tests.browser import needs_browser, opened, pixels
 from tests.helpers import SMALL
 
-CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
 HOSTILE = "<script>x</script>"
-needs_browser = pytest.mark.skipif(not CHROMIUM and not os.environ.get("CI"), reason="Chromium is not installed")
-RECORD_TEXT = """
-window.drawnText = [];
-const fillText = CanvasRenderingContext2D.prototype.fillText;
-CanvasRenderingContext2D.prototype.fillText = function (text, ...rest) {
-  window.drawnText.push(text);
-  return fillText.call(this, text, ...rest);
-};
-"""
-
-
-@contextmanager
-def opened(path):
-    """The page; on leaving, there must have been no error and no request but for the file itself."""
-    problems, address = [], Path(path).resolve().as_uri()
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=CHROMIUM)
-        page = browser.new_page()
-        page.add_init_script(RECORD_TEXT)
-        page.on("console", lambda message: message.type in ("error", "warning") and problems.append(message.text))
-        page.on("pageerror", problems.append)
-        page.on("request", lambda request: request.url.startswith((address, "data:")) or problems.append(request.url))
-        page.goto(address)
-        yield page
-        browser.close()
-    assert problems == []
-
-
-def pixels(page, canvas):
-    return page.locator(canvas).evaluate("canvas => canvas.toDataURL()")
 
 
 def test_a_run_ends_with_its_pictures(finished_run):

@@ -93,7 +93,7 @@ class MarkerNetwork(Encoding):
         for weights, start, end in zip(matrices, (0, first, first), (first, first, self.inputs), strict=True):
             source, target = np.nonzero(weights)
             blocks.append((start + source, end + target, weights[source, target], (source >= target) & (start == end)))
-        return Diagram(tuple(nodes), *map(np.concatenate, zip(*blocks, strict=True)))
+        return Diagram.of_blocks(nodes, blocks)
 
 
 def _unit(key: np.ndarray, label: np.ndarray, width: int) -> np.ndarray:

@@ -9,8 +9,9 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from neurogames.shapes import Scene
+from neurogames.shapes import Point, Scene
 from neurogames.sims.contract import RUNNING, Discrete, MoveList, Seat, Sim
+from neurogames.sims.controls import Choice
 
 LOST = 1
 """The ending in which the side to move has lost. Those after it are draws, and the last is the move cap."""
@@ -46,6 +47,7 @@ class BoardGame(Sim):
     piece_values: ClassVar[Mapping[str, float]] = {}
     """Each kind of piece, with its worth to a player who counts material."""
     steps_per_second: ClassVar[float] = 2.0
+    has_turns: ClassVar[bool] = True
 
     # The rules, in JAX.
 
@@ -117,6 +119,14 @@ class BoardGame(Sim):
     @abstractmethod
     def picture(self, board: Any) -> Scene: ...
 
+    def picture_for(self, board: Any, colour: int) -> Scene:
+        """For a person who has this colour."""
+        return self.picture(board)
+
+    def clicks(self, move: str, colour: int) -> tuple[Point, ...]:
+        """The squares of a move, by its name, in this colour's picture. With none, the move gets a button."""
+        return ()
+
     # The Sim contract.
 
     @property
@@ -150,3 +160,14 @@ class BoardGame(Sim):
 
     def scene(self, rules: Rules, state: State) -> Scene:
         return self.picture(state.board)
+
+    def side(self, seat: int) -> str:
+        return self.colours[seat]
+
+    def scene_for(self, rules: Rules, state: State, seat: int) -> Scene:
+        return self.picture_for(state.board, seat ^ int(rules.first_seat))
+
+    def choices(self, rules: Rules, state: State, seat: int) -> list[Choice]:
+        named, colour = self.actions.names, seat ^ int(rules.first_seat)
+        moves = enumerate(self.move_names(state.board))
+        return [Choice(named.index(move) if named else index, move, self.clicks(move, colour)) for index, move in moves]

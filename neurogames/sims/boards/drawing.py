@@ -10,8 +10,10 @@ _LIGHT, _DARK = "#ecdab9", "#a9825d"
 _SIDE = 8 + 2 * BORDER
 
 
-def centre(row: int, column: int) -> tuple[float, float]:
-    """The middle of a square; row 0 is at the top."""
+def centre(row: int, column: int, turned: bool = False) -> tuple[float, float]:
+    """The middle of a square. Row 0 is at the top, unless the board is turned round."""
+    if turned:
+        row, column = 7 - row, 7 - column
     return BORDER + column + 0.5, BORDER + row + 0.5
 
 

@@ -15,7 +15,7 @@ import numpy as np
 from jax import Array
 
 from neurogames.errors import UserError, quote
-from neurogames.shapes import Circle, Line, Scene, Shape
+from neurogames.shapes import Circle, Line, Point, Scene, Shape
 from neurogames.sims.boards import bits
 from neurogames.sims.boards.contract import LOST, BoardGame, Rules, State
 from neurogames.sims.boards.drawing import BACKGROUND, LABEL
@@ -115,6 +115,9 @@ class TicTacToe(BoardGame):
 
     def move_names(self, board: Board) -> list[str]:
         return [name for n, name in enumerate(SQUARES) if int(board.open) >> n & 1]
+
+    def clicks(self, move: str, colour: int) -> tuple[Point, ...]:
+        return (_centre(SQUARES.index(move)),)
 
     def picture(self, board: Board) -> Scene:
         shapes: list[Shape] = []

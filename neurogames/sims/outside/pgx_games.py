@@ -94,8 +94,10 @@ class PgxGame(Sim):
         return state.game.observation.ravel().astype(jnp.float32)
 
     def scene(self, rules: Rules, state: Progress) -> Scene:
-        """As the last seat sees it, which is a person's when one plays."""
-        seen = _seen_by(self.id, state.game, np.int32((len(self.seats) - 1) ^ rules.swapped))
+        return self.scene_for(rules, state, 0)
+
+    def scene_for(self, rules: Rules, state: Progress, seat: int) -> Scene:
+        seen = _seen_by(self.id, state.game, np.int32(seat ^ rules.swapped))
         return observation_picture(self.seats[0].features, np.asarray(seen), f"{self.id}, step {state.steps}")
 
 

@@ -41,7 +41,7 @@ class SimpleGame(Sim):
 
     @property
     def has_turns(self) -> bool:  # type: ignore[override]
-        return bool(getattr(self.game, "has_turns", False))
+        return bool(getattr(self.game, "has_turns", False)) and isinstance(self.seats[0].actions, Discrete)
 
     def call(self, method: str, *arguments: Any) -> Any:
         with explained(f"{self.name}.{method}"):
@@ -142,7 +142,7 @@ def _with_plain_numbers(value: Any) -> Any:
 
 def _check_same_layout(name: str, before: Any, after: Any) -> None:
     rule = "A state must keep its parts, shapes and types all through a game"
-    if jax.tree.structure(before) != jax.tree.structure(after):
+    if len({jax.tree.structure(before), jax.tree.structure(after)}) > 1:
         raise UserError(f"{name}.step returns a state with other parts than {name}.init does. {rule}.")
     for (path, old), new in zip(jax.tree.leaves_with_path(before), jax.tree.leaves(after), strict=True):
         part = f"state{jax.tree_util.keystr(path)}"

@@ -1,5 +1,6 @@
 """Pac-Man after Yannakakis and Hallam, "Evolving opponents for interesting interactive computer games"."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -12,7 +13,7 @@ from neurogames.sims.geometry import Geometry, Place, planes
 from neurogames.sims.pacman import senses
 from neurogames.sims.pacman.drawing import draw
 from neurogames.sims.pacman.maze import DEFAULT_GHOSTS, DIRECTIONS
-from neurogames.sims.pacman.state import PACMAN_SEAT, Cell, Rules, State
+from neurogames.sims.pacman.state import GHOST_SEAT, PACMAN_SEAT, Cell, Rules, State
 
 CAUGHT, CLEARED, TIME_OUT = 1, 2, 3
 
@@ -24,6 +25,8 @@ class Pacman(Sim):
     name: ClassVar[str] = "pacman"
     version: ClassVar[int] = 1
     endings: ClassVar[tuple[str, ...]] = ("running", "caught", "cleared", "time_out")
+    ignores_illegal: ClassVar[bool] = True
+    winners: ClassVar[Mapping[str, int]] = {"caught": GHOST_SEAT, "cleared": PACMAN_SEAT, "time_out": PACMAN_SEAT}
 
     ghosts: int = DEFAULT_GHOSTS
     pills: bool = False

@@ -10,6 +10,7 @@ from jax import Array
 from neurogames.keys import quick_uniform
 from neurogames.shapes import Scene
 from neurogames.sims.contract import RUNNING, Continuous, Seat, Sim
+from neurogames.sims.controls import Key
 from neurogames.sims.fence import kept
 from neurogames.sims.geometry import Geometry, Place, planes
 from neurogames.sims.racing import road, senses
@@ -56,6 +57,9 @@ class Racing(Sim):
         if not self.traffic:
             return (driver,)
         return driver, Seat("overtaker", _CONTROLS, features + senses.RIVAL_NAMES), Seat("rival", _CONTROLS, features)
+
+    def keys(self, seat: int) -> tuple[Key, ...]:
+        return Key("left", "steering"), Key("right", "steering", -1), Key("up", "pedal"), Key("down", "pedal", -1)
 
     def geometry(self, seat: int) -> Geometry:
         def fan(angles: list[float]) -> tuple[Place, ...]:

@@ -58,6 +58,9 @@ class SpaceBattle(Sim):
         """Both have one name, so that a champion can take either."""
         return (Seat("ship", Buttons(Controls._fields), senses.NAMES + senses.HAZARD_NAMES * self.evolved),) * 2
 
+    def side(self, seat: int) -> str:
+        return ("yellow", "blue")[seat]
+
     def init(self, rules: Rules, key: Array) -> State:
         x, y, bearing, gap, *headings = quick_uniform(key, (6,))
         near, far = _START_DISTANCES

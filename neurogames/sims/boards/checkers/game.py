@@ -1,5 +1,6 @@
 """English checkers as a board game."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import ClassVar
@@ -8,12 +9,13 @@ import jax
 import jax.numpy as jnp
 from jax import Array
 
-from neurogames.shapes import Scene
+from neurogames.shapes import Point, Scene
 from neurogames.sims.boards.checkers import features, fen, host, rules, slides
-from neurogames.sims.boards.checkers.board import DRAWING_PLIES, Board
+from neurogames.sims.boards.checkers.board import BLACK, DRAWING_PLIES, Board
 from neurogames.sims.boards.checkers.picture import picture
 from neurogames.sims.boards.checkers.squares import SQUARE_CELLS
 from neurogames.sims.boards.contract import LOST, BoardGame
+from neurogames.sims.boards.drawing import centre
 from neurogames.sims.contract import RUNNING
 from neurogames.sims.geometry import Geometry, grid, planes
 
@@ -84,7 +86,13 @@ class Checkers(BoardGame):
     def record_tags(self, names: Sequence[str]) -> dict[str, str]:
         return super().record_tags(names) | {"GameType": _PDN_GAME_TYPE}
 
+    def clicks(self, move: str, colour: int) -> tuple[Point, ...]:
+        return tuple(centre(*SQUARE_CELLS[int(number) - 1], colour == BLACK) for number in re.split("[-x]", move))
+
     def picture(self, board: Board) -> Scene:
+        return self.picture_for(board, 1 - BLACK)
+
+    def picture_for(self, board: Board, colour: int) -> Scene:
         position = host.position_of(board)
         if board.moves == 0:
             caption = f"{self.colours[1 - position.colour].capitalize()} wins"
@@ -92,4 +100,4 @@ class Checkers(BoardGame):
             caption = "Drawn by the forty-move rule"
         else:
             caption = f"{self.colours[position.colour].capitalize()} to move"
-        return picture(position, caption)
+        return picture(position, caption, turned=colour == BLACK)

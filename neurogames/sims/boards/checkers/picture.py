@@ -1,4 +1,4 @@
-"""The board as books print it, with black at the top."""
+"""The board as books print it, with black at the top; or turned round."""
 
 from neurogames.shapes import Circle, Polygon, Rect, Scene, Shape, Text
 from neurogames.sims.boards import drawing
@@ -14,10 +14,10 @@ _CROWN = ((-0.14, 0.07), (-0.18, -0.1), (-0.08, -0.02), (0, -0.15), (0.08, -0.02
 _JEWELS = _CROWN[1::2]
 
 
-def picture(position: Position, caption: str) -> Scene:
+def picture(position: Position, caption: str, turned: bool = False) -> Scene:
     shapes: list[Shape] = []
     for number, cell in zip(NUMBERS, SQUARE_CELLS, strict=True):
-        x, y = drawing.centre(*cell)
+        x, y = drawing.centre(*cell, turned)
         for colour, pieces in enumerate(position.pieces):
             if number in pieces:
                 shapes += _disc(x, y, colour)

@@ -87,22 +87,22 @@ def piece_shapes(kind: int, colour: int, x: float, y: float) -> list[Shape]:
     return shapes + [Line(placed(mark), _STROKE, _DETAILS[colour]) for mark in _MARKS.get(kind, ())]
 
 
-def picture(board: Board) -> Scene:
-    """White is at the bottom, and a king in check stands on a red disc."""
+def picture(board: Board, turned: bool = False) -> Scene:
+    """White is at the bottom unless the board is turned. A king in check stands on a red disc."""
     mover = int(board.position.colour)
-    shapes = _labels()
+    shapes = _labels(turned)
     for square, piece in sorted(diagram_of(board.pieces, mover).items()):
-        x, y = centre(7 - square // 8, square % 8)
+        x, y = centre(7 - square // 8, square % 8, turned)
         if board.in_check and piece == Piece(mover, KING):
             shapes.append(Circle(x, y, 0.48, _CHECK))
         shapes += piece_shapes(piece.kind, piece.colour, x, y)
     return chequered(shapes, _caption(board, mover))
 
 
-def _labels() -> list[Shape]:
+def _labels(turned: bool) -> list[Shape]:
     shapes: list[Shape] = []
     for place, file in enumerate("abcdefgh"):
-        x, y = centre(7 - place, place)
+        x, y = centre(7 - place, place, turned)
         shapes.append(Text(x, 8 + 1.5 * BORDER, file, _LABEL_SIZE, LABEL, "middle"))
         shapes.append(Text(BORDER / 2, y, str(place + 1), _LABEL_SIZE, LABEL, "middle"))
     return shapes

@@ -9,10 +9,11 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from neurogames.shapes import Scene
+from neurogames.shapes import Point, Scene
 from neurogames.sims.boards.chess import drawing, fen, notation, rules, senses
 from neurogames.sims.boards.chess.board import COLOUR_NAMES, Board
 from neurogames.sims.boards.contract import BoardGame
+from neurogames.sims.boards.drawing import centre
 from neurogames.sims.geometry import Geometry, grid, planes
 
 
@@ -78,6 +79,13 @@ class Chess(BoardGame):
 
     def picture(self, board: Board) -> Scene:
         return drawing.picture(_on_host(board))
+
+    def picture_for(self, board: Board, colour: int) -> Scene:
+        return drawing.picture(_on_host(board), turned=colour == 1)
+
+    def clicks(self, move: str, colour: int) -> tuple[Point, ...]:
+        squares = move[:2], move[2:4]
+        return tuple(centre(8 - int(rank), "abcdefgh".index(file), colour == 1) for file, rank in map(tuple, squares))
 
 
 @cache

@@ -9,8 +9,9 @@ import jax.numpy as jnp
 from jax import Array
 
 from neurogames.errors import unknown
-from neurogames.shapes import Scene
+from neurogames.shapes import Point, Scene
 from neurogames.sims.boards.contract import BoardGame, Rules, State
+from neurogames.sims.boards.drawing import centre
 from neurogames.sims.boards.othello import notation, rules, senses
 from neurogames.sims.boards.othello.board import COLOUR_NAMES, CORNERS, PASS, SQUARE_NAMES, Board
 from neurogames.sims.boards.othello.picture import picture
@@ -99,6 +100,9 @@ class Othello(BoardGame):
 
     def move_names(self, board: Board) -> list[str]:
         return notation.move_names(board)
+
+    def clicks(self, move: str, colour: int) -> tuple[Point, ...]:
+        return (centre(*divmod(SQUARE_NAMES.index(move), 8)),) if move in SQUARE_NAMES else ()
 
     def picture(self, board: Board) -> Scene:
         return picture(board)

@@ -1,0 +1,60 @@
+"""Makes the champions that come with the package: `python -m benchmarks.champions [TASK | RUN ...]`.
+
+A task is trained anew. A run folder is shipped as it is. Either way the docs' table is measured again.
+"""
+
+import shutil
+import sys
+from contextlib import ExitStack
+
+import neurogames
+from benchmarks import docs
+from benchmarks.running import trained
+from neurogames.api.champions import HOME
+from neurogames.api.runs import Run
+from neurogames.registry import TASKS
+
+BEST = ("platformer", "racing", "racing_overtake")
+"""The others are default runs."""
+
+
+def train_and_ship(task: str) -> None:
+    with ExitStack() as runs:
+        more = {"task.driver": str(runs.enter_context(trained("task=racing")).path)} if "overtake" in task else {}
+        ship(runs.enter_context(trained(f"task={task}", preset="best" if task in BEST else "default", **more)))
+
+
+def ship(run: Run) -> None:
+    folder = HOME / run.config.task.name
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    for file in (run.folder.config, run.folder.champion):
+        shutil.copyfile(file, folder / file.name)
+    if (run.path / "opponents").exists():
+        shutil.copytree(run.path / "opponents", folder / "opponents")
+
+
+def table() -> str:
+    lines = [["Task", "Encoding", "Preset", "Test score", "Which is the", "Against"]]
+    for task in filter(lambda name: (HOME / name).exists(), TASKS.names()):
+        config, result = neurogames.load("champion", task).config, neurogames.evaluate("champion", task=task)
+        score = f"{result['score']:.3f}" if abs(result["score"]) < 100 else f"{result['score']:,.0f}"
+        opponents = ", ".join(f"`{name}`" for name in result["opponents"])
+        lines.append(
+            [f"`{task}`", f"`{config.encoding.name}`", f"`{config.run.preset}`", score, result["score_name"], opponents]
+        )
+    return f"{docs.markdown_table(lines)}\n\nCommand: `neurogames evaluate champion task=TASK`"
+
+
+def main(names: list[str]) -> None:
+    neurogames.configure()
+    for name in names:
+        if name in TASKS:
+            train_and_ship(name)
+        else:
+            ship(neurogames.load(name))
+    docs.publish("champions", table())
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

@@ -1,0 +1,48 @@
+"""`export`: a champion in a form that runs without this package."""
+
+import pkgutil
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from neurogames.api.config import flatten
+from neurogames.api.runs import Run, load
+from neurogames.api.staging import player_name
+from neurogames.errors import UserError, quote
+from neurogames.records.files import write_atomically, writing
+from neurogames.settings import make_settings, setting
+from neurogames.textfiles import local_path
+
+SUFFIXES = {"onnx": ".onnx", "python": ".py", "json": ".json"}
+
+
+@dataclass(frozen=True)
+class ExportSettings:
+    format: str | None = setting(None, "if unset, the one that out= ends in", choices=tuple(SUFFIXES))
+    out: str | None = setting(None, "a new file; champion.onnx, .py or .json if unset")
+    task: str | None = setting(None, "whose shipped champion to export")
+
+
+def export(run: str | Path | Run, /, **settings: Any) -> Path:
+    """Writes a run's champion to a new file, and returns its path. The settings are `format`, `out` and `task`."""
+    options = make_settings(ExportSettings, flatten(settings))
+    suffix = Path(options.out or "").suffix.lower()
+    by_suffix = next((name for name, ending in SUFFIXES.items() if ending == suffix), None)
+    if (chosen := options.format or by_suffix) is None:
+        raise UserError(f"name a format: {', '.join(f'format={name}' for name in SUFFIXES)}.")
+    if by_suffix not in (None, chosen):
+        raise UserError(f"format={chosen} does not go with a file that ends in {suffix}.")
+    target = local_path(options.out or f"champion{SUFFIXES[chosen]}")
+    with writing(target):
+        if target.exists():
+            raise UserError(f"{quote(str(target))} exists already. Choose another out=.")
+    source = load(player_name(run), options.task)
+
+    from neurogames.exports.circuit import circuit_of
+
+    writer = pkgutil.resolve_name(f"neurogames.exports.{chosen}_file:{chosen}_file")
+    content = writer(circuit_of(source.network), source.interface)
+    with writing(target):
+        target.parent.mkdir(parents=True, exist_ok=True)
+    write_atomically(target, content)
+    return target

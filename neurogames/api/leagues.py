@@ -1,0 +1,115 @@
+"""`league`: a round robin, with a cross table and ratings."""
+
+import itertools
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from neurogames.api import staging
+from neurogames.api.config import resolve
+from neurogames.api.players import hire, seats_for
+from neurogames.api.runs import Run
+from neurogames.errors import UserError
+from neurogames.records.ratings import ratings
+from neurogames.records.statistics import mean_interval
+from neurogames.settings import make_settings, setting
+
+if TYPE_CHECKING:
+    from neurogames.tasks import Task
+
+MAX_PLAYERS = 32
+
+
+@dataclass(frozen=True)
+class LeagueSettings:
+    episodes: int = setting(200, "games for each pair, half from each seat; a multiple of 4", low=4, high=100_000)
+    seed: int = setting(0, "picks the episodes", low=0, high=2**32 - 1)
+
+
+class _Member(NamedTuple):
+    name: str
+    player: str
+    seats: list[int]
+
+
+def league(
+    *players: str | Path | Run, progress: Callable[[float], None] | None = None, **settings: Any
+) -> dict[str, Any]:
+    """Returns `players`, the best first, each with its `rating` and `ci95`; and `pairs`, each with the first's `score`.
+
+    The settings are `task` (the first run's own if left out), `episodes` and `seed`. `progress` hears the share done.
+    """
+    names = list(map(staging.player_name, players))
+    given, own = staging.split_settings(settings)
+    options = make_settings(LeagueSettings, own)
+    if not 2 <= len(names) <= MAX_PLAYERS or len(set(names)) < len(names):
+        raise UserError(f"a league takes from 2 to {MAX_PLAYERS} players, and none twice.")
+    if options.episodes % 4:
+        raise UserError("episodes must be a multiple of 4, so that each player has each seat and colour equally often.")
+    if unused := given.keys() & {"task.opponent", "task.test_opponent", "task.test_episodes", "task.fitness"}:
+        raise UserError(f"a league has its own pairings and score, so it takes no {min(unused)}.")
+    layer = staging.with_own_task(given, names)
+    task, task_name = staging.staged(layer), resolve(layer).task.name
+    if len(task.sim.seats) != 2:
+        raise UserError(f"{task_name} is not a game for two. To rank its players, use evaluate.")
+    members = _members(task, names)
+    layer = layer | {"task.test_episodes": options.episodes // (1 + task.sim.is_symmetric)}
+
+    from neurogames.training.evaluator import play_test
+
+    seat, trials = task.seat_index, defaultdict(list)
+    pairings = [
+        (first, second)
+        for first, second in itertools.permutations(range(len(members)), 2)
+        if seat in members[first].seats and 1 - seat in members[second].seats
+    ]
+    if {member for pairing in pairings for member in pairing} != set(range(len(members))):
+        sides = " and ".join(chair.name for chair in task.sim.seats)
+        raise UserError(f"a league of {task_name} needs players for both seats, {sides}.")
+    for done, (first, second) in enumerate(pairings, start=1):
+        meeting = staging.staged(staging.against(layer, members[second].player))
+        entrant = hire(members[first].player, task.sim, seat, task.test.search)
+        is_return = task.sim.is_symmetric and first > second
+        scores = meeting.score(play_test(meeting, entrant, options.seed, series=int(is_return)))[0]
+        # Games with the same dice are one trial.
+        shares = np.array(
+            [part.mean() for part in np.array_split(scores, -(-len(scores) // meeting.test.match.repeats))]
+        )
+        trials[(second, first) if is_return else (first, second)].append(1 - shares if is_return else shares)
+        if progress:
+            progress(done / len(pairings))
+    results = {pair: np.concatenate(parts) for pair, parts in trials.items()}
+    return {"task": task_name, "episodes": options.episodes, "score_name": task.score_name} | _standings(
+        members, results
+    )
+
+
+def _members(task: "Task", players: list[str]) -> list[_Member]:
+    """Where the seats are unlike, a player has a rating in each that it can take."""
+    seats = {player: seats_for(player, task.sim, task.test.search) for player in players}
+    if task.sim.is_symmetric:
+        return [_Member(player, player, seats[player]) for player in players]
+    return [_Member(f"{one} ({task.sim.seats[seat].name})", one, [seat]) for one in players for seat in seats[one]]
+
+
+def _standings(members: list[_Member], results: dict[tuple[int, int], np.ndarray]) -> dict[str, Any]:
+    estimates, intervals = ratings(len(members), results)
+    return {
+        "players": [
+            {"name": members[one].name, "rating": float(estimates[one]), "ci95": intervals[one].tolist()}
+            for one in np.argsort(-estimates, kind="stable")
+        ],
+        "pairs": [
+            {
+                "player": members[first].name,
+                "opponent": members[second].name,
+                "score": float(shares.mean()),
+                "ci95": list(mean_interval(shares)),
+            }
+            for (first, second), shares in results.items()
+        ],
+    }

@@ -1,0 +1,75 @@
+"""`play`: a person against any player, or watching two, in the browser."""
+
+import webbrowser
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from neurogames.api import staging
+from neurogames.api.config import resolve
+from neurogames.api.runs import Run
+from neurogames.errors import UserError, unknown
+from neurogames.settings import make_settings, setting
+
+if TYPE_CHECKING:
+    from neurogames.api.sitting import Sitting
+    from neurogames.sims import Sim
+    from neurogames.viz.server import PlayServer
+
+WATCH = "watch"
+
+
+@dataclass(frozen=True)
+class PlaySettings:
+    seat: str | None = setting(None, f"your side at first, such as white or ghosts; or {WATCH}")
+    port: int = setting(0, "of the page, on this machine; 0 takes a free one", low=0, high=65535)
+    browser: bool = setting(True, "open the page in the usual browser")
+    seed: int = setting(0, "picks the episodes", low=0, high=2**32 - 1)
+
+
+def play(*players: str | Path | Run, announce: Callable[[str], None] = print, **settings: Any) -> dict[str, Any] | None:
+    """Serves the page until Ctrl-C, and returns the tally. `announce` hears the page's address.
+
+    The settings are `task` (the first run's own if left out), `seat`, `port`, `browser` and `seed`.
+    """
+    with serving(*players, **settings) as (server, sitting), suppress(KeyboardInterrupt):
+        announce(server.url)
+        server.wait()
+    return sitting.tally()
+
+
+@contextmanager
+def serving(*players: str | Path | Run, **settings: Any) -> Iterator[tuple["PlayServer", "Sitting"]]:
+    names = list(map(staging.player_name, players))
+    given, own = staging.split_settings(settings)
+    options = make_settings(PlaySettings, own)
+    if len(names) not in (1, 2):
+        raise UserError("play takes one PLAYER to play against, or two to watch, as in: champion task=othello")
+    layer = staging.with_own_task(given, names)
+    if opponent := given.get("task.opponent"):
+        layer = staging.against(layer, opponent)
+
+    from neurogames.api.lineups import usual_seat
+    from neurogames.api.sitting import Sitting
+    from neurogames.sims.hosted import JudgedGame
+    from neurogames.viz.server import PlayServer
+
+    task = staging.staged(layer)
+    if isinstance(task.sim, JudgedGame):
+        raise UserError(f"{task.sim.name} is a fitness function, so it has no game to play.")
+    seat = usual_seat(task, names) if options.seat is None else _seat_named(options.seat, task.sim)
+    sitting = Sitting(task, names, seat, options.seed)
+    title = f"{resolve(layer).task.name}: {' and '.join(names)}"
+    with PlayServer(sitting, title).running(options.port) as server:
+        if options.browser:
+            webbrowser.open(server.url)
+        yield server, sitting
+
+
+def _seat_named(name: str, sim: "Sim") -> int | None:
+    seats: dict[str, int | None] = {sim.side(seat).lower(): seat for seat in range(len(sim.seats))} | {WATCH: None}
+    if name.strip().lower() not in seats:
+        raise unknown("seat", name, seats)
+    return seats[name.strip().lower()]

@@ -1,0 +1,62 @@
+"""The task on which players meet outside training: a run's own, with what the user gives laid over it."""
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from neurogames.api import champions
+from neurogames.api.config import Layer, as_given, check_keys, overlay, resolve
+from neurogames.api.opponents import mention
+from neurogames.api.players import hire, names_a_run
+from neurogames.api.runs import Run, load
+from neurogames.errors import UserError, quote
+from neurogames.records.folder import is_run
+
+if TYPE_CHECKING:
+    from neurogames.tasks import Task
+
+
+def player_name(player: str | Path | Run) -> str:
+    if not isinstance(player, str | os.PathLike | Run):
+        raise UserError(f"a PLAYER is a name or a run, not {quote(player)}.")
+    return os.fspath(player.path if isinstance(player, Run) else player)
+
+
+def split_settings(settings: Mapping[str, Any]) -> tuple[Layer, Layer]:
+    """Those of the task, and the command's own."""
+    given = as_given(settings)
+    layer = {key: value for key, value in given.items() if key.partition(".")[0] == "task"}
+    check_keys(layer)
+    if unused := layer.keys() & {"task.episodes", "task.validation_episodes"}:
+        raise UserError(f"{min(unused)} is for training. The number of test games is episodes=.")
+    return layer, {key: value for key, value in given.items() if key not in layer}
+
+
+def source_of(player: str, task: Any) -> Run | None:
+    """The run that a PLAYER is, or searches with."""
+    path = champions.located(player if names_a_run(player) else mention(player).path, task)
+    return load(path) if path and is_run(path) else None
+
+
+def with_own_task(layer: Layer, players: Sequence[str]) -> Layer:
+    """Over the task of the first run among the players. The user's runs come before a shipped champion."""
+    sources = (source_of(player, layer.get("task")) for player in sorted(players, key=champions.is_meant))
+    if (source := next(filter(None, sources), None)) is None:
+        return layer
+    return overlay({key: value for key, value in source.settings.items() if key.startswith("task")}, layer)
+
+
+def against(layer: Layer, opponent: str) -> Layer:
+    name, settings = resolve(layer).task
+    if not hasattr(settings, "opponent"):
+        raise UserError(f"{name} is a game for one, so it takes no opponent.")
+    return (
+        layer
+        | {"task.opponent": opponent}
+        | ({"task.test_opponent": None} if hasattr(settings, "test_opponent") else {})
+    )
+
+
+def staged(layer: Layer) -> "Task":
+    return resolve(layer).task.settings.build(hire)

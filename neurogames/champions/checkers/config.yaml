@@ -1,0 +1,51 @@
+format: 1
+preset: default
+seed: 0
+population: 32
+generations: 150
+steps: null
+minutes: null
+until_solved: false
+init: null
+validate_every: 25
+checkpoint_seconds: 10.0
+plots: false
+task:
+  name: checkers
+  opponent: material
+  test_opponent: null
+  episodes: 8
+  peers: 0
+  hall: 0
+  hall_size: 50
+  hall_every: 5
+  pairing_episodes: 2
+  depth: 4
+  extension: 0
+  max_plies: 200
+  opening: 4
+  noise: 0.0
+  colours: both
+  training_depth: null
+  training_opening: null
+  training_plies: null
+  training_noise: null
+  warm_up: 0
+  knockout: 0
+  win: 1.0
+  draw: 0.5
+  loss: 0.0
+  lead: 0.05
+  validation_episodes: 200
+  test_episodes: 1000
+encoding:
+  name: mlp
+  hidden: []
+  activation: tanh
+  output_activation: identity
+  weight_scale: null
+  weight_limit: null
+  evolve_width: false
+optimizer:
+  name: cma_es
+  sigma: 1.0

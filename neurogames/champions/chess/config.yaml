@@ -1,0 +1,48 @@
+format: 1
+preset: default
+seed: 0
+population: 32
+generations: 30
+steps: null
+minutes: null
+until_solved: false
+init: null
+validate_every: 30
+checkpoint_seconds: 10.0
+plots: false
+task:
+  name: chess
+  opponent: material
+  test_opponent: null
+  episodes: 8
+  peers: 0
+  hall: 0
+  hall_size: 50
+  hall_every: 5
+  pairing_episodes: 2
+  depth: 2
+  extension: 6
+  max_plies: 300
+  opening: 4
+  noise: 0.0
+  colours: both
+  training_depth: 1
+  training_opening: null
+  training_plies: null
+  training_noise: null
+  warm_up: 0
+  knockout: 0
+  win: 1.0
+  draw: 0.5
+  loss: 0.0
+  lead: 0.02
+  validation_episodes: 50
+  test_episodes: 400
+encoding:
+  name: pvt
+  square_scale: 0.02
+  line_scale: 0.1
+  network_scale: 0.025
+optimizer:
+  name: sep_cma_es
+  sigma: 1.0

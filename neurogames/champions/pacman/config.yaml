@@ -1,0 +1,40 @@
+format: 1
+preset: default
+seed: 0
+population: 128
+generations: null
+steps: 80000000
+minutes: null
+until_solved: false
+init: null
+validate_every: 5
+checkpoint_seconds: 10.0
+plots: false
+task:
+  name: pacman
+  opponent: followers:noise=0.1
+  test_opponent: null
+  episodes: 16
+  peers: 0
+  hall: 0
+  hall_size: 50
+  hall_every: 5
+  pairing_episodes: 2
+  maze: normal
+  pills: false
+  fright_ticks: 30
+  max_ticks: 300
+  inputs: default
+  validation_episodes: 500
+  test_episodes: 1000
+encoding:
+  name: mlp
+  hidden: [8]
+  activation: tanh
+  output_activation: identity
+  weight_scale: null
+  weight_limit: null
+  evolve_width: false
+optimizer:
+  name: cma_es
+  sigma: 1.0

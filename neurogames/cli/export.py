@@ -1,0 +1,20 @@
+"""neurogames export DIR [format=onnx|python|json] [out=FILE]
+
+Writes a run's champion as an ONNX model, as one Python file with no dependencies, or in neat-python's JSON format.
+In place of DIR, `champion task=TASK` is the one that comes with the package."""
+
+from neurogames.api.exporting import ExportSettings, export
+from neurogames.cli import tables
+from neurogames.cli.arguments import Arguments, Result
+from neurogames.errors import UserError
+
+
+def usage() -> str:
+    return tables.with_settings(__doc__, ExportSettings())
+
+
+def run(arguments: Arguments) -> Result:
+    if len(arguments.words) != 1:
+        raise UserError("export takes one run folder.")
+    file = export(arguments.words[0], **arguments.settings)
+    return Result(f"Written to {file}", {"file": str(file)})

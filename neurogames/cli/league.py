@@ -1,0 +1,53 @@
+"""neurogames league task=TASK PLAYER PLAYER ... [episodes=N] [seed=N] [task.FIELD=VALUE ...]
+
+Every player meets every other from both seats. Prints a cross table, and Elo ratings with 95% intervals."""
+
+from typing import Any
+
+from neurogames.api.leagues import LeagueSettings, league
+from neurogames.cli import tables
+from neurogames.cli.arguments import Arguments, Result, progress_bar
+from neurogames.errors import unknown
+
+
+def usage() -> str:
+    return tables.with_settings(__doc__, LeagueSettings())
+
+
+def run(arguments: Arguments) -> Result:
+    settings: dict[str, Any] = arguments.settings
+    if "progress" in settings:
+        raise unknown("setting", "progress", ("task", "episodes", "seed"))
+    bars: list[Any] = []
+
+    def progress(share: float) -> None:
+        bars[:] = bars or [progress_bar("pairings")]
+        bars[0].update(share - bars[0].n)
+
+    try:
+        result = league(*arguments.words, progress=progress, **settings)
+    finally:
+        for bar in bars:
+            bar.close()
+    heading = f"{result['task']}, {result['episodes']:,} games a pair. A cell is the row's share against the column."
+    return Result(f"{heading}\n{tables.aligned(cross_table(result))}", result)
+
+
+def cross_table(result: dict[str, Any]) -> list[list[str]]:
+    cells = {}
+    for pair in result["pairs"]:
+        cells[pair["player"], pair["opponent"]] = f"{pair['score']:.3f}"
+        cells[pair["opponent"], pair["player"]] = f"{1 - pair['score']:.3f}"
+    players = result["players"]
+    rows = [["", "player", "Elo", "95% interval", *map(str, range(1, len(players) + 1))]]
+    for place, player in enumerate(players, start=1):
+        rating = f"{round(player['rating']):+}", "{:+} to {:+}".format(*map(round, player["ci95"]))
+        rows.append(
+            [
+                str(place),
+                player["name"],
+                *rating,
+                *(cells.get((player["name"], other["name"]), "-") for other in players),
+            ]
+        )
+    return rows

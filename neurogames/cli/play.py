@@ -1,0 +1,26 @@
+"""neurogames play PLAYER [PLAYER] [task=TASK] [seat=SIDE] [task.FIELD=VALUE ...]
+
+Opens a page on this machine where you play any seat against the PLAYER, or watch two. The PLAYER `champion` is the
+one that comes with the task. Ctrl-C ends it."""
+
+from typing import Any
+
+from neurogames.api.playing import PlaySettings, play
+from neurogames.cli import tables
+from neurogames.cli.arguments import Arguments, Result, say
+from neurogames.errors import unknown
+
+
+def usage() -> str:
+    return tables.with_settings(__doc__, PlaySettings())
+
+
+def run(arguments: Arguments) -> Result:
+    settings: dict[str, Any] = arguments.settings
+    if "announce" in settings:
+        raise unknown("setting", "announce", ("task", *vars(PlaySettings())))
+    tally = play(*arguments.words, announce=lambda url: say(f"Play at {url} (Ctrl-C ends it)"), **settings)
+    if tally is None:
+        return Result("", None)
+    wins = ", ".join(f"{side} {count}" for side, count in zip(tally["sides"], tally["wins"], strict=True))
+    return Result(f"Wins: {wins}. Draws: {tally['draws']}.", tally)

@@ -1,0 +1,1 @@
+"""Champions in forms that need nothing of this package: a Python file, ONNX and JSON."""

@@ -1,0 +1,70 @@
+"""neat-python's network format, version 1.0. What that has no place for is in `metadata` and in further keys."""
+
+import json
+from typing import Any
+
+from neurogames.encodings.graph_functions import ACTIVATIONS, AGGREGATIONS
+from neurogames.exports.circuit import Circuit, Link, Unit
+from neurogames.records.interface import Interface
+
+
+def _without_parallel_links(circuit: Circuit) -> list[Unit]:
+    """Readers key a link by its ends, so the second link of x * x goes through a node of its own."""
+    units, spare = [], circuit.inputs + len(circuit.units)
+    for unit in circuit.units:
+        links: dict[int, Link] = {}
+        for link in unit.links:
+            if link.source in links:
+                units.append(Unit(spare, "identity", "sum", 0.0, 1.0, 0.0, [link._replace(weight=1.0)]))
+                link, spare = Link(spare, link.weight, False), spare + 1
+            links[link.source] = link
+        units.append(unit._replace(links=list(links.values())))
+    return units
+
+
+def _network_type(circuit: Circuit) -> str:
+    """In neat-python's recurrent networks every link between nodes is delayed. It has no name for a mixture."""
+    delays = {link.delayed for unit in circuit.units for link in unit.links if link.source >= circuit.inputs}
+    if True not in delays:
+        return "feedforward"
+    return "mixed" if False in delays or any(unit.initial for unit in circuit.units) else "recurrent"
+
+
+def json_file(circuit: Circuit, interface: Interface) -> str:
+    def key(number: int) -> int:
+        return -1 - number if number < circuit.inputs else number - circuit.inputs
+
+    def node(unit: Unit, role: str) -> dict[str, Any]:
+        return {
+            "id": key(unit.number),
+            "type": role,
+            "activation": {"name": unit.activation, "custom": unit.activation not in ACTIVATIONS},
+            "aggregation": {"name": unit.aggregation, "custom": unit.aggregation not in (*AGGREGATIONS, "none")},
+            "bias": unit.bias,
+            "response": unit.response,
+            **({"initial": unit.initial} if unit.initial else {}),
+        }
+
+    units = _without_parallel_links(circuit)
+    inputs = [Unit(number, "identity", "none", 0.0, 1.0, 0.0, []) for number in range(circuit.inputs)]
+    document = {
+        "format_version": "1.0",
+        "network_type": _network_type(circuit),
+        "metadata": interface._asdict() | {"limit": circuit.limit},
+        "topology": {
+            "num_inputs": circuit.inputs,
+            "num_outputs": circuit.outputs,
+            "input_keys": [key(unit.number) for unit in inputs],
+            "output_keys": list(range(circuit.outputs)),
+        },
+        "nodes": [
+            *(node(unit, "input") for unit in inputs),
+            *(node(unit, "output" if key(unit.number) < circuit.outputs else "hidden") for unit in units),
+        ],
+        "connections": [
+            {"from": key(source), "to": key(unit.number), "weight": weight, "enabled": True, "delayed": delayed}
+            for unit in units
+            for source, weight, delayed in unit.links
+        ],
+    }
+    return json.dumps(document, indent=1, allow_nan=False) + "\n"

@@ -1,0 +1,94 @@
+"""An ONNX model from `observation` to `outputs` and `action`; if recurrent, also from `state` to `next_state`."""
+
+import json
+from collections import defaultdict
+
+import numpy as np
+
+from neurogames.exports.circuit import Circuit, Unit
+from neurogames.exports.onnx_ops import ACTIVATIONS, AGGREGATIONS, OPSET, Graph, TensorProto, helper
+from neurogames.records.interface import Interface
+
+Columns = dict[tuple[int, bool], int]
+"""Where each value is, by its number and whether it is the last step's."""
+
+
+def _sums(op: Graph, values: str, columns: Columns, units: list[Unit]) -> str:
+    used = sorted({columns[link.source, link.delayed] for unit in units for link in unit.links}) or [0]
+    rows, weights = {column: row for row, column in enumerate(used)}, np.zeros((len(used), len(units)))
+    for place, unit in enumerate(units):
+        for source, weight, delayed in unit.links:
+            weights[rows[columns[source, delayed]], place] += weight
+    return op("MatMul", op.columns(values, used), weights)
+
+
+def _aggregate(op: Graph, values: str, columns: Columns, unit: Unit) -> str:
+    if not unit.links:
+        return op("Add", _sums(op, values, columns, [unit]), float(unit.aggregation == "product"))
+    sources = op.columns(values, [columns[link.source, link.delayed] for link in unit.links])
+    return AGGREGATIONS[unit.aggregation](op, op("Mul", sources, [link.weight for link in unit.links]), len(unit.links))
+
+
+def _fire(op: Graph, values: str, columns: Columns, units: list[Unit], limit: float | None) -> str:
+    """The units have the same functions."""
+    if units[0].aggregation == "sum":
+        totals = _sums(op, values, columns, units)
+    else:
+        totals = op("Concat", *(_aggregate(op, values, columns, unit) for unit in units), axis=1)
+    z = op("Add", op("Mul", totals, [unit.response for unit in units]), [unit.bias for unit in units])
+    fired = ACTIVATIONS[units[0].activation](op, z)
+    return fired if limit is None else op.within(op("Where", op("IsNaN", fired), 0, fired), limit)
+
+
+def _action(op: Graph, interface: Interface) -> tuple[int, list[int]]:
+    """Adds the value `action`, and returns its type and the shape of a row."""
+    width = [len(interface.actions)]
+    if interface.kind == "discrete":
+        op("ArgMax", "outputs", axis=1, keepdims=0, name="action")
+        return TensorProto.INT64, []
+    if interface.kind == "buttons":
+        op("Greater", "outputs", interface.middle, name="action")
+        return TensorProto.BOOL, width
+    if interface.kind == "continuous":
+        (factor, offset), (low, high) = interface.stretch(), np.array(interface.ranges, float).T
+        op("Min", op("Max", op("Add", op("Mul", "outputs", factor), offset), low), high, name="action")
+    else:
+        op("Sub", "outputs", interface.middle * (interface.kind == "value"), name="action")
+    return TensorProto.FLOAT, width
+
+
+def onnx_file(circuit: Circuit, interface: Interface) -> bytes:
+    """The state is what delayed links read, less its first value. So every game starts from zeros."""
+    op = Graph()
+    remembered = sorted({link.source for unit in circuit.units for link in unit.links if link.delayed})
+    first_values = {unit.number: unit.initial for unit in circuit.units}
+    initial = [first_values[number] for number in remembered]
+    known = [*((number, False) for number in range(circuit.inputs)), *((number, True) for number in remembered)]
+    values = op("Mul", "observation", interface.scales)
+    if remembered:
+        values = op("Concat", values, op("Add", "state", initial), axis=1)
+    for level in circuit.levels:
+        columns, alike = {value: column for column, value in enumerate(known)}, defaultdict(list)
+        for unit in level:
+            alike[unit.aggregation, unit.activation].append(unit)
+        fired = (_fire(op, values, columns, units, circuit.limit) for units in alike.values())
+        values = op("Concat", values, *fired, axis=1)
+        known += [(unit.number, False) for units in alike.values() for unit in units]
+
+    columns = {value: column for column, value in enumerate(known)}
+    op.columns(values, [columns[circuit.inputs + output, False] for output in range(circuit.outputs)], "outputs")
+    inputs = {"observation": (TensorProto.FLOAT, [circuit.inputs])}
+    outputs = {"outputs": (TensorProto.FLOAT, [circuit.outputs]), "action": _action(op, interface)}
+    if remembered:
+        op("Sub", op.columns(values, [columns[number, False] for number in remembered]), initial, name="next_state")
+        inputs["state"] = outputs["next_state"] = TensorProto.FLOAT, [len(remembered)]
+    ports = (
+        [helper.make_tensor_value_info(name, kind, ["rows", *shape]) for name, (kind, shape) in side.items()]
+        for side in (inputs, outputs)
+    )
+    graph = helper.make_graph(op.nodes, "champion", next(ports), next(ports), op.constants)
+    model = helper.make_model_gen_version(
+        graph, opset_imports=[helper.make_opsetid("", OPSET)], producer_name="neurogames"
+    )
+    helper.set_model_props(model, {key: json.dumps(getattr(interface, key)) for key in ("features", "actions", "kind")})
+    return model.SerializeToString()

@@ -1,0 +1,77 @@
+from dataclasses import dataclass
+
+import jax
+import jax.numpy as jnp
+from playwright.sync_api import expect
+
+from neurogames.api.playing import serving
+from neurogames.sims.boards.checkers import Checkers
+from neurogames.sims.boards.drawing import centre
+from neurogames.tasks.checkers import CheckersTask
+from tests.browser import needs_browser, opened, pixels
+
+pytestmark = needs_browser
+expect.set_options(timeout=60_000)
+
+
+def click(page, sitting, *places):
+    canvas = page.locator("#game")
+    unit = canvas.bounding_box()["width"] / sitting.frame()["scene"]["frames"][0]["width"]
+    for x, y in places:
+        canvas.click(position={"x": x * unit, "y": y * unit})
+
+
+def reaches(page, position):
+    expect(page.locator("#game")).to_have_attribute("data-position", position)
+
+
+def test_a_whole_game_of_tictactoe_by_clicks():
+    with serving("perfect", task="tictactoe", browser=False) as (server, sitting), opened(server.url) as page:
+        reaches(page, "1.0")
+        plies = 0
+        while choices := sitting.frame()["choices"]:
+            if plies:
+                click(page, sitting, (0.7, 0.7))  # taken by our first move
+            click(page, sitting, *choices[0]["path"])
+            plies += 2
+            reaches(page, f"1.{plies}")
+        expect(page.locator("#status")).to_contain_text("Three in a row. perfect wins.")
+        expect(page.locator("#tally")).to_have_text("you 0 : 1 perfect, 0 drawn")
+        page.select_option("#seat", label="noughts")
+        reaches(page, "2.1")
+
+
+def test_a_jump_chain_by_clicks(monkeypatch):
+    @dataclass(frozen=True)
+    class Endgame(Checkers):
+        def start(self):
+            return board
+
+    board = jax.tree.map(jnp.asarray, Checkers().parse("B:W6,14,15,32:B1"))
+    monkeypatch.setattr(CheckersTask, "sim", Endgame())
+    with (
+        serving("random", task="checkers", browser=False) as (server, sitting),
+        opened(server.url) as page,
+    ):
+        reaches(page, "1.0")
+        assert sorted(choice["name"] for choice in sitting.frame()["choices"]) == ["1x10x17", "1x10x19"]
+        one, ten, nineteen = (centre(*cell, turned=True) for cell in ((0, 1), (2, 3), (4, 5)))
+        click(page, sitting, one, nineteen, ten)
+        assert sitting.frame()["position"] == "1.0"
+        click(page, sitting, one, ten, nineteen)
+        reaches(page, "1.2")
+        assert Checkers().format(sitting._game.position.state.board).endswith(":B19")
+
+
+def test_keys_steer_pacman_beside_the_live_network():
+    with serving("champion", task="pacman_ghosts", browser=False) as (server, sitting), opened(server.url) as page:
+        for game, (key, way) in enumerate({"ArrowLeft": -1, "ArrowRight": 1}.items(), start=1):
+            reaches(page, f"{game}.0")
+            start, lamps = int(sitting._game.position.state.pacman.x), pixels(page, "#network")
+            page.keyboard.press(key)
+            page.wait_for_function("() => Number(frame.position.split('.')[1]) >= 4")
+            page.click("#pause")
+            expect(page.locator("#pause")).to_have_text("Go on")
+            assert (int(sitting._game.position.state.pacman.x) - start) * way >= 4
+            assert pixels(page, "#network") != lamps
+            page.click("#new")
