@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: demo test lint bench reproduce
+.PHONY: demo test lint bench reproduce study
 
 demo: $(VENV)/.base
 	$(BIN)/python -m neurogames.train task=pacman_ghosts encoding=neat
@@ -22,6 +22,9 @@ bench: $(VENV)/.bench
 
 reproduce: $(VENV)/.bench
 	$(BIN)/python -m benchmarks.reproduce $(ROWS)
+
+study: $(VENV)/.base
+	$(BIN)/python -m benchmarks.study $(TASKS)
 
 $(VENV)/.base: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

@@ -33,7 +33,7 @@ def comparison_figure(result: Result, curves: dict[str, list[Curve]]) -> bytes:
         charts.count_along_x(axes)
         axes.set_xlim(left=0)
     charts.legend(by_steps)
-    _final_scores(final, methods, colours)
+    final_scores(final, methods, colours)
     limits = [limit for axes in panels for limit in axes.get_ylim()] + list(result["baselines"].values())
     for axes in panels:
         axes.set_ylim(min(limits) - 0.03 * np.ptp(limits), max(limits))
@@ -52,7 +52,7 @@ def _wrapped(name: str, width: int) -> str:
     return "\n".join(map(charts.literal, textwrap.wrap(name, width, max_lines=4)))
 
 
-def _final_scores(axes: Axes, methods: list[dict[str, Any]], colours: list[str]) -> None:
+def final_scores(axes: Axes, methods: list[dict[str, Any]], colours: list[str]) -> None:
     for place, (method, colour) in enumerate(zip(methods, colours, strict=False)):
         scores = method["scores"]
         axes.bar(place, np.ptp(method["ci95"]), 0.6, method["ci95"][0], color=colour, alpha=0.16)
