@@ -13,7 +13,7 @@ import neurogames
 from benchmarks.timing import Figures, timed
 from neurogames.api.experiment import Experiment
 from neurogames.arena import play
-from neurogames.arena.batch import level_of
+from neurogames.arena.match import level_of
 from neurogames.keys import Stream, stream_key
 from neurogames.players import Entrant
 from neurogames.players.network import network_player

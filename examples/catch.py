@@ -47,6 +47,7 @@ class Catch:
         return {"offset": (state.column - state.basket) / 2, "height": state.height / 9, "bomb": state.is_bomb}
 
     def scene(self, state: State) -> Scene:
-        thing = Circle(state.column + 0.5, 9.5 - state.height, 0.4, "#8a93a6" if state.is_bomb else "#ff6b4a")
-        basket = Rect(state.basket, 10, 1, 0.5, "#ffd23b")
+        colour = "#8a93a6" if state.is_bomb else "#ff6b4a"
+        thing = Circle(int(state.column) + 0.5, 9.5 - int(state.height), 0.4, colour)
+        basket = Rect(int(state.basket), 10, 1, 0.5, "#ffd23b")
         return Scene(self.width, 11, "#141826", (Text(0.3, 0.5, f"{state.caught}", 0.6, "#ffffff"), thing, basket))

@@ -4,19 +4,45 @@ import os
 import sys
 from pathlib import Path
 
+from neurogames.errors import UserError, quote
+
+DEVICES_VARIABLE = "JAX_NUM_CPU_DEVICES"
+MAX_DEVICES = 1024
+_DEVICES_FLAG = "xla_force_host_platform_device_count"
 _EXTRA_OPTIONS = "--xla_backend_extra_options="
 _WHOLE_LOOPS = "xla_cpu_small_while_loop_byte_threshold"
 _WHOLE_LOOP_BYTES = 100_000_000
 
 
-def configure(cache: bool = True) -> None:
+def configure(cache: bool = True, devices: int | None = None) -> None:
     """Lets XLA compile a game's loop whole on a CPU, and keeps compiled programs on disk.
 
-    Call it before JAX first computes anything. Settings that are already there are kept.
+    Call it before JAX first computes anything. Settings that are already there are kept. With `devices`, the CPU
+    counts as that many, and games are shared among them.
     """
     os.environ["XLA_FLAGS"] = with_whole_loops(os.environ.get("XLA_FLAGS", ""))
     if cache:
         _keep_compiled_programs()
+    if devices is not None:
+        _split_cpu(devices)
+
+
+def _split_cpu(devices: int) -> None:
+    if not isinstance(devices, int) or not 1 <= devices <= MAX_DEVICES:
+        raise UserError(f"devices must be a whole number from 1 to {MAX_DEVICES:,}, not {quote(devices)}.")
+    if "jax" in sys.modules:
+        try:
+            sys.modules["jax"].config.update("jax_num_cpu_devices", devices)
+        except RuntimeError:
+            raise UserError("JAX has already started, so its number of devices cannot change.") from None
+    os.environ[DEVICES_VARIABLE] = str(devices)
+
+
+def usual_devices() -> int | None:
+    """One a core; None if the environment has settled it, or a program that already uses JAX."""
+    if DEVICES_VARIABLE in os.environ or _DEVICES_FLAG in os.environ.get("XLA_FLAGS", "") or "jax" in sys.modules:
+        return None
+    return min(len(usable_cores()), MAX_DEVICES)
 
 
 def with_whole_loops(flags: str) -> str:
@@ -57,5 +83,6 @@ def device_name() -> str:
     """The device that games run on, as people would name it."""
     import jax
 
-    device = jax.devices()[0]
-    return "CPU" if device.platform == "cpu" else f"{device.platform.upper()} ({device.device_kind})"
+    device, count = jax.local_devices()[0], jax.local_device_count()
+    name = "CPU" if device.platform == "cpu" else f"{device.platform.upper()} ({device.device_kind})"
+    return name if count == 1 else f"{name} x {count}"

@@ -37,6 +37,11 @@ def short(name: str) -> str:
     return f"{PureWindowsPath(found[1]).name}:{found[2]}" if found else name.strip()
 
 
+def file_of(name: str) -> Path | None:
+    found = _IN_FILE.fullmatch(name.strip())
+    return local_path(found[1]) if found else None
+
+
 def admit(given: Any) -> Any:
     """Allows the code that the user has given to run, and returns its name. Anything else is returned as it is."""
     target = given

@@ -12,7 +12,7 @@ if "PYTEST_XDIST_WORKER" not in os.environ:
     os.environ["XDG_CACHE_HOME"] = _cache.name
 # Workers and commands share one GPU.
 os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
-neurogames.configure()
+neurogames.configure(devices=1)
 # Many tests make thousands of tiny calls, and on a busy machine each would wait for another thread.
 jax.config.update("jax_cpu_enable_async_dispatch", False)
 

@@ -10,6 +10,7 @@ from neurogames.api.players import hire
 from neurogames.keys import Stream, stream_key
 from neurogames.optimizers import Outcome
 from neurogames.registry import ENCODINGS
+from neurogames.testing.trees import same
 
 ROOT = Path(__file__).parent.parent
 GENERAL = [name for name in ENCODINGS.names() if not hasattr(ENCODINGS.load(name), "only_for")]
@@ -50,6 +51,14 @@ def build_task(name, **settings):
 
 def without_times(run):
     return [{key: value for key, value in row.items() if key != "seconds"} for row in run.metrics]
+
+
+def assert_same_run(first, second):
+    assert without_times(first) == without_times(second)
+    assert same(first.champion.arrays(), second.champion.arrays())
+    assert first.summary | {"seconds": 0} == second.summary | {"seconds": 0}
+    histories = [{key: file.read_bytes() for key, file in run.folder.history().items()} for run in (first, second)]
+    assert histories[0].keys() == histories[1].keys()
 
 
 def contents(folder):

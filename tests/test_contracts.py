@@ -4,7 +4,7 @@ import jax.numpy as jnp
 import pytest
 
 from neurogames import testing
-from neurogames.arena.batch import level_of
+from neurogames.arena.match import level_of
 from neurogames.players import Entrant, Player
 from neurogames.registry import ENCODINGS, OPTIMIZERS, PLAYERS, SIMS, TASKS
 from neurogames.sims.poles.cartpole import CartPole, Rules

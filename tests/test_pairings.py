@@ -6,7 +6,7 @@ import pytest
 import neurogames
 from neurogames.api.config import resolve
 from neurogames.api.experiment import Experiment
-from neurogames.arena.batch import level_of
+from neurogames.arena.match import level_of
 from neurogames.keys import Stream, stream_key
 from neurogames.registry import TASKS
 from tests.helpers import GENERAL, SMALL, without_times

@@ -3,10 +3,12 @@
 import os
 import re
 import warnings
+from contextlib import nullcontext
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
+from neurogames.api import cluster
 from neurogames.api.config import Layer, as_given, with_file, without_repeated_code
 from neurogames.api.plan import (
     OWN_KEYS,
@@ -17,8 +19,9 @@ from neurogames.api.plan import (
     random_search_for,
     with_seed,
 )
+from neurogames.api.planned import PLAN_FILE, PlannedRun, read_plan, with_plan
 from neurogames.api.runs import Run, load
-from neurogames.api.sweeping import PLAN_FILE, PlannedRun, SweepObserver, carry_out, read_plan, with_plan
+from neurogames.api.sweeping import SweepObserver, carry_out
 from neurogames.errors import Notice, UserError
 from neurogames.records import archive, comparison
 from neurogames.records.files import exclusively, write_atomically, write_json
@@ -39,7 +42,7 @@ def compare(*runs: str | Path | Run, observer: SweepObserver | None = None, **se
         own, paths = own | {"resume": paths[0]}, []
     options = make_settings(CompareSettings, own)
     if paths or options.resume:
-        allowed = ("out", "target") if paths else ("resume", "workers", "target")
+        allowed = ("out", "target") if paths else ("resume", "workers", "scheduler", "target")
         if unused := [key for key in (*without_repeated_code(given), *own) if key not in allowed]:
             raise UserError(
                 f"these runs are settled, so compare takes no {unused[0]}= here. "
@@ -47,10 +50,15 @@ def compare(*runs: str | Path | Run, observer: SweepObserver | None = None, **se
             )
     if paths:
         return _compare_existing([load(path) for path in paths], options)
-    folder = local_path(options.resume) if options.resume else _prepare(given, options)
+    with cluster.connected(options.scheduler) if options.scheduler else nullcontext() as client:
+        folder = local_path(options.resume) if options.resume else _prepare(given, options)
+        return _see_through(folder, options, client, observer or SweepObserver())
+
+
+def _see_through(folder: Path, options: CompareSettings, client: Any, observer: SweepObserver) -> dict[str, Any] | None:
     with exclusively(with_plan(folder)):
         plan, target = read_plan(folder)
-        causes = carry_out(folder, plan, options.workers, observer or SweepObserver())
+        causes = carry_out(folder, plan, options.workers, client, observer)
         if causes is None:
             return None
         members = [(run.method, Run(run.place(folder)), f"runs/{run.name}", causes.get(run.name)) for run in plan]

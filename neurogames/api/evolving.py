@@ -1,5 +1,7 @@
 """`evolve`: starts or resumes a run, and sees it through to its summary and pictures."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -53,10 +55,23 @@ def evolve(observer: Observer | None = None, /, **settings: Any) -> Run:
     observer = observer or Observer()
     if (resume := given.pop("resume", None)) is not None:
         return _resume(load(resume), given, observer)
-    return _start(given.pop("out", None), given, observer)
+    return _start(given.pop("out", None), given, partial(_see_through, observer=observer))
 
 
-def _start(out: Any, given: Layer, observer: Observer) -> Run:
+def prepare(**settings: Any) -> Run:
+    """A run before its first generation. Its folder has all that another machine needs to resume it."""
+    given = with_file(as_given(settings))
+    check_keys(given, also=("out", "config"))
+
+    def set_down(experiment: "Experiment", folder: RunFolder) -> Run:
+        _write_config(experiment, folder)
+        experiment.loop.save(folder)
+        return Run(folder)
+
+    return _start(given.pop("out", None), given, set_down)
+
+
+def _start(out: Any, given: Layer, then: Callable[["Experiment", RunFolder], Run]) -> Run:
     if out is not None:
         if not isinstance(out, str) or not out.strip():
             raise UserError("out= needs the name of a folder.")
@@ -71,7 +86,7 @@ def _start(out: Any, given: Layer, observer: Observer) -> Run:
     with exclusively(folder.path):
         check_vacant(folder.path)
         copy_into(folder.path, experiment.task_settings, experiment.stored_settings["task"])
-        return _see_through(experiment, folder, observer)
+        return then(experiment, folder)
 
 
 def _resume(run: Run, given: Layer, observer: Observer) -> Run:
@@ -111,9 +126,13 @@ def _prepare_to_extend(experiment: "Experiment", run: Run) -> None:
         run.folder.shelve_result(progress.generation)
 
 
+def _write_config(experiment: "Experiment", folder: RunFolder) -> None:
+    write_atomically(folder.config, to_yaml({"format": archive.FORMAT_VERSION} | experiment.stored_settings))
+
+
 def _see_through(experiment: "Experiment", folder: RunFolder, observer: Observer) -> Run:
     config = experiment.config
-    write_atomically(folder.config, to_yaml({"format": archive.FORMAT_VERSION} | experiment.stored_settings))
+    _write_config(experiment, folder)
     observer.started(folder.path, config, experiment.loop.progress.generation)
     champion = experiment.loop.run(
         folder,
@@ -126,7 +145,9 @@ def _see_through(experiment: "Experiment", folder: RunFolder, observer: Observer
         observer.testing()
         write_json(folder.summary, experiment.summarize(champion, folder))
         if config.run.plots:
+            from neurogames import hosts
             from neurogames.api.pictures import visualize
 
-            visualize(folder.path)
+            with hosts.sharing(False):
+                visualize(folder.path)
     return Run(folder)

@@ -1,6 +1,7 @@
-"""Batched play: the one place that maps, vmaps and chunks games."""
+"""Batched play: the one place that maps, vmaps, chunks and shards games."""
 
-from neurogames.arena.batch import Match, Strategy, play
+from neurogames.arena.batch import Strategy, play
 from neurogames.arena.live import LiveGame, begin, replay
+from neurogames.arena.match import Match
 
 __all__ = ["LiveGame", "Match", "Strategy", "begin", "play", "replay"]

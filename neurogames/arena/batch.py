@@ -1,68 +1,27 @@
-"""Plays every candidate on every episode, a tile of games at a time."""
+"""Plays every candidate on every episode, a tile of games at a time, on all the devices and hosts there are."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
-from functools import cache, partial
-from typing import Any, Literal, NamedTuple, Self
+from functools import lru_cache, partial
+from typing import Any, Literal
 
 import jax
-import jax.numpy as jnp
 import numpy as np
-from jax import Array, lax
+from jax import Array
 
-from neurogames.arena.cores import on_all_cores
+from neurogames import hosts
+from neurogames.arena import kernel, tiles
+from neurogames.arena.cores import in_turn, on_all_cores
 from neurogames.arena.hosted import play_hosted
+from neurogames.arena.match import Match
+from neurogames.errors import UserError
 from neurogames.players import Entrant, Player
-from neurogames.players.playout import Dice, Games, Table, Watcher
-from neurogames.sims import Sim
+from neurogames.players.playout import Games, Table
 from neurogames.sims.hosted import HostedGame
 
 Strategy = Literal["one_by_one", "side_by_side"]
 
-_TILE_CANDIDATES = 256
-_TILE_EPISODES = 64
-_SLOW_TILE_EPISODES, _LONG_TILE_EPISODES = 16, 4096
-_TILE_BYTES = 2**23
-_CPU_LANES, _DEVICE_LANES = 64, 2**16
-
-
-class Layout(NamedTuple):
-    """Candidates by episodes: the games of one compiled call, and those among them that run side by side."""
-
-    tile: tuple[int, int]
-    block: tuple[int, int]
-
-
-@dataclass(frozen=True)
-class Match:
-    """A game with one seat left open for the candidates."""
-
-    sim: Sim
-    levels: Any  # rules stacked on a first axis; episode i plays level i modulo their number
-    seats: tuple[Entrant | None, ...]  # None marks the open seat
-    watcher: Watcher | None = None
-    opening_steps: int = 0
-    noise: float = 0.0
-    paired: bool = False  # whether each episode's dice serve for all the levels, such as both colours
-
-    @property
-    def open_seat(self) -> int:
-        return [entrant is None for entrant in self.seats].index(True)
-
-    def with_seat(self, seat: int, entrant: Entrant | None) -> Self:
-        return replace(self, seats=(*self.seats[:seat], entrant, *self.seats[seat + 1 :]))
-
-    @property
-    def repeats(self) -> int:
-        """How many episodes in a row have the same dice."""
-        return len(jax.tree.leaves(self.levels)[0]) if self.paired else 1
-
-    def table(self, player: Player) -> Table:
-        players = tuple(entrant.player if entrant else player for entrant in self.seats)
-        return Table(self.sim, players, self.watcher, self.opening_steps, self.noise, self.repeats)
-
-    def params(self, candidate: Any) -> tuple[Any, ...]:
-        return tuple(entrant.params if entrant else candidate for entrant in self.seats)
+_lanes_that_fit: dict[Table, int] = {}
+"""For the tables that have run a device out of memory."""
 
 
 def play(
@@ -90,113 +49,60 @@ def play(
     count = len(leaves[0]) if leaves else 1
     if isinstance(match.sim, HostedGame):
         return play_hosted(match.sim, player, candidates, count, key, episodes)
-    table, on_cpu = match.table(player), jax.default_backend() == "cpu"
+    hosts.check_alike((stacked, jax.random.key_data(key), episodes))
+    table, size = match.table(player), (count, episodes)
+    candidate_bytes = sum(leaf[0].nbytes for leaf in leaves)
+    in_tiles = partial(_play_in_tiles, table, (match.levels, match.params(()), key), stacked, size)
+    if jax.default_backend() != "cpu":
+        sized = partial(tiles.device_layout, size, candidate_bytes, strategy != "one_by_one", hosts.device_count())
+        return hosts.merged(_within_memory(table, sized, in_tiles))
     lockstep = match.sim.lockstep and all(seated.lockstep for seated in table.players)
-    side_by_side = strategy == "side_by_side" if strategy else lockstep or not on_cpu
-    shares_cores = not side_by_side and on_cpu and any(seated.is_slow for seated in table.players)
-    if shares_cores:
-        layout = Layout((1, _SLOW_TILE_EPISODES), (1, 1))
-    elif on_cpu and episodes >= _LONG_TILE_EPISODES:
-        layout = Layout((1, _LONG_TILE_EPISODES), (1, _CPU_LANES if side_by_side else 1))
-    elif on_cpu:
-        layout = _cpu_layout(count, sum(leaf[0].nbytes for leaf in leaves), side_by_side)
-    else:
-        columns = min(episodes, _DEVICE_LANES)
-        tile = min(count, _DEVICE_LANES // columns), columns
-        layout = Layout(tile, tile if side_by_side else (1, 1))
-    rows, columns = layout.tile
-    fixed = jax.device_put((match.levels, match.params(())))
-    kernel = partial(_compiled_tile(on_cpu and side_by_side), table, layout, *fixed, key)
-
-    def tiles(row: int) -> list[Callable[[], Games]]:
-        band = jax.device_put(jax.tree.map(partial(_padded, start=row, size=rows), stacked))
-        fills = [
-            (min(rows, count - row), min(columns, episodes - first), first) for first in range(0, episodes, columns)
-        ]
-        return [partial(kernel, band, np.array(fill, np.int32)) for fill in fills]
-
-    bands = map(tiles, range(0, count, rows))
-    played = on_all_cores(bands) if shares_cores else ([tile() for tile in band] for band in bands)
-    return _joined([_joined(band, axis=1, size=(rows, episodes)) for band in played], axis=0, size=(count, episodes))
+    side_by_side = strategy == "side_by_side" if strategy else lockstep
+    if not side_by_side and any(seated.is_slow for seated in table.players):
+        return hosts.merged(in_tiles(tiles.SLOW, threaded=True))
+    return hosts.merged(in_tiles(tiles.cpu_layout(size, candidate_bytes, side_by_side, jax.local_device_count())))
 
 
-def _cpu_layout(count: int, candidate_bytes: int, side_by_side: bool) -> Layout:
-    """The tile does not depend on the number of games, so one program serves training, validation and tests."""
-    rows = min(max(_TILE_BYTES // max(candidate_bytes, 1), 1), _TILE_CANDIDATES)
-    if not side_by_side:
-        return Layout((rows, _TILE_EPISODES), (1, 1))
-    if min(count, rows) < _CPU_LANES:
-        return Layout((rows, _TILE_EPISODES), (1, _CPU_LANES))
-    return Layout((rows - rows % _CPU_LANES, _TILE_EPISODES), (_CPU_LANES, 1))
+def _within_memory(table: Table, sized: Callable[[int], tiles.Layout], in_tiles: Callable[..., Games]) -> Games:
+    """What a game needs besides its params is known only to the compiler, so tiles shrink until they fit."""
+    while True:
+        layout = sized(_lanes_that_fit.get(table, tiles.DEVICE_LANES))
+        try:
+            return in_tiles(layout)
+        except jax.errors.JaxRuntimeError as error:
+            if "RESOURCE_EXHAUSTED" not in str(error):
+                raise
+            if layout.tile == (1, 1) or hosts.count() > 1:  # Hosts must all cut the work alike.
+                raise UserError("the device is out of memory. Try fewer games, or a smaller network.") from error
+            _lanes_that_fit[table] = max(layout.tile[0] * layout.tile[1] // 4, 1)
 
 
-def _padded(leaf: np.ndarray, start: int, size: int) -> np.ndarray:
-    part = np.asarray(leaf)[start : start + size]
-    return part if len(part) == size else np.concatenate([part, np.repeat(part[:1], size - len(part), axis=0)])
-
-
-def _joined(parts: list[Games], axis: int, size: tuple[int, int]) -> Games:
-    return jax.tree.map(lambda *leaves: np.concatenate(leaves, axis=axis)[: size[0], : size[1]], *parts)
-
-
-def level_of(levels: Any, episode: Array | int) -> Any:
-    return jax.tree.map(lambda leaf: leaf[episode % len(leaf)] if len(leaf) > 1 else leaf[0], levels)
-
-
-@cache
-def _compiled_tile(wide_vectors: bool) -> Any:
-    """XLA uses half of an AVX-512 register unless asked. The whole pays only for games side by side."""
-    options = {"xla_cpu_prefer_vector_width": 512} if wide_vectors else None
-    return jax.jit(_play_tile, static_argnums=(0, 1), compiler_options=options)
-
-
-def _play_tile(
-    table: Table,
-    layout: Layout,
-    levels: Any,
-    params: tuple[Any, ...],
-    key: Array,
-    candidates: dict[int, Any],
-    fill: Array,
+def _play_in_tiles(
+    table: Table, fixed: Any, stacked: Any, size: tuple[int, int], layout: tiles.Layout, threaded: bool = False
 ) -> Games:
-    """A tile of games, block by block.
+    """This host's share of the games, and zeros for the rest."""
+    devices, rows = 1 if threaded else jax.local_device_count(), layout.tile[0]
+    own = hosts.share(tiles.pieces(size, layout, hosts.device_count()))
+    # A device with no piece is given an empty one, and so is a host, which needs the shapes of the results.
+    own += [tiles.Piece(0, 0, 0, 1)] * (-len(own) % devices if own else devices)
+    rounds = [own[start : start + devices] for start in range(0, len(own), devices)]
+    wide_vectors = jax.default_backend() == "cpu" and layout.block != (1, 1)
+    program = partial(kernel.compiled(devices, wide_vectors), table, layout, *kernel.placed(fixed, devices, False))
 
-    `candidates` has stacked params by seat. `fill` is how many rows and columns are in use, and the first episode.
-    """
-    height, width, first_episode = fill
-    block_rows, block_columns = layout.block
-    numbers = first_episode + jnp.arange(layout.tile[1])
-    episodes = numbers, jax.vmap(partial(table.dice, key))(numbers)
+    @lru_cache(maxsize=1)
+    def bands(*starts: int) -> Any:
+        taken = np.minimum(np.add.outer(starts, np.arange(rows)).ravel(), size[0] - 1)
+        return kernel.placed(jax.tree.map(lambda leaf: np.asarray(leaf)[taken], stacked), devices, True)
 
-    def game(candidate: Any, episode: tuple[Array, Dice]) -> Games:
-        number, dice = episode
-        seated = tuple(candidate.get(seat, fixed) for seat, fixed in enumerate(params))
-        return table.play(level_of(levels, number), seated, dice)
+    def call(pieces: list[tiles.Piece]) -> Callable[[], Games]:
+        fills = np.array([(piece.height, piece.width, piece.column) for piece in pieces], np.int32).ravel()
+        return partial(program, bands(*(piece.row for piece in pieces)), fills)
 
-    def block_at(row: Array, column: Array) -> Games:
-        def one_candidate(candidate: Any) -> Games:
-            return _across(partial(game, candidate), episodes, column, block_columns)
-
-        return _across(one_candidate, candidates, row, block_rows)
-
-    blocks_across = -(-width // block_columns)
-
-    def play_next(index: Array, games: Games) -> Games:
-        corner = index // blocks_across * block_rows, index % blocks_across * block_columns
-
-        def store(tile: Array, block: Array) -> Array:
-            return lax.dynamic_update_slice(tile, block, (*corner, *[jnp.int32(0)] * (block.ndim - 2)))
-
-        return jax.tree.map(store, games, block_at(*corner))
-
-    shapes = jax.eval_shape(block_at, height, width)
-    blank = jax.tree.map(lambda leaf: jnp.zeros(layout.tile + leaf.shape[2:], leaf.dtype), shapes)
-    return lax.fori_loop(jnp.int32(0), -(-height // block_rows) * blocks_across, play_next, blank)
-
-
-def _across(function: Callable[[Any], Games], stacked: Any, start: Array, size: int) -> Games:
-    """The function on `size` entries from `start`. One entry is not vmapped, so that its branches stay real."""
-    entries = jax.tree.map(lambda leaf: lax.dynamic_slice_in_dim(leaf, start, size), stacked)
-    if size > 1:
-        return jax.vmap(function, axis_size=size)(entries)
-    return jax.tree.map(lambda leaf: leaf[None], function(jax.tree.map(lambda leaf: leaf[0], entries)))
+    wholes: list[np.ndarray] = []
+    for pieces, played in zip(rounds, (on_all_cores if threaded else in_turn)(map(call, rounds)), strict=True):
+        parts, structure = jax.tree.flatten(played)
+        wholes = wholes or [np.zeros(size + part.shape[2:], part.dtype) for part in parts]
+        for device, piece in enumerate(pieces):
+            for whole, part in zip(wholes, parts, strict=True):
+                whole[piece.area] = part[device * rows :][: piece.height, : piece.width]
+    return jax.tree.unflatten(structure, wholes)

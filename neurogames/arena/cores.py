@@ -1,6 +1,7 @@
-"""Hands compiled calls out to the CPU's cores. XLA runs a game's loop on one core, whatever else is free."""
+"""Keeps a few compiled calls under way, and no more, so that their arguments and results do not pile up."""
 
-from collections.abc import Callable, Iterable
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -8,16 +9,34 @@ import jax
 
 from neurogames.backend import usable_cores
 
+_CALLS_AHEAD = 4
 
-def on_all_cores(groups: Iterable[list[Callable[[], Any]]]) -> list[list[Any]]:
-    """The result of every call, grouped as the calls are."""
-    pool = ThreadPoolExecutor(len(usable_cores()))
+
+def in_turn(calls: Iterable[Callable[[], Any]]) -> Iterator[Any]:
+    """The result of every call, on the host."""
+    return map(jax.device_get, _ahead((call() for call in calls), _CALLS_AHEAD))
+
+
+def on_all_cores(calls: Iterable[Callable[[], Any]]) -> Iterator[Any]:
+    """The same for slow calls of uneven length, which threads take as they come free. XLA gives each one core."""
+    devices = jax.config.values["jax_num_cpu_devices"]
+    threads = devices if devices > 0 else len(usable_cores())
+    pool = ThreadPoolExecutor(threads)
     try:
-        pending = [[pool.submit(_finished, call) for call in group] for group in groups]
-        return [[future.result() for future in group] for group in pending]
+        for future in _ahead((pool.submit(_finished, call) for call in calls), _CALLS_AHEAD * threads):
+            yield future.result()
     finally:
         pool.shutdown(cancel_futures=True)
 
 
 def _finished(call: Callable[[], Any]) -> Any:
     return jax.device_get(call())
+
+
+def _ahead(started: Iterable[Any], count: int) -> Iterator[Any]:
+    pending: deque[Any] = deque()
+    for one in started:
+        pending.append(one)
+        if len(pending) > count:
+            yield pending.popleft()
+    yield from pending

@@ -8,7 +8,8 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from neurogames.arena.batch import Match, play
+from neurogames.arena.batch import play
+from neurogames.arena.match import Match
 from neurogames.players import Entrant, Player
 from neurogames.sims.boards import BoardGame, Rules
 

@@ -9,7 +9,7 @@ import numpy as np
 from jax import Array
 
 from neurogames.arena import hosted
-from neurogames.arena.batch import Match, level_of
+from neurogames.arena.match import Match, level_of
 from neurogames.mistakes import explained
 from neurogames.players import Entrant
 from neurogames.players.network import activity

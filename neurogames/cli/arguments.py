@@ -13,8 +13,9 @@ from typing import Any, NamedTuple
 
 from tqdm import tqdm
 
-from neurogames import own_code
+from neurogames import backend, own_code
 from neurogames.errors import UserError, quote
+from neurogames.settings import setting
 
 _SETTING = re.compile(r"\s*([A-Za-z_][\w.]*)\s*=(.*)", re.DOTALL)
 
@@ -23,6 +24,13 @@ class Arguments(NamedTuple):
     words: list[str]  # those that are not key=value
     settings: dict[str, str]
     json: bool
+
+
+@dataclass(frozen=True)
+class MachineSettings:
+    """Those that the commands which play many games have in common."""
+
+    devices: int | None = setting(None, "CPU cores to play on; all if unset", low=1, high=backend.MAX_DEVICES)
 
 
 class Result(NamedTuple):

@@ -1,5 +1,6 @@
 """neurogames compare task=TASK encoding=mlp,neat [seeds=5] [steps=N] [out=DIR] [key=value ...]
 neurogames compare task=TASK methods=mlp/cma_es,mlp/open_es,neat
+neurogames compare ... scheduler=tcp://HOST:PORT
 neurogames compare resume=DIR
 neurogames compare RUN RUN ...
 

@@ -11,8 +11,9 @@ from typing import Any
 
 import neurogames
 from neurogames import backend
-from neurogames.cli.arguments import Stopped, parse, say
+from neurogames.cli.arguments import Arguments, MachineSettings, Stopped, parse, say
 from neurogames.errors import Notice, UserError, unknown
+from neurogames.settings import make_settings
 
 COMMANDS = {
     "train": "evolve a player, or resume a run",
@@ -26,6 +27,8 @@ COMMANDS = {
     "uci": "a chess champion as an engine for any chess program",
     "list": "the tasks, encodings, optimizers and players, and their settings",
 }
+_SHARING = ("train", "evaluate", "league")
+"""The commands that share their games among the cores."""
 _HELP_WORDS = ("-h", "--help")
 
 
@@ -63,13 +66,19 @@ def _run(words: list[str]) -> int:
         print(command.usage())
         return 0
     arguments = parse(words[1:])
-    backend.configure()
+    backend.configure(devices=_devices(arguments) if words[0].lower() in _SHARING else None)
     result = command.run(arguments)
     if result.text:
         print(result.text, file=sys.stderr if arguments.json else sys.stdout)
     if arguments.json:
         print(json.dumps(result.value, indent=2))
     return result.status
+
+
+def _devices(arguments: Arguments) -> int | None:
+    if "devices" not in arguments.settings:
+        return backend.usual_devices()
+    return make_settings(MachineSettings, {"devices": arguments.settings.pop("devices")}).devices
 
 
 def _show_notices_plainly() -> None:

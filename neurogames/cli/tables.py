@@ -31,8 +31,8 @@ def settings_table(described: list[dict[str, Any]]) -> str:
     return aligned((f"{entry['name']}={as_typed(entry['default'])}", entry["doc"]) for entry in described)
 
 
-def with_settings(usage: str, settings: Any) -> str:
-    return f"{usage}\n\n{settings_table(describe_settings(settings))}"
+def with_settings(usage: str, *settings: Any) -> str:
+    return f"{usage}\n\n{settings_table([entry for group in settings for entry in describe_settings(group)])}"
 
 
 def score_text(result: dict[str, Any]) -> str:

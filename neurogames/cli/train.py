@@ -1,5 +1,6 @@
 """neurogames train task=TASK [encoding=ENCODING] [optimizer=OPTIMIZER] [out=DIR] [config=FILE.yaml] [key=value ...]
 neurogames train resume=DIR [generations= | steps= | minutes=]
+neurogames train ... coordinator=HOST:PORT hosts=N host=I
 
 Evolves a player and writes a run folder. `neurogames list NAME` shows the settings of a task, encoding or
 optimizer, such as task.maze=hard. The task's preset decides the population and the budget."""
@@ -12,17 +13,28 @@ from tqdm import tqdm
 
 from neurogames.api.config import Config, RunSettings
 from neurogames.api.evolving import Observer, evolve
+from neurogames.api.hosting import HOST_KEYS, HostSettings, follow, lead
 from neurogames.backend import device_name
 from neurogames.cli import tables
-from neurogames.cli.arguments import Arguments, Result, Stopped, again, progress_bar, say, stopping_gently
+from neurogames.cli.arguments import (
+    Arguments,
+    MachineSettings,
+    Result,
+    Stopped,
+    again,
+    progress_bar,
+    say,
+    stopping_gently,
+)
 from neurogames.errors import UserError, quote
 from neurogames.records.games import audit_text
+from neurogames.settings import make_settings
 
 _MOST_FORMULAS = 12
 
 
 def usage() -> str:
-    return tables.with_settings(__doc__, RunSettings())
+    return tables.with_settings(__doc__, RunSettings(), HostSettings(), MachineSettings())
 
 
 class _Display(Observer):
@@ -55,15 +67,32 @@ class _Display(Observer):
             self._bar.close()
 
 
+class _Follower(Observer):
+    def __init__(self, stop: Stopped) -> None:
+        self._stop = stop
+
+    def started(self, path: Path, config: Config, generation: int) -> None:
+        say(f"{config.task.name}: playing a share of the games, on {device_name()}. Host 0 has the run.")
+
+    def generation(self, metrics: dict[str, Any], spent: float) -> bool:
+        return not self._stop.signal
+
+
 def run(arguments: Arguments) -> Result:
     if arguments.words:
         raise UserError(
             f"train takes only key=value settings, not {quote(arguments.words[0])}. Try task=pacman_ghosts."
         )
+    settings = dict(arguments.settings)
+    place = make_settings(HostSettings, {key: settings.pop(key) for key in HOST_KEYS if key in settings})
     with stopping_gently() as stop:
+        if place.host:
+            if not follow(place, _Follower(stop), settings):
+                raise stop
+            return Result("", None)
         display = _Display(stop)
         try:
-            finished = evolve(display, **arguments.settings)
+            finished = lead(place, display, settings) if place.coordinator else evolve(display, **settings)
         finally:
             display.testing()
     if (summary := finished.summary) is None:

@@ -9,7 +9,7 @@ import numpy as np
 from neurogames.api.config import resolve
 from neurogames.api.players import hire
 from neurogames.arena import play
-from neurogames.arena.batch import level_of
+from neurogames.arena.match import level_of
 from neurogames.players import Entrant
 from neurogames.players.playout import Table
 from neurogames.players.uniform import Random

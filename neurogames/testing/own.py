@@ -7,7 +7,7 @@ import numpy as np
 
 from neurogames.api.staging import split_settings, staged
 from neurogames.arena import replay
-from neurogames.arena.batch import level_of
+from neurogames.arena.match import level_of
 from neurogames.errors import UserError
 from neurogames.players.uniform import Random
 from neurogames.sims.hosted import HostedGame

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
+from neurogames import hosts
 from neurogames.encodings import Encoding, Genomes
 from neurogames.records import archive
 from neurogames.records.folder import RunFolder
@@ -74,19 +75,19 @@ class Loop:
         if self.is_over(budget):
             folder.rewind(self.progress.generation)
             return self._crown(folder)
-        self._save(folder)
+        self.save(folder)
         folder.rewind(self.progress.generation)
         origin, last_saved = time.monotonic() - self.progress.seconds, time.monotonic()
         wanted = True
         while wanted and not self.is_over(budget):
             row = self._generation(folder, validate_every)
-            self.progress.seconds = row["seconds"]["elapsed"] = round(time.monotonic() - origin, 3)
+            self.progress.seconds = row["seconds"]["elapsed"] = round(hosts.first(time.monotonic() - origin), 3)
             folder.append_metrics(row)
             if time.monotonic() - last_saved >= checkpoint_seconds:
-                self._save(folder)
+                self.save(folder)
                 last_saved = time.monotonic()
-            wanted = go_on(row, budget.spent(self.progress))
-        self._save(folder)
+            wanted = hosts.all_say(go_on(row, budget.spent(self.progress)))
+        self.save(folder)
         return self._crown(folder) if self.is_over(budget) else None
 
     def _generation(self, folder: RunFolder, validate_every: int) -> dict[str, Any]:
@@ -130,7 +131,7 @@ class Loop:
         archive.save(folder.champion, self._header | champion.pack())
         return champion
 
-    def _save(self, folder: RunFolder) -> None:
+    def save(self, folder: RunFolder) -> None:
         checkpoint = {
             "progress": asdict(self.progress),
             "learner": self._learner.pack(self._state),

@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from neurogames.backend import usable_cores
+from neurogames.backend import DEVICES_VARIABLE, usable_cores
 
 CORE_VARIABLE = "NEUROGAMES_CORE"
 _POLL_SECONDS = 0.2
@@ -22,7 +22,7 @@ class Job(NamedTuple):
 
 
 def run_jobs(jobs: Sequence[Job], workers: int, go_on: Callable[[list[int], list[int]], bool]) -> dict[int, int]:
-    """The exit status of each job that ended by itself, by its index.
+    """The exit status of each job that was started, by its index.
 
     `go_on` is asked several times a second, with the jobs that are running and those that have ended.
     """
@@ -45,14 +45,18 @@ def run_jobs(jobs: Sequence[Job], workers: int, go_on: Callable[[list[int], list
         for _, process in running.values():
             assert process.stdin is not None
             process.stdin.close()
-        for _, process in running.values():
-            process.wait()
+        statuses |= {index: process.wait() for index, process in running.values()}
     return statuses
+
+
+def last_line(log: Path, status: int) -> str:
+    """Why a job ended."""
+    return log.read_text("utf-8", errors="replace").strip().rpartition("\n")[2][:300] or f"exit status {status}"
 
 
 def _start(job: Job, core: int | None) -> "subprocess.Popen[bytes]":
     # Without this, the first worker would take most of a GPU's memory.
-    environment = {"XLA_PYTHON_CLIENT_PREALLOCATE": "false", **os.environ}
+    environment = {"XLA_PYTHON_CLIENT_PREALLOCATE": "false", **os.environ, DEVICES_VARIABLE: "1"}
     if core is not None:
         environment[CORE_VARIABLE] = str(core)
     with job.log.open("wb") as log:

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from neurogames.api.players import hire
-from neurogames.arena.batch import level_of
+from neurogames.arena.match import level_of
 from neurogames.sims.space_battle.game import slots_for
 from neurogames.tasks.space_battle import EvolvedTask, SpaceBattleTask
 from tests.twins import space_battle as twin

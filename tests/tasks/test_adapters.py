@@ -6,8 +6,8 @@ import pytest
 import neurogames
 from neurogames.api.config import resolve
 from neurogames.api.experiment import Experiment
-from neurogames.arena.batch import level_of
 from neurogames.arena.hosted import episode_seeds
+from neurogames.arena.match import level_of
 from neurogames.keys import Stream, stream_key
 from tests.helpers import GENERAL, without_times
 

@@ -12,9 +12,8 @@ import neurogames
 from neurogames.api.evolving import Observer
 from neurogames.keys import Stream, stream_key
 from neurogames.players.playout import Table
-from neurogames.testing.trees import same
 from neurogames.training import evaluator
-from tests.helpers import SMALL, command, without_times, words
+from tests.helpers import SMALL, assert_same_run, command, without_times, words
 
 METHODS = [
     {"encoding": "neat", "optimizer.node_add_prob": 0.6},
@@ -22,14 +21,6 @@ METHODS = [
     {"encoding": "neat", "optimizer": "neat_stock", "encoding.recurrent": True},
     {"encoding": "rnn", "optimizer": "ga"},
 ]
-
-
-def assert_same_run(first, second):
-    assert without_times(first) == without_times(second)
-    assert same(first.champion.arrays(), second.champion.arrays())
-    assert first.summary | {"seconds": 0} == second.summary | {"seconds": 0}
-    histories = [{key: file.read_bytes() for key, file in run.folder.history().items()} for run in (first, second)]
-    assert histories[0].keys() == histories[1].keys()
 
 
 def start_and_wait(arguments, lines):

@@ -1,0 +1,78 @@
+"""One run on several hosts. The first has the settings and the folder; the others resume a passing copy of it."""
+
+import json
+import re
+import tempfile
+from dataclasses import dataclass, fields
+from pathlib import Path
+from typing import Any
+
+from neurogames import own_code
+from neurogames.api.config import BUDGET, CODE_KEYS, as_given, with_file
+from neurogames.api.evolving import Observer, evolve, prepare
+from neurogames.api.runs import Run, load
+from neurogames.api.staging import staged
+from neurogames.errors import UserError, quote
+from neurogames.records import bundle
+from neurogames.records.folder import RunFolder
+from neurogames.settings import setting
+
+
+@dataclass(frozen=True)
+class HostSettings:
+    coordinator: str | None = setting(None, "HOST:PORT of the first host, for a run on several")
+    hosts: int = setting(1, "how many hosts share the run", low=1, high=4096)
+    host: int = setting(0, "which of them this is, from 0", low=0)
+
+    def __post_init__(self) -> None:
+        if (self.coordinator is None) != (self.hosts == 1):
+            raise UserError("a run on several hosts needs both coordinator=HOST:PORT and hosts=, of at least 2.")
+        if self.host >= self.hosts:
+            raise UserError(f"host counts from 0, so with hosts={self.hosts} it must be below {self.hosts}.")
+        address = re.fullmatch(r"[\w.:\[\]-]+:(\d{1,5})", self.coordinator or "", re.ASCII)
+        if self.coordinator and not (address and 0 < int(address[1]) < 2**16):
+            raise UserError(f"coordinator is written HOST:PORT, as in 10.0.0.1:5000, not {quote(self.coordinator)}.")
+
+
+HOST_KEYS = tuple(field.name for field in fields(HostSettings))
+
+
+def lead(place: HostSettings, observer: Observer, settings: dict[str, Any]) -> Run:
+    from neurogames import hosts
+
+    hosts.connect(str(place.coordinator), place.hosts, place.host)
+    try:
+        given = with_file(as_given(settings))
+        _check_shareable(load(given["resume"]).settings if "resume" in given else given)
+        changes = given if "resume" in given else {"resume": prepare(**settings).path}
+        run = bundle.pack(load(changes["resume"]).folder)
+    except UserError as error:
+        hosts.announced(json.dumps({"error": str(error)}).encode())
+        raise
+    hosts.announced(json.dumps({key: changes[key] for key in BUDGET if key in changes}).encode())
+    hosts.announced(run)
+    with hosts.sharing():
+        return evolve(observer, **changes)
+
+
+def follow(place: HostSettings, observer: Observer, settings: dict[str, Any]) -> bool:
+    """Whether the run has ended. Of this host's own settings, only the code that they name counts."""
+    from neurogames import hosts
+
+    for key in CODE_KEYS & settings.keys():
+        own_code.admit(settings[key])
+    hosts.connect(str(place.coordinator), place.hosts, place.host)
+    budget = json.loads(hosts.announced(b""))
+    if "error" in budget:
+        raise UserError(f"on host 0, {budget['error']}")
+    with tempfile.TemporaryDirectory(prefix="neurogames-") as copy, hosts.sharing():
+        bundle.unpack(hosts.announced(b""), RunFolder(Path(copy)))
+        return evolve(observer, resume=copy, plots=False, **budget).summary is not None
+
+
+def _check_shareable(settings: dict[str, Any]) -> None:
+    from neurogames.sims.hosted import HostedGame
+
+    task = {key: value for key, value in settings.items() if key.partition(".")[0] == "task"}
+    if "task" in task and isinstance(staged(task).sim, HostedGame):
+        raise UserError(f"{task['task']} runs in Python, so hosts cannot share its games. Try compare scheduler=.")

@@ -1,0 +1,97 @@
+"""The compiled program that plays a tile of games on each device."""
+
+from collections.abc import Callable
+from functools import cache, partial
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+from jax import Array, lax
+from jax.sharding import Mesh, NamedSharding, PartitionSpec
+
+from neurogames.arena.match import level_of
+from neurogames.arena.tiles import Layout
+from neurogames.players.playout import Dice, Games, Table
+
+_SAME_ON_ALL, _ROWS_APART = PartitionSpec(), PartitionSpec("devices")
+
+
+@cache
+def _mesh() -> Mesh:
+    return Mesh(np.array(jax.local_devices()), ("devices",))
+
+
+def placed(tree: Any, devices: int, apart: bool) -> Any:
+    """On one device, or on all of this host's: each with its own part of the first axis, or each with the whole."""
+    if devices == 1:
+        return jax.device_put(tree)
+    return jax.device_put(tree, NamedSharding(_mesh(), _ROWS_APART if apart else _SAME_ON_ALL))
+
+
+@cache
+def compiled(devices: int, wide_vectors: bool) -> Any:
+    """`play_tile` for one device, or for all of this host's, with their tiles and fills end to end.
+
+    XLA uses half of an AVX-512 register unless asked. The whole pays only for games side by side.
+    """
+    options = {"xla_cpu_prefer_vector_width": 512} if wide_vectors else None
+    return jax.jit(play_tile if devices == 1 else _play_tiles, static_argnums=(0, 1), compiler_options=options)
+
+
+def _play_tiles(table: Table, layout: Layout, *arguments: Any) -> Games:
+    shares = (*[_SAME_ON_ALL] * 3, _ROWS_APART, _ROWS_APART)
+    each = partial(play_tile, table, layout)
+    return jax.shard_map(each, mesh=_mesh(), in_specs=shares, out_specs=_ROWS_APART, check_vma=False)(*arguments)
+
+
+def play_tile(
+    table: Table,
+    layout: Layout,
+    levels: Any,
+    params: tuple[Any, ...],
+    key: Array,
+    candidates: dict[int, Any],
+    fill: Array,
+) -> Games:
+    """A tile of games, block by block.
+
+    `candidates` has stacked params by seat. `fill` is how many rows and columns are in use, and the first episode.
+    """
+    height, width, first_episode = fill
+    block_rows, block_columns = layout.block
+    numbers = first_episode + jnp.arange(layout.tile[1])
+    episodes = numbers, jax.vmap(partial(table.dice, key))(numbers)
+
+    def game(candidate: Any, episode: tuple[Array, Dice]) -> Games:
+        number, dice = episode
+        seated = tuple(candidate.get(seat, fixed) for seat, fixed in enumerate(params))
+        return table.play(level_of(levels, number), seated, dice)
+
+    def block_at(row: Array, column: Array) -> Games:
+        def one_candidate(candidate: Any) -> Games:
+            return _across(partial(game, candidate), episodes, column, block_columns)
+
+        return _across(one_candidate, candidates, row, block_rows)
+
+    blocks_across = -(-width // block_columns)
+
+    def play_next(index: Array, games: Games) -> Games:
+        corner = index // blocks_across * block_rows, index % blocks_across * block_columns
+
+        def store(tile: Array, block: Array) -> Array:
+            return lax.dynamic_update_slice(tile, block, (*corner, *[jnp.int32(0)] * (block.ndim - 2)))
+
+        return jax.tree.map(store, games, block_at(*corner))
+
+    shapes = jax.eval_shape(block_at, height, width)
+    blank = jax.tree.map(lambda leaf: jnp.zeros(layout.tile + leaf.shape[2:], leaf.dtype), shapes)
+    return lax.fori_loop(jnp.int32(0), -(-height // block_rows) * blocks_across, play_next, blank)
+
+
+def _across(function: Callable[[Any], Games], stacked: Any, start: Array, size: int) -> Games:
+    """The function on `size` entries from `start`. One entry is not vmapped, so that its branches stay real."""
+    entries = jax.tree.map(lambda leaf: lax.dynamic_slice_in_dim(leaf, start, size), stacked)
+    if size > 1:
+        return jax.vmap(function, axis_size=size)(entries)
+    return jax.tree.map(lambda leaf: leaf[None], function(jax.tree.map(lambda leaf: leaf[0], entries)))

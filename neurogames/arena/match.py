@@ -1,0 +1,47 @@
+"""What the arena is asked to play."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import jax
+from jax import Array
+
+from neurogames.players import Entrant, Player
+from neurogames.players.playout import Table, Watcher
+from neurogames.sims import Sim
+
+
+@dataclass(frozen=True)
+class Match:
+    """A game with one seat left open for the candidates."""
+
+    sim: Sim
+    levels: Any  # rules stacked on a first axis; episode i plays level i modulo their number
+    seats: tuple[Entrant | None, ...]  # None marks the open seat
+    watcher: Watcher | None = None
+    opening_steps: int = 0
+    noise: float = 0.0
+    paired: bool = False  # whether each episode's dice serve for all the levels, such as both colours
+
+    @property
+    def open_seat(self) -> int:
+        return [entrant is None for entrant in self.seats].index(True)
+
+    def with_seat(self, seat: int, entrant: Entrant | None) -> Self:
+        return replace(self, seats=(*self.seats[:seat], entrant, *self.seats[seat + 1 :]))
+
+    @property
+    def repeats(self) -> int:
+        """How many episodes in a row have the same dice."""
+        return len(jax.tree.leaves(self.levels)[0]) if self.paired else 1
+
+    def table(self, player: Player) -> Table:
+        players = tuple(entrant.player if entrant else player for entrant in self.seats)
+        return Table(self.sim, players, self.watcher, self.opening_steps, self.noise, self.repeats)
+
+    def params(self, candidate: Any) -> tuple[Any, ...]:
+        return tuple(entrant.params if entrant else candidate for entrant in self.seats)
+
+
+def level_of(levels: Any, episode: Array | int) -> Any:
+    return jax.tree.map(lambda leaf: leaf[episode % len(leaf)] if len(leaf) > 1 else leaf[0], levels)

@@ -1,0 +1,80 @@
+"""Cuts candidates by episodes into pieces that fit in memory and keep every device busy."""
+
+import itertools
+from typing import NamedTuple
+
+DEVICE_LANES = 2**17
+_TILE_CANDIDATES = 256
+_TILE_EPISODES, _LONG_TILE_EPISODES = 64, 4096
+_CPU_LANES = 64
+_CPU_BYTES, _DEVICE_BYTES = 2**23, 2**30
+"""The budgets for a tile's params."""
+
+
+class Layout(NamedTuple):
+    """Candidates by episodes: the games of one compiled call, and those among them that run side by side."""
+
+    tile: tuple[int, int]
+    block: tuple[int, int]
+
+
+SLOW = Layout((1, 16), (1, 1))
+"""For players that search."""
+
+
+class Piece(NamedTuple):
+    """The games that one tile is filled with."""
+
+    row: int
+    height: int
+    column: int
+    width: int
+
+    @property
+    def area(self) -> tuple[slice, slice]:
+        return slice(self.row, self.row + self.height), slice(self.column, self.column + self.width)
+
+
+def cpu_layout(size: tuple[int, int], candidate_bytes: int, side_by_side: bool, devices: int) -> Layout:
+    """The tile hardly depends on the number of games, so one program serves training, validation and tests.
+
+    The block does not depend on the number of devices, so neither does the arithmetic of a game.
+    """
+    count, episodes = size
+    lanes = _CPU_LANES if side_by_side else 1
+    if episodes >= _LONG_TILE_EPISODES:
+        return Layout((1, _LONG_TILE_EPISODES), (1, lanes))
+    rows = min(max(_CPU_BYTES // max(candidate_bytes, 1), 1), _TILE_CANDIDATES)
+    block = (lanes, 1) if min(count, rows) >= lanes else (1, lanes)
+    return Layout((max(rows // devices // block[0], 1) * block[0], _TILE_EPISODES), block)
+
+
+def device_layout(size: tuple[int, int], candidate_bytes: int, side_by_side: bool, devices: int, lanes: int) -> Layout:
+    """As many games as there are `lanes`, in tiles of even size."""
+    count, episodes = size
+    columns = _even_part(episodes, lanes, devices // count)
+    rows = _even_part(count, min(lanes // columns, max(_DEVICE_BYTES // max(candidate_bytes, 1), 1)), devices)
+    return Layout((rows, columns), (rows, columns) if side_by_side else (1, 1))
+
+
+def _even_part(total: int, largest: int, fewest_parts: int) -> int:
+    return _parts(total, max(_parts(total, largest), fewest_parts))
+
+
+def _parts(total: int, size: int) -> int:
+    return -(-total // size)
+
+
+def pieces(size: tuple[int, int], layout: Layout, devices: int) -> list[Piece]:
+    """Of whole blocks and about equal; as many for one device as for another, if there are blocks enough."""
+    bands, strips = map(_parts, size, layout.tile)
+    most_bands, most_strips = map(_parts, size, layout.block)
+    while bands * strips % devices and (bands < most_bands or strips < most_strips):
+        bands, strips = (bands + 1, strips) if bands < most_bands else (bands, strips + 1)
+    spans = map(_spans, size, layout.block, (bands, strips))
+    return [Piece(*band, *strip) for band, strip in itertools.product(*spans)]
+
+
+def _spans(total: int, unit: int, parts: int) -> list[tuple[int, int]]:
+    edges = [min(_parts(total, unit) * part // parts * unit, total) for part in range(parts + 1)]
+    return [(start, end - start) for start, end in itertools.pairwise(edges)]

@@ -1,0 +1,42 @@
+"""Rollouts are lowered for CUDA, which needs no GPU."""
+
+import re
+
+import jax
+import numpy as np
+import pytest
+
+from neurogames.api.config import resolve
+from neurogames.api.experiment import Experiment
+from neurogames.arena import kernel, tiles
+from neurogames.keys import Stream, stream_key
+from neurogames.registry import TASKS
+from tests.helpers import GENERAL
+
+WIDE = {"task": "cartpole", "encoding": "mlp", "encoding.hidden": "[400,400]", "optimizer": "ga"}
+
+
+def lowered(settings):
+    experiment = Experiment(resolve(settings | {"population": 4}))
+    optimizer, key = experiment.learner.optimizer, stream_key(0, Stream.ASK)
+    genomes, _ = optimizer.ask(optimizer.init(key), key)
+    player, params = experiment.task.seated(experiment.encoding, genomes.take([0]))
+    match = experiment.task.test.match
+    candidates = {match.open_seat: jax.tree.map(lambda leaf: np.stack([leaf] * 4), params)}
+    layout = tiles.device_layout((4, 2), 1, True, 1, tiles.DEVICE_LANES)
+    arguments = match.table(player), layout, match.levels, match.params(()), key, candidates, np.ones(3, np.int32)
+    return kernel.compiled(1, False).trace(*arguments).lower(lowering_platforms=("cuda",)).as_text()
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [*({"task": task} for task in TASKS.names()), *({"task": "cartpole", "encoding": name} for name in GENERAL), WIDE],
+    ids=lambda settings: "-".join(settings.values()),
+)
+def test_a_rollout_stays_on_the_device_and_multiplies_at_full_precision(settings):
+    program = lowered(settings)
+    assert "stablehlo.while" in program
+    assert not re.findall(r"callback|stablehlo\.(?:infeed|outfeed|send|recv)", program)
+    products = re.findall(r"stablehlo\.(?:dot_general|convolution).*", program)
+    assert all("HIGHEST, HIGHEST" in product for product in products)
+    assert products or settings is not WIDE

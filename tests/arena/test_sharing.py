@@ -1,0 +1,121 @@
+import json
+import os
+import socket
+import subprocess
+
+import jax
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import neurogames
+from neurogames.arena import batch, tiles
+from neurogames.cli import main
+from neurogames.errors import UserError
+from tests.helpers import SMALL, assert_same_run, command, run_python, words
+
+SIZES = st.tuples(st.integers(1, 3000), st.sampled_from([1, 3, 64, 65, 1000, 5000]))
+GENERATIONS = """
+import json, neurogames
+neurogames.configure(devices={devices})
+from neurogames.api.config import resolve
+from neurogames.api.experiment import Experiment
+from neurogames.keys import Stream, stream_key
+scores = []
+for settings in (
+    dict(task="pacman_ghosts", encoding="neat", population=37),
+    dict(task="cartpole", encoding="mlp", population=150, optimizer="ga"),
+):
+    learner, key = Experiment(resolve(settings)).learner, stream_key(0, Stream.ASK)
+    genomes, _ = learner.optimizer.ask(learner.optimizer.init(key), key)
+    scores += learner.evaluator.evaluate(genomes, key).fitness.tolist()
+    scores.append(learner.evaluator.validate(genomes.take([5]))[0].score)
+print(json.dumps(scores))
+"""
+
+
+@settings(derandomize=True, deadline=None)
+@given(SIZES, st.sampled_from([4, 10**5, 10**8]), st.booleans(), st.integers(1, 9), st.booleans())
+def test_pieces_cover_each_game_once_and_fit_their_tiles(size, candidate_bytes, side_by_side, devices, on_cpu):
+    shape = size, candidate_bytes, side_by_side, devices
+    layout = tiles.cpu_layout(*shape) if on_cpu else tiles.device_layout(*shape, 4096)
+    played, pieces = np.zeros(size, np.int8), tiles.pieces(size, layout, devices)
+    for piece in pieces:
+        played[piece.area] += 1
+        assert 0 < piece.height <= layout.tile[0]
+        assert 0 < piece.width <= layout.tile[1]
+    assert (played == 1).all()
+    assert layout.tile[0] == 1 or layout.tile[0] * candidate_bytes <= 2**30
+    assert layout.tile[0] % layout.block[0] == layout.tile[1] % layout.block[1] == 0
+    if size[0] >= 64 * devices and on_cpu:
+        assert len(pieces) >= devices
+
+
+def test_a_generations_scores_are_the_same_on_one_two_and_four_devices():
+    on_cpu = os.environ | {"JAX_PLATFORMS": "cpu"}
+    one, two, four = (json.loads(run_python(GENERATIONS.format(devices=n), env=on_cpu)) for n in (1, 2, 4))
+    assert one == two == four
+    assert len(set(one)) > 50
+
+
+def test_tiles_shrink_until_they_fit_a_device(monkeypatch):
+    def in_tiles(layout):
+        if layout.tile[0] * layout.tile[1] > room:
+            raise jax.errors.JaxRuntimeError("RESOURCE_EXHAUSTED: Out of memory")
+        return layout.tile
+
+    def sized(lanes):
+        return tiles.device_layout((1000, 8), 4, True, 1, lanes)
+
+    monkeypatch.setattr(batch, "_lanes_that_fit", {})
+    room = 600
+    assert batch._within_memory("table", sized, in_tiles) == (59, 8)
+    room = 0
+    with pytest.raises(UserError, match="out of memory"):
+        batch._within_memory("table", sized, in_tiles)
+
+
+def on_two_hosts(*settings):
+    """The exit status and the messages of each. The second has no settings but where the first is."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        place = f"coordinator=127.0.0.1:{free.getsockname()[1]}", "hosts=2"
+    options = {"env": os.environ | {"JAX_PLATFORMS": "cpu"}, "stderr": subprocess.PIPE, "text": True}
+    first = subprocess.Popen(command("train", *place, "host=0", *settings), **options)
+    second = subprocess.Popen(command("train", *place, "host=1"), **options)
+    try:
+        return [(process.communicate(timeout=300)[1], process.returncode) for process in (first, second)]
+    finally:
+        first.kill()
+        second.kill()
+
+
+@pytest.mark.skipif(jax.default_backend() != "cpu", reason="two processes cannot share one GPU as two hosts")
+def test_two_hosts_evolve_the_run_that_one_does(tmp_path):
+    settings = SMALL | {"encoding": "neat"}
+    outcomes = on_two_hosts(*words(settings), "out=shared")
+    assert [status for _, status in outcomes] == [0, 0], outcomes
+    assert [path.name for path in tmp_path.iterdir()] == ["shared"]
+    assert_same_run(neurogames.load("shared"), neurogames.evolve(**settings))
+
+
+def test_a_mistake_on_the_first_host_ends_them_all():
+    for messages, status in on_two_hosts("task=pacmn"):
+        assert status == 2
+        assert "Did you mean 'pacman'" in messages
+
+
+@pytest.mark.parametrize(
+    ("given", "cause"),
+    [
+        ("hosts=2", "needs both"),
+        ("coordinator=127.0.0.1:5000 hosts=2 host=2", "below 2"),
+        ("coordinator=127.0.0.1 hosts=2", "HOST:PORT"),
+        ("devices=0", "at least 1"),
+        ("devices=3", "already started"),
+    ],
+)
+def test_a_bad_place_is_refused(given, cause, capsys):
+    jax.devices()
+    assert main(["train", "task=xor", *given.split()]) == 2
+    assert cause in capsys.readouterr().err

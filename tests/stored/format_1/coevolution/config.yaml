@@ -1,0 +1,54 @@
+format: 1
+preset: default
+seed: 0
+population: 8
+generations: 3
+steps: null
+minutes: null
+until_solved: false
+init: null
+validate_every: 2
+checkpoint_seconds: 10.0
+plots: false
+task:
+  name: tictactoe
+  opponent: random
+  test_opponent: rule_based
+  episodes: 2
+  peers: 1
+  hall: 1
+  hall_size: 50
+  hall_every: 5
+  pairing_episodes: 2
+  depth: 1
+  extension: 0
+  max_plies: 200
+  opening: 0
+  noise: 0.0
+  colours: both
+  training_depth: null
+  training_opening: null
+  training_plies: null
+  training_noise: null
+  warm_up: 0
+  knockout: 0
+  win: 0.1
+  draw: 0.0
+  loss: -10.0
+  lead: 0.0
+  validation_episodes: 8
+  test_episodes: 20
+encoding:
+  name: mlp
+  hidden: [2]
+  activation: tanh
+  output_activation: identity
+  weight_scale: null
+  weight_limit: null
+  evolve_width: false
+optimizer:
+  name: ep
+  spread: 1.0
+  sigma: 0.25
+  adaptation: 1.0
+  tournament: 0
