@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.board_cases import paper_generations, random_openspiel, random_ours, random_pgx
-from benchmarks.timing import REPEATS, Figures, timed
+from benchmarks.timing import REPEATS, Figures, rated, timed
 from neurogames import backend
 
 CARTPOLE_POPULATION, CARTPOLE_STEPS = 1000, 500
@@ -189,12 +189,38 @@ def action(side: str, task: str) -> Figures:
     return {"ours": action_cases.ours, "plain": action_cases.plain}[side](task)
 
 
+def crowd(task: str, games: str) -> Figures:
+    from benchmarks import crowds
+
+    return rated(crowds.networks(task, int(games)), 2 if int(games) > 10_000 else REPEATS)
+
+
+def large_generation(cores: str) -> Figures:
+    """Genetics and rollout of 2,000 NEAT ghosts, with a device a core."""
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, sorted(os.sched_getaffinity(os.getppid()))[: int(cores)])
+    backend.configure(cache=False, devices=int(cores))
+    from neurogames.api.config import resolve
+    from neurogames.api.experiment import Experiment
+
+    learner = Experiment(resolve({"task": "pacman_ghosts", "encoding": "neat", "population": 2000})).learner
+    state = learner.init(None)
+
+    def generation() -> int:
+        nonlocal state
+        state, advance = learner.advance(state, 0)
+        return advance.steps
+
+    rounds = [rated(generation, 1) for _ in range(3)]
+    return max(rounds, key=lambda figures: figures["steps"] / figures["seconds"])
+
+
 CASES: dict[str, Callable[..., Figures]] = {
     case.__name__: case
     for case in (
         *(pacman_ours, pacman_plain, genetics, cartpole_ours, cartpole_peer),
         *(random_ours, random_pgx, random_openspiel, paper_generations),
-        action,
+        *(action, crowd, large_generation),
     )
 }
 

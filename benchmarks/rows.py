@@ -10,7 +10,7 @@ import numpy as np
 from scipy import stats
 
 import neurogames
-from benchmarks import action_rows, board_rows
+from benchmarks import action_rows, board_rows, endurance_rows
 from benchmarks.docs import ROOT
 from benchmarks.running import Row, Table, as_settings, listed, train, trained
 from neurogames.api.config import uses_geometry
@@ -201,4 +201,5 @@ ROWS = {
     ),
     **board_rows.ROWS,
     **action_rows.ROWS,
+    **endurance_rows.ROWS,
 }

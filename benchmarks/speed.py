@@ -8,7 +8,8 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from importlib import metadata
 from pathlib import Path
@@ -151,6 +152,46 @@ def scaling() -> Table:
     return rows
 
 
+def crowds() -> Table:
+    sizes = 1000, 10_000, 100_000
+    rows = [["Steps a second on one core", *(f"{games:,} games" for games in sizes), "Peak memory"]]
+    for task in ("pacman_ghosts", "cartpole"):
+        results = [case("crowd", task, games) for games in sizes]
+        rows.append([f"`{task}`", *(f"{_rate(one):,.0f}" for one in results), f"{results[-1]['peak']:.0f} MB"])
+    return rows
+
+
+def cores(scratch: Path) -> Table:
+    def sweep(workers: int, steps: str = "8e7") -> float:
+        settings = f"task=pacman_ghosts encoding=mlp seeds=2 random_search=false {steps=!s} {workers=}"
+        out = f"out={tempfile.mkdtemp(dir=scratch)}"
+        with _on_cores(workers):
+            return measure("neurogames", "compare", *settings.split(), out)[1]["wall"]
+
+    one, two = map(_rate, best_of(partial(case, "large_generation", 1), partial(case, "large_generation", 2)))
+    sweep(2, "1e6")  # It fills the compilation cache.
+    alone, paired = sweep(1), sweep(2)
+    return [
+        ["Work", "One core", "Two cores", "Ratio"],
+        ["A generation of 2,000 NEAT ghosts", f"{one:,.0f} steps/s", f"{two:,.0f} steps/s", f"{two / one:.2f}x"],
+        ["`compare`, two `mlp` runs of 80M steps", f"{alone:.0f} s", f"{paired:.0f} s", f"{alone / paired:.2f}x"],
+    ]
+
+
+@contextmanager
+def _on_cores(count: int) -> Iterator[None]:
+    every = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, sorted(every)[:count])
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, every)
+
+
+def frames() -> Table:
+    return json.loads(measure("benchmarks.frames")[0])
+
+
 def machine() -> str:
     info = Path("/proc/cpuinfo")
     model = re.search(r"model name\s*: (.*)", info.read_text()) if info.exists() else None
@@ -174,6 +215,8 @@ def main(names: list[str]) -> None:
             },
             "board": {"boards": boards, "searches": searches},
             "action": {"twins": twins},
+            "scale": {"crowds": crowds, "cores": lambda: cores(Path(scratch))},
+            "play": {"frames": frames},
         }
         for group in names or groups:
             if group not in groups:

@@ -16,3 +16,9 @@ def timed(work: Callable[[], Any], repeats: int = REPEATS) -> Figures:
         work()
         seconds.append(time.perf_counter() - start)
     return {"seconds": min(seconds[1:]), "compile": max(seconds[0] - min(seconds[1:]), 0)}
+
+
+def rated(work: Callable[[], int], repeats: int = 3) -> Figures:
+    """The same, with the steps that the work says it has played."""
+    steps = []
+    return timed(lambda: steps.append(work()), repeats) | {"steps": steps[-1]}

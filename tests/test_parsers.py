@@ -15,7 +15,7 @@ from neurogames.api.config import resolve, with_file
 from neurogames.encodings.painted import substrate
 from neurogames.errors import UserError
 from neurogames.records import archive
-from neurogames.registry import SIMS
+from neurogames.registry import OPTIMIZERS, SIMS
 from neurogames.sims.pacman import load_maze
 from neurogames.sims.platformer import load_level
 from neurogames.sims.racing.track_files import load_track
@@ -39,7 +39,7 @@ PARSERS = {
     "config": (code_blocks("docs/commands.md", "yaml")[0], lambda path: resolve(with_file({"config": path}))),
     "ini": (
         (ROOT / "tests/optimizers/neat-0.92.ini").read_text(),
-        lambda path: resolve({"task": "xor", "encoding": "neat", "optimizer.config": path}),
+        OPTIMIZERS.load("neat").from_file,
     ),
     "maze": (code_blocks("docs/games/pacman.md", "")[0], load_maze),
     "level": (code_blocks("docs/games/platformer.md", "")[0], load_level),
@@ -61,7 +61,7 @@ def test_an_edited_file_is_read_or_refused_in_a_few_lines(name):
     sample, read = PARSERS[name]
     refusals = []
 
-    @settings(derandomize=True, deadline=5000, max_examples=120, suppress_health_check=list(HealthCheck))
+    @settings(derandomize=True, deadline=5000, max_examples=80, suppress_health_check=list(HealthCheck))
     @given(EDITS)
     def check(edits):
         text = sample

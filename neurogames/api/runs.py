@@ -16,7 +16,7 @@ from neurogames.api.config import (
     uses_geometry,
 )
 from neurogames.errors import UserError
-from neurogames.records import archive
+from neurogames.records.champion import load_champion
 from neurogames.records.folder import RunFolder
 
 if TYPE_CHECKING:
@@ -66,10 +66,7 @@ class Run:
     def stored_champion(self) -> dict[str, Any]:
         if not self.folder.champion.exists():
             raise UserError(f"{self.path} has no champion: the run has not finished a generation.")
-        stored = archive.load(self.folder.champion)
-        if missing := {"genome", "sim", "rules_version", "seat", "features", "actions", "generation"} - stored.keys():
-            raise archive.damaged(self.folder.champion, f"it lacks {min(missing)}")
-        return stored
+        return load_champion(self.folder.champion)
 
     @cached_property
     def _encoding_settings(self) -> Any:
@@ -98,10 +95,14 @@ class Run:
         return self.champion_in(self.encoding.space, f"{self.folder.champion} does not match config.yaml")
 
     def champion_in(self, space: "Space", complaint: str) -> "Genomes":
+        arrays = self.stored_champion["genome"]
         try:
-            return space.load(self.stored_champion["genome"])
-        except (ValueError, TypeError, AttributeError) as error:
+            genomes = space.load(arrays)
+            if len(genomes) != 1:
+                raise ValueError(f"it holds {len(genomes)} genomes")
+        except (ValueError, TypeError, LookupError) as error:
             raise UserError(f"{complaint}: {error}.") from error
+        return genomes
 
     @property
     def network(self) -> "Diagram":

@@ -32,4 +32,8 @@ class ArrayGenomes:
         wanted = {name: shape for name, (shape, _) in layout.items()}
         if found != wanted:
             raise ValueError(f"it holds the arrays {found}, but this network needs {wanted}")
+        if len({len(array) for array in arrays.values()}) > 1:
+            raise ValueError("its arrays are of different populations")
+        if not all(np.isfinite(array).all() for array in arrays.values()):
+            raise ValueError("it holds numbers that are not finite")
         return cls({name: arrays[name].astype(dtype) for name, (_, dtype) in layout.items()})

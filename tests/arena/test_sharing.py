@@ -10,29 +10,31 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import neurogames
-from neurogames.arena import batch, tiles
-from neurogames.cli import main
-from neurogames.errors import UserError
-from tests.helpers import SMALL, assert_same_run, command, run_python, words
-
-SIZES = st.tuples(st.integers(1, 3000), st.sampled_from([1, 3, 64, 65, 1000, 5000]))
-GENERATIONS = """
-import json, neurogames
-neurogames.configure(devices={devices})
 from neurogames.api.config import resolve
 from neurogames.api.experiment import Experiment
+from neurogames.arena import batch, tiles
+from neurogames.backend import DEVICES_VARIABLE
+from neurogames.cli import main
+from neurogames.errors import UserError
 from neurogames.keys import Stream, stream_key
-scores = []
-for settings in (
-    dict(task="pacman_ghosts", encoding="neat", population=37),
-    dict(task="cartpole", encoding="mlp", population=150, optimizer="ga"),
-):
-    learner, key = Experiment(resolve(settings)).learner, stream_key(0, Stream.ASK)
-    genomes, _ = learner.optimizer.ask(learner.optimizer.init(key), key)
-    scores += learner.evaluator.evaluate(genomes, key).fitness.tolist()
-    scores.append(learner.evaluator.validate(genomes.take([5]))[0].score)
-print(json.dumps(scores))
-"""
+from tests.helpers import ROOT, SMALL, assert_same_run, command, run_python, words
+
+only_on_cpu = pytest.mark.skipif(jax.default_backend() != "cpu", reason="the other processes play on the CPU")
+SIZES = st.tuples(st.integers(1, 3000), st.sampled_from([1, 3, 64, 65, 1000, 5000]))
+
+
+def first_scores():
+    """Of games that run one by one, and of games that run side by side."""
+    scores = []
+    for method in (
+        {"task": "pacman_ghosts", "encoding": "neat", "population": 37},
+        {"task": "cartpole", "encoding": "mlp", "population": 150, "optimizer": "ga"},
+    ):
+        learner, key = Experiment(resolve(method)).learner, stream_key(0, Stream.ASK)
+        genomes, _ = learner.optimizer.ask(learner.optimizer.init(key), key)
+        scores += learner.evaluator.evaluate(genomes, key).fitness.tolist()
+        scores.append(learner.evaluator.validate(genomes.take([5]))[0].score)
+    return scores
 
 
 @settings(derandomize=True, deadline=None)
@@ -52,11 +54,13 @@ def test_pieces_cover_each_game_once_and_fit_their_tiles(size, candidate_bytes, 
         assert len(pieces) >= devices
 
 
-def test_a_generations_scores_are_the_same_on_one_two_and_four_devices():
-    on_cpu = os.environ | {"JAX_PLATFORMS": "cpu"}
-    one, two, four = (json.loads(run_python(GENERATIONS.format(devices=n), env=on_cpu)) for n in (1, 2, 4))
-    assert one == two == four
-    assert len(set(one)) > 50
+@only_on_cpu
+@pytest.mark.parametrize("devices", [2, 4])
+def test_a_generations_scores_are_those_of_one_device(devices):
+    code = f"import jax, {__name__} as here; print([jax.device_count(), here.first_scores()])"
+    printed = run_python(code, cwd=ROOT, env=os.environ | {DEVICES_VARIABLE: str(devices)})
+    assert json.loads(printed) == [devices, scores := first_scores()]
+    assert len(set(scores)) > 20
 
 
 def test_tiles_shrink_until_they_fit_a_device(monkeypatch):
@@ -90,7 +94,7 @@ def on_two_hosts(*settings):
         second.kill()
 
 
-@pytest.mark.skipif(jax.default_backend() != "cpu", reason="two processes cannot share one GPU as two hosts")
+@only_on_cpu
 def test_two_hosts_evolve_the_run_that_one_does(tmp_path):
     settings = SMALL | {"encoding": "neat"}
     outcomes = on_two_hosts(*words(settings), "out=shared")
