@@ -7,6 +7,7 @@ import json
 import multiprocessing
 import os
 import sys
+import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -45,8 +46,9 @@ def _measure(name: str, all_compiled: Any, turn: Any, results: Any) -> None:
         if jax.default_backend() == "cpu":
             sys.exit("JAX sees no GPU.")
         for games in SIZES:
-            work = ROWS[name][1](games)
-            work()
+            work, start = ROWS[name][1](games), time.perf_counter()
+            steps = work()
+            print(f"{name}, {games:,} games: {steps:,} steps, {time.perf_counter() - start:.0f} s at first", flush=True)
             works.append(work)
     finally:
         all_compiled.wait()

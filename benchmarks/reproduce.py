@@ -29,8 +29,8 @@ def behaviour(row: Row) -> tuple[str, dict[str, int]]:
         versions[summary["task"]] = summary["rules_version"]
         config = resolve(as_settings(run))
         traces += [config.to_dict(), summary["baselines"], [(line["steps"], f"{line['mean']:.4g}") for line in metrics]]
-    if not row.runs:
-        traces.append((docs.ROOT / "neurogames" / "records" / "statistics.py").read_text("utf-8"))
+    files = (file for pattern in row.sources for file in sorted((docs.ROOT / "neurogames").glob(pattern)))
+    traces += [file.read_text("latin-1") for file in files]
     return hashlib.sha256(json.dumps([traces, versions]).encode()).hexdigest()[:16], versions
 
 

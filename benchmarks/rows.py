@@ -10,7 +10,7 @@ import numpy as np
 from scipy import stats
 
 import neurogames
-from benchmarks import action_rows, board_rows, endurance_rows
+from benchmarks import action_rows, board_rows, endurance_rows, planner_rows
 from benchmarks.docs import ROOT
 from benchmarks.running import Row, Table, as_settings, listed, train, trained
 from neurogames.api.config import uses_geometry
@@ -179,7 +179,7 @@ ROWS = {
     ),
     "double_pole": Row(scores, ("task=double_pole", "task=double_pole task.velocities=false"), seeds=2),
     "cartpole": Row(scores, ("task=cartpole encoding=neat", "task=cartpole encoding=mlp")),
-    "statistics": Row(simulated_statistics),
+    "statistics": Row(simulated_statistics, sources=("records/statistics.py",)),
     "pacman_coevolution": Row(
         coevolution,
         (f"{_GHOST_TASK} encoding=mlp task.episodes=0 task.peers=4 task.hall=4 steps=1e8 validate_every=20",),
@@ -202,4 +202,5 @@ ROWS = {
     **board_rows.ROWS,
     **action_rows.ROWS,
     **endurance_rows.ROWS,
+    **planner_rows.ROWS,
 }

@@ -20,6 +20,7 @@ _EXPORTS = {
     "moves": "api.positions",
     "play": "api.playing",
     "register": "registry",
+    "tune": "api.tuning",
     "visualize": "api.pictures",
 }
 __all__ = [
@@ -34,6 +35,7 @@ __all__ = [
     "moves",
     "play",
     "register",
+    "tune",
     "visualize",
 ]
 
@@ -47,6 +49,7 @@ if TYPE_CHECKING:
     from neurogames.api.playing import play
     from neurogames.api.positions import moves
     from neurogames.api.runs import load
+    from neurogames.api.tuning import tune
     from neurogames.backend import configure
     from neurogames.errors import UserError
     from neurogames.registry import register

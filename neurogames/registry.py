@@ -117,6 +117,9 @@ SIMS = Registry(
         "platformer": "platformer:Platformer",
         "racing": "racing:Racing",
         "space_battle": "space_battle:SpaceBattle",
+        "pendulum": "control.pendulum:Pendulum",
+        "double_integrator": "control.integrator:DoubleIntegrator",
+        "lunar_lander": "control.lander:LunarLander",
     },
 )
 TASKS = TaskRegistry(
@@ -137,6 +140,9 @@ TASKS = TaskRegistry(
         "racing_overtake": "racing:OvertakeTask",
         "space_battle": "space_battle:SpaceBattleTask",
         "space_battle_evolved": "space_battle:EvolvedTask",
+        "pendulum": "control:PendulumTask",
+        "double_integrator": "control:IntegratorTask",
+        "lunar_lander": "control:LanderTask",
     },
 )
 ENCODINGS = Registry(
@@ -190,6 +196,17 @@ PLAYERS = Registry(
         "mixed": "space_battle:Mixed",
         "material": "alphabeta:Material",
         "alphabeta": "alphabeta:AlphaBeta",
+        "lqr": "control:Lqr",
+        "rhea": "planning.settings:Rhea",
+        "rhga": "planning.settings:Rhga",
+        "rhca": "planning.settings:Rhca",
+        "hughes": "planning.settings:Hughes",
+        "olmcts": "planning.settings:OpenLoop",
+        "monte_carlo": "planning.settings:MonteCarlo",
+        "uct": "planning.settings:Uct",
+        "evo_p": "planning.settings:EvoP",
+        "evo_p@lunar_lander": "planning.settings:LanderEvoP",
+        "t_holop": "planning.settings:Holop",
     },
 )
 """NAME@SIM is what NAME means in that game."""

@@ -14,6 +14,7 @@ from neurogames.api.players import hire
 from neurogames.api.rivals import SecondPopulation
 from neurogames.api.runs import Run, describe_seat, load
 from neurogames.backend import device_name
+from neurogames.encodings import Genomes
 from neurogames.errors import UserError
 from neurogames.players import Entrant
 from neurogames.players.search import Search
@@ -50,7 +51,10 @@ class Experiment:
         evaluator = self._evaluator()
         self.learner = Evolution(optimizer, evaluator, self.encoding.space, run.seed)
         self._header = describe_seat(self.task) | {"config": self.stored_settings}
-        self.loop = Loop(self.learner, evaluator, self.encoding, self._header)
+        self.loop = Loop(self.learner, evaluator, self.encoding.space, self._size, self._header)
+
+    def _size(self, genome: Genomes) -> dict[str, Any]:
+        return dict(zip(("hidden", "links"), self.encoding.size(genome), strict=True))
 
     def _hire(self, player: str, sim: Sim, seat: int, search: Search | None = None) -> Entrant:
         """Notes which shipped champion is meant, so that the run keeps a copy as of any other run."""
@@ -133,7 +137,6 @@ class Experiment:
         if task.seen:
             seen = score_on_seen(task, seated, config.run.seed, max(champion.generation, 1))
             result |= {"training_score": seen, "gap": seen - result["score"]}
-        hidden, links = self.encoding.size(champion.genome)
         packages = ("jax", "numpy", "evosax", "neat-python")
         met_before = {*task.training.opponents, *task.validation.opponents}
         return {
@@ -156,7 +159,7 @@ class Experiment:
             "steps": progress.steps,
             "model_calls": progress.model_calls,
             "seconds": progress.seconds,
-            "champion": {"generation": champion.generation, "hidden": hidden, "links": links},
+            "champion": {"generation": champion.generation, **self._size(champion.genome)},
             **({"formulas": found} if (found := formulas(self.encoding, champion.genome, task)) else {}),
             "rules_version": task.sim.version,
             "versions": {

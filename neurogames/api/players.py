@@ -42,8 +42,14 @@ def hire(player: str, sim: "Sim", seat: int, search: "Search | None" = None) -> 
         able = ", ".join(able_players(sim, seat))
         raise UserError(f"{name} cannot play the {sim.seats[seat].name} seat of {sim.name}. Choices: {able}.")
     if hasattr(settings, "evaluator"):
-        return settings.build(sim, seat, search, hire(settings.evaluator, sim, seat))
+        return settings.build(sim, seat, search, _in_every_seat(settings.evaluator, sim, seat))
     return settings.build(sim, seat, search) if hasattr(settings, "depth") else settings.build(sim, seat)
+
+
+def _in_every_seat(player: str, sim: "Sim", seat: int) -> list["Entrant"]:
+    """It must be able to take `seat`. Any other that it cannot take goes to `random`."""
+    able = {seat, *seats_for(player, sim, None)}
+    return [hire(player if one in able else "random", sim, one) for one in range(len(sim.seats))]
 
 
 def able_players(sim: "Sim", seat: int) -> list[str]:

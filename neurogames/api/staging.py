@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from neurogames.api import champions
-from neurogames.api.config import Layer, as_given, check_keys, overlay, resolve
+from neurogames.api.config import Layer, as_given, check_keys, overlay, read_settings, resolve
 from neurogames.api.opponents import mention
 from neurogames.api.players import hire, names_a_run
 from neurogames.api.runs import Run, load
@@ -16,6 +16,8 @@ from neurogames.records.folder import is_run
 if TYPE_CHECKING:
     from neurogames.tasks import Task
 
+_TRAINING = frozenset({"task.episodes", "task.validation_episodes"})
+
 
 def player_name(player: str | Path | Run) -> str:
     if not isinstance(player, str | os.PathLike | Run):
@@ -23,12 +25,21 @@ def player_name(player: str | Path | Run) -> str:
     return os.fspath(player.path if isinstance(player, Run) else player)
 
 
+def with_task_file(given: Layer) -> Layer:
+    """Laid over the task of their `config=` file, if they name one. The rest of the file is for training."""
+    if (path := given.get("config")) is None:
+        return given
+    stored = read_settings(path)[0]
+    task = {key: value for key, value in stored.items() if key.partition(".")[0] == "task" and key not in _TRAINING}
+    return overlay(task, {key: value for key, value in given.items() if key != "config"})
+
+
 def split_settings(settings: Mapping[str, Any]) -> tuple[Layer, Layer]:
     """Those of the task, and the command's own."""
-    given = as_given(settings)
+    given = with_task_file(as_given(settings))
     layer = {key: value for key, value in given.items() if key.partition(".")[0] == "task"}
     check_keys(layer)
-    if unused := layer.keys() & {"task.episodes", "task.validation_episodes"}:
+    if unused := layer.keys() & _TRAINING:
         raise UserError(f"{min(unused)} is for training. The number of test games is episodes=.")
     return layer, {key: value for key, value in given.items() if key not in layer}
 

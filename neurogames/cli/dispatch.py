@@ -22,12 +22,13 @@ COMMANDS = {
     "visualize": "a run's curves, topologies, replay and report",
     "play": "play a champion or any player in the browser, or watch two",
     "league": "a round robin, with ratings",
+    "tune": "evolve a game's own parameters for skill depth",
     "export": "a champion as ONNX, one Python file or JSON",
     "moves": "a board position's legal moves, and perft",
     "uci": "a chess champion as an engine for any chess program",
     "list": "the tasks, encodings, optimizers and players, and their settings",
 }
-_SHARING = ("train", "evaluate", "league")
+_SHARING = ("train", "evaluate", "league", "tune")
 """The commands that share their games among the cores."""
 _HELP_WORDS = ("-h", "--help")
 

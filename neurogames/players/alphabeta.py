@@ -1,5 +1,6 @@
 """The player that searches, and the judges that it can search with."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
@@ -145,9 +146,9 @@ class AlphaBeta(_Searching):
 
     evaluator: str = setting("material", "a run folder, or material")
 
-    def build(self, sim: BoardGame, seat: int, usual: Search = ONE_PLY, source: Entrant | None = None) -> Entrant:
-        """`source` is the evaluator, seated."""
-        player, params = source or Material().build(sim, seat)
+    def build(self, sim: BoardGame, seat: int, usual: Search = ONE_PLY, evaluators: Sequence[Entrant] = ()) -> Entrant:
+        """`evaluators` has the evaluator in each seat."""
+        player, params = evaluators[seat] if evaluators else Material().build(sim, seat)
         if not isinstance(player, Searcher):
             raise UserError(f"alphabeta:evaluator={self.evaluator} names moves, and cannot judge positions.")
         return Entrant(Searcher(sim, seat, player.judge, self.limits(usual)), params)

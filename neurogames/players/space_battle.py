@@ -2,17 +2,16 @@
 
 import itertools
 from dataclasses import asdict, dataclass
-from functools import partial
 from typing import Any
 
 import jax.numpy as jnp
 import numpy as np
-from jax import Array, lax
+from jax import Array
 
-from neurogames.keys import quick_uniform
 from neurogames.players.choosing import best_legal
 from neurogames.players.contract import Entrant, Player
 from neurogames.players.habit import Habit
+from neurogames.players.one_of import one_of
 from neurogames.players.uniform import Random
 from neurogames.settings import setting
 from neurogames.sims import Sim
@@ -50,23 +49,6 @@ class Looker(Player):
 
         is_on_target = error[move] * distance[move] < params["spread"]
         return jnp.append(jnp.asarray(_MOVES)[move], is_on_target & (distance[move] < params["reach"])), memory
-
-
-@dataclass(frozen=True)
-class Mixture(Player):
-    """Is one of these players, which have no memory, for a whole game. Its params are theirs."""
-
-    players: tuple[Player, ...]
-
-    def uses_luck(self, params: Any) -> bool:
-        return True
-
-    def start(self, params: Any, key: Array) -> Array:
-        return (quick_uniform(key) * len(self.players)).astype(jnp.int32)
-
-    def act(self, params: Any, which: Array, rules: Rules, state: State, key: Array) -> tuple[Array, Array]:
-        acts = [partial(one.act, its, (), rules, state, key) for one, its in zip(self.players, params, strict=True)]
-        return lax.switch(which, acts)[0], which
 
 
 def _danger(start: physics.Vector, velocity: physics.Vector, ticks: Array) -> Array:
@@ -117,5 +99,4 @@ class Mixed(Idle):
     """Space Battle: random, rotate_and_shoot or one_step, drawn for each game."""
 
     def build(self, sim: Sim, seat: int) -> Entrant:
-        players, params = zip(*(one.build(sim, seat) for one in (Random(), RotateAndShoot(), OneStep())), strict=True)
-        return Entrant(Mixture(sim, seat, players), params)
+        return one_of([one.build(sim, seat) for one in (Random(), RotateAndShoot(), OneStep())])

@@ -3,13 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
-import jax.numpy as jnp
 from jax import Array
 
 from neurogames.keys import quick_uniform
-from neurogames.players.choosing import draw
 from neurogames.players.contract import Entrant, Player
-from neurogames.sims import Buttons, Discrete, Sim
+from neurogames.players.genes import action_of, gene_shape
+from neurogames.sims import Sim
 from neurogames.sims.boards import BoardGame
 
 
@@ -20,14 +19,8 @@ class UniformPlayer(Player):
         return isinstance(self.sim, BoardGame)
 
     def act(self, params: Any, memory: Any, rules: Any, state: Any, key: Array) -> tuple[Array, Any]:
-        seat = self.sim.seats[self.seat]
-        uniform = quick_uniform(key, seat.idle_action().shape)
-        if isinstance(self.sim, BoardGame):
-            index = (uniform * self.sim.count(state.board)).astype(jnp.int32)
-            return self.sim.action(state.board, index), memory
-        if isinstance(seat.actions, Discrete):
-            return draw(self.sim.legal(rules, state, self.seat), uniform), memory
-        return uniform < 0.5 if isinstance(seat.actions, Buttons) else 2 * uniform - 1, memory
+        genes = quick_uniform(key, gene_shape(self.sim, self.seat))
+        return action_of(self.sim, self.seat, rules, state, genes), memory
 
 
 @dataclass(frozen=True)

@@ -137,6 +137,14 @@ class Sim(ABC):
         chair = self.seats[seat]
         return jnp.ones((*chair.unit_shape, len(chair.actions.names)), bool)
 
+    def heuristic(self, rules: Any, state: Any, seat: int) -> Array:
+        """What a planner adds to the seat's rewards for reaching this state, which may be the game's last."""
+        return jnp.float32(0)
+
+    def determinize(self, rules: Any, state: Any, seat: int, key: Array) -> Any:
+        """A state that the seat cannot tell from this one, with whatever is hidden from it drawn anew."""
+        return state
+
     def geometry(self, seat: int) -> Geometry | None:
         """The places of the seat's features and actions, if they have any."""
         return None

@@ -84,6 +84,7 @@ class Task:
     seen: Stage | None = None  # the training episodes under the test's conditions, to report the gap between the two
     own_baselines: Mapping[str, Entrant] = field(default_factory=dict)  # those that are no PLAYER
     audit: Callable[[Entrant], dict[str, int]] | None = None  # exact counts about a tested player
+    margin: Callable[[Games], np.ndarray] | None = None  # a finer measure of skill than the score, for `tune`
 
     @property
     def sim(self) -> Sim:

@@ -1,7 +1,7 @@
 """Duels in space, against scripts or other candidates."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
@@ -33,6 +33,8 @@ _DEFAULT = Preset(
     {"encoding": "mlp", "population": 64, "steps": 120_000_000, "validate_every": 10},
     optimizers=for_neat({"target_species": 3, **for_weights_and_biases(init_stdev=0.3, mutate_power=0.15)}),
 )
+_WINNERS_BONUS = 1000
+_CELLS = [f"hole_{cell + 1}" for cell in range(LARGEST_GRID**2)]
 _CLEAR_LEAD = 500.0
 """Points. Fitness grows with the lead, and ever more slowly beyond this."""
 
@@ -46,6 +48,7 @@ class SpaceBattleTask(TwoPlayerTask):
     """Outshoot another ship on a field that wraps round."""
 
     training_only: ClassVar[tuple[str, ...]] = (*TwoPlayerTask.training_only, "training_ticks")
+    play_testers: ClassVar[tuple[str, ...]] = ("rotate_and_shoot", "one_step", "rhea")
     presets: ClassVar[Mapping[str, Preset]] = {
         "quick": _DEFAULT.but({"steps": 1_000_000, "task.episodes": 4, "task.validation_episodes": 50}),
         "default": _DEFAULT,
@@ -56,6 +59,7 @@ class SpaceBattleTask(TwoPlayerTask):
     episodes: int = training_games(8)
     max_ticks: int = _whole(1000, "the length of a game", 1, 100_000)
     training_ticks: int | None = setting(None, "another length for training games", low=1, high=100_000)
+    weapons: bool = setting(True, "if false, the first ship to get on the other's tail wins")
     lives: int = _whole(20, "the game ends when a ship has been hit so often", 1, 100_000)
     missiles: int = _whole(100, "each ship's stock at the start", 0, 100_000)
     turn: float = setting(10.0, "degrees a tick", low=0, high=90)
@@ -76,12 +80,13 @@ class SpaceBattleTask(TwoPlayerTask):
 
     def _stage(self, hire: Hire, opponent: str | None, episodes: int, ticks: int | None = None) -> Stage:
         hazards, missiles_a_shot = self.hazards(), 2 if self.missile == "twin" else 1
-        sim = SpaceBattle(slots_for(self.missile_lifetime, self.missile_cooldown, missiles_a_shot), hazards is not None)
+        slots = slots_for(self.missile_lifetime, self.missile_cooldown, missiles_a_shot) if self.weapons else 1
+        sim = SpaceBattle(slots, hazards is not None, self.weapons)
         rules = Rules(
             swapped=np.bool_(False),
             max_ticks=np.int32(ticks or self.max_ticks),
-            lives=np.int32(self.lives),
-            missiles=np.int32(self.missiles),
+            lives=np.int32(self.lives if self.weapons else 1),
+            missiles=np.int32(self.missiles if self.weapons else 0),
             turn=np.float32(math.radians(self.turn)),
             thrust=np.float32(self.thrust),
             top_speed=np.float32(self.top_speed),
@@ -117,6 +122,7 @@ class SpaceBattleTask(TwoPlayerTask):
             score_name="share of wins plus half the draws",
             metrics=metrics,
             baselines=("idle", "random", "rotate_and_shoot", "one_step"),
+            margin=lambda games: games.facts["lead"] / 100 + _WINNERS_BONUS * np.sign(games.facts["lead"]),
             contest=schedule and Contest(pairings, schedule, lambda games: -_fitness(games)),
         )
 
@@ -128,6 +134,24 @@ def _fitness(games: Games) -> np.ndarray:
 @dataclass(frozen=True)
 class EvolvedTask(SpaceBattleTask):
     """Space Battle with black holes, bombs and supply packs, and heavier ships."""
+
+    space: ClassVar[Mapping[str, Sequence[Any]]] = {
+        "missile_speed": range(1, 11),
+        "missile_cooldown": range(1, 10),
+        "missile_radius": range(2, 11, 2),
+        "missile_lifetime": range(40, 161, 20),
+        "missile": MISSILE_KINDS,
+        "bomb_radius": range(10, 51, 10),
+        "grid": range(1, LARGEST_GRID + 1),
+        **dict.fromkeys(_CELLS, (0, 1)),
+        "hole_radius": range(25, 201, 25),
+        "hole_force": range(4),
+        "hole_penalty": range(10),
+        "safe_zone": (0, 10, 20),
+        "pack_lifetime": (400, 500, 600),
+        "pack_cooldown": (200, 250, 300),
+        "opponent": ("rotate_and_shoot", "idle", "random", "one_step", "rhea", "olmcts"),
+    }
 
     max_ticks: int = _whole(2000, "the length of a game", 1, 100_000)
     lives: int = _whole(1000, "the game ends when a ship has been hit so often", 1, 100_000)
@@ -144,7 +168,14 @@ class EvolvedTask(SpaceBattleTask):
     pack_lifetime: int = _whole(500, "ticks for which a pack of missiles waits", 1, 100_000)
     pack_cooldown: int = _whole(250, "ticks from one pack's end to the next", 1, 100_000)
 
+    def settings_at(self, point: dict[str, Any]) -> dict[str, Any]:
+        """A grid takes as many of the sixteen switches as it has cells."""
+        switches = [point[cell] for cell in _CELLS if cell in point][: point.get("grid", self.grid) ** 2]
+        return {key: value for key, value in point.items() if key not in _CELLS} | {"holes": switches or self.holes}
+
     def hazards(self) -> Hazards:
+        if not self.weapons:
+            raise UserError("task.weapons=false is for space_battle, which has no packs of missiles.")
         cells = np.arange(LARGEST_GRID**2)
         if len(self.holes) != self.grid**2:
             raise UserError(

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
 from neurogames import hosts
-from neurogames.encodings import Encoding, Genomes
+from neurogames.encodings import Genomes, Space
 from neurogames.records import archive
 from neurogames.records.folder import RunFolder
 from neurogames.training.evaluator import Champion, Evaluator, challenged
@@ -37,10 +37,21 @@ class Budget(NamedTuple):
 
 
 class Loop:
-    """`header` goes into every champion and checkpoint, to say what they are of."""
+    """`header` goes into every champion and checkpoint, to say what they are of.
 
-    def __init__(self, learner: Learner, evaluator: Evaluator, encoding: Encoding, header: dict[str, Any]) -> None:
-        self._learner, self._evaluator, self._encoding, self._header = learner, evaluator, encoding, header
+    `describe` gives the metrics of a generation's best genome.
+    """
+
+    def __init__(
+        self,
+        learner: Learner,
+        evaluator: Evaluator,
+        space: Space,
+        describe: Callable[[Genomes], dict[str, Any]],
+        header: dict[str, Any],
+    ) -> None:
+        self._learner, self._evaluator, self._header = learner, evaluator, header
+        self._space, self._describe = space, describe
         self._state: Any = None
         self._champion: Champion | None = None
         self.progress = Progress()
@@ -55,7 +66,7 @@ class Loop:
         self._evaluator.unpack(checkpoint["evaluator"])
         self.progress = Progress(**checkpoint["progress"])
         if stored := checkpoint["champion"]:
-            self._champion = Champion.unpack(stored, self._encoding.space)
+            self._champion = Champion.unpack(stored, self._space)
 
     def is_over(self, budget: Budget) -> bool:
         return self.progress.solved or (self.progress.generation > 0 and budget.spent(self.progress) >= 1)
@@ -105,7 +116,6 @@ class Loop:
             elif progress.generation == 1 or progress.generation % validate_every == 0:
                 self._champion, validation = self._contest(self._learner.candidates(self._state), self._champion)
         folder.add_history(progress.generation, advance.best.arrays())
-        hidden, links = self._encoding.size(advance.best)
         return {
             "generation": progress.generation,
             "evaluations": progress.evaluations,
@@ -115,8 +125,7 @@ class Loop:
             **self._evaluator.report(),
             "validation": validation,
             "champion": self._champion.merit.score if self._champion else None,
-            "hidden": hidden,
-            "links": links,
+            **self._describe(advance.best),
             "seconds": advance.seconds,
         }
 

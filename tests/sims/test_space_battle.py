@@ -108,6 +108,29 @@ def test_games_agree_with_the_twin_and_seats_are_symmetric(name):
     assert packs > 0 or name != "bombs"
 
 
+def test_without_weapons_the_ship_on_the_others_tail_wins():
+    settings, rng = SpaceBattleTask(weapons=False, top_speed=3), np.random.default_rng(0)
+    sim, rules = game_of(settings)
+    start, step, leads = jax.device_get(sim.init(rules, KEY)), jax.jit(sim.step), []
+    gap = twin.way(*(complex(ship.x, ship.y) for ship in start.ships))
+    assert [np.cos(ship.heading - np.angle(gap)) for ship in start.ships] == pytest.approx([-1, 1])
+    for _ in range(300):
+        bearing, distance, actions = rng.uniform(0, 7), rng.uniform(50, 120), rng.random((2, 4)) < 0.5
+        places = (630, 10), (630 + distance * np.cos(bearing), 10 + distance * np.sin(bearing))
+        headings = bearing + np.pi * rng.integers(2) + rng.normal(0, 0.25, 2)
+        ships = tuple(
+            ship._replace(x=np.float32(x % 640), y=np.float32(y % 480), heading=np.float32(heading))
+            for ship, (x, y), heading in zip(start.ships, places, headings, strict=True)
+        )
+        game = twin_of(settings, start._replace(ships=ships))
+        game.step(actions.tolist(), None)
+        after, rewards = jax.device_get(step(rules, start._replace(ships=ships), tuple(actions), KEY))
+        assert_alike(game, twin_of(settings, after))
+        assert (game.ending == "destroyed") == (rewards[0] != 0)
+        leads.append(float(rewards[0]))
+    assert set(leads) == {-100, 0, 100}
+
+
 def test_nothing_passes_through_a_ship_at_top_speed():
     settings = SpaceBattleTask(top_speed=40, missile_speed=40, missile_radius=0)
     sim, rules = game_of(settings)

@@ -22,6 +22,12 @@ def closest(start, motion):
     return abs(start + motion * min(max(-dot(start, motion) / abs(motion) ** 2, 0), 1)) if motion else abs(start)
 
 
+def is_on_tail(ship, enemy):
+    gap = way(ship.place + ship.motion, enemy.place + enemy.motion)
+    angles = (cmath.phase(gap * cmath.rect(1, -one.heading)) for one in (ship, enemy))
+    return abs(gap) < 100 and all(abs(angle) < math.acos(0.95) for angle in angles)
+
+
 @dataclass
 class Missile:
     place: complex
@@ -62,6 +68,8 @@ class Game:
             self.pilot(ship, *buttons)
         self.collide(*self.ships)
         hits = [hit for owner, target in (self.ships, self.ships[::-1]) for hit in self.fly(owner, target)]
+        if not self.rules.weapons:
+            hits = [target for owner, target in (self.ships, self.ships[::-1]) if is_on_tail(owner, target)]
         if self.is_evolved:
             self.supply(next_pack)
         for ship, other in (self.ships, self.ships[::-1]):

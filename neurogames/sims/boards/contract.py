@@ -16,6 +16,8 @@ from neurogames.sims.controls import Choice
 LOST = 1
 """The ending in which the side to move has lost. Those after it are draws, and the last is the move cap."""
 
+_HALF_A_WIN = 3.0
+
 
 class Rules(NamedTuple):
     first_seat: Any = np.int32(0)  # the seat that has colour 0
@@ -153,6 +155,11 @@ class BoardGame(Sim):
 
     def observe(self, rules: Rules, state: State, seat: int) -> Array:
         return self.features(state.board, seat ^ rules.first_seat)
+
+    def heuristic(self, rules: Rules, state: State, seat: int) -> Array:
+        """A lead in material, worth less than a win."""
+        lead = self.material(state.board, seat ^ rules.first_seat)
+        return jnp.where(self.ending(rules, state) == RUNNING, lead / (abs(lead) + _HALF_A_WIN), 0.0)
 
     def facts(self, rules: Rules, state: State) -> dict[str, Array]:
         """The first seat's lead in material."""

@@ -108,6 +108,10 @@ class Pacman(Sim):
         ending = jnp.where(state.eaten == rules.pellet_count, CLEARED, ending)
         return jnp.where(state.caught, CAUGHT, ending)
 
+    def heuristic(self, rules: Rules, state: State, seat: int) -> Array:
+        """To be caught costs Pac-Man the pellets that are left."""
+        return jnp.where(state.caught & (seat == 0), -state.pellets.sum(dtype=jnp.float32), 0.0)
+
     def observe(self, rules: Rules, state: State, seat: int) -> Array:
         if seat == PACMAN_SEAT:
             features = senses.pacman_features(rules, state)

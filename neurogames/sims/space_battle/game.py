@@ -14,6 +14,7 @@ from neurogames.sims.fence import kept
 from neurogames.sims.space_battle import physics, senses
 from neurogames.sims.space_battle.drawing import draw
 from neurogames.sims.space_battle.physics import Vector
+from neurogames.sims.space_battle.prospects import prospects
 from neurogames.sims.space_battle.state import (
     HEIGHT,
     HIT_POINTS,
@@ -43,10 +44,14 @@ def slots_for(lifetime: int, cooldown: int, missiles_a_shot: int) -> int:
 
 @dataclass(frozen=True)
 class SpaceBattle(Sim):
-    """`slots` is from `slots_for`. If `evolved`, the rules have `hazards`. The reward is the change in the lead."""
+    """`slots` is from `slots_for`. If `evolved`, the rules have `hazards`. The reward is the change in the lead.
+
+    If not `armed`, the ships start back to back, and to be on the other's tail is a hit.
+    """
 
     slots: int = 16
     evolved: bool = False
+    armed: bool = True
 
     name: ClassVar[str] = "space_battle"
     version: ClassVar[int] = 1
@@ -67,6 +72,8 @@ class SpaceBattle(Sim):
         bearing, gap = 2 * jnp.pi * bearing, near + (far - near) * gap
         places = [(x * WIDTH, y * HEIGHT)]
         places += [physics.wrapped(x * WIDTH + gap * jnp.cos(bearing), y * HEIGHT + gap * jnp.sin(bearing))]
+        if not self.armed:
+            headings = [bearing / (2 * jnp.pi) + turns for turns in (0.5, 0)]
         nil, zero = jnp.float32(0), jnp.int32(0)
         first, second = (
             Ship(*place, nil, nil, 2 * jnp.pi * heading, rules.lives, zero, rules.missiles, zero, zero)
@@ -94,6 +101,9 @@ class SpaceBattle(Sim):
         moves = kept([physics.bounced(ships[own], wishes[own], ships[other], wishes[other]) for own, other in seats])
         flights = kept([physics.flown(rules, missiles[own], *moves[own], *moves[other]) for own, other in seats])
         hits = [flights[other][1] + flights[own][2] for own, other in seats]  # taken
+        if not self.armed:
+            moved = [ship._replace(x=ship.x + dx, y=ship.y + dy) for ship, (dx, dy) in moves]
+            hits = [physics.is_on_tail(moved[other], moved[own]).astype(jnp.int32) for own, other in seats]
 
         ships, pack = [ship for ship, _ in moves], state.pack
         if rules.hazards and pack:
@@ -113,6 +123,9 @@ class SpaceBattle(Sim):
 
     def observe(self, rules: Rules, state: State, seat: int) -> Array:
         return senses.features(rules, state, seat)
+
+    def heuristic(self, rules: Rules, state: State, seat: int) -> Array:
+        return jnp.where(self.ending(rules, state) == RUNNING, prospects(rules, state, seat, self.armed), 0.0)
 
     def facts(self, rules: Rules, state: State) -> dict[str, Array]:
         """From the first seat's side."""

@@ -21,6 +21,7 @@ from neurogames.sims.space_battle.state import (
 )
 
 TWIN_ANGLE = math.radians(45)
+TAIL_RANGE, TAIL_COSINE = 100.0, 0.95
 Vector = tuple[Array, Array]
 
 
@@ -38,6 +39,14 @@ def passes_within(start: Vector, motion: Vector, radius: Array | float) -> Array
     (x, y), (dx, dy) = start, motion
     closest = jnp.clip(-(x * dx + y * dy) / jnp.maximum(dx**2 + dy**2, 1e-12), 0, 1)
     return (x + closest * dx) ** 2 + (y + closest * dy) ** 2 < radius**2
+
+
+def is_on_tail(ship: Ship, enemy: Ship) -> Array:
+    """Whether the ship is inside the cone behind the enemy, and has the enemy inside a like cone ahead."""
+    x, y = offset(ship.x, ship.y, enemy.x, enemy.y)
+    distance = jnp.sqrt(x**2 + y**2)
+    ahead, away = (x * jnp.cos(one.heading) + y * jnp.sin(one.heading) for one in (ship, enemy))
+    return (distance < TAIL_RANGE) & (jnp.minimum(ahead, away) > TAIL_COSINE * distance)
 
 
 def steered(rules: Rules, ship: Ship, controls: Controls) -> Ship:
