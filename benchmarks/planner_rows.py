@@ -42,9 +42,8 @@ def tails(row: Row) -> Table:
     lines = [["Against", *(f"`{ship}`" for ship in SHIPS)]]
     for opponent, published in _PUBLISHED_TAILS.items():
         scores = (neurogames.evaluate(ship, task=task, opponent=opponent, episodes=100)["score"] for ship in SHIPS)
-        lines.append(
-            [f"`{opponent}`", *(f"{ours:.3f} ({paper:.3f})" for ours, paper in zip(scores, published, strict=True))]
-        )
+        cells = (f"{ours:.3f} ({paper:.3f})" for ours, paper in zip(scores, published, strict=True))
+        lines.append([f"`{opponent}`", *cells])
     return lines
 
 
@@ -76,7 +75,8 @@ def _against_openspiel(episode: int) -> float:
     while not state.is_terminal():
         mover = int(ours.to_move[1])
         ours.turn({1: np.int32(bot.step(state))} if mover else None)
-        assert (action := int(ours.position.actions[mover])) in state.legal_actions()
+        action = int(ours.position.actions[mover])
+        assert action in state.legal_actions()
         state.apply_action(action)
     assert not ours.is_running
     return (state.returns()[episode % 2] + 1) / 2

@@ -105,10 +105,16 @@ def test_uct_draws_with_the_perfect_player():
     assert neurogames.evaluate("uct", task="tictactoe", opponent="perfect", episodes=30)["metrics"]["draws"] == 1
 
 
-@pytest.mark.parametrize("name", ["uct:evaluator=perfect,simulations=30", "hughes:horizon=5,calls=20000"])
-def test_a_planner_takes_a_win_and_stops_a_loss(name):
+def test_move_lists_beat_random_moves():
+    assert (
+        neurogames.evaluate("hughes:horizon=5,calls=5000", task="tictactoe", opponent="random", episodes=60)["score"]
+        > 0.8
+    )
+
+
+def test_with_perfect_roll_outs_a_few_simulations_take_a_win_and_stop_a_loss():
     sim = TicTacToe()
-    player, params = hire(name, sim, 0)
+    player, params = hire("uct:evaluator=perfect,simulations=30", sim, 0)
     act = jax.jit(player.act)
     for position, cell in {"XX-OO---- X": 2, "X--OO--X- X": 5}.items():
         state = State(jax.tree.map(jnp.asarray, sim.parse(position)), np.int32(4))

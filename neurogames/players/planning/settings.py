@@ -120,7 +120,7 @@ class Rhca(Rhga):
 class Hughes(Rhca):
     """Board games: two populations of move lists play each other to the end, with no evaluation of positions."""
 
-    calls: int = _calls(200_000)
+    calls: int = _calls(100_000)
     discount: float = _discount(0.98)
     horizon: int = _horizon(100)
     population: int = _population(20)
