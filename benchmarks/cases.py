@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.board_cases import paper_generations, random_openspiel, random_ours, random_pgx
+from benchmarks.planner_cases import decision, simulations_openspiel, simulations_ours
 from benchmarks.timing import REPEATS, Figures, rated, timed
 from neurogames import backend
 
@@ -220,6 +221,7 @@ CASES: dict[str, Callable[..., Figures]] = {
     for case in (
         *(pacman_ours, pacman_plain, genetics, cartpole_ours, cartpole_peer),
         *(random_ours, random_pgx, random_openspiel, paper_generations),
+        *(decision, simulations_ours, simulations_openspiel),
         *(action, crowd, large_generation),
     )
 }

@@ -152,6 +152,27 @@ def scaling() -> Table:
     return rows
 
 
+def decisions() -> Table:
+    games = {
+        "space_battle": ("rhea", "rhga", "rhca", "olmcts", "monte_carlo"),
+        "othello": ("uct",),
+        "checkers": ("hughes",),
+        "pendulum": ("evo_p", "t_holop"),
+    }
+    rows = [["Player", "Task", "Milliseconds"]]
+    for task, players in games.items():
+        rows += [[f"`{one}`", f"`{task}`", f"{1000 * case('decision', one, task)['seconds']:.1f}"] for one in players]
+    return rows
+
+
+def simulations() -> Table:
+    ours, peer = _rate(case("simulations_ours")), _rate(case("simulations_openspiel"))
+    return [
+        ["Simulations a second", "OpenSpiel's", "Ratio"],
+        [f"{ours:,.0f}", f"{peer:,.0f}", f"**{ours / peer:.0f}x**"],
+    ]
+
+
 def crowds() -> Table:
     sizes = 1000, 10_000, 100_000
     rows = [["Steps a second on one core", *(f"{games:,} games" for games in sizes), "Peak memory"]]
@@ -215,6 +236,7 @@ def main(names: list[str]) -> None:
             },
             "board": {"boards": boards, "searches": searches},
             "action": {"twins": twins},
+            "planning": {"decisions": decisions, "simulations": simulations},
             "scale": {"crowds": crowds, "cores": lambda: cores(Path(scratch))},
             "play": {"frames": frames},
         }
