@@ -22,6 +22,14 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+@pytest.fixture(autouse=True, scope="session")
+def _short_replays():
+    """Drawing the usual 300 frames would take a tenth of the tests' time."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr("neurogames.api.pictures.MOST_FRAMES", 25)
+        yield
+
+
 @pytest.fixture(scope="session")
 def finished_run(tmp_path_factory):
     """A small NEAT run with its pictures. Copy it before changing it."""

@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from benchmarks import docs, reproduce
+from benchmarks import docs, reproduce, study
 from benchmarks.rows import ROWS
 from neurogames.api.config import flatten, resolve
 from neurogames.api.yaml_files import read_yaml
@@ -28,6 +28,11 @@ def test_the_docs_show_each_rows_stored_result_for_todays_rules(name):
     assert shown == [reproduce.rendered(name) + "\n"]
     stored = json.loads((reproduce.RESULTS / f"{name}.json").read_text())["rules_version"]
     assert stored == {task: build_task(task).sim.version for task in stored}
+
+
+def test_the_readme_shows_the_published_comparisons_for_todays_rules():
+    assert docs.block("study").search((docs.ROOT / "README.md").read_text())[2] == study.table() + "\n"
+    assert sum(file.stat().st_size for file in study.PUBLISHED.parent.rglob("*")) < 15e6
 
 
 @pytest.mark.parametrize("sim", SIMS.names())

@@ -17,7 +17,7 @@ def overview_figure(results: Sequence[dict[str, Any]], names: Sequence[str]) -> 
     """A method has the colour of its place in `names`, in every panel."""
     columns = min(len(results), _COLUMNS)
     rows = -(-len(results) // columns)
-    sheet = Figure(figsize=(3.7 * columns, 3.2 * rows + 0.3), dpi=110, layout="constrained")
+    sheet = Figure(figsize=(3.7 * columns + 0.8, 3.2 * rows + 0.4), dpi=110, layout="constrained")
     for place, result in enumerate(results, start=1):
         axes, methods = sheet.add_subplot(rows, columns, place), result["methods"]
         final_scores(axes, methods, [SERIES[names.index(method["name"])] for method in methods])
@@ -27,5 +27,5 @@ def overview_figure(results: Sequence[dict[str, Any]], names: Sequence[str]) -> 
         charts.style(axes, result["task"], "", textwrap.fill(result["score_name"], 40))
         charts.baseline_lines(axes, scripts)
     title = "Test scores at equal steps: each seed, the interquartile mean and its 95% interval. Dotted: scripts."
-    sheet.suptitle(title, x=0.005, ha="left", fontsize=11, color=MUTED)
+    sheet.suptitle(textwrap.fill(title, 52 * columns), x=0.005, ha="left", fontsize=11, color=MUTED)
     return charts.png(sheet)

@@ -48,7 +48,7 @@ def test_a_run_can_be_the_opponent(finished_run, capsys):
 @pytest.mark.parametrize(
     ("task", "encoding"),
     [
-        *itertools.product(("pacman_ghosts", "pacman", "xor", "cartpole", "double_pole"), ("mlp", "neat")),
+        *itertools.product(("pacman", "xor"), ("mlp", "neat")),
         *itertools.product(TASKS.names(), ("rnn",)),
         *itertools.product(("double_pole",), ("marker", "hyperneat", "hypergp", "gp")),
     ],

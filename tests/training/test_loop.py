@@ -37,9 +37,9 @@ def test_a_longer_budget_goes_on_as_if_it_had_been_there_from_the_start(method):
     assert_same_run(neurogames.evolve(resume="short", generations=8), neurogames.evolve(**SMALL | method))
 
 
-@pytest.mark.parametrize("method", METHODS[:2])
-def test_a_run_killed_at_random_moments_resumes_exactly(method):
-    settings = SMALL | method | {"generations": 150, "checkpoint_seconds": 0.05}
+def test_a_run_killed_at_random_moments_resumes_exactly():
+    """`make reproduce ROWS=kills` does this fifty times, with every kind of genome."""
+    settings = SMALL | {"encoding": "neat", "generations": 150, "checkpoint_seconds": 0.05}
     rng, arguments = random.Random(0), ["train", *words(settings), "out=broken"]
     for lines in (rng.randrange(1, 40), rng.randrange(50, 90)):
         process = start_and_wait(arguments, lines)
