@@ -4,6 +4,7 @@ A name is only text until the user gives it directly, on a command line or in a 
 run folder can make code run.
 """
 
+import copy
 import hashlib
 import importlib.machinery
 import importlib.util
@@ -55,11 +56,26 @@ def admit(given: Any) -> Any:
             target = local_path(found[1]).resolve()
     elif callable(given) or hasattr(given, "step"):
         name = IN_MEMORY + getattr(given, "__name__", type(given).__name__)
+        target = copy.copy(given) if _can_change(given) else given
     else:
         return given
     _admitted.pop(name, None)
     _admitted[name] = target
     return name
+
+
+def _can_change(thing: Any) -> bool:
+    """Compiled code is kept by a game's identity, so one that may have changed since needs a new one."""
+    is_frozen = getattr(getattr(thing, "__dataclass_params__", None), "frozen", False)
+    return hasattr(thing, "step") and not isinstance(thing, type | ModuleType) and not is_frozen
+
+
+def fields_of(name: object) -> set[str]:
+    """Those whose values came with a game that was given as an object."""
+    game = _admitted.get(name) if isinstance(name, str) and name.startswith(IN_MEMORY) else None
+    if not hasattr(game, "step") or isinstance(game, type):
+        return set()
+    return {*getattr(game, "__dataclass_fields__", ()), *["max_steps"] * hasattr(game, "max_steps")}
 
 
 def _target(name: str, key: str) -> Any:
@@ -108,4 +124,5 @@ def _module(path: Path) -> ModuleType:
                 raise
             finally:
                 sys.path.remove(str(path.parent))
+            sys.path.append(str(path.parent))  # For the imports inside its functions.
     return sys.modules[name]

@@ -160,7 +160,8 @@ def overlay(below: Layer, above: Layer) -> Layer:
         dropped.add("optimizer")
     if any(above.get(key) is not None for key in BUDGET):
         dropped.update(BUDGET)
-    kept = {key: value for key, value in below.items() if key.partition(".")[0] not in dropped}
+    brought = {f"task.{field}" for field in own_code.fields_of(above.get("task"))}
+    kept = {key: value for key, value in below.items() if key.partition(".")[0] not in dropped and key not in brought}
     return kept | {key: value for key, value in above.items() if value is not None or key not in PARTS}
 
 
@@ -218,11 +219,11 @@ def resolve(given: Layer) -> Config:
     run = replace(make_settings(RunSettings, _top_level(layer)), preset=preset_name)
     if all(getattr(run, key) is None for key in BUDGET):
         raise UserError("a run needs a budget: generations=, steps= or minutes=.")
-    task, network, search = (_self_contained(part_of(part, layer)) for part in PARTS)
+    task, network, search = (self_contained(part_of(part, layer)) for part in PARTS)
     return Config(run, task, network, search, file_shape, fitness.checked(layer.get(fitness.KEY)))
 
 
-def _self_contained(part: Part) -> Part:
+def self_contained(part: Part) -> Part:
     """With the text of any file that its settings name."""
     return part._replace(settings=part.settings.self_contained()) if hasattr(part.settings, "self_contained") else part
 

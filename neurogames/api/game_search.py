@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-import numpy as np
-
 from neurogames.api.config import Layer
 from neurogames.api.game_space import GameSpace
 from neurogames.encodings import Genomes
@@ -26,7 +24,7 @@ class GameSearch:
     def __init__(self, layer: Layer, listed: dict[str, Any], options: "TuneSettings") -> None:
         self._options = options
         self.space = space = GameSpace(layer, listed, options.players, options.calls)
-        space.game(space.choices.genomes(np.zeros(len(space.values))))  # It checks the players.
+        space.check()
         self._tuner = TUNERS[options.tuner](space.choices)
         evaluator = DepthEvaluator(space.game, options.matches, options.seed)
         learner = Tuning(self._tuner, evaluator, space.choices, options.seed)
@@ -61,7 +59,7 @@ class GameSearch:
             "seconds": progress.seconds,
             "matches": options.test_matches,
             "depth": float(depth(results).mean()),
-            "ci95": list(mean_interval(depth(results))),
+            "ci95": list(mean_interval(depth(results), may_be_shares=False)),
             "players": [{"name": name, "skill": skill} for name, skill in means],
             "game": self.space.section(genome),
         }

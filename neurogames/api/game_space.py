@@ -5,8 +5,10 @@ from dataclasses import asdict, fields, replace
 from functools import cache
 from typing import Any
 
-from neurogames.api.config import Layer, part_of
-from neurogames.api.players import hire, names_a_run
+import numpy as np
+
+from neurogames.api.config import Layer, part_of, section, self_contained
+from neurogames.api.players import hire, names_a_run, rejoined
 from neurogames.encodings import Genomes
 from neurogames.encodings.choices import Choices
 from neurogames.errors import UserError, quote
@@ -24,24 +26,42 @@ class GameSpace:
     """`listed` takes the place of the task's own `space`. A setting that `layer` fixes is not searched."""
 
     def __init__(self, layer: Layer, listed: dict[str, Any], players: Sequence[str], calls: int) -> None:
-        self.name, self._settings = part_of("task", layer)
+        self.name, self._settings = self_contained(part_of("task", layer))
+        self._given = section(layer, "task").keys()
+        if unused := self._given & {"fitness", "test_opponent"}:
+            raise UserError(f"tune scores a game by its own players and opponent, so it takes no task.{min(unused)}.")
         declared = getattr(self._settings, "space", {})
         values = {key: self._values(key, value) for key, value in listed.items()} or declared
-        self.values = {key: list(some) for key, some in values.items() if key in listed or f"task.{key}" not in layer}
+        self.values = {key: list(some) for key, some in values.items() if key in listed or not self._fixes(key)}
         if not self.values:
             raise UserError(f"{self.name} has no space to search. List a setting's values, as in space.NAME=[1,2,3].")
         if "opponent" in self.values:
             self.values["opponent"] = [_with_budget(name, calls) for name in self.values["opponent"]]
         usual = getattr(self._settings, "play_testers", ())
-        self.players = [_with_budget(name, calls) for name in players or usual]
+        self.players = [_with_budget(name, calls) for name in rejoined(list(players or usual))]
         if len(self.players) != 3:
             raise UserError("tune needs three players, the weakest first, as in players=[random,monte_carlo,rhea].")
         self.choices = Choices(tuple(map(len, self.values.values())))
         self._hire = cache(hire)
 
+    def _fixes(self, key: str) -> bool:
+        """A task may declare each entry of a list apart, as in `holes.3`."""
+        return key.partition(".")[0] in self._given
+
+    def check(self) -> None:
+        """Builds a game with each value, so that what is wrong with one is said before the search begins."""
+        genes = np.arange(len(self.values))
+        for gene, size in enumerate(self.choices.sizes):
+            for value in range(size):
+                self.game(self.choices.genomes(np.where(genes == gene, value, 0)))
+
+    def stored(self) -> Layer:
+        """The settings of the task that were given, checked, and with the text of any file that they name."""
+        return {"task": self.name} | {f"task.{key}": getattr(self._settings, key) for key in self._given}
+
     def _values(self, key: str, listed: Any) -> list[Any]:
         is_text = isinstance(listed, str)
-        items = split_items(listed.strip().removeprefix("[").removesuffix("]")) if is_text else listed
+        items = rejoined(split_items(listed.strip().removeprefix("[").removesuffix("]"))) if is_text else listed
         if not isinstance(items, list | tuple | range) or not 2 <= len(items) <= MAX_LIST_ITEMS:
             raise UserError(f"space.{key} needs a list of 2 to {MAX_LIST_ITEMS} values, not {quote(listed)}.")
         return [getattr(make_settings(type(self._settings), {key: item}, prefix="space."), key) for item in items]

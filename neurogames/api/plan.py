@@ -8,6 +8,7 @@ from typing import Any
 from neurogames import own_code
 from neurogames.api.config import PARTS, Config, Layer, check_keys, flatten, overlay, resolve
 from neurogames.api.opponents import pinned
+from neurogames.api.players import rejoined
 from neurogames.api.runs import with_inheritance
 from neurogames.errors import UserError
 from neurogames.settings import setting, split_items
@@ -37,13 +38,7 @@ def alternatives(key: str, value: Any) -> list[Any]:
         return list(value)
     if not isinstance(value, str) or "\n" in value:
         return [value]
-    items: list[str] = []
-    for item in split_items(value):
-        if items and ":" in items[-1] and "=" in item and ":" not in item:  # A player's next setting.
-            items[-1] += f",{item}"
-        else:
-            items.append(item)
-    return items
+    return rejoined(split_items(value))
 
 
 def plan_methods(given: Layer) -> dict[str, Config]:

@@ -55,6 +55,11 @@ def read_plan(folder: Path) -> tuple[list[PlannedRun], float | None]:
     """The runs, and the target score."""
     try:
         stored = json.loads((folder / PLAN_FILE).read_bytes())
+        version = int(stored["format"])
+    except (ValueError, KeyError, TypeError) as error:
+        raise archive.damaged(folder / PLAN_FILE, error) from error
+    archive.check_version(folder / PLAN_FILE, version)
+    try:
         plan = [PlannedRun(**run) for run in stored["runs"]]
         if not all(re.fullmatch(r"\d[\w.-]*", run.name) and run.settings["steps"] > 0 for run in plan):
             raise ValueError("it lists a run with a bad name or budget")

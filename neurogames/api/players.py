@@ -28,6 +28,17 @@ def names_a_run(player: str) -> bool:
     return True
 
 
+def rejoined(items: list[str]) -> list[str]:
+    """The items of a list that was split at its commas, with each player's further settings put back."""
+    whole: list[str] = []
+    for item in items:
+        if whole and ":" in whole[-1] and "=" in item and ":" not in item:
+            whole[-1] += f",{item}"
+        else:
+            whole.append(item)
+    return whole
+
+
 def hire(player: str, sim: "Sim", seat: int, search: "Search | None" = None) -> "Entrant":
     """A player that searches looks as far as `search`, unless its own settings say otherwise."""
     from neurogames.players.search import ONE_PLY

@@ -35,9 +35,9 @@ def tune(*, progress: Callable[[Path, float], bool] | None = None, **settings: A
     `progress` hears the folder and the share done, and returns False to save and stop.
     """
     given = with_task_file(as_given(settings))
-    out, resume = given.pop("out", None), given.pop("resume", None)
-    if resume is not None:
+    if (resume := given.pop("resume", None)) is not None:
         given = _stored(local_path(resume), given)
+    out = given.pop("out", None)
     layer = {key: value for key, value in given.items() if key.partition(".")[0] == "task"}
     listed = section(given, "space")
     own = {key: value for key, value in given.items() if key not in layer and not key.startswith("space.")}
@@ -53,7 +53,7 @@ def tune(*, progress: Callable[[Path, float], bool] | None = None, **settings: A
     folder = RunFolder(local_path(resume) if resume else make_folder(out, search.space.name, name))
     with exclusively(folder.path):
         spaces = {f"space.{key}": search.space.values[key] for key in listed}
-        stored = {"format": archive.FORMAT_VERSION, **layer, **spaces, **asdict(options)}
+        stored = {"format": archive.FORMAT_VERSION, **search.space.stored(), **spaces, **asdict(options)}
         write_atomically(folder.path / SETTINGS_FILE, to_yaml(stored))
         summary = search.run(folder, lambda spent: not progress or progress(folder.path, spent))
         if summary is None:

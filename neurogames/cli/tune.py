@@ -8,6 +8,7 @@ import shlex
 from pathlib import Path
 from typing import Any
 
+from neurogames import own_code
 from neurogames.api.tuning import GAME_FILE, TuneSettings, tune
 from neurogames.cli import tables
 from neurogames.cli.arguments import Arguments, Result, again, progress_bar, say, stopping_gently
@@ -40,7 +41,8 @@ def run(arguments: Arguments) -> Result:
     if result is None:
         say(f"Stopped and saved. To go on:\n  neurogames tune {again(next(iter(bars)), arguments)}")
         raise stop
-    config = shlex.quote(f"config={Path(result['folder'], GAME_FILE)}")
+    code = [f"task={result['task']}"] * own_code.is_code(result["task"])
+    config = shlex.join([f"config={Path(result['folder'], GAME_FILE)}", *code])
     lines = [
         tables.aligned((f"task.{key}", tables.as_typed(value)) for key, value in result["game"].items()),
         f"Each player's mean result in {result['matches']:,} fresh matches",

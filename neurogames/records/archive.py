@@ -45,9 +45,13 @@ def load(path: Path) -> dict[str, Any]:
         version = int(tree["format"])
     except Exception as error:  # zipfile, zlib, json and NumPy each have their own ways to refuse a file.
         raise damaged(path, error) from error
+    check_version(path, version)
+    return tree
+
+
+def check_version(path: Path, version: int) -> None:
     if version > FORMAT_VERSION:
         raise UserError(f"{path} has format {version}, from a newer neurogames. Upgrade to open it.")
-    return tree
 
 
 def damaged(path: Path, cause: object) -> UserError:

@@ -18,6 +18,7 @@ def gymnax(wanted: str) -> type:
     from neurogames.sims.outside.gymnax_games import GymnaxGame, spelled
 
     sim = GymnaxGame(spelled(wanted))
+    _ = sim.seats  # Worked out now, since it cannot be while a game is traced.
 
     def game(task: Any) -> tuple[Sim, Any]:
         return sim, levels(Rules(np.int32(task.max_steps)))

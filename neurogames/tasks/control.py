@@ -41,7 +41,9 @@ class IntegratorTask(PendulumTask):
 class LanderTask(SoloTask):
     """Set a lander down gently and upright, on a pad among hills."""
 
-    presets: ClassVar[Mapping[str, Preset]] = presets_of(150_000_000, optimizer="cma_es", population=64)
+    presets: ClassVar[Mapping[str, Preset]] = presets_of(
+        150_000_000, encoding="neat", optimizer="cma_es", population=64
+    )
 
     max_steps: int = setting(1500, "the time limit, at 25 steps a second", low=1, high=100_000)
     episodes: int = game_count(16, "games for each candidate in a generation")

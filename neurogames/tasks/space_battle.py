@@ -34,7 +34,7 @@ _DEFAULT = Preset(
     optimizers=for_neat({"target_species": 3, **for_weights_and_biases(init_stdev=0.3, mutate_power=0.15)}),
 )
 _WINNERS_BONUS = 1000
-_CELLS = [f"hole_{cell + 1}" for cell in range(LARGEST_GRID**2)]
+_CELLS = [f"holes.{cell + 1}" for cell in range(LARGEST_GRID**2)]
 _CLEAR_LEAD = 500.0
 """Points. Fitness grows with the lead, and ever more slowly beyond this."""
 

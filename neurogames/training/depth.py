@@ -10,6 +10,7 @@ from jax import Array
 
 from neurogames.arena import play
 from neurogames.encodings import Genomes
+from neurogames.errors import UserError
 from neurogames.keys import Stream, stream_key
 from neurogames.optimizers import Outcome
 from neurogames.players import Entrant
@@ -29,7 +30,9 @@ def skills(game: Game, key: Array, matches: int) -> tuple[np.ndarray, Games]:
     each = [one_of(entrants, which) for which in range(len(entrants))]
     candidates = jax.tree.map(lambda *leaves: np.stack(leaves), *(entrant.params for entrant in each))
     games = play(task.test.match, each[0].player, candidates, key, matches)
-    return (task.margin or task.score)(games), games
+    if not np.isfinite(results := (task.margin or task.score)(games)).all():
+        raise UserError(f"a game in this space has a {task.score_name} that is not finite, so games cannot be ranked.")
+    return results, games
 
 
 def depth(results: np.ndarray) -> np.ndarray:

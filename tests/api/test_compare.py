@@ -86,6 +86,9 @@ def test_an_interrupted_comparison_goes_on_and_a_failed_run_loses_no_other(capsy
         neurogames.compare(resume="out", seeds=3)
     with pytest.raises(UserError, match="another comparison"):
         neurogames.compare(**settings | {"population": 20})
+    Path("out/plan.json").write_text('{"format": 2}')
+    with pytest.raises(UserError, match="newer neurogames"):
+        neurogames.compare(resume="out")
 
 
 def test_existing_runs_are_grouped_and_their_names_stay_text():

@@ -11,6 +11,7 @@ from neurogames.api.playing import serving
 from neurogames.api.staging import staged
 from neurogames.cli import main
 from neurogames.encodings.choices import Choices
+from neurogames.errors import UserError
 from neurogames.optimizers.tuners import TUNERS
 from neurogames.training.depth import depth
 from tests.helpers import generations, words
@@ -70,6 +71,10 @@ def test_every_corner_of_space_battles_space_is_a_game_that_a_config_can_name():
     space = GameSpace({"task": "space_battle_evolved"}, {}, [], 100)
     assert len(space.values) == 30
     assert "missile" not in GameSpace({"task": "space_battle_evolved", "task.missile": "twin"}, {}, [], 100).values
+    with pytest.raises(UserError, match="needs 9 switches"):
+        GameSpace({"task": "space_battle_evolved"}, {"grid": "[2,3]"}, [], 100).check()
+    fixed = GameSpace({"task": "space_battle_evolved", "task.grid": 2, "task.holes": [1, 1, 0, 1]}, {}, [], 100)
+    assert fixed.section(fixed.choices.genomes(np.zeros(13)))["holes"] == [1, 1, 0, 1]
     for point, holes in ((np.zeros(30), [0]), (np.array(space.choices.sizes) - 1, [1] * 16)):
         genome = space.choices.genomes(point)
         section = space.section(genome)
@@ -86,6 +91,8 @@ def test_every_corner_of_space_battles_space_is_a_game_that_a_config_can_name():
         ({"space.noise": "[1,-1]"}, "at least 0"),
         ({"space.noise": "1"}, "a list of 2"),
         ({"space.nose": "[1,2]"}, "Did you mean 'space.noise'"),
+        ({"task.fitness": "[score:1]"}, "takes no task.fitness"),
+        ({"players": "[random,rhea:calls=5,horizon=2,lqr]"}, "takes up to 20 calls"),
         ({"tuner": "ntbe"}, "ntbea"),
     ],
 )

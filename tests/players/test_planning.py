@@ -1,4 +1,4 @@
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 import jax
@@ -18,6 +18,7 @@ from neurogames.shapes import Scene
 from neurogames.sims import Continuous, Discrete, Seat, Sim
 from neurogames.sims.boards import Rules, State
 from neurogames.sims.boards.tictactoe import TicTacToe
+from neurogames.sims.control import regulated
 from neurogames.tasks.contract import levels
 from tests.helpers import build_task
 
@@ -66,6 +67,21 @@ def test_a_planner_knows_what_is_open_and_no_more_and_keeps_to_its_budget(name):
     assert shown > 0.9
     assert (games.model_calls >= 190 * TURNS).all()
     assert (games.model_calls <= 205 * TURNS).all()
+
+
+@pytest.mark.parametrize("name", ["rhea:calls=100", "evo_p:calls=100", "monte_carlo:calls=30"])
+def test_games_side_by_side_may_end_at_different_times(name):
+    match = replace(build_task("pendulum").test.match, levels=levels(*map(regulated.Rules, np.int32([2, 5]))))
+    player, params = hire(name, match.sim, 0)
+    assert play(match, player, levels(params), KEY, 2, "side_by_side").steps.tolist() == [[2, 5]]
+
+
+def test_a_line_that_the_budget_cuts_short_is_not_counted():
+    scores = [
+        neurogames.evaluate(f"monte_carlo:horizon=30,calls={calls}", task="double_integrator", episodes=4)["score"]
+        for calls in (90, 100)
+    ]
+    assert scores[0] == scores[1]
 
 
 def test_ucb1s_regret_keeps_to_its_bound_and_grows_like_a_logarithm():

@@ -72,3 +72,7 @@ def test_pgx_gives_each_seat_half_the_first_moves():
 def test_a_game_that_cannot_be_had_is_named(task, cause):
     with pytest.raises(neurogames.UserError, match=cause):
         neurogames.evolve(task=task)
+
+
+def test_a_game_can_be_evaluated_before_anything_has_looked_at_it():
+    assert neurogames.evaluate("random", task="gymnax:MountainCar-v0", episodes=2)["score"] == -200

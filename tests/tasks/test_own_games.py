@@ -1,7 +1,9 @@
+import dataclasses
 import os
 import random
 import shlex
 import shutil
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -131,3 +133,39 @@ def test_another_packages_game_is_listed():
     Path("fruit-1.0.dist-info/entry_points.txt").write_text("[neurogames.tasks]\ncatch = catch:Catch\n")
     code = "from neurogames.cli import main; main(['list', 'tasks'])"
     assert "Catch fruit until" in run_python(code, env=os.environ | {"PYTHONPATH": os.pathsep.join([".", str(ROOT)])})
+
+
+@pytest.mark.parametrize("is_frozen", [True, False])
+def test_a_game_in_memory_is_played_as_it_is_now(is_frozen):
+    class Wage:
+        pay: float
+        actions, max_steps = ("work", "rest"), 3
+
+        def __init__(self, pay):
+            object.__setattr__(self, "pay", pay)
+
+        def init(self, key):
+            return jnp.float32(0)
+
+        def step(self, state, action, key):
+            return state, self.pay, False
+
+        def observe(self, state):
+            return {"nothing": state}
+
+    game = dataclasses.dataclass(frozen=True)(Wage)(1.0) if is_frozen else Wage(1.0)
+    run = neurogames.evolve(task=game, encoding="neat", generations=1, population=8, plots=False)
+    if is_frozen:
+        game = Wage(5.0)
+    else:
+        game.pay = 5.0
+    assert (run.summary["score"], neurogames.evaluate(run, task=game)["score"]) == (3, 15)
+
+
+def test_a_file_imports_its_neighbours_whenever_it_likes(monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    Path("code").mkdir()
+    Path("code/late_neighbour.py").write_text("WORTH = 7")
+    Path("code/judge.py").write_text("def judge(network):\n    import late_neighbour\n    return late_neighbour.WORTH")
+    task = {"name": "code/judge.py:judge", "inputs": 1, "outputs": 1}
+    assert neurogames.evolve(task=task, generations=1, population=8, plots=False).summary["score"] == 7

@@ -71,7 +71,7 @@ class CmaPlanner(_OverSequences):
             return strategy.tell(world.key, points, ranks, state, params)[0], calls + spent.sum()
 
         def can_afford(carry: tuple[Any, Array]) -> Array:
-            return carry[1] + self.population * self.line_calls <= world.params["calls"]
+            return self.model.can_afford(world, carry[1], self.population * self.line_calls)
 
         with jax.default_matmul_precision("highest"):
             start = strategy.init(world.key, notes.ravel(), params), jnp.int32(0)

@@ -72,7 +72,7 @@ class Evolver(Planner):
         unranked = dict.fromkeys(notes, jnp.zeros(self.population, jnp.float32))
         start = _Generation(notes if self.shift else fresh, unranked, jnp.int32(0), jnp.int32(0))
         last = lax.while_loop(
-            lambda now: now.calls + self.generation_calls <= world.params["calls"], next_generation, start
+            lambda now: self.model.can_afford(world, now.calls, self.generation_calls), next_generation, start
         )
         best = stack.read(last.plans[self.seat], _leaders(last.fitness[self.seat], 1)[0])
         return Decision(best[0], {seat: shifted(last.plans[seat], fresh[seat], 1) for seat in fresh}, last.calls)

@@ -64,6 +64,10 @@ class Model:
     def is_running(self, world: World, line: Line) -> Array:
         return self.sim.ending(world.rules, line.state) == RUNNING
 
+    def can_afford(self, world: World, spent: Array, more: int) -> Array:
+        """Among games side by side, one that has ended is still asked to decide. Its lines would spend nothing."""
+        return (spent + more <= world.params["calls"]) & (self.sim.ending(world.rules, world.state) == RUNNING)
+
     def _key(self, line: Line, die: int) -> Array:
         return nth_key(line.key, (line.steps + 1) * _KEYS_A_STEP + die)
 

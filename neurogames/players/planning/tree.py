@@ -20,6 +20,7 @@ from neurogames.sims.boards import stack
 ROOT = NO_NODE = 0
 """The root is nobody's child or sibling."""
 MOST_OPTIONS = 4096
+_NOWHERE = -1
 
 
 class Links(NamedTuple):
@@ -69,7 +70,7 @@ class TreeSearch(Planner):
 
     def decide(self, world: World, notes: Any) -> Decision:
         def is_unfinished(search: _Search) -> Array:
-            return (search.simulations < self.simulations) & (search.calls < world.params["calls"])
+            return (search.simulations < self.simulations) & self.model.can_afford(world, search.calls, 1)
 
         zero, nil = jnp.int32(0), jnp.float32(0)
         room = 1 + (min(self.simulations, MOST_OPTIONS) if self.branching == "first" else self.simulations)
@@ -96,8 +97,11 @@ class TreeSearch(Planner):
         end = lax.while_loop(goes_on, lambda now: self._descend(world, search, now), start)
         values, calls = self.model.worth(world, end.line, most_steps)
         ours, theirs = values[self.seat], values[1 - self.seat if self.branching == "both" else self.seat]
-        tree = _with_child(search.tree, end, search.nodes)
-        tree = _backed_up(tree, jnp.where(end.has_left, search.nodes, end.node), ours, theirs)
+        # A line that the budget has cut short cannot be compared with the others.
+        counts = (calls < most_steps) | (most_steps == self.horizon) | (search.simulations == 0)
+        end = end._replace(has_left=end.has_left & counts)
+        leaf = jnp.where(end.has_left, search.nodes, jnp.where(counts, end.node, _NOWHERE))
+        tree = _backed_up(_with_child(search.tree, end, search.nodes), leaf, ours, theirs)
         bounds = jnp.minimum(search.bounds[0], ours), jnp.maximum(search.bounds[1], ours)
         return _Search(tree, search.nodes + end.has_left, bounds, search.simulations + 1, search.calls + calls)
 
@@ -153,7 +157,7 @@ def _backed_up(tree: Tree, leaf: Array, ours: Array, theirs: Array) -> Tree:
         node, sums = carry
         (visits, total), links = stack.read((sums, tree.links), node)
         sums = stack.write(sums, node, (visits + 1, total + jnp.where(links.is_ours, ours, theirs)))
-        return jnp.where(node == ROOT, -1, links.parent), sums
+        return jnp.where(node == ROOT, _NOWHERE, links.parent), sums
 
-    _, (visits, total) = lax.while_loop(lambda carry: carry[0] >= 0, up, (leaf, (tree.visits, tree.total)))
+    _, (visits, total) = lax.while_loop(lambda carry: carry[0] != _NOWHERE, up, (leaf, (tree.visits, tree.total)))
     return tree._replace(visits=visits, total=total)
