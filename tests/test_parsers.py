@@ -19,6 +19,7 @@ from neurogames.registry import OPTIMIZERS, SIMS
 from neurogames.sims.pacman import load_maze
 from neurogames.sims.platformer import load_level
 from neurogames.sims.racing.track_files import load_track
+from neurogames.testing.trees import same
 from neurogames.textfiles import read_text
 from tests.helpers import ROOT, code_blocks
 from tests.records.test_stored import STORED
@@ -79,6 +80,16 @@ def test_an_edited_file_is_read_or_refused_in_a_few_lines(name):
     assert read("file.txt") is not None
     check()
     assert len(set(refusals)) > 5
+
+
+def test_a_tracks_other_columns_are_ignored_unless_they_may_be_widths():
+    def with_column(heading):
+        first, *rest = OVAL.splitlines()
+        return "\n".join([f"{heading},{first},Remarks", *(f"7,{line},{'ok' * (i % 2)}" for i, line in enumerate(rest))])
+
+    assert same(load_track(with_column("z")), load_track(OVAL))
+    with pytest.raises(UserError, match="must name x and y"):
+        load_track(with_column("track width"))
 
 
 def places(tree, path=()):

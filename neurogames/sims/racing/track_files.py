@@ -16,6 +16,7 @@ _FURTHEST = 1e8
 _COLUMNS = ("x", "y", "right", "left")
 _LAYOUT = "x and y, or x, y and the widths to the right and the left"
 _SPREADSHEET_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])|(?<![^,;\t])#{3,}(?=[,;\t])")
+_WIDTH = re.compile(r"width|(?<![a-z])[wlr]{1,2}(?![a-z])", re.IGNORECASE)
 _LONGEST_CLOSURE = 0.25
 """The share of a lap that may lie between the last point and the first."""
 
@@ -61,18 +62,19 @@ def _column_of(heading: str) -> str | None:
     return next((column for column in ("right", "left", "x", "y") if column in words), None)
 
 
-def _order(headings: list[str], name: str) -> list[int]:
-    """Where x, y and any widths are, by their headings."""
+def _columns(headings: list[str], name: str) -> list[str | None]:
+    """What each column holds; None for one that is left unread, which must not look like a width."""
     found = [_column_of(heading) for heading in headings]
-    if sorted(map(str, found)) not in (sorted(_COLUMNS[:2]), sorted(_COLUMNS)):
+    has_other_width = any(not column and _WIDTH.search(one) for one, column in zip(headings, found, strict=True))
+    if has_other_width or sorted(filter(None, found)) not in (sorted(_COLUMNS[:2]), sorted(_COLUMNS)):
         raise UserError(f"{name} has the headings {quote(', '.join(headings))}; they must name {_LAYOUT}.")
-    return [found.index(column) for column in _COLUMNS[: len(found)]]
+    return found
 
 
 def _table(text: str, name: str) -> np.ndarray:
     """[points, 4]: x, y, and the widths to the right and the left."""
     rows: list[list[float]] = []
-    order: list[int] = []
+    columns: list[str | None] = []
     for number, line in enumerate(map(str.strip, text.split("\n")), 1):
         if failed := _SPREADSHEET_ERROR.search(line):
             raise UserError(f"{name}, on line {number}, has the spreadsheet error {failed[0]}.")
@@ -81,19 +83,20 @@ def _table(text: str, name: str) -> np.ndarray:
         if not cells:
             headings = _cells(remark.strip())  # Data sets often write them as a comment.
             if not rows and len(headings) in (2, 4) and all(map(_column_of, headings)):
-                order = _order(headings, name)
+                columns = _columns(headings, name)
         elif not rows and all(_number(cell) is None for cell in cells):
-            order = order if content.lower().startswith("sep=") else _order(cells, name)
+            columns = columns if content.lower().startswith("sep=") else _columns(cells, name)
         else:
-            order = order or list(range(len(cells)))
-            rows.append(_row(cells, order, f"{name}, on line {number},"))
+            columns = columns or list(_COLUMNS[: 2 if len(cells) <= 2 else 4])
+            rows.append(_row(cells, columns, f"{name}, on line {number},"))
     if not rows:
         raise UserError(f"{name} has no points.")
     return np.array(rows)
 
 
-def _row(cells: list[str], order: list[int], where: str) -> list[float]:
-    if len(cells) != len(order) or len(cells) not in (2, 4):
+def _row(cells: list[str], columns: list[str | None], where: str) -> list[float]:
+    order = [columns.index(column) for column in _COLUMNS if column in columns]
+    if not max(order) < len(cells) <= len(columns):
         raise UserError(f"{where} has {len(cells)} values. All lines must alike have {_LAYOUT}.")
     values = []
     for cell in (cells[index] for index in order):
