@@ -86,7 +86,8 @@ function showSetup(next) {
   const help = (action) => [...keysOf(action).map((key) => make("kbd", key)), make("span", action)];
   byId("keys").replaceChildren(...actions.flatMap(help));
   byId("network").hidden = !setup.network;
-  networkPen = setup.network && show(byId("network"), setup.network, 0, 620, Math.max(innerHeight - 190, 560), 1, 1.5);
+  const room = Math.min(Math.max(byId("network").parentNode.clientWidth - 660, 420), 620); // beside the widest game
+  networkPen = setup.network && show(byId("network"), setup.network, 0, room, Math.max(innerHeight - 190, 560), 1, 1.5);
 }
 
 // Moves.
