@@ -111,11 +111,11 @@ def control(row: Row) -> Table:
 
 
 def solos(row: Row) -> Table:
-    lines = [["Task", "`rhea` (95% interval)", "`random`"]]
+    lines = [["Task", "`rhea`", "`random`"]]
     for task in (name for name in TASKS.names() if len(staged({"task": name}).sim.seats) == 1):
         results = (neurogames.evaluate(player, task=task, episodes=10) for player in ("rhea", "random"))
-        lines.append([f"`{task}`", *(_scored(result, 2) for result in results)])
-    return [*lines, ["Ten test episodes each."]]
+        lines.append([f"`{task}`", *(f"{result['score']:.2f}" for result in results)])
+    return [*lines, ["Mean scores on ten test episodes."]]
 
 
 def tuners(row: Row) -> Table:

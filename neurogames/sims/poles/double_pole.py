@@ -2,8 +2,10 @@
 
 import math
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, ClassVar, NamedTuple
 
+import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
@@ -79,12 +81,27 @@ class DoublePole(Sim):
     def observe(self, rules: Rules, state: State, seat: int) -> Array:
         return (state.motion / FEATURE_SCALES)[: len(self.seats[seat].features)]
 
+    def heuristic(self, rules: Rules, state: State, seat: int) -> Array:
+        """A fall comes too long after its cause for a short plan to see it."""
+        return -(_cost_to_rest() * state.motion * state.motion[:, None]).sum()
+
     def facts(self, rules: Rules, state: State) -> dict[str, Array]:
         return {"wobble": state.wobble.sum()}
 
     def scene(self, rules: Rules, state: State) -> Scene:
         x, *angles = state.motion[:3].tolist()
         return draw(x, TRACK_LIMIT, list(zip((2 * HALF_LENGTHS).tolist(), angles, strict=True)), int(state.steps))
+
+
+@cache
+def _cost_to_rest() -> np.ndarray:
+    """The quadratic form of what it costs the best linear controller to bring everything to rest."""
+    from scipy.linalg import solve_continuous_are
+
+    with jax.ensure_compile_time_eval():
+        drift, push = map(np.array, jax.jacfwd(_rates, (0, 1))(jnp.zeros(len(FEATURES)), jnp.float32(0)))
+    costs = np.diag(FEATURE_SCALES**-2.0), np.eye(1) / MAX_FORCE**2
+    return solve_continuous_are(drift, push[:, None], *costs).astype(np.float32)
 
 
 def _rates(motion: Array, force: Array) -> Array:
