@@ -85,7 +85,9 @@ class LunarLander(Sim):
         pad, x, vx = quick_uniform(nth_key(key, 1), (3,))
         pad, nil = (1 + pad * (SLOPES - 2)).astype(jnp.int32), jnp.float32(0)
         ground = jnp.where(jnp.arange(SLOPES) == pad + 1, heights[pad], heights)
-        return State(ground, pad, x * WIDTH, nil + START_HEIGHT, START_SPEED * (2 * vx - 1), *[nil] * 4, jnp.int32(0))
+        at_rest = dict.fromkeys(("vy", "tilt", "spin", "throttle"), nil)
+        start = x * WIDTH, nil + START_HEIGHT, START_SPEED * (2 * vx - 1)
+        return State(ground, pad, *start, **at_rest, steps=jnp.int32(0))
 
     def advance(
         self, rules: Rules, state: State, actions: tuple[Array, ...], key: Array

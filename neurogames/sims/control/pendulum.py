@@ -8,7 +8,7 @@ import jax.numpy as jnp
 from jax import Array
 
 from neurogames.keys import quick_uniform
-from neurogames.shapes import Circle, Line, Rect, Scene, Text
+from neurogames.shapes import Circle, Line, Rect, Scene, Shape, Text
 from neurogames.sims.contract import RUNNING, Continuous, Seat
 from neurogames.sims.control.regulated import Regulated, Rules, State
 
@@ -55,7 +55,7 @@ class Pendulum(Regulated):
 
     def scene(self, rules: Rules, state: State) -> Scene:
         (x, y), angle = (1.5, 1.3), float(state.place)
-        shapes = (
+        shapes: tuple[Shape, ...] = (
             Rect(0, y + 0.28, 3, 0.04, "#55606e"),
             Line(
                 ((x, y + 0.1), (x + 0.3 * math.copysign(1, state.push) + float(state.push), y + 0.1)), 0.05, "#c2352f"
