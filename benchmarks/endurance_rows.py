@@ -17,6 +17,7 @@ from neurogames.testing.trees import same
 
 KILLS_A_RUN = 10
 _CHECKPOINT_SECONDS = 0.1
+_LONG = "task=pacman_ghosts encoding=neat task.episodes=1 validate_every=50"
 
 
 def _start(folder: Path, settings: str) -> "subprocess.Popen[bytes]":
@@ -67,13 +68,13 @@ def kills(row: Row) -> Table:
     return lines
 
 
-def long_run(row: Row) -> Table:
+def long_run() -> Table:
     """Linux only, since it reads the resident size from /proc."""
     lines = [["Generation", "Memory", "Run folder", "Hidden nodes of the best"]]
     with tempfile.TemporaryDirectory() as scratch:
         folder = RunFolder(Path(scratch, "run"))
         # It is stopped at its last mark, so that its memory can be read there.
-        process = _start(folder.path, f"{row.runs[0]} generations=1000000")
+        process = _start(folder.path, f"{_LONG} generations=1000000")
         try:
             for mark in (500, 1000, 2500, 5000):
                 while process.poll() is None and not _has_reached(folder, mark):
@@ -85,7 +86,7 @@ def long_run(row: Row) -> Table:
         finally:
             process.kill()
             process.wait()
-    return [*lines, [f"The run is `{row.runs[0]}`."]]
+    return lines
 
 
 def _has_reached(folder: RunFolder, generation: int) -> bool:
@@ -96,5 +97,4 @@ _SMALL = "task=pacman_ghosts population=24 generations=500 task.episodes=2 task.
 _METHODS = ("encoding=mlp", "encoding=rnn optimizer=ep", "encoding=neat", "encoding=marker", "encoding=gp")
 ROWS = {
     "kills": Row(kills, tuple(f"{_SMALL} {method}" for method in _METHODS), seeds=1, probe="generations=2"),
-    "long_run": Row(long_run, ("task=pacman_ghosts encoding=neat task.episodes=1 validate_every=50",), seeds=1),
 }

@@ -15,6 +15,7 @@ from importlib import metadata
 from pathlib import Path
 
 from benchmarks import docs
+from benchmarks.endurance_rows import long_run
 from benchmarks.timing import Figures
 from neurogames.errors import unknown
 
@@ -238,6 +239,7 @@ def main(names: list[str]) -> None:
             "action": {"twins": twins},
             "planning": {"decisions": decisions, "simulations": simulations},
             "scale": {"crowds": crowds, "cores": lambda: cores(Path(scratch))},
+            "memory": {"long_run": long_run},
             "play": {"frames": frames},
         }
         for group in names or groups:
