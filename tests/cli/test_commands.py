@@ -129,7 +129,8 @@ def test_a_mistyped_name_is_answered_without_importing_jax(arguments):
 
 def test_list_shows_names_and_settings(capsys):
     everything = as_json(capsys, "list")
-    assert (list(everything["tasks"]), list(everything["players"])) == (TASKS.names(), PLAYERS.names())
+    assert list(everything["tasks"]) == TASKS.names()
+    assert list(everything["players"]) == [*PLAYERS.names(), "champion"]
     assert [entry["kind"] for entry in as_json(capsys, "list", "NEAT")] == ["encoding", "optimizer"]
     assert main(["list", "pacman_ghosts"]) == 0
     assert "task.maze=normal" in capsys.readouterr().out

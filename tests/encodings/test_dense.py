@@ -23,7 +23,7 @@ def test_the_network_computes_what_its_diagram_shows(settings):
         for node in (*range(5, len(values)), 3, 4):
             into = diagram.target == node
             sources = np.where(diagram.delayed[into], last[diagram.source[into]], values[diagram.source[into]])
-            _, activation, bias = diagram.nodes[node]
+            _, activation, bias, *_ = diagram.nodes[node]
             values[node] = FUNCTIONS[activation](bias + sources @ diagram.weight[into])
         computed, memory = encoding.activity(params, memory, features)
         assert np.asarray(computed) == pytest.approx(values, abs=1e-4)
