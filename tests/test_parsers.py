@@ -74,7 +74,7 @@ def test_an_edited_file_is_read_or_refused_in_a_few_lines(name):
             read("file.txt")
         except UserError as error:
             refusals.append(str(error))
-            assert len(refusals[-1]) < 1500
+            assert len(refusals[-1]) < 2500  # Room for a list of every INI key, but not for a long value.
 
     Path("file.txt").write_text(sample, "utf-8")
     assert read("file.txt") is not None
