@@ -24,11 +24,11 @@ _ALL, _TWO = (f"encoding={','.join(names)}" for names in (ENCODINGS, ENCODINGS[:
 STUDY = {
     "pacman_ghosts": _ALL,
     "tictactoe": _ALL,
-    "platformer": _ALL,
+    "platformer": _TWO,
     "racing": _TWO,
-    "space_battle": _TWO,
+    "space_battle": _ALL,
     # The presets of these two count generations.
-    "checkers": f"{_TWO} steps=4e6",
+    "checkers": f"{_TWO} steps=4e6 task.training_depth=2",
     "chess": f"{_TWO} steps=1e6",
 }
 
