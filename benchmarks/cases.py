@@ -8,6 +8,7 @@ import json
 import os
 import random
 import sys
+import time
 import tempfile
 import time
 import tracemalloc
@@ -190,10 +191,18 @@ def action(side: str, task: str) -> Figures:
     return {"ours": action_cases.ours, "plain": action_cases.plain}[side](task)
 
 
-def crowd(task: str, games: str) -> Figures:
+def crowd(task: str, *sizes: str) -> Figures:
+    """Steps a second by the number of games. The sizes take turns, and each plays as many games in all."""
     from benchmarks import crowds
 
-    return rated(crowds.networks(task, int(games)), 2 if int(games) > 10_000 else REPEATS)
+    works = {int(games): crowds.networks(task, int(games)) for games in sizes}
+    steps, seconds = {games: work() for games, work in works.items()}, dict.fromkeys(works, 0.0)
+    for games in [*works] * 2:
+        start = time.perf_counter()
+        for _ in range(max(works) // games):
+            works[games]()
+        seconds[games] += (time.perf_counter() - start) / (2 * max(works) // games)
+    return {str(games): steps[games] / seconds[games] for games in works}
 
 
 def large_generation(cores: str) -> Figures:
@@ -212,8 +221,9 @@ def large_generation(cores: str) -> Figures:
         state, advance = learner.advance(state, 0)
         return advance.steps
 
-    rounds = [rated(generation, 1) for _ in range(3)]
-    return max(rounds, key=lambda figures: figures["steps"] / figures["seconds"])
+    generation()
+    start = time.perf_counter()
+    return {"steps": sum(generation() for _ in range(3)), "seconds": time.perf_counter() - start}
 
 
 CASES: dict[str, Callable[..., Figures]] = {

@@ -17,7 +17,7 @@ from neurogames.testing.trees import same
 
 KILLS_A_RUN = 10
 _CHECKPOINT_SECONDS = 0.1
-_LONG = "task=pacman_ghosts encoding=neat task.episodes=1 validate_every=50"
+_LONG = "task=pacman_ghosts encoding=neat population=40 task.episodes=1 validate_every=50"
 
 
 def _start(folder: Path, settings: str) -> "subprocess.Popen[bytes]":

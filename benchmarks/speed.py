@@ -4,6 +4,7 @@ import json
 import os
 import platform
 import re
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -178,8 +179,8 @@ def crowds() -> Table:
     sizes = 1000, 10_000, 100_000
     rows = [["Steps a second on one core", *(f"{games:,} games" for games in sizes), "Peak memory"]]
     for task in ("pacman_ghosts", "cartpole"):
-        results = [case("crowd", task, games) for games in sizes]
-        rows.append([f"`{task}`", *(f"{_rate(one):,.0f}" for one in results), f"{results[-1]['peak']:.0f} MB"])
+        rates = case("crowd", task, *sizes)
+        rows.append([f"`{task}`", *(f"{rates[str(games)]:,.0f}" for games in sizes), f"{rates['peak']:.0f} MB"])
     return rows
 
 
@@ -190,7 +191,8 @@ def cores(scratch: Path) -> Table:
         with _on_cores(workers):
             return measure("neurogames", "compare", *settings.split(), out)[1]["wall"]
 
-    one, two = map(_rate, best_of(partial(case, "large_generation", 1), partial(case, "large_generation", 2)))
+    turns = [[_rate(case("large_generation", count)) for count in (1, 2)] for _ in range(3)]
+    one, two = map(statistics.harmonic_mean, zip(*turns, strict=True))
     sweep(2, "1e6")  # It fills the compilation cache.
     alone, paired = sweep(1), sweep(2)
     return [

@@ -1,4 +1,6 @@
 import os
+import subprocess
+import sys
 import tempfile
 
 import jax
@@ -6,6 +8,19 @@ import pytest
 
 import neurogames
 
+
+def _quick_compiler():
+    """Compiling is most of the tests' time, and these flags take two thirds off it. XLA aborts on one that it lacks."""
+    flags = "--xla_backend_optimization_level=1 --xla_cpu_use_fusion_emitters=false --xla_llvm_disable_expensive_passes"
+    flags += " --xla_cpu_parallel_codegen_split_count=1"
+    trial = [sys.executable, "-c", "import jax; assert jax.default_backend() == 'cpu'"]
+    done = subprocess.run(trial, env=os.environ | {"XLA_FLAGS": flags}, capture_output=True, check=False)
+    return "" if done.returncode else flags
+
+
+# `XLA_FLAGS= make test` compiles as the product does.
+if "XLA_FLAGS" not in os.environ:
+    os.environ["XLA_FLAGS"] = _quick_compiler()
 # One compilation cache for this run of the tests, its workers and the commands that they start.
 if "PYTEST_XDIST_WORKER" not in os.environ:
     _cache = tempfile.TemporaryDirectory(prefix="neurogames-tests-")

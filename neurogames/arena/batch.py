@@ -20,6 +20,7 @@ from neurogames.sims.hosted import HostedGame
 
 Strategy = Literal["one_by_one", "side_by_side"]
 
+_PIECES_A_CORE = 8
 _lanes_that_fit: dict[Table, int] = {}
 """For the tables that have run a device out of memory."""
 
@@ -53,14 +54,17 @@ def play(
     table, size = match.table(player), (count, episodes)
     candidate_bytes = sum(leaf[0].nbytes for leaf in leaves)
     in_tiles = partial(_play_in_tiles, table, (match.levels, match.params(()), key), stacked, size)
-    if jax.default_backend() != "cpu":
+    if not _is_on_cpu():
         sized = partial(tiles.device_layout, size, candidate_bytes, strategy != "one_by_one", hosts.device_count())
         return hosts.merged(_within_memory(table, sized, in_tiles))
     lockstep = match.sim.lockstep and all(seated.lockstep for seated in table.players)
     side_by_side = strategy == "side_by_side" if strategy else lockstep
-    if not side_by_side and any(seated.is_slow for seated in table.players):
-        return hosts.merged(in_tiles(tiles.SLOW, threaded=True))
-    return hosts.merged(in_tiles(tiles.cpu_layout(size, candidate_bytes, side_by_side, jax.local_device_count())))
+    is_slow = not side_by_side and any(seated.is_slow for seated in table.players)
+    return hosts.merged(in_tiles(tiles.SLOW if is_slow else tiles.cpu_layout(size, candidate_bytes, side_by_side)))
+
+
+def _is_on_cpu() -> bool:
+    return jax.default_backend() == "cpu"
 
 
 def _within_memory(table: Table, sized: Callable[[int], tiles.Layout], in_tiles: Callable[..., Games]) -> Games:
@@ -77,16 +81,20 @@ def _within_memory(table: Table, sized: Callable[[int], tiles.Layout], in_tiles:
             _lanes_that_fit[table] = max(layout.tile[0] * layout.tile[1] // 4, 1)
 
 
-def _play_in_tiles(
-    table: Table, fixed: Any, stacked: Any, size: tuple[int, int], layout: tiles.Layout, threaded: bool = False
-) -> Games:
-    """This host's share of the games, and zeros for the rest."""
-    devices, rows = 1 if threaded else jax.local_device_count(), layout.tile[0]
-    own = hosts.share(tiles.pieces(size, layout, hosts.device_count()))
+def _play_in_tiles(table: Table, fixed: Any, stacked: Any, size: tuple[int, int], layout: tiles.Layout) -> Games:
+    """This host's share of the games, and zeros for the rest.
+
+    GPUs take a tile each, in rounds. A CPU's cores differ in speed from moment to moment and share their memory, so
+    each takes the next of several smaller pieces as it comes free.
+    """
+    on_cpu, rows, takers = _is_on_cpu(), layout.tile[0], hosts.device_count()
+    devices = 1 if on_cpu else jax.local_device_count()
+    is_dealt_finely = on_cpu and takers > 1 and layout.block == (1, 1)
+    own = hosts.share(tiles.pieces(size, layout, takers * _PIECES_A_CORE if is_dealt_finely else takers))
     # A device with no piece is given an empty one, and so is a host, which needs the shapes of the results.
     own += [tiles.Piece(0, 0, 0, 1)] * (-len(own) % devices if own else devices)
     rounds = [own[start : start + devices] for start in range(0, len(own), devices)]
-    wide_vectors = jax.default_backend() == "cpu" and layout.block != (1, 1)
+    wide_vectors = on_cpu and layout.block != (1, 1)
     program = partial(kernel.compiled(devices, wide_vectors), table, layout, *kernel.placed(fixed, devices, False))
 
     @lru_cache(maxsize=1)
@@ -99,7 +107,7 @@ def _play_in_tiles(
         return partial(program, bands(*(piece.row for piece in pieces)), fills)
 
     wholes: list[np.ndarray] = []
-    for pieces, played in zip(rounds, (on_all_cores if threaded else in_turn)(map(call, rounds)), strict=True):
+    for pieces, played in zip(rounds, (on_all_cores if on_cpu else in_turn)(map(call, rounds)), strict=True):
         parts, structure = jax.tree.flatten(played)
         wholes = wholes or [np.zeros(size + part.shape[2:], part.dtype) for part in parts]
         for device, piece in enumerate(pieces):

@@ -18,9 +18,12 @@ def in_turn(calls: Iterable[Callable[[], Any]]) -> Iterator[Any]:
 
 
 def on_all_cores(calls: Iterable[Callable[[], Any]]) -> Iterator[Any]:
-    """The same for slow calls of uneven length, which threads take as they come free. XLA gives each one core."""
+    """The same on a CPU, where threads take the calls as they come free. XLA gives each one core."""
     devices = jax.config.values["jax_num_cpu_devices"]
     threads = devices if devices > 0 else len(usable_cores())
+    if threads == 1:
+        yield from in_turn(calls)
+        return
     pool = ThreadPoolExecutor(threads)
     try:
         for future in _ahead((pool.submit(_finished, call) for call in calls), _CALLS_AHEAD * threads):

@@ -68,6 +68,7 @@ def play_tile(
         seated = tuple(candidate.get(seat, fixed) for seat, fixed in enumerate(params))
         return table.play(level_of(levels, number), seated, dice)
 
+    @partial(jax.jit, inline=True)  # So that it is traced once, for its shapes and for the loop.
     def block_at(row: Array, column: Array) -> Games:
         def one_candidate(candidate: Any) -> Games:
             return _across(partial(game, candidate), episodes, column, block_columns)

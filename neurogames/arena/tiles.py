@@ -35,10 +35,10 @@ class Piece(NamedTuple):
         return slice(self.row, self.row + self.height), slice(self.column, self.column + self.width)
 
 
-def cpu_layout(size: tuple[int, int], candidate_bytes: int, side_by_side: bool, devices: int) -> Layout:
+def cpu_layout(size: tuple[int, int], candidate_bytes: int, side_by_side: bool) -> Layout:
     """The tile hardly depends on the number of games, so one program serves training, validation and tests.
 
-    The block does not depend on the number of devices, so neither does the arithmetic of a game.
+    Nor does it depend on the number of devices, so neither does the arithmetic of a game.
     """
     count, episodes = size
     lanes = _CPU_LANES if side_by_side else 1
@@ -46,7 +46,7 @@ def cpu_layout(size: tuple[int, int], candidate_bytes: int, side_by_side: bool, 
         return Layout((1, _LONG_TILE_EPISODES), (1, lanes))
     rows = min(max(_CPU_BYTES // max(candidate_bytes, 1), 1), _TILE_CANDIDATES)
     block = (lanes, 1) if min(count, rows) >= lanes else (1, lanes)
-    return Layout((max(rows // devices // block[0], 1) * block[0], _TILE_EPISODES), block)
+    return Layout((max(rows // block[0], 1) * block[0], _TILE_EPISODES), block)
 
 
 def device_layout(size: tuple[int, int], candidate_bytes: int, side_by_side: bool, devices: int, lanes: int) -> Layout:

@@ -23,13 +23,14 @@ only_on_cpu = pytest.mark.skipif(jax.default_backend() != "cpu", reason="the oth
 SIZES = st.tuples(st.integers(1, 3000), st.sampled_from([1, 3, 64, 65, 1000, 5000]))
 
 
-def first_scores():
-    """Of games that run one by one, and of games that run side by side."""
+CHASING = {"task": "pacman_ghosts", "encoding": "neat", "population": 37}
+BALANCING = {"task": "cartpole", "encoding": "mlp", "population": 150, "optimizer": "ga"}
+
+
+def first_scores(*methods):
+    """By default, of games that run one by one, and of games that run side by side."""
     scores = []
-    for method in (
-        {"task": "pacman_ghosts", "encoding": "neat", "population": 37},
-        {"task": "cartpole", "encoding": "mlp", "population": 150, "optimizer": "ga"},
-    ):
+    for method in methods or (CHASING, BALANCING):
         learner, key = Experiment(resolve(method)).learner, stream_key(0, Stream.ASK)
         genomes, _ = learner.optimizer.ask(learner.optimizer.init(key), key)
         scores += learner.evaluator.evaluate(genomes, key).fitness.tolist()
@@ -40,8 +41,8 @@ def first_scores():
 @settings(derandomize=True, deadline=None)
 @given(SIZES, st.sampled_from([4, 10**5, 10**8]), st.booleans(), st.integers(1, 9), st.booleans())
 def test_pieces_cover_each_game_once_and_fit_their_tiles(size, candidate_bytes, side_by_side, devices, on_cpu):
-    shape = size, candidate_bytes, side_by_side, devices
-    layout = tiles.cpu_layout(*shape) if on_cpu else tiles.device_layout(*shape, 4096)
+    shape = size, candidate_bytes, side_by_side
+    layout = tiles.cpu_layout(*shape) if on_cpu else tiles.device_layout(*shape, devices, 4096)
     played, pieces = np.zeros(size, np.int8), tiles.pieces(size, layout, devices)
     for piece in pieces:
         played[piece.area] += 1
@@ -61,6 +62,13 @@ def test_a_generations_scores_are_those_of_one_device(devices):
     printed = run_python(code, cwd=ROOT, env=os.environ | {DEVICES_VARIABLE: str(devices)})
     assert json.loads(printed) == [devices, scores := first_scores()]
     assert len(set(scores)) > 20
+
+
+@only_on_cpu
+def test_devices_that_play_in_rounds_as_gpus_do_give_the_same_scores():
+    code = f"import {__name__} as here; here.batch._is_on_cpu = lambda: False; print(here.first_scores(here.BALANCING))"
+    printed = run_python(code, cwd=ROOT, env=os.environ | {DEVICES_VARIABLE: "4"})
+    assert np.mean(np.isclose(json.loads(printed), first_scores(BALANCING))) > 0.95
 
 
 def test_tiles_shrink_until_they_fit_a_device(monkeypatch):
