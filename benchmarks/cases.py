@@ -8,7 +8,6 @@ import json
 import os
 import random
 import sys
-import time
 import tempfile
 import time
 import tracemalloc
@@ -18,7 +17,7 @@ from typing import Any
 
 from benchmarks.board_cases import paper_generations, random_openspiel, random_ours, random_pgx
 from benchmarks.planner_cases import decision, simulations_openspiel, simulations_ours
-from benchmarks.timing import REPEATS, Figures, rated, timed
+from benchmarks.timing import REPEATS, Figures, timed
 from neurogames import backend
 
 CARTPOLE_POPULATION, CARTPOLE_STEPS = 1000, 500

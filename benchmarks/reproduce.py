@@ -16,6 +16,7 @@ from benchmarks.rows import ROWS
 from benchmarks.running import Row, as_settings, train
 from neurogames.api.config import resolve
 from neurogames.errors import unknown
+from neurogames.records.folder import TRAINING_MEASURES
 
 RESULTS = Path(__file__).parent / "results"
 
@@ -28,10 +29,15 @@ def behaviour(row: Row) -> tuple[str, dict[str, int]]:
         summary, metrics = train(run, **as_settings(row.probe), steps=None)
         versions[summary["task"]] = summary["rules_version"]
         config = resolve(as_settings(run))
-        traces += [config.to_dict(), summary["baselines"], [(line["steps"], f"{line['mean']:.4g}") for line in metrics]]
+        traces += [config.to_dict(), summary["baselines"], [_trace(line) for line in metrics]]
     files = (file for pattern in row.sources for file in sorted((docs.ROOT / "neurogames").glob(pattern)))
     traces += [file.read_text("latin-1") for file in files]
     return hashlib.sha256(json.dumps([traces, versions]).encode()).hexdigest()[:16], versions
+
+
+def _trace(line: dict[str, Any]) -> tuple[int, str]:
+    measures = [line[name] for name in TRAINING_MEASURES if name in line]
+    return line["steps"], f"{measures[-1]:.4g}"
 
 
 def reproduce(name: str, always: bool) -> None:

@@ -27,11 +27,17 @@ ADAPTERS = {"gymnax": "Acrobot-v1", "pgx": "connect_four", "gymnasium": "CartPol
 
 
 class Registry:
-    """Maps names, in any letter case, to frozen dataclasses of settings."""
+    """Maps names, in any letter case, to frozen dataclasses of settings.
+
+    A built-in target lies in the package of its kind, or after a dot in any of ours.
+    """
 
     def __init__(self, what: str, built_in: dict[str, str]) -> None:
         self.what = what
-        self._built_in = {name: f"neurogames.{what}s.{target}" for name, target in built_in.items()}
+        self._built_in = {
+            name: f"neurogames{target}" if target[0] == "." else f"neurogames.{what}s.{target}"
+            for name, target in built_in.items()
+        }
         self._added: set[str] = set()
 
     @cached_property
@@ -113,6 +119,8 @@ SIMS = Registry(
         "checkers": "boards.checkers:Checkers",
         "chess": "boards.chess:Chess",
         "othello": "boards.othello:Othello",
+        "backgammon": "boards.backgammon:Backgammon",
+        "roshambo": "roshambo:Roshambo",
         "boxes": "boxes:Boxes",
         "platformer": "platformer:Platformer",
         "racing": "racing:Racing",
@@ -134,6 +142,8 @@ TASKS = TaskRegistry(
         "checkers": "checkers:CheckersTask",
         "chess": "chess:ChessTask",
         "othello": "othello:OthelloTask",
+        "backgammon": "backgammon:BackgammonTask",
+        "roshambo": "roshambo:RoshamboTask",
         "boxes": "boxes:BoxesTask",
         "platformer": "platformer:PlatformerTask",
         "racing": "racing:RacingTask",
@@ -157,6 +167,7 @@ ENCODINGS = Registry(
         "gp": "gp:Gp",
         "spatial": "spatial:Spatial",
         "pvt": "pvt:Pvt",
+        "table": "matchboxes:Table",
     },
 )
 OPTIMIZERS = Registry(
@@ -173,6 +184,11 @@ OPTIMIZERS = Registry(
         "random_search": "genetic:RandomSearch",
         "neat": "neat.settings:FastNeat",
         "neat_stock": "neat.settings:StockNeat",
+        "hill_climb": ".training.learners.climbing:HillClimb",
+        "td": ".training.learners.temporal:Td",
+        "td_leaf": ".training.learners.temporal:TdLeaf",
+        "menace": ".training.learners.menace:Menace",
+        "alphazero": ".training.learners.alphazero:AlphaZero",
         **{name: f"strategies:{name}" for name in EVOSAX_NAMES},
     },
 )
@@ -196,6 +212,14 @@ PLAYERS = Registry(
         "mixed": "space_battle:Mixed",
         "material": "alphabeta:Material",
         "alphabeta": "alphabeta:AlphaBeta",
+        "pubeval": "pubeval:Pubeval",
+        "expectiminimax": "alphabeta:Expectiminimax",
+        "rollouts": "planning.rollouts:Rollouts",
+        "cycle": "roshambo:Cycle",
+        "copycat": "roshambo:Copycat",
+        "biased": "roshambo:Biased",
+        "mixed@roshambo": "roshambo:Mixed",
+        "opponent_model": "opponent_model:OpponentModel",
         "lqr": "control:Lqr",
         "rhea": "planning.settings:Rhea",
         "rhga": "planning.settings:Rhga",

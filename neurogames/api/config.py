@@ -206,8 +206,10 @@ def resolve(given: Layer) -> Config:
         raise unknown(f"preset of {TASKS.check(given['task'])}", preset_name, presets)
     preset = presets[preset_name]
 
-    encoding = ENCODINGS.check(given.get("encoding") or preset.settings["encoding"])
+    wanted = getattr(OPTIMIZERS.load(given["optimizer"]), "implies", {}) if given.get("optimizer") else {}
+    encoding = ENCODINGS.check(given.get("encoding") or wanted.get("encoding") or preset.settings["encoding"])
     layer = _preset_layer(preset, encoding, given.get("optimizer"))
+    layer = _with_implied(layer, preset, preset_name, TASKS.load(given["task"]))
     optimizer = layer["optimizer"]
 
     file_shape = None, None
@@ -245,6 +247,21 @@ def _preset_layer(preset: "Preset", encoding: str, chosen_optimizer: str | None)
     layer = flatten({"optimizer": declared.optimizer_settings}) | layer | {"optimizer": optimizer}
     known = {f"optimizer.{field.name}" for field in fields(OPTIMIZERS.load(optimizer))}
     return {key: value for key, value in layer.items() if key in known or not key.startswith("optimizer.")}
+
+
+def _with_implied(layer: Layer, preset: "Preset", preset_name: str, task: type) -> Layer:
+    """A learner brings settings of the other parts, for those that have them. The preset's own for it come last."""
+    if not hasattr(learner := OPTIMIZERS.load(layer["optimizer"]), "implies"):
+        return layer
+    for above in (
+        learner.implies,
+        learner.by_preset.get(preset_name, {}),
+        preset.optimizers.get(layer["optimizer"], {}),
+    ):
+        layer = overlay(layer, {key: value for key, value in above.items() if key != "encoding"})
+    parts = {"task": task, "encoding": ENCODINGS.load(layer["encoding"])}
+    known = {f"{part}.{field.name}" for part, declared in parts.items() for field in fields(declared)}
+    return {key: value for key, value in layer.items() if key in known or not key.startswith(("task.", "encoding."))}
 
 
 def _fits(optimizer: str, encoding: str) -> bool:

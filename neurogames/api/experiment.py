@@ -24,7 +24,8 @@ from neurogames.sims import Sim
 from neurogames.tasks import Task
 from neurogames.training.coevolution import ContestEvaluator, Side
 from neurogames.training.evaluator import ArenaEvaluator, Champion, Evaluator, score_on_seen, score_on_test
-from neurogames.training.learner import Evolution
+from neurogames.training.learner import Evolution, Learner
+from neurogames.training.learners.contract import Lesson
 from neurogames.training.loop import Budget, Loop
 
 MAX_GAMES_PER_GENERATION = 50_000_000
@@ -45,13 +46,24 @@ class Experiment:
         config.notice_file_shape(evolved.inputs, evolved.outputs)
         self._check_scale()
         self.budget = Budget(run.generations, run.steps, run.minutes)
-        optimizer = config.optimizer.settings.build(self.encoding.space, run.population)
         has_unequal_rivals = self.task.contest and hasattr(config.task.settings, "rival")
         self._second = SecondPopulation(config) if has_unequal_rivals else None
         evaluator = self._evaluator()
-        self.learner = Evolution(optimizer, evaluator, self.encoding.space, run.seed)
+        self.learner = self._learner(evaluator)
         self._header = describe_seat(self.task) | {"config": self.stored_settings}
         self.loop = Loop(self.learner, evaluator, self.encoding.space, self._size, self._header)
+
+    def _learner(self, evaluator: Evaluator) -> Learner:
+        (name, settings), run, space = self.config.optimizer, self.config.run, self.encoding.space
+        if self.task.teachers and not hasattr(settings, "imitation"):
+            raise UserError("task.teacher is for optimizer=alphazero.")
+        if not hasattr(settings, "learner"):
+            return Evolution(settings.build(space, run.population), evaluator, space, run.seed)
+        if self.task.contest or self.config.fitness:
+            raise UserError(
+                f"optimizer {name} learns from results alone: it takes no task.fitness, task.peers or task.hall."
+            )
+        return settings.learner(Lesson(name, self.task, self.encoding, run.seed, run.population))
 
     def _size(self, genome: Genomes) -> dict[str, Any]:
         return dict(zip(("hidden", "links"), self.encoding.size(genome), strict=True))

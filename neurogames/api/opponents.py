@@ -10,7 +10,7 @@ from neurogames.records.files import write_atomically, writing
 from neurogames.records.folder import RunFolder, is_run
 from neurogames.registry import PLAYERS
 
-KEYS = ("opponent", "test_opponent", "driver")
+KEYS = ("opponent", "test_opponent", "driver", "teacher")
 _COPY = re.compile(r"opponents/[0-9a-f]{12}")
 _EVALUATOR = re.compile(r"(.*?[:,]\s*evaluator\s*=\s*)([^,]*?)(\s*(?:,.*)?)", re.IGNORECASE | re.DOTALL)
 

@@ -120,6 +120,4 @@ def _champion(run: Run, sim: "Sim", seat: int, search: "Search") -> "Entrant":
     if (trained_on := run.stored_champion["rules_version"]) != sim.version:
         message = f"{run.path} was trained on version {trained_on} of the {sim.name} rules; these are {sim.version}."
         warnings.warn(message, Notice, stacklevel=2)
-    return network_entrant(
-        sim, seat, run.encoding_for(sim, seat), run.champion, search if run.judges_positions else None
-    )
+    return network_entrant(sim, seat, run.encoding_for(sim, seat), run.champion, run.search_like(search))

@@ -22,6 +22,7 @@ from neurogames.records.folder import RunFolder
 if TYPE_CHECKING:
     from neurogames.api.policy import Policy
     from neurogames.encodings import Diagram, Encoding, Genomes, Space
+    from neurogames.players.search import Search
     from neurogames.records.interface import Interface
     from neurogames.sims import Sim
     from neurogames.tasks import Task
@@ -86,7 +87,7 @@ class Run:
         """The champion's encoding in a seat that `check_seat` accepts. One that works from places takes the seat's."""
         if not uses_geometry(self._encoding_settings):
             return self.encoding
-        outputs = self.encoding.outputs if self.judges_positions else len(sim.seats[seat].actions.names)
+        outputs = self.encoding.outputs if self._searches else len(sim.seats[seat].actions.names)
         return encoding_of_shape(self._encoding_settings, len(sim.seats[seat].features), outputs, sim.geometry(seat))
 
     @cached_property
@@ -147,7 +148,7 @@ class Run:
             )
         if uses_geometry(self._encoding_settings) and sim.scales:
             return
-        actions = stored["actions"] if self.judges_positions else list(chair.actions.names)
+        actions = stored["actions"] if self._searches else list(chair.actions.names)
         for what, wanted in {"features": list(chair.features), "actions": actions}.items():
             if stored[what] != wanted:
                 raise UserError(
@@ -156,7 +157,13 @@ class Run:
                 )
 
     def check_role(self, task: "Task") -> None:
-        if self.judges_positions != (task.test.search is not None):
+        search = task.test.search
+        if self.guides_search != bool(search and search.simulations):
+            role, simulations = (
+                ("guides a tree search", "at least 1") if self.guides_search else ("guides no tree search", "0")
+            )
+            raise UserError(f"the champion of {self.path} {role}, so task.simulations must be {simulations}.")
+        if self._searches != (search is not None):
             role, depth = ("judges positions", "at least 1") if self.judges_positions else ("names its moves", "0")
             raise UserError(f"the champion of {self.path} {role}, so task.depth must be {depth}.")
 
@@ -165,6 +172,21 @@ class Run:
         """Whether the champion is the judge of a search, rather than naming its actions."""
         return bool(self.stored_champion.get("judge"))
 
+    @property
+    def guides_search(self) -> bool:
+        """Whether the champion gives a tree search its priors and values."""
+        return bool(self.stored_champion.get("guide"))
+
+    @property
+    def _searches(self) -> bool:
+        return self.judges_positions or self.guides_search
+
+    def search_like(self, usual: "Search") -> "Search | None":
+        """How far the champion looks among players who look as far as `usual`."""
+        if self.guides_search:
+            return usual._replace(simulations=usual.simulations or self.config.task.settings.simulations)
+        return usual._replace(simulations=0) if self.judges_positions else None
+
 
 def _some(names: list[str]) -> str:
     return str(names) if len(names) <= 16 else f"{names[0]!r} to {names[-1]!r} ({len(names):,} in all)"
@@ -172,6 +194,8 @@ def _some(names: list[str]) -> str:
 
 def describe_seat(task: "Task") -> dict[str, Any]:
     """What champions and checkpoints say about the game that they are for."""
+    search = task.test.search
+    is_guide = bool(search and search.simulations)
     return {
         "sim": task.sim.name,
         "rules_version": task.sim.version,
@@ -182,7 +206,8 @@ def describe_seat(task: "Task") -> dict[str, Any]:
         "scales": task.seat.scales,
         "ranges": getattr(task.seat.actions, "ranges", ()),
         "geometry": task.sim.geometry(task.seat_index),
-        "judge": task.test.search is not None,
+        "judge": search is not None and not is_guide,
+        "guide": is_guide,
     }
 
 

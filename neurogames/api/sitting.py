@@ -12,8 +12,9 @@ from neurogames.api.players import names_a_run, run_in_seat
 from neurogames.arena import LiveGame, begin, play
 from neurogames.keys import Stream, stream_key
 from neurogames.players import Entrant
-from neurogames.players.network import JUDGE_OUTPUTS
+from neurogames.players.network import output_names
 from neurogames.players.person import Hands, Person
+from neurogames.players.search import ONE_PLY
 from neurogames.sims import Discrete
 from neurogames.sims.controls import Choice
 from neurogames.tasks import Task
@@ -134,7 +135,7 @@ class Sitting:
         for seat in sorted(range(len(lineup.players)), key=lambda seat: seat == lineup.person):
             if (name := lineup.players[seat]) and names_a_run(name):
                 run, chair = run_in_seat(name, self._sim, seat), self._sim.seats[seat]
-                names = Names(chair.features, JUDGE_OUTPUTS if run.judges_positions else chair.actions.names)
+                names = Names(chair.features, output_names(self._sim, seat, run.search_like(ONE_PLY)))
                 title = "What the machine would do" if seat == lineup.person else f"{name} as {self._sim.side(seat)}"
                 return _Shown(seat, draw_genome(run.encoding_for(self._sim, seat), run.champion, names, title))
         return None

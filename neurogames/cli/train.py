@@ -27,6 +27,7 @@ from neurogames.cli.arguments import (
     stopping_gently,
 )
 from neurogames.errors import UserError, quote
+from neurogames.records.folder import TRAINING_MEASURES
 from neurogames.records.games import audit_text
 from neurogames.settings import make_settings
 
@@ -54,7 +55,8 @@ class _Display(Observer):
     def generation(self, metrics: dict[str, Any], spent: float) -> bool:
         now = time.monotonic()
         self._first = self._first or (now, metrics["steps"])
-        status = f"best {metrics['best']:.3f}, validation {metrics['champion']:.3f}"
+        measure = next(name for name in TRAINING_MEASURES if name in metrics)
+        status = f"{measure} {metrics[measure]:.3f}, validation {metrics['champion']:.3f}"
         if now > self._first[0]:
             status += f", {tqdm.format_sizeof((metrics['steps'] - self._first[1]) / (now - self._first[0]))} steps/s"
         self._bar.set_description_str(f"generation {metrics['generation']}", refresh=False)

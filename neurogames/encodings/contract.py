@@ -1,5 +1,6 @@
 """What an encoding must provide."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -10,6 +11,8 @@ import numpy as np
 from jax import Array
 
 Indices = Sequence[int] | np.ndarray
+PAWN_STEEPNESS = math.atanh(0.25)
+"""A lead of one pawn promises a quarter of a win, as in KnightCap."""
 
 
 class Genomes(Protocol):
@@ -80,6 +83,8 @@ class Encoding(ABC):
 
     lockstep: ClassVar[bool] = False
     """Whether all genomes run the same arithmetic, with no loop that depends on the genome."""
+    is_network: ClassVar[bool] = True
+    """Whether it has a `graph`."""
 
     inputs: int
     outputs: int
@@ -92,6 +97,24 @@ class Encoding(ABC):
     def output_range(self) -> tuple[float, float]:
         """The outputs that stand for the two ends of a continuous action."""
         return -1.0, 1.0
+
+    @property
+    def draws(self) -> bool:
+        """Whether its outputs are weights that an action is drawn by."""
+        return False
+
+    @property
+    def is_differentiable(self) -> bool:
+        """Whether it has no memory, and JAX can trace `decode`. Learners that adjust one network need that."""
+        return False
+
+    def centred(self, output: Array) -> Array:
+        """An output as a position's value, a draw being 0."""
+        return output - sum(self.output_range) / 2
+
+    def as_result(self, value: Array) -> Array:
+        """The result that a value promises, from -1 for a sure loss to 1."""
+        return jnp.tanh(value)
 
     def capacity(self, genomes: Any) -> int:
         """The padding that these genomes need. It takes few values, since each costs a compilation."""
@@ -116,6 +139,10 @@ class Encoding(ABC):
         """The outputs [units?, outputs] and the new memory."""
         outputs, _, memory = self.run(params, memory, features)
         return outputs, memory
+
+    def apply_to_rows(self, params: Any, features: Array) -> Array:
+        """The outputs for many positions, each with a fresh memory. For use outside a game's loop."""
+        return self.apply(params, self.start(params, features.shape[:-1]), features)[0]
 
     def activity(self, params: Any, memory: Any, features: Array) -> tuple[Array, Any]:
         """Every node's value in the diagram's order, then any padding; and the new memory."""

@@ -14,7 +14,7 @@ from jax import Array
 from neurogames.encodings.arrays import ArrayGenomes
 from neurogames.encodings.contract import Diagram, Encoding, Node
 from neurogames.encodings.reals import WIDTH, Leaf, RealSpace
-from neurogames.encodings.sums import times
+from neurogames.encodings.sums import matrix_product, times
 from neurogames.errors import UserError
 from neurogames.settings import setting
 
@@ -68,6 +68,15 @@ class DenseNetwork(Encoding):
     def output_range(self) -> tuple[float, float]:
         return (0.0, 1.0) if self.output_activation in ("sigmoid", "relu") else (-1.0, 1.0)
 
+    @property
+    def is_differentiable(self) -> bool:
+        return not (self.recurrent or self.evolve_width)
+
+    def as_result(self, value: Array) -> Array:
+        if self.output_activation in ("tanh", "sigmoid"):
+            return jnp.clip(value * 2 / np.ptp(self.output_range), -1, 1)
+        return super().as_result(value)
+
     def decode(self, genomes: ArrayGenomes, capacity: int = 0) -> dict[str, np.ndarray]:
         params = genomes.arrays()
         if self.evolve_width:
@@ -86,6 +95,14 @@ class DenseNetwork(Encoding):
         return tuple(jnp.zeros((*units, width), jnp.float32) for width in self.hidden if self.recurrent)
 
     def run(self, params: Any, memory: tuple[Array, ...], features: Array) -> tuple[Array, list[Array], Any]:
+        return self._run(params, memory, features, times)
+
+    def apply_to_rows(self, params: Any, features: Array) -> Array:
+        return self._run(params, self.start(params, features.shape[:-1]), features, matrix_product)[0]
+
+    def _run(
+        self, params: Any, memory: tuple[Array, ...], features: Array, times: Callable[[Array, Array], Array]
+    ) -> tuple[Array, list[Array], Any]:
         layers = [features]
         for layer in range(len(self.hidden) + 1):
             total = times(layers[-1], params[f"weights_{layer}"]) + params[f"biases_{layer}"]

@@ -14,7 +14,7 @@ import numpy as np
 from jax import Array
 
 from neurogames.encodings.arrays import ArrayGenomes
-from neurogames.encodings.contract import BoardMap, Diagram, Encoding, Node
+from neurogames.encodings.contract import PAWN_STEEPNESS, BoardMap, Diagram, Encoding, Node
 from neurogames.encodings.reals import Leaf, RealSpace
 from neurogames.encodings.sums import weighted_sum
 from neurogames.settings import setting
@@ -30,6 +30,7 @@ _HIDDEN = 10
 _NETWORK_REACH = 0.5
 """The most that one network adds or takes away."""
 _PLANES = 2 * len(KINDS)
+_WING_FILES = np.array([0, 1, 2, 3, 3, 2, 1, 0])
 
 
 @dataclass(frozen=True)
@@ -60,23 +61,30 @@ class TableEvaluator(Encoding):
         }
         return RealSpace((*leaves, *(Leaf(name, shape, scale=self.network_scale) for name, shape in shapes.items())))
 
+    @property
+    def is_differentiable(self) -> bool:
+        return True
+
+    def as_result(self, value: Array) -> Array:
+        return jnp.tanh(PAWN_STEEPNESS * value)
+
     def tables(self, genomes: ArrayGenomes) -> np.ndarray:
         """[population, kind, rank, file]. A file's term serves both wings."""
         leaves = genomes.leaves
         if not self.line_scale:
             return leaves["tables"]
-        files = np.concatenate([leaves["files"], leaves["files"][..., ::-1]], axis=-1)
+        files = leaves["files"][..., _WING_FILES]
         return leaves["tables"] + leaves["ranks"][..., None] + files[..., None, :]
 
     def decode(self, genomes: ArrayGenomes, capacity: int = 0) -> dict[str, np.ndarray]:
-        count = len(genomes)
-        material = np.stack([genomes.leaves[kind] for kind in MATERIAL], axis=1)
-        inputs = np.pad(material, [(0, 0), (0, 1)], constant_values=KING_INPUT)
+        count, xp = len(genomes), genomes.leaves["tables"].__array_namespace__()  # NumPy's, or JAX's for a learner
+        material = xp.stack([genomes.leaves[kind] for kind in MATERIAL], axis=1)
+        inputs = xp.pad(material, [(0, 0), (0, 1)], constant_values=KING_INPUT)
         tables = self.tables(genomes)
         return {
             "material": material,
-            "planes": np.concatenate([tables, -tables[:, :, ::-1]], axis=1).reshape(count, _PLANES, 64),
-            "inputs": np.concatenate([inputs, -inputs], axis=1),
+            "planes": xp.concatenate([tables, -tables[:, :, ::-1]], axis=1).reshape(count, _PLANES, 64),
+            "inputs": xp.concatenate([inputs, -inputs], axis=1),
             **{name: leaf for name, leaf in genomes.leaves.items() if name.startswith(("weights", "biases"))},
         }
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
@@ -54,10 +54,15 @@ class RealSpace:
 
     def genomes(self, points: np.ndarray) -> ArrayGenomes:
         """The genomes at `points` [population, size], clipped to their bounds."""
-        initial, scale, low, high = self._flat
-        values = np.clip(initial + scale * np.asarray(points, np.float32), low, high)
+        return self.traced_genomes(np.asarray(points, np.float32))
+
+    def traced_genomes(self, points: Any) -> ArrayGenomes:
+        """The same in the points' own kind of array, which may be JAX's."""
+        (initial, scale, low, high), xp = self._flat, points.__array_namespace__()
+        values = initial + scale * points
+        values = xp.where(values < low, low, xp.where(values > high, high, values))
         ends = np.cumsum([math.prod(leaf.shape) for leaf in self.leaves])
-        parts = zip(self.leaves, np.split(values, ends[:-1], axis=1), strict=True)
+        parts = zip(self.leaves, xp.split(values, ends[:-1], axis=1), strict=True)
         return ArrayGenomes({leaf.name: part.reshape(len(values), *leaf.shape) for leaf, part in parts})
 
     def points(self, genomes: ArrayGenomes) -> np.ndarray:

@@ -3,7 +3,11 @@
 import jax.numpy as jnp
 from jax import Array, lax
 
+from neurogames.sims.fence import kept
+
 _MOST_UNROLLED = 96
+_MOST_IN_BLOCKS, _BLOCK = 256, 32
+"""Unrolled blocks run four times as fast as a loop over strips, but their code grows with the layer."""
 _SMALLEST_LIBRARY_SUM, _ROWS_AT_ONCE = 2048, 16
 _SMALLEST_MATMUL = 2**17
 """A matrix product is a library call, which stops XLA from compiling a game's loop whole on a CPU."""
@@ -19,11 +23,18 @@ def weighted_sum(weights: Array, values: Array) -> Array:
     return terms[0]
 
 
+def matrix_product(values: Array, weights: Array) -> Array:
+    return jnp.matmul(values, weights, precision=lax.Precision.HIGHEST)
+
+
 def times(values: Array, weights: Array) -> Array:
     """`values @ weights`, in full float32 on every device."""
     if weights.size >= _SMALLEST_MATMUL:
-        return jnp.matmul(values, weights, precision=lax.Precision.HIGHEST)
+        return matrix_product(values, weights)
     sources, targets = weights.shape
+    if _MOST_UNROLLED < sources <= _MOST_IN_BLOCKS and values.ndim == 1 and targets >= 8:
+        blocks = (slice(start, start + _BLOCK) for start in range(0, sources, _BLOCK))
+        return sum((kept(times(values[block], weights[block])) for block in blocks), jnp.float32(0))
     if sources > _MOST_UNROLLED and values.size * targets >= _SMALLEST_LIBRARY_SUM:
         return _in_strips(values, weights)
     # With too few targets to fill a vector, sum along the sources; XLA hands longer sums to a library too.

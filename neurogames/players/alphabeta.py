@@ -1,19 +1,19 @@
-"""The player that searches, and the judges that it can search with."""
+"""The player that searches a board game with a judge of positions."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from neurogames.encodings import Encoding
-from neurogames.encodings.sums import weighted_sum
 from neurogames.errors import UserError
 from neurogames.keys import nth_key, quick_uniform
 from neurogames.players.contract import Entrant, Player
+from neurogames.players.expectation import MAX_CHANCE_DEPTH, expectiminimax
+from neurogames.players.judges import Judge, MaterialJudge
 from neurogames.players.search import MAX_DEPTH, MAX_EXTENSION, ONE_PLY, Found, Search, search
 from neurogames.settings import setting
 from neurogames.sims import Sim
@@ -23,70 +23,38 @@ _BITS_FOR_STEPS = 20
 """A step's key is the last one's plus one, so the keys of its moves must lie far apart."""
 
 
-class Judge(Protocol):
-    """Values positions. Hashable, like a player; its numbers are the player's params."""
-
-    @property
-    def tie_margin(self) -> float:
-        """If above zero, moves whose values are equal are chosen among at random. Less than any real difference."""
-
-    def start(self, params: Any) -> Any: ...
-
-    def value(self, params: Any, memory: Any, sim: BoardGame, board: Any, colour: Array) -> tuple[Array, Any]:
-        """How good the position is for this colour, a draw being 0; and the new memory."""
-
-
-@dataclass(frozen=True)
-class NetworkJudge:
-    encoding: Encoding
-    tie_margin: float = 0.0
-
-    def start(self, params: Any) -> Any:
-        return self.encoding.start(params)
-
-    def value(self, params: Any, memory: Any, sim: BoardGame, board: Any, colour: Array) -> tuple[Array, Any]:
-        outputs, memory = self.encoding.apply(params, memory, sim.features(board, colour))
-        return outputs[0] - sum(self.encoding.output_range) / 2, memory
-
-
-@dataclass(frozen=True)
-class MaterialJudge:
-    """Its params are the pieces' values."""
-
-    tie_margin: float = 2**-8
-
-    def start(self, params: Any) -> Any:
-        return ()
-
-    def value(self, params: Any, memory: Any, sim: BoardGame, board: Any, colour: Array) -> tuple[Array, Any]:
-        return weighted_sum(params, sim.balances(board, colour)) if len(params) else jnp.float32(0), memory
-
-
 class Thoughts(NamedTuple):
     judge: Any  # the judge's memory
     nodes: Array  # searched so far in this game; float32, since a deep search can pass 32 bits
+    leaf: Any = ()  # the board that the last search's value came from, if the searcher keeps it
 
 
 @dataclass(frozen=True)
 class Searcher(Player):
     """At depth 1 it takes the move whose position the judge likes best.
 
-    Every position is judged from the same memory, and the memory after the chosen move is kept.
+    It searches by alpha-beta, or by expectiminimax where there are dice. Every position is judged from the same
+    memory, and the memory after the chosen move is kept.
     """
 
     sim: BoardGame
     judge: Judge
     limits: Search
+    keeps_leaf: bool = False
+
+    def __post_init__(self) -> None:
+        if self.sim.chances and self.limits.depth > MAX_CHANCE_DEPTH:
+            raise UserError(f"with dice, depth must be at most {MAX_CHANCE_DEPTH}, not {self.limits.depth}.")
 
     @property
     def is_slow(self) -> bool:
-        return sum(self.limits) > 1
+        return self.limits.plies > 1
 
     def uses_luck(self, params: Any) -> bool:
         return self.judge.tie_margin > 0
 
     def start(self, params: Any, key: Array) -> Thoughts:
-        return Thoughts(self.judge.start(params), jnp.float32(0))
+        return Thoughts(self.judge.start(params), jnp.float32(0), self.sim.start() if self.keeps_leaf else ())
 
     def model_calls(self, memory: Thoughts) -> Array:
         return memory.nodes
@@ -94,24 +62,30 @@ class Searcher(Player):
     def think(
         self, params: Any, memory: Thoughts, board: Any, key: Array, depth: Array | None = None
     ) -> tuple[Found, Thoughts]:
-        sim, colour = self.sim, self.sim.colour(board)
+        sim, judge = self.sim, self.judge
 
-        def judged(position: Any) -> tuple[Array, Any]:
-            return self.judge.value(params, memory.judge, sim, position, colour)
+        def judge_from(root: Any) -> Callable[[Any], Array]:
+            numbers = judge.facing(params, root)
+            return lambda position: judge.value(numbers, memory.judge, sim, position, sim.colour(root))[0]
 
         def bonus(move: Array) -> Array:
             return self.judge.tie_margin * quick_uniform(nth_key(key, move << _BITS_FOR_STEPS))
 
         tie_breaker = bonus if self.uses_luck(params) else None
-        found = search(sim, board, lambda position: judged(position)[0], self.limits, tie_breaker, depth)
+        if sim.chances:
+            found = expectiminimax(sim, board, judge_from, judge.as_result, self.limits.depth, tie_breaker)
+        else:
+            found = search(sim, board, judge_from(board), self.limits, tie_breaker, depth, self.keeps_leaf)
         kept = memory.judge
         if any(leaf.size for leaf in jax.tree.leaves(kept)):
-            _, kept = judged(sim.after(board, sim.action(board, found.move)))
-        return found, Thoughts(kept, memory.nodes + found.nodes)
+            _, kept = judge.value(
+                judge.facing(params, board), kept, sim, sim.after(board, found.action), sim.colour(board)
+            )
+        return found, Thoughts(kept, memory.nodes + found.nodes, found.leaf)
 
     def act(self, params: Any, memory: Thoughts, rules: Any, state: Any, key: Array) -> tuple[Array, Thoughts]:
         found, memory = self.think(params, memory, state.board, key)
-        return self.sim.action(state.board, found.move), memory
+        return found.action, memory
 
 
 @dataclass(frozen=True)
@@ -146,9 +120,27 @@ class AlphaBeta(_Searching):
 
     evaluator: str = setting("material", "a run folder, or material")
 
+    def fits(self, sim: Sim, seat: int) -> bool:
+        return isinstance(sim, BoardGame) and not sim.chances
+
     def build(self, sim: BoardGame, seat: int, usual: Search = ONE_PLY, evaluators: Sequence[Entrant] = ()) -> Entrant:
         """`evaluators` has the evaluator in each seat."""
-        player, params = evaluators[seat] if evaluators else Material().build(sim, seat)
-        if not isinstance(player, Searcher):
-            raise UserError(f"alphabeta:evaluator={self.evaluator} names moves, and cannot judge positions.")
-        return Entrant(Searcher(sim, seat, player.judge, self.limits(usual)), params)
+        evaluator = evaluators[seat] if evaluators else Material().build(sim, seat)
+        return Entrant(Searcher(sim, seat, judge_of(evaluator, self.evaluator), self.limits(usual)), evaluator.params)
+
+
+@dataclass(frozen=True)
+class Expectiminimax(AlphaBeta):
+    """Games with dice: takes the move with the best mean over the rolls and replies that follow."""
+
+    depth: int | None = setting(2, "turns of search", low=1, high=MAX_CHANCE_DEPTH)
+    evaluator: str = setting("champion", "a run folder, champion, pubeval or material")
+
+    def fits(self, sim: Sim, seat: int) -> bool:
+        return isinstance(sim, BoardGame) and bool(sim.chances)
+
+
+def judge_of(evaluator: Entrant, name: str) -> Judge:
+    if not isinstance(evaluator.player, Searcher):
+        raise UserError(f"evaluator={name} names moves, and cannot judge positions.")
+    return evaluator.player.judge

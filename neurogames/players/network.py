@@ -1,4 +1,4 @@
-"""The roles of a network: it names an action, or it judges positions for a search."""
+"""The roles of a network: it names an action, judges positions for a search, or guides a tree search."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -9,9 +9,11 @@ import jax.numpy as jnp
 from jax import Array
 
 from neurogames.encodings import Encoding, Genomes
-from neurogames.players.alphabeta import NetworkJudge, Searcher
-from neurogames.players.choosing import best_legal
+from neurogames.keys import quick_uniform
+from neurogames.players.alphabeta import Searcher
+from neurogames.players.choosing import best_legal, draw
 from neurogames.players.contract import Entrant, Player
+from neurogames.players.judges import NetworkJudge
 from neurogames.players.search import Search
 from neurogames.sims import Buttons, Discrete, Sim
 from neurogames.sims.boards import BoardGame
@@ -34,13 +36,15 @@ class Chooser(Player):
         return self.encoding.lockstep
 
     def uses_luck(self, params: Any) -> bool:
-        return False
+        return self.encoding.draws
 
     def start(self, params: Any, key: Array) -> Any:
         return self.encoding.start(params, self.sim.seats[self.seat].unit_shape)
 
     def act(self, params: Any, memory: Any, rules: Any, state: Any, key: Array) -> tuple[Array, Any]:
         outputs, memory = self.encoding.apply(params, memory, self.sim.observe(rules, state, self.seat))
+        if self.encoding.draws:
+            return draw(outputs * self.sim.legal(rules, state, self.seat), quick_uniform(key)), memory
         if isinstance(self.sim.seats[self.seat].actions, Discrete):
             return best_legal(outputs, self.sim.legal(rules, state, self.seat)), memory
         low, high = self.encoding.output_range
@@ -57,20 +61,25 @@ def activity(player: Player, params: Any, memory: Any, rules: Any, state: Any) -
         assert isinstance(player.judge, NetworkJudge)
         encoding, memory = player.judge.encoding, memory.judge
     else:
-        assert isinstance(player, Chooser)
-        encoding = player.encoding
+        encoding = player.encoding  # type: ignore[attr-defined]
+        memory = memory if isinstance(player, Chooser) else encoding.start(params)
     values, _ = encoding.activity(params, memory, player.sim.observe(rules, state, player.seat))
     return values[0] if player.sim.seats[player.seat].units else values
 
 
 def output_names(sim: Sim, seat: int, limits: Search | None) -> tuple[str, ...]:
-    return JUDGE_OUTPUTS if limits else sim.seats[seat].actions.names
+    actions = sim.seats[seat].actions.names
+    return actions if limits is None else (*actions, *JUDGE_OUTPUTS) if limits.simulations else JUDGE_OUTPUTS
 
 
 def network_player(sim: Sim, seat: int, encoding: Encoding, limits: Search | None = None) -> Player:
-    """With `limits`, the network is the judge of a search."""
+    """With `limits`, the network is the judge or the guide of a search."""
     if limits is None:
         return Chooser(sim, seat, encoding)
+    if limits.simulations:
+        from neurogames.players.guided import Guided
+
+        return Guided(sim, seat, encoding, limits.simulations)
     assert isinstance(sim, BoardGame)
     return Searcher(sim, seat, NetworkJudge(encoding), limits)
 

@@ -1,13 +1,14 @@
 """The standard weighted piece counter of Yoshioka and others, the usual yardstick of evolved Othello players."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from jax import Array
 
 from neurogames.players.alphabeta import Searcher
 from neurogames.players.contract import Entrant
+from neurogames.players.judges import Judge
 from neurogames.players.search import MAX_DEPTH, Search
 from neurogames.settings import setting
 from neurogames.sims import Sim
@@ -19,13 +20,10 @@ WEIGHTS = np.pad(_QUARTER, (0, 4), mode="symmetric").ravel()
 
 
 @dataclass(frozen=True)
-class SquareJudge:
+class SquareJudge(Judge):
     """Its params are the squares' weights."""
 
-    tie_margin: float = 0.5
-
-    def start(self, params: Any) -> Any:
-        return ()
+    tie_margin: ClassVar[float] = 0.5
 
     def value(self, params: Any, memory: Any, sim: Any, board: Any, colour: Array) -> tuple[Array, Any]:
         return (params * sim.squares(board, colour)).reshape(8, 8).sum(axis=0).sum(), memory

@@ -20,10 +20,18 @@ MAX_DEPTH, MAX_EXTENSION = 12, 32
 
 
 class Search(NamedTuple):
-    """How far a player looks: `depth` plies of all moves, then up to `extension` plies of captures."""
+    """How far a player looks: `depth` plies of all moves, then up to `extension` plies of captures.
+
+    With `simulations`, a network guides a tree search of so many instead.
+    """
 
     depth: int = 1
     extension: int = 0
+    simulations: int = 0
+
+    @property
+    def plies(self) -> int:
+        return self.depth + self.extension
 
 
 ONE_PLY = Search()
@@ -33,6 +41,8 @@ class Found(NamedTuple):
     move: Array  # the best one's place in the board's list
     value: Array
     nodes: Array
+    action: Array
+    leaf: Any = ()  # the board that the value comes from, if it was asked for
 
 
 class _Frame(NamedTuple):
@@ -58,6 +68,12 @@ class _Walk(NamedTuple):
     killers: Array  # for the next frame at each level
     ordered_by: Array  # the killer that each level's frame began with
     best: Array  # the root's move
+    leaves: Any  # where each level's best line ends
+
+
+def short_of_a_result(guess: Array) -> Array:
+    """NaN is the worst guess."""
+    return jnp.where(guess > -BEST_GUESS, jnp.minimum(guess, BEST_GUESS), -BEST_GUESS)
 
 
 def search(
@@ -67,6 +83,7 @@ def search(
     limits: Search,
     bonus: Callable[[Array], Array] | None = None,
     depth: Array | None = None,
+    keeps_leaf: bool = False,
 ) -> Found:
     """The best move of a running game. `judge` values a board for the side that is to move at the root.
 
@@ -81,8 +98,7 @@ def search(
         return jnp.where(level == 0, bonus(move), 0.0) if bonus else 0.0
 
     def guess(board: Any, level: Array) -> Array:
-        value = judge(board)
-        value = jnp.where(value > -BEST_GUESS, jnp.minimum(value, BEST_GUESS), -BEST_GUESS)  # NaN too
+        value = short_of_a_result(judge(board))
         return jnp.where(level & 1, -value, value)
 
     def frame_of(board: Any, level: Array, alpha: Array, beta: Array) -> _Frame:
@@ -99,7 +115,9 @@ def search(
         below = frame_of(child, level, -frame.beta, bonus_at(walk.level, move) - frame.alpha)
         frames = stack.write(walk.frames, level, below)
         ordered_by = stack.write(walk.ordered_by, level, stack.read(walk.killers, level))
-        return walk._replace(level=level, frames=frames, ordered_by=ordered_by), stack.write(boards, level, child)
+        leaves = stack.write(walk.leaves, level, child) if keeps_leaf else ()
+        walk = walk._replace(level=level, frames=frames, ordered_by=ordered_by, leaves=leaves)
+        return walk, stack.write(boards, level, child)
 
     def back_up(walk: _Walk) -> _Walk:
         level = walk.level - 1
@@ -113,7 +131,8 @@ def search(
             tried=stack.write(walk.frames.tried, level, frame.tried + 1),
         )
         best = jnp.where(is_better & (level == 0), move, walk.best)
-        return _Walk(level, frames, stack.write(walk.killers, level, killer), walk.ordered_by, best)
+        leaves = stack.write(walk.leaves, level, stack.read(walk.leaves, level + is_better))
+        return _Walk(level, frames, stack.write(walk.killers, level, killer), walk.ordered_by, best, leaves)
 
     def is_done(walk: _Walk) -> Array:
         return stack.read(walk.frames, walk.level).is_done()
@@ -125,7 +144,7 @@ def search(
 
     zero = jnp.int32(0)
     first = _Frame(jnp.float32(-jnp.inf), jnp.float32(jnp.inf), zero, sim.count(root), sim.captures(root))
-    frames, killers, boards = stack.filled((first, zero, root), sum(limits) + 1)
-    start = _Walk(zero, frames, killers, killers, zero), boards, zero
+    frames, killers, boards = stack.filled((first, zero, root), limits.plies + 1)
+    start = _Walk(zero, frames, killers, killers, zero, boards if keeps_leaf else ()), boards, zero
     walk, _, nodes = lax.while_loop(lambda carry: ~is_done(carry[0]), visit, start)
-    return Found(walk.best, walk.frames.alpha[0], nodes)
+    return Found(walk.best, walk.frames.alpha[0], nodes, sim.action(root, walk.best), stack.read(walk.leaves, zero))

@@ -55,6 +55,7 @@ def load_champion(path: Path) -> dict[str, Any]:
         "ranges": _list_of(_list_of(_is_number, 2), 0, len(stored["actions"])),
         "geometry": _list_of(_list_of(_list_of(_is_number, 3)), 2),
         "judge": _is(bool),
+        "guide": _is(bool),
     }
     for key, check in optional.items():
         if stored.get(key) is not None and not check(stored[key]):

@@ -18,6 +18,8 @@ from neurogames.records.files import PARTIAL_SUFFIX, write_atomically, writing
 from neurogames.textfiles import is_file, local_path, read_text
 
 HISTORY_SIZE = 200
+TRAINING_MEASURES = {"best": "fitness", "mean": "score", "loss": "loss", "passed": "share of challengers"}
+"""Every line of the metrics has one or more of these. The first says what they are in."""
 PICTURES = (
     *("report.html", "replay.gif", "topology.svg", "topology.png"),
     *("curve.png", "growth.png", "size.png", "species.png", "boards.png"),

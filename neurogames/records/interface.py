@@ -20,7 +20,7 @@ class Interface(NamedTuple):
         """From a champion's file."""
         features, actions = stored["features"], stored["actions"]
         scales, ranges = stored.get("scales") or [1.0] * len(features), stored.get("ranges") or [[-1, 1]] * len(actions)
-        kind = "value" if stored.get("judge") else stored.get("kind") or "outputs"
+        kind = "value" if stored.get("judge") else "outputs" if stored.get("guide") else stored.get("kind") or "outputs"
         return cls(features, scales, actions, kind, ranges, output_range)
 
     @property

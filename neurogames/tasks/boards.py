@@ -12,7 +12,7 @@ from neurogames.players.search import MAX_DEPTH, MAX_EXTENSION, Search
 from neurogames.settings import probability, setting
 from neurogames.sims import Discrete
 from neurogames.sims.boards import BoardGame, Rules
-from neurogames.tasks.coevolution import TwoPlayerTask
+from neurogames.tasks.coevolution import TurnTask
 from neurogames.tasks.contract import Contest, Hire, Stage, Task, ending_shares, game_count, levels
 
 T = TypeVar("T")
@@ -40,11 +40,11 @@ def points(default: float, doc: str) -> float:
 
 
 @dataclass(frozen=True)
-class BoardTask(TwoPlayerTask):
+class BoardTask(TurnTask):
     sim: ClassVar[BoardGame]
     baselines: ClassVar[tuple[str, ...]] = ("random", "material")
     training_only: ClassVar[tuple[str, ...]] = (
-        *TwoPlayerTask.training_only,
+        *TurnTask.training_only,
         *("training_depth", "training_opening", "training_plies", "training_noise", "warm_up", "knockout"),
         *("win", "draw", "loss", "lead"),
     )
@@ -69,6 +69,8 @@ class BoardTask(TwoPlayerTask):
     test_episodes: int = game_count(1000, "games behind the reported score")
 
     def _search(self, depth: int | None = None) -> Search | None:
+        if self.simulations:
+            return self.guided_search(self.sim, True, Search(depth or self.depth or 1, self.extension))
         if self.depth:
             return Search(depth or self.depth, self.extension)
         if not isinstance(self.sim.actions, Discrete):
@@ -85,7 +87,7 @@ class BoardTask(TwoPlayerTask):
 
         search, noise = self._search(chosen(None, self.training_depth)), chosen(self.noise, self.training_noise)
         rival = None if opponent is None else hire(opponent, self.sim, 1, search)
-        games_differ = noise or (rival and rival.player.uses_luck(rival.params))
+        games_differ = noise or self.sim.chances or (rival and rival.player.uses_luck(rival.params))
         opening = chosen(self.opening or (0 if games_differ else _LEAST_OPENING), self.training_opening)
         max_plies = np.int32(chosen(self.max_plies, self.training_plies))
         rules = levels(*(Rules(np.int32(seat), max_plies) for seat in ((0, 1) if self.colours == "both" else (0,))))
@@ -108,6 +110,8 @@ class BoardTask(TwoPlayerTask):
             score_name="share of wins plus half the draws",
             metrics=self._metrics,
             baselines=self.baselines,
+            pairings=pairings,
+            teachers=self.teachers(hire, self.sim, pairings.search),
             contest=schedule and Contest(pairings, schedule, lambda games: self._points(games, side=-1)),
         )
 

@@ -1,11 +1,14 @@
-"""The settings with which a two-player task is learned against other candidates."""
+"""The settings with which a two-player task is learned against other candidates, or against itself."""
 
 from dataclasses import dataclass
 from typing import ClassVar
 
 from neurogames.errors import UserError
+from neurogames.players import Entrant
+from neurogames.players.search import Search
 from neurogames.settings import setting
-from neurogames.tasks.contract import Schedule, training_games
+from neurogames.sims import Discrete, Sim
+from neurogames.tasks.contract import Hire, Schedule, training_games
 
 
 @dataclass(frozen=True)
@@ -27,3 +30,24 @@ class TwoPlayerTask:
             raise UserError("task.episodes and task.peers are both 0, so the first generation would play no games.")
         schedule = Schedule(self.peers, self.hall, self.hall_size, self.hall_every, knockout)
         return schedule if self.peers or self.hall or knockout else None
+
+
+@dataclass(frozen=True)
+class TurnTask(TwoPlayerTask):
+    """For two alike who may take turns."""
+
+    training_only: ClassVar[tuple[str, ...]] = (*TwoPlayerTask.training_only, "teacher")
+
+    simulations: int = setting(0, "if above 0, a network guides a tree search of so many", low=0, high=10_000)
+    teacher: str | None = setting(None, "a PLAYER whose games optimizer=alphazero starts by imitating")
+
+    def guided_search(self, sim: Sim, takes_turns: bool, usual: Search) -> Search:
+        """`usual` is for the other players."""
+        if not (takes_turns and isinstance(sim.seats[0].actions, Discrete)) or sim.seats[0].units:
+            raise UserError(
+                f"task.simulations and optimizer=alphazero need turns and a fixed set of moves, which {sim.name} lacks."
+            )
+        return usual._replace(simulations=self.simulations)
+
+    def teachers(self, hire: Hire, sim: Sim, search: Search | None) -> tuple[Entrant, ...]:
+        return () if self.teacher is None else tuple(hire(self.teacher, sim, seat, search) for seat in (0, 1))

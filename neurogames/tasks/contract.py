@@ -30,7 +30,7 @@ class Stage(NamedTuple):
     match: Match
     episodes: int
     opponents: tuple[str, ...] = ()
-    search: Search | None = None  # If set, a network judges positions for a search, and does not name actions.
+    search: Search | None = None  # If set, a network judges or guides a search, and does not name actions.
 
 
 class Schedule(NamedTuple):
@@ -79,6 +79,8 @@ class Task:
     evolved_for_score: bool = True  # False for objectives that pull away from the score
     solver: Callable[[Games, Trial], int | None] | None = None  # the candidate that passes the success test
     contest: Contest | None = None
+    pairings: Stage | None = None  # training games with both seats open, for a learner that plays itself
+    teachers: tuple[Entrant, ...] = ()  # one for each seat, for a learner that starts by imitation
     warm_up: tuple[int, Stage] | None = None  # so many first generations train on this stage
     ladder: Ladder | None = None  # in place of `training`
     seen: Stage | None = None  # the training episodes under the test's conditions, to report the gap between the two

@@ -8,9 +8,10 @@ import numpy as np
 
 from neurogames.arena import Match
 from neurogames.players.playout import Games
+from neurogames.players.search import ONE_PLY
 from neurogames.settings import setting
 from neurogames.sims import Sim
-from neurogames.tasks.coevolution import TwoPlayerTask
+from neurogames.tasks.coevolution import TurnTask
 from neurogames.tasks.contract import (
     Contest,
     Hire,
@@ -88,7 +89,7 @@ class SoloTask:
 
 
 @dataclass(frozen=True)
-class DuelTask(TwoPlayerTask):
+class DuelTask(TurnTask):
     """A game for two alike, which the greater reward wins. A subclass says which, in `game`."""
 
     presets: ClassVar[Mapping[str, Preset]] = presets_of(10_000_000)
@@ -103,10 +104,11 @@ class DuelTask(TwoPlayerTask):
 
     def build(self, hire: Hire) -> Task:
         (sim, levels), schedule = self.game(), self.schedule()
+        search = self.guided_search(sim, sim.has_turns, ONE_PLY) if self.simulations else None
 
         def stage(opponent: str | None, episodes: int) -> Stage:
             match = Match(sim, levels, (None, None if opponent is None else hire(opponent, sim, 1)), paired=True)
-            return Stage(match, episodes, () if opponent is None else (opponent,))
+            return Stage(match, episodes, () if opponent is None else (opponent,), search)
 
         def score(games: Games) -> np.ndarray:
             return (np.sign(_returns(games, 0) - _returns(games, 1)) + 1) / 2
@@ -126,5 +128,7 @@ class DuelTask(TwoPlayerTask):
             score=score,
             score_name="share of wins plus half the draws",
             metrics=metrics,
+            pairings=pairings,
+            teachers=self.teachers(hire, sim, search),
             contest=schedule and Contest(pairings, schedule, lambda games: 1 - score(games).mean(axis=1)),
         )

@@ -15,7 +15,7 @@ _EMPTY_SQUARES = (9, 8, 7, 6, 5, 4, 3, 2, 1)
 
 _DEFAULT = Preset(
     {"encoding": "mlp", "population": 128, "steps": 100_000_000, "validate_every": 25},
-    encodings={"mlp": {"encoding.hidden": [32]}},
+    encodings={"mlp": {"encoding.hidden": [32]}, "table": {"task.depth": 0}},
     optimizers=for_neat({"target_species": 4, **for_weights_and_biases(mutate_power=0.3)}),
 )
 _PAPER = Preset(

@@ -1,5 +1,6 @@
 """The contracts of sims, players and tasks."""
 
+from functools import partial
 from typing import Any
 
 import jax
@@ -93,10 +94,15 @@ def check_player(entrant: Entrant, rules: Any, seed: int = 0) -> None:
             is_chosen = np.asarray(action)[..., None] == np.arange(len(seat.actions.names))
             assert (is_chosen & np.asarray(legal(rules, state, player.seat))).any(axis=-1).all(), "an illegal action"
         elif isinstance(sim, BoardGame):
-            assert 0 <= action < sim.count(state.board), "an illegal action"
+            assert _is_listed(sim, state.board, action), "an illegal action"
         else:
             assert (np.abs(action) <= 1).all(), "a continuous action must lie in [-1, 1]"
         memory = remembered
+
+
+@partial(jax.jit, static_argnums=0)
+def _is_listed(sim: BoardGame, board: Any, action: Any) -> Any:
+    return sim.each_move(board, lambda is_found, legal: is_found | (legal == action), jnp.bool_(False))
 
 
 def check_task(name: str) -> Task:

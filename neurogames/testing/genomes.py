@@ -33,12 +33,14 @@ def check_encoding(name: str, **settings: Any) -> None:
     """Checks a registered encoding on genomes that its default optimizer has varied."""
     declared = ENCODINGS.load(name)(**settings)
     game = getattr(declared, "only_for", None)
-    inputs, width = (len(SIMS.load(game)().seats[0].features), 1) if game else (INPUTS, OUTPUTS)
+    inputs, width = INPUTS, OUTPUTS
+    if game:
+        seat = SIMS.load(game)().seats[0]
+        inputs, width = len(seat.features), len(seat.actions.names) if hasattr(declared, "names_moves") else 1
     encoding: Encoding = declared.build(inputs, width)
     assert hash(encoding) == hash(declared.build(inputs, width)), "equal encodings must share compiled code"
-    optimizer = OPTIMIZERS.load(declared.default_optimizer)(**getattr(declared, "optimizer_settings", {})).build(
-        encoding.space, POPULATION
-    )
+    usual = OPTIMIZERS.load(declared.default_optimizer)(**getattr(declared, "optimizer_settings", {}))
+    optimizer = (OPTIMIZERS.load("ep")() if hasattr(usual, "learner") else usual).build(encoding.space, POPULATION)
     rng = np.random.default_rng(0)
     state = optimizer.init(stream_key(0, Stream.START))
     for generation in range(10):
@@ -64,6 +66,8 @@ def check_encoding(name: str, **settings: Any) -> None:
         assert layout(outputs) == f"float32[4, {width}]", "outputs must be float32, one row a unit"
         by_itself = two_passes(encoding.decode(alone), 0, features[1])
         assert np.allclose(outputs[1], by_itself, atol=1e-4), "other genomes or units changed a network's outputs"
+        if not encoding.is_network:
+            continue
         diagram = encoding.graph(alone)
         roles = [node.role for node in diagram.nodes]
         assert roles == ["input"] * inputs + ["output"] * width + ["hidden"] * diagram.hidden, "nodes out of order"

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from neurogames.records.folder import TRAINING_MEASURES
 from neurogames.viz import charts
 from neurogames.viz.colours import INK, PAPER, SERIES, blend
 
@@ -20,9 +21,10 @@ def _series(rows: Rows, key: str) -> tuple[list[int], list[float]]:
 def learning_curve(rows: Rows, title: str, score_name: str, baselines: Mapping[str, float]) -> bytes:
     sheet, (fitness, score) = charts.figure(2)
     marker = "o" if len(rows) == 1 else ""
-    for key, colour in (("best", SERIES[0]), ("mean", SERIES[5])):
+    measures = [name for name in TRAINING_MEASURES if name in rows[0]]
+    for key, colour in zip(measures, (SERIES[0], SERIES[5]), strict=False):
         fitness.plot(*_series(rows, key), color=colour, linewidth=1.3, marker=marker, label=key)
-    charts.style(fitness, f"Training: {title}", "generation", "fitness")
+    charts.style(fitness, f"Training: {title}", "generation", TRAINING_MEASURES[measures[0]])
     score.plot(*_series(rows, "validation"), ".", color=SERIES[4], markersize=5, label="best candidate")
     score.plot(*_series(rows, "champion"), color=SERIES[1], drawstyle="steps-post", label="champion")
     charts.style(score, "Validation", "generation", score_name)

@@ -7,8 +7,10 @@ from neurogames.encodings.gp import Program
 from neurogames.encodings.gp.trees import tree_of
 from neurogames.encodings.marker import MarkerNetwork
 from neurogames.encodings.marker.chromosome import read
+from neurogames.encodings.matchboxes import BeadTable
 from neurogames.encodings.painted import PaintedNetwork
 from neurogames.shapes import Scene
+from neurogames.viz.beads import draw_beads
 from neurogames.viz.boards import draw_boards
 from neurogames.viz.chromosome import draw_chromosome
 from neurogames.viz.colours import PAPER
@@ -21,7 +23,9 @@ from neurogames.viz.weight_maps import draw_weight_maps
 
 
 def draw_genome(encoding: Encoding, genome: Any, names: Names, title: str) -> DrawnNetwork:
-    """The structure that evolves: a network, trees, or a painter. Only a network that plays has lamps."""
+    """The structure that evolves: a network, trees, a painter or beads. Only a network that plays has lamps."""
+    if isinstance(encoding, BeadTable):
+        return DrawnNetwork(draw_beads(encoding, genome, title), {})
     if isinstance(encoding, PaintedNetwork):
         return DrawnNetwork(draw_genome(encoding.painter, genome, Names(*encoding.painter_names), title).scene, {})
     if isinstance(encoding, Program):

@@ -69,7 +69,13 @@ def test_a_resumed_contest_equals_an_unbroken_one(task, encoding):
 def test_peers_alone_teach_play_against_a_fixed_opponent():
     settings = {"task.episodes": 0, "task.peers": 4, "task.hall": 2, "task.pairing_episodes": 4}
     run = neurogames.evolve(
-        task="tictactoe", population=32, generations=100, validate_every=100, plots=False, **settings
+        task="tictactoe",
+        optimizer="sep_cma_es",
+        population=64,
+        generations=150,
+        validate_every=150,
+        plots=False,
+        **settings,
     )
     assert run.metrics[-1]["validation"] > run.metrics[0]["validation"] + 0.05
 

@@ -75,7 +75,7 @@ class Model:
         """Genes for the seat's next action."""
         return quick_uniform(self._key(line, 1 + seat), gene_shape(self.sim, seat))
 
-    def _advanced(self, world: World, line: Line, actions: Sequence[Array]) -> Line:
+    def advanced(self, world: World, line: Line, actions: Sequence[Array]) -> Line:
         state, rewards = self.sim.advance(world.rules, line.state, tuple(actions), self._key(line, 0))
         gains = [reward.sum() for reward in rewards]
         if self.guidance:
@@ -86,7 +86,7 @@ class Model:
     def step(self, world: World, line: Line, genes: Sequence[Array]) -> Line:
         """`genes` has those of each seat."""
         actions = [action_of(self.sim, seat, world.rules, line.state, own) for seat, own in enumerate(genes)]
-        return self._advanced(world, line, actions)
+        return self.advanced(world, line, actions)
 
     def follow(self, world: World, line: Line, plans: dict[int, Array], macro: int, steps: int) -> Line:
         """Seats with a plan take each of its entries for `macro` turns of theirs. The others act at random."""
@@ -125,7 +125,7 @@ class Model:
                 idle = self.sim.seats[seat].idle_action()
                 turns.append(lax.cond(to_move[seat], act, lambda kept, idle=idle: (idle, kept), memory))
             actions, memories = zip(*turns, strict=True)
-            return self._advanced(world, line, actions), memories
+            return self.advanced(world, line, actions), memories
 
         start = line, tuple(player.start(params, line.key) for player, params in seated)
         return lax.while_loop(lambda now: (now[0].steps < last) & self.is_running(world, now[0]), next_step, start)[0]
@@ -135,6 +135,7 @@ class Model:
         if not isinstance(evaluator, Searcher):
             return self.sim.heuristic(world.rules, line.state, seat) if self.guesses else jnp.float32(0)
         judge, colour = evaluator.judge, self.seat ^ world.rules.first_seat
-        value, _ = judge.value(params, judge.start(params), evaluator.sim, line.state.board, colour)
+        numbers = judge.facing(params, world.state.board)
+        value, _ = judge.value(numbers, judge.start(params), evaluator.sim, line.state.board, colour)
         below_a_win = jnp.where(self.is_running(world, line), value / (1 + abs(value)), 0.0)
         return below_a_win if seat == self.seat else -below_a_win

@@ -13,6 +13,11 @@ def lowest(squares: Array) -> Array:
     return squares & -squares
 
 
+def highest_number(squares: Array) -> Array:
+    """The number of the highest square in a set that is not empty."""
+    return 31 - lax.clz(squares)
+
+
 def number(square: Array) -> Array:
     """The number of the one square in a set."""
     return size(square - 1)

@@ -1,14 +1,15 @@
 """What a board game must provide. The `Sim` contract follows from it."""
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 import jax.numpy as jnp
 import numpy as np
-from jax import Array
+from jax import Array, lax
 
+from neurogames.keys import quick_uniform
 from neurogames.shapes import Point, Scene
 from neurogames.sims.contract import RUNNING, Discrete, MoveList, Seat, Sim
 from neurogames.sims.controls import Choice
@@ -17,6 +18,7 @@ LOST = 1
 """The ending in which the side to move has lost. Those after it are draws, and the last is the move cap."""
 
 _HALF_A_WIN = 3.0
+Carry = TypeVar("Carry")
 
 
 class Rules(NamedTuple):
@@ -33,7 +35,7 @@ class State(NamedTuple):
 class BoardGame(Sim):
     """Two colours move strictly in turn, colour 0 first. One step is a whole turn.
 
-    A board is a pytree with all that the rules need, its list of legal moves included, so that the list is made
+    A board is a pytree with all that the rules need, as a rule its list of legal moves too, so that the list is made
     once a move. The two seats are alike and `Rules` gives them their colours, so one program plays both ways round.
     """
 
@@ -48,6 +50,8 @@ class BoardGame(Sim):
     """Of the file that games are saved in, if the game has a notation."""
     piece_values: ClassVar[Mapping[str, float]] = {}
     """Each kind of piece, with its worth to a player who counts material."""
+    chances: ClassVar[tuple[float, ...]] = ()
+    """In a game with dice, the probability of each roll that may follow a move."""
     steps_per_second: ClassVar[float] = 2.0
     has_turns: ClassVar[bool] = True
 
@@ -75,7 +79,15 @@ class BoardGame(Sim):
 
     @abstractmethod
     def after(self, board: Any, action: Array) -> Any:
-        """The board after a legal action."""
+        """The board after a legal action, and before any dice."""
+
+    def rolled(self, board: Any, roll: Array) -> Any:
+        """The board with the dice of one of the `chances`."""
+        return board
+
+    def each_move(self, board: Any, visit: Callable[[Carry, Array], Carry], carry: Carry) -> Carry:
+        """Passes `carry` through `visit` with each legal action, in the order of the list."""
+        return lax.fori_loop(0, self.count(board), lambda index, now: visit(now, self.action(board, index)), carry)
 
     @abstractmethod
     def verdict(self, board: Any) -> Array:
@@ -147,6 +159,9 @@ class BoardGame(Sim):
         is_firsts_turn = self.colour(state.board) == rules.first_seat
         board = self.after(state.board, jnp.where(is_firsts_turn, actions[0], actions[1]))
         reward = jnp.where(is_firsts_turn, -self.result(board), self.result(board))
+        if self.chances:
+            bounds = np.cumsum(self.chances[:-1]).astype(np.float32)
+            board = self.rolled(board, (bounds <= quick_uniform(key)).sum(dtype=jnp.int32))
         return State(board, state.plies + 1), (reward, -reward)
 
     def ending(self, rules: Rules, state: State) -> Array:

@@ -1,0 +1,82 @@
+"""Games that are played some steps at a time, for learners that change their player in between.
+
+A lane plays one episode after another, so every call gives the same number of steps and none is padding.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple
+
+import jax
+import jax.numpy as jnp
+from jax import Array, lax
+
+from neurogames.arena.match import level_of
+from neurogames.players import Player
+from neurogames.players.playout import Position, Table
+
+
+@dataclass(frozen=True)
+class Told(Player):
+    """Its params are its action, for a learner that decides for all lanes at once."""
+
+    def act(self, params: Array, memory: Any, rules: Any, state: Any, key: Array) -> tuple[Array, Any]:
+        return params, memory
+
+
+class Source(NamedTuple):
+    """What a stream's episodes are made from."""
+
+    levels: Any
+    key: Array
+    lanes: Any  # how many there are, and so how far apart one lane's episodes lie
+
+
+class Lane(NamedTuple):
+    position: Position
+    episode: Array
+
+
+class Step(NamedTuple):
+    note: Any
+    reward: Array  # the first seat's
+    is_last: Array  # of its episode
+
+
+@dataclass(frozen=True)
+class GameStream:
+    """`note(table, rules, before, after)` says what to keep of a step between two positions."""
+
+    table: Table
+    note: Callable[[Table, Any, Position, Position], Any]
+
+    def _lane(self, source: Source, params: Any, episode: Array) -> Lane:
+        dice = self.table.dice(source.key, episode)
+        return Lane(self.table.open(level_of(source.levels, episode), params, dice), episode)
+
+    @partial(jax.jit, static_argnums=0)
+    def begin(self, source: Source, params: Any, episodes: Array) -> Lane:
+        """A lane at the start of each of these episodes."""
+        return jax.vmap(partial(self._lane, source, params))(episodes)
+
+    def step(self, source: Source, params: Any, lane: Lane) -> tuple[Lane, Step]:
+        """One step of one lane."""
+        table, (before, episode) = self.table, lane
+        rules = level_of(source.levels, episode)
+        after = table.turn(rules, params, table.dice(source.key, episode), before)
+        is_last = ~table.is_running(rules, after)
+        step = Step(self.note(table, rules, before, after), after.returns[0] - before.returns[0], is_last)
+        return lax.cond(
+            is_last, lambda: self._lane(source, params, episode + source.lanes), lambda: Lane(after, episode)
+        ), step
+
+    @partial(jax.jit, static_argnums=(0, 4))
+    def go_on(self, source: Source, params: Any, lanes: Lane, steps: int) -> tuple[Lane, Step]:
+        """The lanes after so many steps each, and those steps, [lanes, steps]."""
+        source = source._replace(levels=jax.tree.map(jnp.asarray, source.levels))
+
+        def along(lane: Lane) -> tuple[Lane, Step]:
+            return lax.scan(lambda now, _: self.step(source, params, now), lane, length=steps)
+
+        return lax.map(along, lanes) if jax.default_backend() == "cpu" else jax.vmap(along)(lanes)

@@ -1,0 +1,60 @@
+"""What a search asks about the positions where it stops."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import jax.numpy as jnp
+from jax import Array
+
+from neurogames.encodings import Encoding
+from neurogames.encodings.contract import PAWN_STEEPNESS
+from neurogames.encodings.sums import weighted_sum
+from neurogames.sims.boards import BoardGame
+
+
+class Judge(ABC):
+    """Values positions. A frozen dataclass, like a player; its numbers are the player's params."""
+
+    tie_margin: ClassVar[float] = 0.0
+    """If above zero, moves whose values are equal are chosen among at random. Less than any real difference."""
+
+    def start(self, params: Any) -> Any:
+        return ()
+
+    def facing(self, params: Any, board: Any) -> Any:
+        """The params with which to judge the moves from this board."""
+        return params
+
+    @abstractmethod
+    def value(self, params: Any, memory: Any, sim: Any, board: Any, colour: Array) -> tuple[Array, Any]:
+        """How good the position is for this colour, a draw being 0; and the new memory."""
+
+    def as_result(self, value: Array) -> Array:
+        """The result that a value promises, from -1 for a sure loss to 1."""
+        return jnp.tanh(PAWN_STEEPNESS * value)
+
+
+@dataclass(frozen=True)
+class NetworkJudge(Judge):
+    encoding: Encoding
+
+    def start(self, params: Any) -> Any:
+        return self.encoding.start(params)
+
+    def value(self, params: Any, memory: Any, sim: BoardGame, board: Any, colour: Array) -> tuple[Array, Any]:
+        outputs, memory = self.encoding.apply(params, memory, sim.features(board, colour))
+        return self.encoding.centred(outputs[0]), memory
+
+    def as_result(self, value: Array) -> Array:
+        return self.encoding.as_result(value)
+
+
+@dataclass(frozen=True)
+class MaterialJudge(Judge):
+    """Its params are the pieces' values."""
+
+    tie_margin: ClassVar[float] = 2**-8
+
+    def value(self, params: Any, memory: Any, sim: BoardGame, board: Any, colour: Array) -> tuple[Array, Any]:
+        return weighted_sum(params, sim.balances(board, colour)) if len(params) else jnp.float32(0), memory

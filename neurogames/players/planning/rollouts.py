@@ -1,0 +1,92 @@
+"""Roll-outs, after Tesauro and Galperin (1996): a few likely moves are each played to the end many times."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+from jax import Array, lax
+
+from neurogames.players.alphabeta import Material, judge_of
+from neurogames.players.contract import Entrant, Player
+from neurogames.players.judges import Judge
+from neurogames.players.planning.model import Model, World
+from neurogames.players.planning.settings import MAX_STEPS
+from neurogames.players.search import WIN, short_of_a_result
+from neurogames.settings import setting
+from neurogames.sims import RUNNING, Sim
+from neurogames.sims.boards import BoardGame, stack
+
+
+@dataclass(frozen=True)
+class RolloutPlayer(Player):
+    """Its memory is the steps that it has imagined. All candidates meet the same dice."""
+
+    sim: BoardGame
+    model: Model
+    judge: Judge
+    candidates: int
+
+    @property
+    def is_slow(self) -> bool:
+        return True
+
+    def start(self, params: Any, key: Array) -> Array:
+        return jnp.float32(0)
+
+    def model_calls(self, memory: Array) -> Array:
+        return memory
+
+    def _shortlist(self, params: Any, board: Any) -> tuple[Array, Array]:
+        """The judge's favourites, the best first: their values, which are -inf past the last, and their actions."""
+        sim, judge, places = self.sim, self.judge, jnp.arange(self.candidates)
+        numbers, memory = judge.facing(params, board), judge.start(params)
+
+        def consider(listed: tuple[Array, Array], action: Array) -> tuple[Array, Array]:
+            after = sim.after(board, action)
+            guess = short_of_a_result(judge.value(numbers, memory, sim, after, sim.colour(board))[0])
+            value = jnp.where(sim.verdict(after) == RUNNING, guess, -sim.result(after) * WIN)
+            rank = (listed[0] >= value).sum()
+
+            def inserted(old: Array, new: Array) -> Array:
+                return jnp.where(places < rank, old, jnp.where(places == rank, new, jnp.roll(old, 1)))
+
+            return inserted(listed[0], value), inserted(listed[1], action)
+
+        return sim.each_move(board, consider, (jnp.full(self.candidates, -jnp.inf, jnp.float32), 0 * places))
+
+    def act(self, params: Any, memory: Array, rules: Any, state: Any, key: Array) -> tuple[Array, Array]:
+        world, model = World(params, rules, state, jax.random.fold_in(key, 0)), self.model
+        values, actions = self._shortlist(params["evaluators"][self.seat], state.board)
+        listed = (values > -jnp.inf).sum()
+
+        def play_out(number: Array, sums: tuple[Array, Array]) -> tuple[Array, Array]:
+            game, candidate = jnp.divmod(number, listed)
+            line = model.advanced(world, model.begin(world, game), [stack.read(actions, candidate)] * 2)
+            results, calls = model.worth(world, line)
+            return sums[0] + results[self.seat] * (jnp.arange(self.candidates) == candidate), sums[1] + calls
+
+        totals = jnp.where(values > -jnp.inf, jnp.float32(0), -jnp.inf)
+        totals, calls = lax.fori_loop(0, (listed > 1) * listed * params["games"], play_out, (totals, memory))
+        return stack.read(actions, totals.argmax()), calls
+
+
+@dataclass(frozen=True)
+class Rollouts:
+    """Games with dice: plays its evaluator's favourite moves out, and takes the one that wins most."""
+
+    evaluator: str = setting("pubeval", "the PLAYER that picks the candidates, and plays both sides of a roll-out")
+    candidates: int = setting(3, "moves that are played out", low=2, high=64)
+    games: int = setting(100, "roll-outs of each", low=1, high=100_000)
+
+    def fits(self, sim: Sim, seat: int) -> bool:
+        return isinstance(sim, BoardGame) and bool(sim.chances)
+
+    def build(self, sim: BoardGame, seat: int, search: Any = None, evaluators: Sequence[Entrant] = ()) -> Entrant:
+        evaluators = evaluators or [Material().build(sim, one) for one in (0, 1)]
+        players, params = zip(*evaluators, strict=True)
+        model, judge = Model(sim, seat, players, MAX_STEPS), judge_of(evaluators[seat], self.evaluator)
+        numbers = {"games": np.int32(self.games), "discount": np.float32(1), "evaluators": params}
+        return Entrant(RolloutPlayer(sim, seat, model, judge, self.candidates), numbers)

@@ -1,0 +1,70 @@
+"""Backgammon, and the settings of Pollack and Blair's hill-climber and of TD-Gammon."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from neurogames.players.playout import Games
+from neurogames.settings import setting
+from neurogames.sims.boards.backgammon import Backgammon
+from neurogames.tasks.boards import BoardTask, plies, points
+from neurogames.tasks.contract import Preset, for_neat, for_weights_and_biases, game_count, training_games
+
+_TD_GAMMON = {"encoding.hidden": [40], "encoding.activation": "sigmoid"}
+_DEFAULT = Preset(
+    {"encoding": "mlp", "optimizer": "sep_cma_es", "population": 64, "steps": 10_000_000, "validate_every": 25},
+    encodings={"mlp": {"encoding.hidden": []}},
+    optimizers={
+        "td": _TD_GAMMON,
+        **for_neat({"target_species": 2, **for_weights_and_biases(init_stdev=0.1, mutate_power=0.05)}),
+    },
+)
+_PAPER = Preset(
+    {"encoding": "mlp", "optimizer": "hill_climb", "generations": 1000, "validate_every": 50},
+    optimizers={
+        "hill_climb": {
+            "encoding.hidden": [20],
+            "encoding.activation": "sigmoid",
+            "encoding.weight_scale": 1.0,
+            "optimizer.sigma": 0.05,
+            "optimizer.bar": "fixed",
+        },
+        "td": _TD_GAMMON | {"generations": 500},
+    },
+)
+
+
+@dataclass(frozen=True)
+class BackgammonTask(BoardTask):
+    """Beat Tesauro's pubeval at backgammon."""
+
+    sim = Backgammon()
+    baselines = ("random", "material", "pubeval")
+    training_only = (*BoardTask.training_only, "gammon")
+    presets: ClassVar[Mapping[str, Preset]] = {
+        "quick": _DEFAULT.but({"steps": 300_000, "task.validation_episodes": 100, "task.test_episodes": 400}),
+        "default": _DEFAULT,
+        "best": _DEFAULT.but({"steps": 40_000_000, "validate_every": 100, "task.validation_episodes": 2000}),
+        "paper": _PAPER,
+    }
+
+    opponent: str = setting("pubeval", "the PLAYER in the other seat")
+    episodes: int = training_games(16)
+    max_plies: int = plies(2000, "a game this long is drawn", low=1)
+    opening: int = plies(0, "random turns at the start of a game")
+    lead: float = points(0.0, "each ten pips ahead when a game ends")
+    gammon: float = points(0.25, "each point of a gammon or a backgammon beyond the first")
+    validation_episodes: int = game_count(1000, "games on which the champion is chosen")
+    test_episodes: int = game_count(4000, "games behind the reported score")
+
+    def _points(self, games: Games, side: int) -> np.ndarray:
+        return super()._points(games, side) + self.gammon * side * (games.facts["points"] - games.returns[0]).mean(
+            axis=1
+        )
+
+    def _metrics(self, games: Games) -> dict[str, float]:
+        won = games.facts["points"]
+        means = {"points": won, "gammons_won": won > 1, "gammons_lost": won < -1}
+        return super()._metrics(games) | {name: float(values.mean()) for name, values in means.items()}

@@ -1,0 +1,1 @@
+"""The learners that evolution is measured against. Each is chosen with `optimizer=`, and improves one player."""

@@ -1,0 +1,203 @@
+"""AlphaZero (Silver and others, 2018): a network learns to predict the moves and the results of its own tree search."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+from jax import Array, lax
+
+from neurogames.arena.match import level_of
+from neurogames.arena.streams import GameStream, Lane, Source, Step, Told
+from neurogames.encodings import Genomes
+from neurogames.errors import UserError
+from neurogames.keys import Stream, stream_key
+from neurogames.players.playout import Position, Table
+from neurogames.settings import probability, setting
+from neurogames.training.learner import Advance, timed
+from neurogames.training.learners.contract import LearnerSettings, Lesson, PointLearner, params_at
+from neurogames.training.learners.descent import Descent, lambda_returns
+
+if TYPE_CHECKING:
+    from neurogames.players.guided import Guided
+
+MAX_REMEMBERED_NUMBERS = 200_000_000
+
+
+class Examples(NamedTuple):
+    """Positions from the mover's side, and what the network should say about them."""
+
+    features: Any
+    legal: Any
+    policy: Any
+    value: Any
+    value_counts: Any  # False where the result is unknown, or was left to an opening's random moves
+
+
+def _note(table: Table, rules: Any, before: Position, after: Position) -> tuple[Any, Array, Array]:
+    """The mover's view, its action, and whether the action was its own."""
+    from neurogames.players.guided import view
+
+    seen = view(table.sim, rules, before.state)
+    return seen, jnp.where(seen.sign > 0, *after.actions), after.steps > table.opening_steps
+
+
+def _examples(steps: Step, policy: Array, values: Array, trace: float, is_known: Array | bool = True) -> Examples:
+    seen, _, is_own = steps.note
+    targets = seen.sign * lambda_returns(seen.sign * values, steps.reward, steps.is_last, trace)
+    halves = [part.astype(jnp.float16) for part in (seen.features, policy, targets)]
+    examples = Examples(halves[0], seen.legal, *halves[1:], is_own & is_known)
+    return jax.tree.map(lambda leaf: leaf.reshape(-1, *leaf.shape[2:]), examples)
+
+
+@partial(jax.jit, static_argnums=(0, 1, 2))
+def _self_play(
+    settings: "AlphaZero", guide: "Guided", stream: GameStream, source: Source, point: Array, lanes: Lane, key: Array
+) -> tuple[Lane, Examples, Array]:
+    """One search serves all lanes, whichever seat is to move in each, and the stream's seats take its advice."""
+    params = params_at(guide.encoding, point)
+
+    def move(lanes: Lane, key: Array) -> tuple[Lane, Any]:
+        rules = jax.vmap(partial(level_of, source.levels))(lanes.episode)
+        advice = guide.advise(params, rules, lanes.position.state, key, daring=1.0)
+        lanes, step = jax.vmap(partial(stream.step, source))((advice.action, advice.action), lanes)
+        return lanes, (step, advice)
+
+    lanes, by_step = lax.scan(move, lanes, jax.random.split(key, settings.stretch))
+    steps, advice = jax.tree.map(lambda leaf: leaf.swapaxes(0, 1), by_step)
+    return lanes, _examples(steps, advice.policy, advice.value, settings.trace), steps.is_last.sum()
+
+
+@jax.jit
+def _imitated(steps: Step) -> Examples:
+    """A teacher says nothing of values, so only the games that end within these steps teach them."""
+    seen, action, is_own = steps.note
+    policy = jax.nn.one_hot(action, seen.legal.shape[-1]) * is_own[..., None]
+    has_end = lax.cummax(steps.is_last.astype(jnp.int32), axis=1, reverse=True) > 0
+    return _examples(steps, policy, jnp.zeros_like(steps.reward), 1.0, has_end)
+
+
+@partial(jax.jit, static_argnums=(0, 1, 2))
+def _learn(
+    settings: "AlphaZero", guide: "Guided", updates: int, descent: Descent, memory: Examples, filled: Array, key: Array
+) -> tuple[Descent, Array]:
+    def update(descent: Descent, rows: Array) -> tuple[Descent, Array]:
+        batch = jax.tree.map(lambda leaf: leaf[rows], memory)
+
+        def loss(point: Array) -> Array:
+            params = params_at(guide.encoding, point)
+            priors, values = guide.opinion(params, batch.features.astype(jnp.float32), batch.legal)
+            surprise = -jnp.where(batch.legal, batch.policy * jax.nn.log_softmax(priors), 0).sum(axis=1)
+            size = sum(jnp.sum(leaf**2) for leaf in jax.tree.leaves(params))
+            return jnp.mean(surprise + batch.value_counts * (values - batch.value) ** 2) + settings.decay * size
+
+        return descent.down(loss, settings.rate)
+
+    descent, losses = lax.scan(update, descent, jax.random.randint(key, (updates, settings.batch), 0, filled))
+    return descent, losses.mean()
+
+
+class _State(NamedTuple):
+    descent: Descent
+    lanes: Lane
+    memory: Examples  # a ring of the last generations' examples
+
+
+class SelfPlay(PointLearner):
+    def __init__(self, lesson: Lesson, settings: "AlphaZero") -> None:
+        super().__init__(lesson)
+        stage, task = lesson.self_play(), lesson.task
+        if stage.search is None or not stage.search.simulations:
+            raise lesson.refusal("task.simulations of at least 1")
+        lesson.check_steps_at_once(settings.stretch, "optimizer.stretch")
+        self._fresh = lesson.population * settings.stretch
+        if self._fresh * settings.memory * (lesson.encoding.inputs + lesson.encoding.outputs) > MAX_REMEMBERED_NUMBERS:
+            raise UserError(
+                f"so many positions are past the limit of {MAX_REMEMBERED_NUMBERS:,} numbers. Lower optimizer.memory."
+            )
+        table = replace(lesson.mirror(stage, simulations=settings.simulations), repeats=1)
+        self._settings, self._guide, self._source = settings, table.players[0], lesson.source(stage)
+        self._stream = GameStream(replace(table, players=(Told(task.sim, 0), Told(task.sim, 1))), _note)
+        self._teachers = task.teachers
+        self._imitating = settings.imitation if task.teachers else 0
+
+    def init(self, start: Genomes | None) -> _State:
+        (inputs, actions), rows = (
+            (len(self.lesson.task.seat.features), len(self.lesson.task.seat.actions.names)),
+            self._fresh * self._settings.memory,
+        )
+        kinds = ((inputs,), np.float16), ((actions,), bool), ((actions,), np.float16), ((), np.float16), ((), bool)
+        memory = Examples(*(np.zeros((rows, *shape), kind) for shape, kind in kinds))
+        lanes = self._stream.begin(self._source, (np.int32(0),) * 2, np.arange(self.lesson.population))
+        return _State(Descent.at(self.lesson.first_point(start, spread=1.0)), lanes, memory)
+
+    def _watch_teachers(self, generation: int) -> tuple[Examples, Array]:
+        players, params = zip(*self._teachers, strict=True)
+        stream = GameStream(replace(self._stream.table, players=players), _note)
+        source = self._source._replace(key=stream_key(self.lesson.seed, Stream.TRAINING, 1 + generation))
+        lanes = stream.begin(source, params, np.arange(self.lesson.population))
+        _, steps = stream.go_on(source, params, lanes, self._settings.stretch)
+        return _imitated(steps), steps.is_last.sum()
+
+    def advance(self, state: _State, generation: int) -> tuple[_State, Advance]:
+        (descent, lanes, memory), settings, seed = state, self._settings, self.lesson.seed
+        seconds: dict[str, float] = {}
+        with timed(seconds, "rollout"):
+            if is_imitating := generation < self._imitating:
+                examples, games = self._watch_teachers(generation)
+            else:
+                key = stream_key(seed, Stream.ASK, generation)
+                lanes, examples, games = _self_play(
+                    settings, self._guide, self._stream, self._source, descent.point, lanes, key
+                )
+            for ring, fresh in zip(memory, examples, strict=True):
+                ring[generation % settings.memory * self._fresh :][: self._fresh] = fresh
+        with timed(seconds, "learning"):
+            filled, key = self._fresh * min(generation + 1, settings.memory), stream_key(seed, Stream.TELL, generation)
+            updates = max(round(settings.reuse * self._fresh / settings.batch), 1)
+            descent, loss = _learn(settings, self._guide, updates, descent, memory, np.int32(filled), key)
+            metrics = {"loss": float(loss)}
+        state, calls = _State(descent, lanes, memory), 0 if is_imitating else self._fresh * settings.simulations
+        return state, Advance(int(games), self._fresh, calls, self.candidates(state), False, metrics, seconds)
+
+    def candidates(self, state: _State) -> Genomes:
+        return self.space.genomes(np.asarray(state.descent.average)[None])
+
+
+@dataclass(frozen=True)
+class AlphaZero(LearnerSettings):
+    """A network that guides a tree search learns from games against itself; the population is the games under way."""
+
+    implies: ClassVar[Mapping[str, Any]] = {
+        "encoding": "mlp",
+        "encoding.hidden": [128, 128],
+        "encoding.activation": "relu",
+        "population": 64,
+        "validate_every": 50,
+        "task.simulations": 100,
+        "task.validation_episodes": 50,
+        "task.test_episodes": 200,
+    }
+    by_preset: ClassVar[Mapping[str, Mapping[str, Any]]] = {
+        "quick": {"steps": 20_000, "task.simulations": 8, "task.validation_episodes": 10, "task.test_episodes": 50},
+        "default": {"steps": 500_000},
+        "best": {"steps": 4_000_000, "validate_every": 200, "task.validation_episodes": 100},
+    }
+
+    simulations: int = setting(
+        16, "for each move of self-play; task.simulations is for all other games", low=2, high=10_000
+    )
+    stretch: int = setting(64, "moves of each game in a generation", low=2, high=10_000)
+    memory: int = setting(10, "generations whose positions are learned from", low=1, high=10_000)
+    reuse: float = setting(6.0, "how often a position is learned from, on average", low=1e-3, high=1000)
+    batch: int = setting(256, "positions in an update", low=1, high=65_536)
+    rate: float = setting(0.02, "Adam's step, in typical weights", low=1e-9, high=10)
+    decay: float = setting(1e-4, "the loss for each squared weight", low=0, high=1)
+    trace: float = probability(0.9, "1 teaches values the game's result, and 0 the search's value a move later")
+    imitation: int = setting(10, "first generations that learn from task.teacher's games, if there is one", low=0)
+
+    def learner(self, lesson: Lesson) -> PointLearner:
+        return SelfPlay(lesson, self)

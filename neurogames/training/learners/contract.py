@@ -1,0 +1,115 @@
+"""What the settings of such a learner provide, and what the learners share."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, NamedTuple, cast
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+from jax import Array
+
+from neurogames.arena.streams import Source
+from neurogames.encodings import Encoding, Genomes
+from neurogames.encodings.reals import RealSpace
+from neurogames.errors import UserError
+from neurogames.keys import Stream, host_seed, stream_key
+from neurogames.players import Entrant
+from neurogames.players.network import network_player
+from neurogames.players.playout import Table
+from neurogames.tasks import Stage, Task
+from neurogames.training.learner import Advance
+
+MAX_STEPS_AT_ONCE = 2**20
+
+
+class Lesson(NamedTuple):
+    """What a learner is set to do."""
+
+    name: str  # the learner's own
+    task: Task
+    encoding: Encoding
+    seed: int
+    population: int
+
+    @property
+    def space(self) -> RealSpace:
+        return cast(RealSpace, self.encoding.space)
+
+    def refusal(self, need: str) -> UserError:
+        return UserError(f"optimizer {self.name} needs {need}.")
+
+    def self_play(self) -> Stage:
+        """The task's games between two learners, if the network can be adjusted inside compiled code."""
+        if self.task.pairings is None:
+            raise self.refusal("a board game or another game for two alike, such as backgammon, othello or pgx:go_9x9")
+        if not self.encoding.is_differentiable:
+            raise self.refusal("encoding=mlp of a fixed width, or pvt in chess")
+        return self.task.pairings
+
+    def mirror(self, stage: Stage, **changes: Any) -> Table:
+        """The stage's table with the network in both seats. `changes` are made to each player."""
+        first, second = (network_player(self.task.sim, seat, self.encoding, stage.search) for seat in (0, 1))
+        return stage.match.with_seat(1, Entrant(replace(second, **changes))).table(replace(first, **changes))
+
+    def source(self, stage: Stage) -> Source:
+        return Source(stage.match.levels, stream_key(self.seed, Stream.TRAINING), np.int32(self.population))
+
+    def first_point(self, start: Any, spread: float) -> Array:
+        """That of a genome to start from, or else a random one."""
+        rng = np.random.default_rng(host_seed(stream_key(self.seed, Stream.START)))
+        points = self.space.scattered(1, spread, rng) if start is None else self.space.points(start)
+        return jnp.asarray(points[0], jnp.float32)
+
+    def check_steps_at_once(self, steps: int, setting: str) -> None:
+        if self.population * steps > MAX_STEPS_AT_ONCE:
+            raise UserError(f"population times {setting} is past the limit of {MAX_STEPS_AT_ONCE:,} steps.")
+
+
+def params_at(encoding: Encoding, point: Array) -> Any:
+    """Inside compiled code."""
+    space = cast(RealSpace, encoding.space)
+    return jax.tree.map(lambda leaf: leaf[0], encoding.decode(space.traced_genomes(point[None])))
+
+
+class PointLearner(ABC):
+    """A learner of one genome of reals. Its state is a pytree of arrays whose shapes never change."""
+
+    def __init__(self, lesson: Lesson) -> None:
+        self.lesson, self.space = lesson, lesson.space
+
+    @abstractmethod
+    def init(self, start: Genomes | None) -> Any: ...
+
+    @abstractmethod
+    def advance(self, state: Any, generation: int) -> tuple[Any, Advance]: ...
+
+    def candidates(self, state: Any) -> Genomes:
+        return self.space.genomes(np.asarray(state.point)[None])
+
+    def pack(self, state: Any) -> dict[str, Any]:
+        return {name: np.asarray(leaf) for name, leaf in _named(state).items()}
+
+    def unpack(self, packed: dict[str, Any]) -> Any:
+        fresh = self.init(None)
+        for name, leaf in _named(fresh).items():
+            if (packed[name].shape, packed[name].dtype) != (leaf.shape, leaf.dtype):
+                raise ValueError(f"{name} has another shape or type than this learner's")
+        return jax.tree.unflatten(jax.tree.structure(fresh), [packed[name] for name in _named(fresh)])
+
+
+def _named(state: Any) -> dict[str, Any]:
+    return {jax.tree_util.keystr(path): leaf for path, leaf in jax.tree.leaves_with_path(state)}
+
+
+@dataclass(frozen=True)
+class LearnerSettings(ABC):
+    kind: ClassVar[str] = "reals"
+    implies: ClassVar[Mapping[str, Any]] = {}
+    """Other settings that suit it, over the preset's. Those that the task or the encoding lacks are left out."""
+    by_preset: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
+
+    @abstractmethod
+    def learner(self, lesson: Lesson) -> PointLearner:
+        """Raises UserError if it cannot learn this."""

@@ -1,0 +1,95 @@
+"""How MENACE learns: after each game, beads of the colours that it drew are added to its boxes or taken out."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple
+
+import jax
+import numpy as np
+from jax import Array
+
+from neurogames.arena.streams import GameStream
+from neurogames.encodings import Genomes
+from neurogames.encodings.matchboxes import MOVES, NO_COLOUR, BeadTable, code, matchboxes
+from neurogames.players.network import network_player
+from neurogames.players.playout import Position, Table
+from neurogames.settings import setting
+from neurogames.training.learner import Advance, timed
+from neurogames.training.learners.contract import LearnerSettings, Lesson, PointLearner
+
+REWARDS = {"michie": (-1, 1, 3), "simple": (-1, 0, 1)}
+"""Beads for a loss, a draw and a win."""
+
+
+def _note(table: Table, rules: Any, before: Position, after: Position) -> tuple[Array, Array, Array]:
+    """Whether the move was the learner's own, the position, and the square."""
+    is_own = table.sim.to_move(rules, before.state)[0] & (after.steps > table.opening_steps)
+    return is_own, code(table.sim.observe(rules, before.state, 0)), after.actions[0]
+
+
+class _State(NamedTuple):
+    point: np.ndarray  # each colour's beads, less those that it started with
+
+
+class Reinforcement(PointLearner):
+    def __init__(self, lesson: Lesson, settings: "Menace") -> None:
+        if not isinstance(lesson.encoding, BeadTable):
+            raise lesson.refusal("task=tictactoe and encoding=table")
+        super().__init__(lesson)
+        self._rewards, self._match = REWARDS[settings.rewards], lesson.task.training.match
+        self._stream = GameStream(self._match.table(network_player(lesson.task.sim, 0, lesson.encoding)), _note)
+        self._source, self._first_beads = lesson.source(lesson.task.training), -self.space.bounds[0]
+
+    def init(self, start: Genomes | None) -> _State:
+        return _State(np.asarray(self.lesson.first_point(start, spread=0)))
+
+    def advance(self, state: _State, generation: int) -> tuple[_State, Advance]:
+        beads, count = self._first_beads + state.point, self.lesson.population
+        seconds: dict[str, float] = {}
+        with timed(seconds, "rollout"):
+            tallies = [self._learn_from(generation * count + game, beads) for game in range(count)]
+        results, steps, refills = np.array(tallies).T
+        metrics = {
+            "mean": float(results.mean() + 1) / 2,
+            "lost": float((results < 0).mean()),
+            "refills": int(refills.sum()),
+        }
+        state = _State(beads - self._first_beads)
+        return state, Advance(count, int(steps.sum()), 0, self.candidates(state), False, metrics, seconds)
+
+    def _learn_from(self, episode: int, beads: np.ndarray) -> tuple[int, int, int]:
+        """Plays a game and changes the beads. Gives its result, its steps, and how many boxes it left empty."""
+        params = self._match.params(beads.copy())
+        lane = self._stream.begin(self._source, params, np.array([episode], np.int32))
+        steps = jax.tree.map(
+            lambda leaf: np.asarray(leaf)[0], self._stream.go_on(self._source, params, lane, MOVES + 1)[1]
+        )
+        length, refills = int(steps.is_last.argmax()) + 1, 0
+        result = int(steps.reward[length - 1])
+        for is_own, position, square in zip(*(column[:length] for column in steps.note), strict=True):
+            box = matchboxes().colours[position]
+            if is_own and box[square] != NO_COLOUR:
+                beads[box[square]] = max(beads[box[square]] + self._rewards[result + 1], 0)
+                if not beads[colours := box[box != NO_COLOUR]].any():
+                    beads[colours], refills = self._first_beads[colours], refills + 1
+        return result, length, refills
+
+
+@dataclass(frozen=True)
+class Menace(LearnerSettings):
+    """Michie's matchboxes learn from games against the opponent; the population is the games of a generation."""
+
+    implies: ClassVar[Mapping[str, Any]] = {"encoding": "table", "population": 100, "validate_every": 10}
+    by_preset: ClassVar[Mapping[str, Mapping[str, Any]]] = {
+        "quick": {"steps": 5000},
+        "default": {"steps": 200_000},
+        "best": {"steps": 2_000_000},
+        "paper": {"population": 20, "generations": 11, "validate_every": 1},
+    }
+
+    rewards: str = setting(
+        "michie", "beads for a win, draw, loss: 3, 1, -1; or simple: 1, 0, -1", choices=tuple(REWARDS)
+    )
+
+    def learner(self, lesson: Lesson) -> PointLearner:
+        return Reinforcement(lesson, self)

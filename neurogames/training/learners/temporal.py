@@ -1,0 +1,141 @@
+"""TD(lambda) by self-play, as in Tesauro's TD-Gammon, and TD-Leaf(lambda), as in Baxter and others' KnightCap."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, ClassVar, NamedTuple
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+from jax import Array
+
+from neurogames.arena.streams import GameStream, Lane, Step
+from neurogames.encodings import Encoding, Genomes
+from neurogames.players.playout import Position, Table
+from neurogames.settings import probability, setting
+from neurogames.sims import RUNNING
+from neurogames.sims.boards import BoardGame
+from neurogames.training.learner import Advance, timed
+from neurogames.training.learners.contract import LearnerSettings, Lesson, PointLearner, params_at
+from neurogames.training.learners.descent import Descent, lambda_returns
+
+
+class _Judged(NamedTuple):
+    """The board whose value stands for a move, from the mover's side."""
+
+    board: Any
+    colour: Array
+    sign: Array  # 1 if the mover has the first seat, else -1
+    is_chosen: Array  # and not one of the opening's random moves
+    nodes: Array
+
+
+def _note(table: Table, rules: Any, before: Position, after: Position) -> _Judged:
+    sim = table.sim
+    assert isinstance(sim, BoardGame)
+    is_first, board = sim.to_move(rules, before.state)[0], after.state.board
+    if jax.tree.leaves(after.memories[0].leaf):
+        board = jax.tree.map(partial(jnp.where, is_first), *(memory.leaf for memory in after.memories))
+    nodes = sum(now.nodes - then.nodes for now, then in zip(after.memories, before.memories, strict=True))
+    return _Judged(board, sim.colour(before.state.board), 2.0 * is_first - 1, after.steps > table.opening_steps, nodes)
+
+
+@partial(jax.jit, static_argnums=(0, 1, 2))
+def _learn(
+    settings: "Td", sim: BoardGame, encoding: Encoding, descent: Descent, steps: Step
+) -> tuple[Descent, Any, Any]:
+    """The descent and the network's params after these steps; and their loss, games and nodes."""
+    judged = jax.tree.map(lambda leaf: leaf.reshape(-1, *leaf.shape[2:]), steps.note)
+    features, is_over = (
+        jax.vmap(sim.features)(judged.board, judged.colour),
+        jax.vmap(sim.verdict)(judged.board) != RUNNING,
+    )
+    known = jax.vmap(sim.result)(judged.board) * jnp.where(jax.vmap(sim.colour)(judged.board) == judged.colour, 1, -1)
+
+    def loss(point: Array) -> Array:
+        guesses = encoding.as_result(
+            encoding.centred(encoding.apply_to_rows(params_at(encoding, point), features)[:, 0])
+        )
+        values = (judged.sign * jnp.where(is_over, known, guesses)).reshape(steps.reward.shape)
+        targets = lambda_returns(values, steps.reward, steps.is_last, settings.trace, settings.stride)
+        return jnp.mean(steps.note.is_chosen * (values - jax.lax.stop_gradient(targets)) ** 2)
+
+    descent, error = descent.down(loss, settings.rate)
+    return descent, params_at(encoding, descent.point), (error, steps.is_last.sum(), judged.nodes.sum())
+
+
+_params_at = jax.jit(params_at, static_argnums=0)
+
+
+class _State(NamedTuple):
+    descent: Descent
+    lanes: Lane
+
+
+class TemporalDifference(PointLearner):
+    def __init__(self, lesson: Lesson, settings: "Td") -> None:
+        super().__init__(lesson)
+        stage, sim = lesson.self_play(), lesson.task.sim
+        if not isinstance(sim, BoardGame) or stage.search is None or stage.search.simulations:
+            raise lesson.refusal("a network that judges positions: a board game with task.depth of at least 1")
+        if settings.learns_leaves and sim.chances:
+            raise lesson.refusal("a game without dice, where a search has one best line. Try optimizer=td")
+        lesson.check_steps_at_once(settings.stretch, "optimizer.stretch")
+        table = replace(lesson.mirror(stage, keeps_leaf=settings.learns_leaves), repeats=1)
+        self._settings, self._stream, self._source = settings, GameStream(table, _note), lesson.source(stage)
+
+    def init(self, start: Genomes | None) -> _State:
+        point = self.lesson.first_point(start, self._settings.spread)
+        params = _params_at(self.lesson.encoding, point)
+        return _State(
+            Descent.at(point), self._stream.begin(self._source, (params, params), np.arange(self.lesson.population))
+        )
+
+    def advance(self, state: _State, generation: int) -> tuple[_State, Advance]:
+        (descent, lanes), settings, lesson = state, self._settings, self.lesson
+        params, tallies = _params_at(lesson.encoding, descent.point), []
+        seconds: dict[str, float] = {}
+        for _ in range(settings.updates):
+            with timed(seconds, "rollout"):
+                lanes, steps = jax.block_until_ready(
+                    self._stream.go_on(self._source, (params, params), lanes, settings.stretch)
+                )
+            with timed(seconds, "learning"):
+                descent, params, tally = _learn(settings, lesson.task.sim, lesson.encoding, descent, steps)
+                tallies.append(jax.device_get(tally))
+        loss, games, nodes = np.array(tallies, float).sum(axis=0).tolist()
+        state, played = _State(descent, lanes), settings.updates * settings.stretch * lesson.population
+        metrics = {"loss": loss / settings.updates}
+        return state, Advance(int(games), played, int(nodes), self.candidates(state).take([0]), False, metrics, seconds)
+
+    def candidates(self, state: _State) -> Genomes:
+        return self.space.genomes(np.stack([state.descent.average, state.descent.point]))
+
+
+@dataclass(frozen=True)
+class Td(LearnerSettings):
+    """TD(lambda): a judge of positions learns from games against itself; the population is the games under way."""
+
+    implies: ClassVar[Mapping[str, Any]] = {"population": 16}
+    learns_leaves: ClassVar[bool] = False
+    stride: ClassVar[int] = 1
+
+    trace: float = probability(0.7, "lambda: how much of an error reaches the position before")
+    rate: float = setting(0.03, "Adam's step, in typical weights", low=1e-9, high=10)
+    stretch: int = setting(32, "moves of each game between two updates", low=3, high=10_000)
+    updates: int = setting(64, "in a generation", low=1, high=100_000)
+    spread: float = setting(0.5, "the first weights lie within so many typical ones of zero", low=0, high=100)
+
+    def learner(self, lesson: Lesson) -> PointLearner:
+        return TemporalDifference(lesson, self)
+
+
+@dataclass(frozen=True)
+class TdLeaf(Td):
+    """TD-Leaf(lambda): the same for the positions in which a search's best lines end."""
+
+    learns_leaves = True
+    stride = 2  # A search favours the side that moves last in it, so only one side's values are compared.
+
+    spread: float = setting(0.1, "the first weights lie within so many typical ones of zero", low=0, high=100)
