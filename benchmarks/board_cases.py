@@ -43,6 +43,19 @@ def random_openspiel(name: str) -> Figures:
     return timed(games, 3) | {"steps": games(), "compile": 0}
 
 
+def pubeval_ours() -> Figures:
+    """Self-play. A step is a turn."""
+    from benchmarks import crowds
+
+    return rated(crowds.self_play("backgammon", "pubeval", 2048))
+
+
+def pubeval_openspiel() -> Figures:
+    from benchmarks.pubeval_peer import self_play
+
+    return rated(lambda: self_play(20)) | {"compile": 0}
+
+
 def paper_generations(name: str, generations: str, *changes: str) -> Figures:
     """The mean of the first generations of `preset=paper`, on every core. A tiny one compiles them."""
     from neurogames.api.config import resolve

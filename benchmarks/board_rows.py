@@ -15,16 +15,16 @@ from neurogames.viz.render import to_png
 STOCKFISH_GAMES = 20
 
 
-def _headings(*others: str) -> list[str]:
+def headings(*others: str) -> list[str]:
     return ["Settings", "Seed", "Test score (95% interval)", *others, minutes_heading()]
 
 
-def _line(run: str, summary: dict[str, Any], *others: str) -> list[str]:
+def run_line(run: str, summary: dict[str, Any], *others: str) -> list[str]:
     score = "{:.3f} ({:.3f} to {:.3f})".format(summary["score"], *summary["ci95"])
     return [f"`{run.partition(' ')[2]}`", str(summary["seed"]), score, *others, minutes(summary)]
 
 
-def _baselines(summary: dict[str, Any]) -> list[str]:
+def baselines_line(summary: dict[str, Any]) -> list[str]:
     scores = ", ".join(f"`{name}` {score:.3f}" for name, score in summary["baselines"].items())
     return [f"On the last line's {summary['episodes']:,} games: {scores}."]
 
@@ -49,7 +49,7 @@ def _against_stockfish(run: Run) -> list[str]:
 
 def matches(row: Row) -> Table:
     """The last run's champion also gives the docs their picture of boards, and at `best` it plays Stockfish."""
-    lines, sentences = [_headings("Won / drawn / lost", "Validation in generation 1")], []
+    lines, sentences = [headings("Won / drawn / lost", "Validation in generation 1")], []
     for settings in row.runs:
         for seed in range(row.seeds):
             with trained(settings, seed=seed) as run:
@@ -57,24 +57,24 @@ def matches(row: Row) -> Table:
                 assert summary is not None
                 counts = (round(summary["metrics"][key] * summary["episodes"]) for key in ("wins", "draws", "losses"))
                 lines.append(
-                    _line(settings, summary, " / ".join(map(str, counts)), f"{run.metrics[0]['validation']:.3f}")
+                    run_line(settings, summary, " / ".join(map(str, counts)), f"{run.metrics[0]['validation']:.3f}")
                 )
                 if settings in ("task=chess preset=best", _BLONDIE):
                     _keep_boards(run)
                 if settings == "task=chess preset=best":
                     sentences.append(_against_stockfish(run))
     assert summary is not None
-    return [*lines, _baselines(summary), *sentences]
+    return [*lines, baselines_line(summary), *sentences]
 
 
 def audits(row: Row) -> Table:
-    lines = [_headings("Lost of all possible games: starting", "Second")]
+    lines = [headings("Lost of all possible games: starting", "Second")]
     for settings in row.runs:
         for summary in row.summaries(settings):
             audit = summary["audit"]
             lost = (f"{audit[f'lost_{turn}']} of {audit[f'possible_games_{turn}']}" for turn in ("first", "second"))
-            lines.append(_line(settings, summary, *lost))
-    return [*lines, _baselines(summary)]
+            lines.append(run_line(settings, summary, *lost))
+    return [*lines, baselines_line(summary)]
 
 
 def payoffs(row: Row) -> Table:
@@ -93,15 +93,15 @@ def payoffs(row: Row) -> Table:
 
 
 def styles(row: Row) -> Table:
-    lines = [_headings("Against", "Corners", "Mobility, own / theirs")]
+    lines = [headings("Against", "Corners", "Mobility, own / theirs")]
     for settings in row.runs:
         for summary in row.summaries(settings):
             metrics = summary["metrics"]
             mobility = f"{metrics['mobility']:.1f} / {metrics['their_mobility']:.1f}"
             lines.append(
-                _line(settings, summary, f"`{summary['test_opponents'][0]}`", f"{metrics['corners']:.1f}", mobility)
+                run_line(settings, summary, f"`{summary['test_opponents'][0]}`", f"{metrics['corners']:.1f}", mobility)
             )
-    return [*lines, _baselines(summary)]
+    return [*lines, baselines_line(summary)]
 
 
 _BLONDIE = "task=checkers preset=paper generations=84"

@@ -15,7 +15,14 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from benchmarks.board_cases import paper_generations, random_openspiel, random_ours, random_pgx
+from benchmarks.board_cases import (
+    paper_generations,
+    pubeval_openspiel,
+    pubeval_ours,
+    random_openspiel,
+    random_ours,
+    random_pgx,
+)
 from benchmarks.planner_cases import decision, simulations_openspiel, simulations_ours
 from benchmarks.timing import REPEATS, Figures, timed
 from neurogames import backend
@@ -229,7 +236,7 @@ CASES: dict[str, Callable[..., Figures]] = {
     case.__name__: case
     for case in (
         *(pacman_ours, pacman_plain, genetics, cartpole_ours, cartpole_peer),
-        *(random_ours, random_pgx, random_openspiel, paper_generations),
+        *(random_ours, random_pgx, random_openspiel, pubeval_ours, pubeval_openspiel, paper_generations),
         *(decision, simulations_ours, simulations_openspiel),
         *(action, crowd, large_generation),
     )

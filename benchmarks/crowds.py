@@ -9,6 +9,8 @@ import numpy as np
 
 import neurogames
 from neurogames.api.experiment import Experiment
+from neurogames.api.players import hire
+from neurogames.api.staging import staged
 from neurogames.arena import Match, play
 from neurogames.keys import Stream, stream_key
 from neurogames.players.network import network_player
@@ -40,6 +42,14 @@ def random_play(name: str, games: int) -> Work:
     sim = SIMS.load(name)()
     match = Match(sim, levels(Rules()), (None, Random().build(sim, 1)))
     return lambda: int(play(match, Random().build(sim, 0).player, (), jax.random.key(0), games).steps.sum())
+
+
+def self_play(task: str, name: str, games: int) -> Work:
+    """A scripted player in both seats."""
+    match = staged({"task": task, "task.opponent": name}).test.match
+    player, params = hire(name, match.sim, match.open_seat)
+    alone = jax.tree.map(lambda leaf: leaf[None], params)
+    return lambda: int(play(match, player, alone, jax.random.key(0), games).steps.sum())
 
 
 def pgx_random_play(name: str, games: int, steps: int) -> Work:

@@ -1,21 +1,16 @@
 """The learning figures that the docs state: what each row runs, and the table that it makes of the runs."""
 
 import itertools
-import shutil
-import tempfile
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 from scipy import stats
 
 import neurogames
-from benchmarks import action_rows, board_rows, endurance_rows, planner_rows
-from benchmarks.docs import ROOT
-from benchmarks.running import Row, Table, as_settings, listed, train, trained
+from benchmarks import action_rows, board_rows, endurance_rows, learner_rows, planner_rows
+from benchmarks.running import Row, Table, comparison, listed, train, trained
 from neurogames.api.config import uses_geometry
 from neurogames.records import statistics
-from neurogames.viz import comparison_text
 
 BOTS = ("cost_based", "rule_based", "advanced")
 
@@ -114,18 +109,6 @@ def evaluations(published: list[str], row: Row) -> Table:
     ]
 
 
-def comparison(name: str, methods: str, row: Row) -> Table:
-    """Also keeps the comparison's files, without its runs, in runs/published/NAME."""
-    with tempfile.TemporaryDirectory() as scratch:
-        result = neurogames.compare(**as_settings(f"task=pacman_ghosts {methods} seeds={row.seeds}"), out=scratch)
-        assert result is not None
-        published = ROOT / "runs" / "published" / name
-        published.mkdir(parents=True, exist_ok=True)
-        for file in Path(scratch).glob("comparison.*"):
-            shutil.copy(file, published)
-    return [*comparison_text.method_table(result), *([pair["verdict"]] for pair in result["pairs"])]
-
-
 def simulated_statistics(row: Row, trials: int = 4000) -> Table:
     rng = np.random.default_rng(0)
     lines = []
@@ -159,12 +142,14 @@ ROWS = {
     ),
     "pacman": Row(scores, ("task=pacman encoding=mlp", "task=pacman encoding=neat"), seeds=2),
     "es_vs_neat": Row(
-        partial(comparison, "es_vs_neat", "encoding=mlp,neat"),
+        partial(comparison, "es_vs_neat", f"{_GHOST_TASK} encoding=mlp,neat"),
         (f"{_GHOST_TASK} encoding=mlp", f"{_GHOST_TASK} encoding=neat"),
         seeds=5,
     ),
     "neat_classes": Row(
-        partial(comparison, "neat_classes", "methods=neat/neat,neat/neat_stock steps=4e7 random_search=false"),
+        partial(
+            comparison, "neat_classes", f"{_GHOST_TASK} methods=neat/neat,neat/neat_stock steps=4e7 random_search=false"
+        ),
         (f"{_GHOST_TASK} steps=4e7 optimizer=neat", f"{_GHOST_TASK} steps=4e7 optimizer=neat_stock"),
         seeds=5,
     ),
@@ -203,4 +188,5 @@ ROWS = {
     **action_rows.ROWS,
     **endurance_rows.ROWS,
     **planner_rows.ROWS,
+    **learner_rows.ROWS,
 }

@@ -1,14 +1,18 @@
 """What a row of learning figures is, and how its runs are made."""
 
+import shutil
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import neurogames
+from benchmarks.docs import ROOT
 from neurogames.api.runs import Run
 from neurogames.backend import usable_cores
+from neurogames.viz import comparison_text
 
 SHORT_PROBE = "generations=2 task.validation_episodes=4 task.test_episodes=4"
 
@@ -44,6 +48,18 @@ def train(run: str, **changes: Any) -> tuple[dict[str, Any], list[dict[str, Any]
     with trained(run, **changes) as finished:
         assert finished.summary is not None
         return finished.summary, finished.metrics
+
+
+def comparison(name: str, settings: str, row: Row) -> Table:
+    """Also keeps the comparison's files, without its runs, in runs/published/NAME."""
+    with tempfile.TemporaryDirectory() as scratch:
+        result = neurogames.compare(**as_settings(f"{settings} seeds={row.seeds}"), out=scratch)
+        assert result is not None
+        published = ROOT / "runs" / "published" / name
+        published.mkdir(parents=True, exist_ok=True)
+        for file in Path(scratch).glob("comparison.*"):
+            shutil.copy(file, published)
+    return [*comparison_text.method_table(result), *([pair["verdict"]] for pair in result["pairs"])]
 
 
 def minutes_heading() -> str:

@@ -125,6 +125,11 @@ def boards() -> Table:
     return rows
 
 
+def turns() -> Table:
+    ours, peer = best_of(partial(case, "pubeval_ours"), partial(case, "pubeval_openspiel"))
+    return [_PEER_HEADINGS, _row("`backgammon`, `pubeval` against itself", "OpenSpiel", ours, peer)]
+
+
 def twins() -> Table:
     rows = [_PEER_HEADINGS]
     for task in ("platformer", "racing", "space_battle", "space_battle_evolved"):
@@ -238,6 +243,7 @@ def main(names: list[str]) -> None:
                 "scaling": scaling,
             },
             "board": {"boards": boards, "searches": searches},
+            "backgammon": {"turns": turns},
             "action": {"twins": twins},
             "planning": {"decisions": decisions, "simulations": simulations},
             "scale": {"crowds": crowds, "cores": lambda: cores(Path(scratch))},

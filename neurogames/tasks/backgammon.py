@@ -1,8 +1,8 @@
 """Backgammon, and the settings of Pollack and Blair's hill-climber and of TD-Gammon."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import ClassVar
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -14,12 +14,9 @@ from neurogames.tasks.contract import Preset, for_neat, for_weights_and_biases, 
 
 _TD_GAMMON = {"encoding.hidden": [40], "encoding.activation": "sigmoid"}
 _DEFAULT = Preset(
-    {"encoding": "mlp", "optimizer": "sep_cma_es", "population": 64, "steps": 10_000_000, "validate_every": 25},
+    {"encoding": "mlp", "optimizer": "sep_cma_es", "population": 128, "steps": 40_000_000, "validate_every": 50},
     encodings={"mlp": {"encoding.hidden": []}},
-    optimizers={
-        "td": _TD_GAMMON,
-        **for_neat({"target_species": 2, **for_weights_and_biases(init_stdev=0.1, mutate_power=0.05)}),
-    },
+    optimizers=for_neat({"target_species": 2, **for_weights_and_biases(init_stdev=0.1, mutate_power=0.05)}),
 )
 _PAPER = Preset(
     {"encoding": "mlp", "optimizer": "hill_climb", "generations": 1000, "validate_every": 50},
@@ -36,6 +33,12 @@ _PAPER = Preset(
 )
 
 
+def _preset(settings: Mapping[str, Any], td_steps: int) -> Preset:
+    """A step of `td` costs five of an ES's."""
+    td = _TD_GAMMON | {"steps": td_steps}
+    return replace(_DEFAULT.but(settings), optimizers={**_DEFAULT.optimizers, "td": td})
+
+
 @dataclass(frozen=True)
 class BackgammonTask(BoardTask):
     """Beat Tesauro's pubeval at backgammon."""
@@ -44,17 +47,17 @@ class BackgammonTask(BoardTask):
     baselines = ("random", "material", "pubeval")
     training_only = (*BoardTask.training_only, "gammon")
     presets: ClassVar[Mapping[str, Preset]] = {
-        "quick": _DEFAULT.but({"steps": 300_000, "task.validation_episodes": 100, "task.test_episodes": 400}),
-        "default": _DEFAULT,
-        "best": _DEFAULT.but({"steps": 40_000_000, "validate_every": 100, "task.validation_episodes": 2000}),
+        "quick": _preset({"steps": 1_000_000, "task.validation_episodes": 100, "task.test_episodes": 400}, 300_000),
+        "default": _preset({}, 6_000_000),
+        "best": _preset({"steps": 150_000_000, "task.episodes": 16, "task.validation_episodes": 4000}, 20_000_000),
         "paper": _PAPER,
     }
 
     opponent: str = setting("pubeval", "the PLAYER in the other seat")
-    episodes: int = training_games(16)
+    episodes: int = training_games(4)
     max_plies: int = plies(2000, "a game this long is drawn", low=1)
     opening: int = plies(0, "random turns at the start of a game")
-    lead: float = points(0.0, "each ten pips ahead when a game ends")
+    lead: float = points(0.05, "each ten pips ahead when a game ends")
     gammon: float = points(0.25, "each point of a gammon or a backgammon beyond the first")
     validation_episodes: int = game_count(1000, "games on which the champion is chosen")
     test_episodes: int = game_count(4000, "games behind the reported score")

@@ -20,7 +20,10 @@ _DEFAULT = Preset(
         "task.lead": 0.02,
     },
     encodings={"mlp": {"encoding.hidden": []}},
-    optimizers=for_neat({"target_species": 2, **for_weights_and_biases(init_stdev=0.1, mutate_power=0.05)}),
+    optimizers={
+        "td_leaf": {"optimizer.updates": 20},
+        **for_neat({"target_species": 2, **for_weights_and_biases(init_stdev=0.1, mutate_power=0.05)}),
+    },
 )
 _PAPER = Preset(
     {

@@ -17,7 +17,10 @@ from neurogames.tasks.contract import Hire, Preset, Task, for_neat, for_weights_
 _DEFAULT = Preset(
     {"encoding": "mlp", "optimizer": "sep_cma_es", "population": 64, "steps": 60_000_000, "validate_every": 20},
     encodings={"mlp": {"encoding.hidden": []}},
-    optimizers=for_neat({"target_species": 2, **for_weights_and_biases(init_stdev=0.1, mutate_power=0.05)}),
+    optimizers={
+        "alphazero": {"task.inputs": "planes", "task.noise": 0, "task.opening": 4},
+        **for_neat({"target_species": 2, **for_weights_and_biases(init_stdev=0.1, mutate_power=0.05)}),
+    },
 )
 _MARKER = {
     "population": 50,

@@ -184,7 +184,7 @@ class AlphaZero(LearnerSettings):
     by_preset: ClassVar[Mapping[str, Mapping[str, Any]]] = {
         "quick": {"steps": 20_000, "task.simulations": 8, "task.validation_episodes": 10, "task.test_episodes": 50},
         "default": {"steps": 500_000},
-        "best": {"steps": 4_000_000, "validate_every": 200, "task.validation_episodes": 100},
+        "best": {"steps": 1_500_000, "validate_every": 125, "task.validation_episodes": 100},
     }
 
     simulations: int = setting(

@@ -31,7 +31,7 @@ class _Bout(NamedTuple):
 
 @partial(jax.jit, static_argnums=(0, 1, 2, 3))
 def _challenges(
-    settings: "HillClimb",
+    sigma_and_blend: tuple[float, float],
     table: Table,
     encoding: Encoding,
     count: int,
@@ -41,10 +41,11 @@ def _challenges(
     keys: Any,
 ) -> tuple[Array, _Bout]:
     """The champion's point after so many challengers, one after another, and how each of them did."""
+    sigma, blend = sigma_and_blend
 
     def challenge(champion: Array, number: Array) -> tuple[Array, _Bout]:
         noise_key, games_key = (jax.random.fold_in(key, number) for key in keys)
-        change = settings.sigma * jax.random.normal(noise_key, champion.shape)
+        change = sigma * jax.random.normal(noise_key, champion.shape)
         params = params_at(encoding, champion + change), params_at(encoding, champion)
 
         def play(bout: _Bout) -> _Bout:
@@ -58,7 +59,7 @@ def _challenges(
         bout = lax.while_loop(
             lambda bout: (bout.games < bar) & (bout.slips < 2), play, _Bout(zero, zero, zero, jnp.float32(0))
         )
-        return champion + (bout.slips < 2) * settings.blend * change, bout
+        return champion + (bout.slips < 2) * blend * change, bout
 
     return lax.scan(challenge, point, jnp.arange(count))
 
@@ -85,7 +86,14 @@ class HillClimber(PointLearner):
         keys = [stream_key(lesson.seed, stream, generation) for stream in (Stream.ASK, Stream.TRAINING)]
         with timed(seconds, "rollout"):
             played = _challenges(
-                settings, self._table, lesson.encoding, count, self._levels, state.point, state.bar, keys
+                (settings.sigma, settings.blend),
+                self._table,
+                lesson.encoding,
+                count,
+                self._levels,
+                state.point,
+                state.bar,
+                keys,
             )
             point, bouts = jax.device_get(played)
         passed = int((bouts.slips < 2).sum())
