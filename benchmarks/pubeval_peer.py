@@ -18,7 +18,7 @@ _BY_COUNT = [
 """[race][point][checkers], so that a point costs one look-up."""
 
 
-def _position(state: Any, player: int) -> tuple[tuple[int, ...], tuple[int, ...]]:
+def position(state: Any, player: int) -> tuple[tuple[int, ...], tuple[int, ...]]:
     """The player's and the other's checkers, on the player's points from 1 to 24."""
     places = range(24) if player else range(23, -1, -1)
     return tuple(state.board(player, place) for place in places), tuple(
@@ -30,15 +30,15 @@ def _turns(state: Any, player: int) -> list[Any]:
     """OpenSpiel plays doubles as two actions. Turns that repeat a position are dropped at each."""
     ended, halfway = {}, [state]
     while halfway:
-        children = {_position(child, player): child for one in halfway for child in map(one.child, one.legal_actions())}
+        children = {position(child, player): child for one in halfway for child in map(one.child, one.legal_actions())}
         halfway = [child for child in children.values() if child.current_player() == player]
-        ended |= {position: child for position, child in children.items() if child.current_player() != player}
+        ended |= {key: child for key, child in children.items() if child.current_player() != player}
     return list(ended.items())
 
 
-def _choice(state: Any) -> Any:
+def choice(state: Any) -> Any:
     player = state.current_player()
-    own, theirs = _position(state, player)
+    own, theirs = position(state, player)
     seen = state.observation_tensor(player)
     own_bar, own_off, their_bar = seen[192], seen[193], seen[195]
     rearmost = max((point for point in range(24) if own[point]), default=-1)
@@ -70,5 +70,5 @@ def self_play(games: int) -> int:
             if state.is_chance_node():
                 state.apply_action(rng.choices(*zip(*state.chance_outcomes(), strict=True))[0])
             else:
-                state, turns = _choice(state), turns + 1
+                state, turns = choice(state), turns + 1
     return turns

@@ -129,6 +129,7 @@ def simulated_statistics(row: Row, trials: int = 4000) -> Table:
 
 
 _GHOST_TASK = "task=pacman_ghosts"
+_NEAT_CLASSES = "methods=neat/neat,neat/neat_stock steps=4e7 random_search=false"
 ROWS = {
     **{
         f"ghosts_{encoding}": Row(
@@ -147,9 +148,7 @@ ROWS = {
         seeds=5,
     ),
     "neat_classes": Row(
-        partial(
-            comparison, "neat_classes", f"{_GHOST_TASK} methods=neat/neat,neat/neat_stock steps=4e7 random_search=false"
-        ),
+        partial(comparison, "neat_classes", f"{_GHOST_TASK} {_NEAT_CLASSES}"),
         (f"{_GHOST_TASK} steps=4e7 optimizer=neat", f"{_GHOST_TASK} steps=4e7 optimizer=neat_stock"),
         seeds=5,
     ),

@@ -37,7 +37,7 @@ def test_recurrent_neat():
     testing.check_encoding("neat", recurrent=True)
 
 
-@pytest.mark.parametrize("name", OPTIMIZERS.names())
+@pytest.mark.parametrize("name", [name for name in OPTIMIZERS.names() if hasattr(OPTIMIZERS.load(name), "build")])
 def test_optimizer(name):
     testing.check_optimizer(name)
 

@@ -206,8 +206,7 @@ def resolve(given: Layer) -> Config:
         raise unknown(f"preset of {TASKS.check(given['task'])}", preset_name, presets)
     preset = presets[preset_name]
 
-    wanted = getattr(OPTIMIZERS.load(given["optimizer"]), "implies", {}) if given.get("optimizer") else {}
-    encoding = ENCODINGS.check(given.get("encoding") or wanted.get("encoding") or preset.settings["encoding"])
+    encoding = ENCODINGS.check(given.get("encoding") or _usual_encoding(preset, given.get("optimizer")))
     layer = _preset_layer(preset, encoding, given.get("optimizer"))
     layer = _with_implied(layer, preset, preset_name, TASKS.load(given["task"]))
     optimizer = layer["optimizer"]
@@ -247,6 +246,14 @@ def _preset_layer(preset: "Preset", encoding: str, chosen_optimizer: str | None)
     layer = flatten({"optimizer": declared.optimizer_settings}) | layer | {"optimizer": optimizer}
     known = {f"optimizer.{field.name}" for field in fields(OPTIMIZERS.load(optimizer))}
     return {key: value for key, value in layer.items() if key in known or not key.startswith("optimizer.")}
+
+
+def _usual_encoding(preset: "Preset", optimizer: str | None) -> str:
+    """The preset's, unless a learner needs another."""
+    usual: str = preset.settings["encoding"]
+    if not optimizer or not hasattr(learner := OPTIMIZERS.load(optimizer), "implies"):
+        return usual
+    return learner.implies.get("encoding", usual if _fits(optimizer, usual) else "mlp")
 
 
 def _with_implied(layer: Layer, preset: "Preset", preset_name: str, task: type) -> Layer:

@@ -1,5 +1,7 @@
 """The compiled program that plays a tile of games on each device."""
 
+import gc
+import itertools
 from collections.abc import Callable
 from functools import cache, partial
 from typing import Any
@@ -37,6 +39,13 @@ def compiled(devices: int, wide_vectors: bool) -> Any:
     """
     options = {"xla_cpu_prefer_vector_width": 512} if wide_vectors else None
     return jax.jit(play_tile if devices == 1 else _play_tiles, static_argnums=(0, 1), compiler_options=options)
+
+
+def forget_programs() -> None:
+    """Frees the memory of all compiled tiles. Those that are needed again come from the cache on disk, if it is on."""
+    for devices, wide_vectors in itertools.product({1, jax.local_device_count()}, (False, True)):
+        compiled(devices, wide_vectors).clear_cache()
+    gc.collect()
 
 
 def _play_tiles(table: Table, layout: Layout, *arguments: Any) -> Games:

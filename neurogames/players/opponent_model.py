@@ -73,8 +73,8 @@ class OpponentModel(ForRoshambo):
     """Roshambo: predicts the opponent's move, its prediction of ours, and so on."""
 
     levels: int = setting(MOST_LEVELS, "how many of those it tries", low=1, high=MOST_LEVELS)
-    decay: float = probability(0.95, "the weight of a round, one round later")
-    caution: float = setting(1.0, "it plays at random unless some guess is so many rounds ahead", low=0, high=1000)
+    decay: float = probability(0.9, "the weight of a round, one round later")
+    caution: float = setting(0.5, "it plays at random unless some guess is so many rounds ahead", low=0, high=1000)
 
     def build(self, sim: Sim, seat: int) -> Entrant:
         return Entrant(

@@ -7,6 +7,7 @@ import numpy as np
 
 from neurogames.arena import Match
 from neurogames.errors import UserError
+from neurogames.players.expectation import MAX_CHANCE_DEPTH
 from neurogames.players.playout import Games
 from neurogames.players.search import MAX_DEPTH, MAX_EXTENSION, Search
 from neurogames.settings import probability, setting
@@ -71,6 +72,8 @@ class BoardTask(TurnTask):
     def _search(self, depth: int | None = None) -> Search | None:
         if self.simulations:
             return self.guided_search(self.sim, True, Search(depth or self.depth or 1, self.extension))
+        if self.sim.chances and (depth or self.depth) > MAX_CHANCE_DEPTH:
+            raise UserError(f"with dice, task.depth and task.training_depth must be at most {MAX_CHANCE_DEPTH}.")
         if self.depth:
             return Search(depth or self.depth, self.extension)
         if not isinstance(self.sim.actions, Discrete):

@@ -7,6 +7,7 @@ import numpy as np
 from jax import Array
 
 from neurogames.arena import play
+from neurogames.arena.kernel import forget_programs
 from neurogames.encodings import Encoding, Genomes, Space
 from neurogames.keys import Stream, stream_key
 from neurogames.optimizers import Outcome
@@ -15,6 +16,9 @@ from neurogames.players.network import network_player
 from neurogames.players.playout import Games
 from neurogames.records.statistics import mean_interval
 from neurogames.tasks import Stage, Task
+
+_GROWN = 8
+"""From this capacity on, the programs that networks outgrow are freed. Each holds about 10 MB."""
 
 
 class Merit(NamedTuple):
@@ -75,7 +79,10 @@ class ArenaEvaluator:
         return network_player(stage.match.sim, seat, self.encoding, stage.search)
 
     def make_room(self, genomes: Genomes) -> None:
-        self._capacity = max(self._capacity, self.encoding.capacity(genomes))
+        needed = self.encoding.capacity(genomes)
+        if needed > self._capacity >= _GROWN:
+            forget_programs()
+        self._capacity = max(self._capacity, needed)
 
     def decode(self, genomes: Genomes) -> Any:
         self.make_room(genomes)

@@ -68,14 +68,18 @@ def positions(sim, count, every):
     ],
     ids=str,
 )
-def test_alpha_beta_returns_the_value_of_plain_minimax(sim, limits, count, every):
+def test_alpha_beta_returns_the_value_of_plain_minimax_and_the_leaf_that_has_it(sim, limits, count, every):
     judge = rules_of(sim)[1]
-    pruned = jax.jit(lambda root: search(sim, root, lambda board: judge(board, sim.colour(root)), limits))
+    pruned = jax.jit(lambda root: search(sim, root, lambda one: judge(one, sim.colour(root)), limits, keeps_leaf=True))
+    judged = jax.jit(judge)
     for board in positions(sim, count, every):
         colour = int(sim.colour(board))
         values = [minimax(sim, board, move, colour, limits) for move in range(int(sim.count(board)))]
         found = pruned(board)
         assert found.value == max(values) == values[found.move]
+        assert abs(found.value) > BEST_GUESS or found.value == (
+            0 if sim.verdict(found.leaf) else judged(found.leaf, colour)
+        )
 
 
 def test_a_whole_search_of_tictactoe_is_a_draw_and_prunes():

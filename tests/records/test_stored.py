@@ -16,7 +16,7 @@ STORED = sorted((ROOT / "tests" / "stored").glob("format_*/*"))
 def test_a_stored_run_opens_scores_as_it_did_and_goes_on(folder):
     stored = neurogames.load(shutil.copytree(folder, "run"))
     summary, metrics = stored.summary, stored.metrics
-    assert stored.network.nodes
+    assert not stored.encoding.is_network or stored.network.nodes
     # Another processor may round otherwise, and end a game a step sooner.
     assert neurogames.evaluate(stored)["score"] == pytest.approx(summary["score"], rel=0.02)
     longer = neurogames.evolve(resume="run", generations=len(metrics) + 2)

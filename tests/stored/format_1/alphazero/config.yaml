@@ -1,0 +1,61 @@
+format: 1
+preset: default
+seed: 0
+population: 64
+generations: 2
+steps: null
+minutes: null
+until_solved: false
+init: null
+validate_every: 2
+checkpoint_seconds: 10.0
+plots: false
+task:
+  name: tictactoe
+  opponent: perfect:noise=0.5
+  test_opponent: random
+  episodes: 128
+  peers: 0
+  hall: 0
+  hall_size: 50
+  hall_every: 5
+  pairing_episodes: 2
+  simulations: 4
+  teacher: null
+  depth: 1
+  extension: 0
+  max_plies: 200
+  opening: 0
+  noise: 0.0
+  colours: both
+  training_depth: null
+  training_opening: null
+  training_plies: null
+  training_noise: null
+  warm_up: 0
+  knockout: 0
+  win: 0.1
+  draw: 0.0
+  loss: -10.0
+  lead: 0.0
+  validation_episodes: 20
+  test_episodes: 200
+encoding:
+  name: mlp
+  hidden: [32]
+  activation: relu
+  output_activation: identity
+  weight_scale: null
+  weight_limit: null
+  evolve_width: false
+optimizer:
+  name: alphazero
+  simulations: 16
+  stretch: 16
+  memory: 2
+  reuse: 20.0
+  batch: 256
+  rate: 0.02
+  decay: 0.0001
+  trace: 0.9
+  imitation: 2

@@ -1,0 +1,58 @@
+format: 1
+preset: default
+seed: 0
+population: 500
+generations: 2
+steps: null
+minutes: null
+until_solved: false
+init: null
+validate_every: 2
+checkpoint_seconds: 10.0
+plots: false
+task:
+  name: tictactoe
+  opponent: perfect:noise=0.5
+  test_opponent: random
+  episodes: 128
+  peers: 0
+  hall: 0
+  hall_size: 50
+  hall_every: 5
+  pairing_episodes: 2
+  simulations: 0
+  teacher: null
+  depth: 1
+  extension: 0
+  max_plies: 200
+  opening: 0
+  noise: 0.0
+  colours: both
+  training_depth: null
+  training_opening: null
+  training_plies: null
+  training_noise: null
+  warm_up: 0
+  knockout: 0
+  win: 0.1
+  draw: 0.0
+  loss: -10.0
+  lead: 0.0
+  validation_episodes: 20
+  test_episodes: 200
+encoding:
+  name: mlp
+  hidden: [32]
+  activation: tanh
+  output_activation: identity
+  weight_scale: null
+  weight_limit: null
+  evolve_width: false
+optimizer:
+  name: hill_climb
+  sigma: 0.7
+  blend: 0.05
+  bar: adaptive
+  rises: [10000, 70000]
+  most_passed: 0.15
+  window: 1000

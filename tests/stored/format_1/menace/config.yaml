@@ -1,0 +1,48 @@
+format: 1
+preset: default
+seed: 0
+population: 300
+generations: 2
+steps: null
+minutes: null
+until_solved: false
+init: null
+validate_every: 2
+checkpoint_seconds: 10.0
+plots: false
+task:
+  name: tictactoe
+  opponent: perfect:noise=0.5
+  test_opponent: random
+  episodes: 128
+  peers: 0
+  hall: 0
+  hall_size: 50
+  hall_every: 5
+  pairing_episodes: 2
+  simulations: 0
+  teacher: null
+  depth: 0
+  extension: 0
+  max_plies: 200
+  opening: 0
+  noise: 0.0
+  colours: both
+  training_depth: null
+  training_opening: null
+  training_plies: null
+  training_noise: null
+  warm_up: 0
+  knockout: 0
+  win: 0.1
+  draw: 0.0
+  loss: -10.0
+  lead: 0.0
+  validation_episodes: 20
+  test_episodes: 200
+encoding:
+  name: table
+  pick: draw
+optimizer:
+  name: menace
+  rewards: michie
