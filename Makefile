@@ -9,7 +9,7 @@ demo: $(VENV)/.base
 	$(BIN)/python -m neurogames.train task=pacman_ghosts encoding=neat
 
 test: $(VENV)/.test
-	$(BIN)/python -m pytest -n auto --maxprocesses=4
+	$(BIN)/python -m pytest -n auto --maxprocesses=4 --dist=worksteal
 
 lint: $(VENV)/.lint
 	$(BIN)/ruff check .

@@ -14,13 +14,14 @@ from neurogames.api.champions import HOME
 from neurogames.api.runs import Run
 from neurogames.registry import TASKS
 
-BEST = ("platformer", "racing", "racing_overtake")
+BEST = ("backgammon", "platformer", "racing", "racing_overtake")
 """The others are default runs."""
 
 
 def train_and_ship(task: str) -> None:
     with ExitStack() as runs:
         more = {"task.driver": str(runs.enter_context(trained("task=racing")).path)} if "overtake" in task else {}
+        more |= {"optimizer": "td"} if task == "backgammon" else {}
         ship(runs.enter_context(trained(f"task={task}", preset="best" if task in BEST else "default", **more)))
 
 
@@ -41,7 +42,14 @@ def table() -> str:
         score = f"{result['score']:.3f}" if abs(result["score"]) < 100 else f"{result['score']:,.0f}"
         opponents = ", ".join(f"`{name}`" for name in result["opponents"])
         lines.append(
-            [f"`{task}`", f"`{config.encoding.name}`", f"`{config.run.preset}`", score, result["score_name"], opponents]
+            [
+                f"`{task}`",
+                f"`{config.encoding.name}`" + " by `td`" * (config.optimizer.name == "td"),
+                f"`{config.run.preset}`",
+                score,
+                result["score_name"],
+                opponents,
+            ]
         )
     return f"{docs.markdown_table(lines)}\n\nCommand: `neurogames evaluate champion task=TASK`"
 

@@ -28,7 +28,8 @@ def position(state: Any, player: int) -> tuple[tuple[int, ...], tuple[int, ...]]
 
 def _turns(state: Any, player: int) -> list[Any]:
     """OpenSpiel plays doubles as two actions. Turns that repeat a position are dropped at each."""
-    ended, halfway = {}, [state]
+    ended: dict[Any, Any] = {}
+    halfway = [state]
     while halfway:
         children = {position(child, player): child for one in halfway for child in map(one.child, one.legal_actions())}
         halfway = [child for child in children.values() if child.current_player() == player]

@@ -1,3 +1,4 @@
+import gc
 import os
 import subprocess
 import sys
@@ -30,6 +31,9 @@ os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
 neurogames.configure(devices=1)
 # Many tests make thousands of tiny calls, and on a busy machine each would wait for another thread.
 jax.config.update("jax_cpu_enable_async_dispatch", False)
+# Tracing is the next largest cost, and much of it goes on recording stack traces and on collecting no garbage.
+jax.config.update("jax_traceback_in_locations_limit", 0)
+gc.set_threshold(200_000, 20, 100)
 
 
 @pytest.fixture(autouse=True)

@@ -1,5 +1,7 @@
 """Changing `encoding=` and nothing else works on every task."""
 
+import functools
+
 import jax
 import pytest
 
@@ -9,22 +11,28 @@ from neurogames.api.experiment import Experiment
 from neurogames.arena.match import level_of
 from neurogames.keys import Stream, stream_key
 from neurogames.registry import TASKS
-from tests.helpers import GENERAL, SMALL, without_times
+from tests.helpers import GENERAL, SMALL, build_task, without_times
+
+
+@functools.cache
+def first_state(task):
+    match = build_task(task).test.match
+    return (rules := level_of(match.levels, 0)), jax.eval_shape(match.sim.init, rules, jax.random.key(0))
 
 
 @pytest.mark.parametrize("encoding", GENERAL)
 @pytest.mark.parametrize("task", TASKS.names())
-def test_a_game_can_be_traced(task, encoding):
+def test_a_move_can_be_traced(task, encoding):
     for preset in TASKS.load(task)().presets:
         assert resolve({"task": task, "encoding": encoding, "preset": preset}).encoding.name == encoding
     experiment = Experiment(resolve({"task": task, "encoding": encoding, "population": 6}))
     optimizer, key = experiment.learner.optimizer, stream_key(0, Stream.ASK)
     genomes, _ = optimizer.ask(optimizer.init(key), key)
     player, params = experiment.task.seated(experiment.encoding, genomes.take([0]))
-    match = experiment.task.test.match
-    table = match.table(player)
-    games = jax.eval_shape(table.play, level_of(match.levels, 0), match.params(params), table.dice(key))
-    assert games.steps.shape == ()
+    rules, state = first_state(task)
+    memory = jax.eval_shape(player.start, params, key)
+    expected = jax.eval_shape(experiment.task.seat.idle_action), memory
+    assert jax.eval_shape(player.act, params, memory, rules, state, key) == expected
 
 
 @pytest.mark.parametrize("encoding", ["marker", "hyperneat", "hypergp", "gp"])

@@ -96,5 +96,6 @@ class Mixed(ForRoshambo):
     """Roshambo: in each game one of three cycles, the three copycats, or `biased`."""
 
     def build(self, sim: Sim, seat: int) -> Entrant:
-        habits = *map(Cycle, ("rps", "rsp", "rrppss")), *map(Copycat, range(len(MOVES))), Biased()
-        return one_of([habit.build(sim, seat) for habit in habits])
+        cycles = [Cycle(pattern).build(sim, seat) for pattern in ("rps", "rsp", "rrppss")]
+        copycats = [Copycat(shift).build(sim, seat) for shift in range(len(MOVES))]
+        return one_of([*cycles, *copycats, Biased().build(sim, seat)])

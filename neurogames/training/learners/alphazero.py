@@ -42,14 +42,14 @@ def _note(table: Table, rules: Any, before: Position, after: Position) -> tuple[
     from neurogames.players.guided import view
 
     seen = view(table.sim, rules, before.state)
-    return seen, jnp.where(seen.sign > 0, *after.actions), after.steps > table.opening_steps
+    return seen, jnp.where(seen.sign > 0, after.actions[0], after.actions[1]), after.steps > table.opening_steps
 
 
 def _examples(steps: Step, policy: Array, values: Array, trace: float, is_known: Array | bool = True) -> Examples:
     seen, _, is_own = steps.note
     targets = seen.sign * lambda_returns(seen.sign * values, steps.reward, steps.is_last, trace)
-    halves = [part.astype(jnp.float16) for part in (seen.features, policy, targets)]
-    examples = Examples(halves[0], seen.legal, *halves[1:], is_own & is_known)
+    features, policy, targets = (part.astype(jnp.float16) for part in (seen.features, policy, targets))
+    examples = Examples(features, seen.legal, policy, targets, is_own & is_known)
     return jax.tree.map(lambda leaf: leaf.reshape(-1, *leaf.shape[2:]), examples)
 
 

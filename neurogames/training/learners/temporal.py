@@ -28,7 +28,7 @@ class _Judged(NamedTuple):
     colour: Array
     sign: Array  # 1 if the mover has the first seat, else -1
     is_chosen: Array  # and not one of the opening's random moves
-    nodes: Array
+    nodes: Any
 
 
 def _note(table: Table, rules: Any, before: Position, after: Position) -> _Judged:

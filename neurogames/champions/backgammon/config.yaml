@@ -1,0 +1,58 @@
+format: 1
+preset: best
+seed: 0
+population: 16
+generations: null
+steps: 20000000
+minutes: null
+until_solved: false
+init: null
+validate_every: 50
+checkpoint_seconds: 10.0
+plots: false
+task:
+  name: backgammon
+  opponent: pubeval
+  test_opponent: null
+  episodes: 16
+  peers: 0
+  hall: 0
+  hall_size: 50
+  hall_every: 5
+  pairing_episodes: 2
+  simulations: 0
+  teacher: null
+  depth: 1
+  extension: 0
+  max_plies: 2000
+  opening: 0
+  noise: 0.0
+  colours: both
+  training_depth: null
+  training_opening: null
+  training_plies: null
+  training_noise: null
+  warm_up: 0
+  knockout: 0
+  win: 1.0
+  draw: 0.5
+  loss: 0.0
+  lead: 0.05
+  validation_episodes: 4000
+  test_episodes: 4000
+  gammon: 0.25
+encoding:
+  name: mlp
+  hidden: [40]
+  activation: sigmoid
+  output_activation: identity
+  weight_scale: null
+  weight_limit: null
+  evolve_width: false
+optimizer:
+  name: td
+  trace: 0.7
+  rate: 0.03
+  stretch: 32
+  updates: 64
+  spread: 0.5
