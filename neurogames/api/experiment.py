@@ -59,9 +59,9 @@ class Experiment:
             raise UserError("task.teacher is for optimizer=alphazero.")
         if not hasattr(settings, "learner"):
             return Evolution(settings.build(space, run.population), evaluator, space, run.seed)
-        if self.task.contest or self.config.fitness:
+        if self.task.contest or self.config.fitness or self.task.warm_up:
             raise UserError(
-                f"optimizer {name} learns from results alone: it takes no task.fitness, task.peers or task.hall."
+                f"optimizer {name} learns from results alone: it takes no task.fitness, peers, hall or warm_up."
             )
         return settings.learner(Lesson(name, self.task, self.encoding, run.seed, run.population))
 

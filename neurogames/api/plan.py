@@ -65,6 +65,8 @@ def plan_methods(given: Layer) -> dict[str, Config]:
     applicable = [_applicable(layer) for layer in layers]
     for key in layers[0].keys() - {key for layer in applicable for key in layer}:
         resolve(applicable[0] | {key: layers[0][key]})  # No method has this setting: say so.
+        if key == "task.teacher":
+            raise UserError("task.teacher is for optimizer=alphazero, which is not among these methods.")
 
     methods: dict[str, Config] = {}
     swept = [key for key, values in axes.items() if len(values) > 1 and key not in ("methods", *PARTS)]
@@ -87,7 +89,10 @@ def _with_method(layer: Layer) -> Layer:
 def _applicable(layer: Layer) -> Layer:
     """Without the settings that this method's encoding and optimizer do not have."""
     general = {key: value for key, value in layer.items() if not key.startswith(("encoding.", "optimizer."))}
-    known = flatten(resolve(general).to_dict())
+    config = resolve(general)
+    known = flatten(config.to_dict())
+    if "task.teacher" in layer and not hasattr(config.optimizer.settings, "imitation"):
+        del general["task.teacher"], known["task.teacher"]
     return {key: value for key, value in layer.items() if key in general or key in known}
 
 
@@ -101,6 +106,8 @@ def _at_equal_steps(methods: dict[str, Config]) -> dict[str, Config]:
 def random_search_for(config: Config) -> Config:
     """Random search on the same task and budget: over the same network, or a dense one of like memory."""
     changes = {"optimizer": "random_search", "init": None}
+    if getattr(config.task.settings, "teacher", None):
+        changes["task.teacher"] = None
     if config.optimizer.settings.kind != "reals":
         changes["encoding"] = "rnn" if getattr(config.encoding.settings, "recurrent", False) else "mlp"
     return resolve(overlay(flatten(config.to_dict()), changes))
@@ -112,7 +119,15 @@ def conditions_of_test(config: Config) -> dict[str, Any]:
     task["name"] = own_code.short(task["name"])
     if "opponent" in task:
         task["opponent"] = task.pop("test_opponent", None) or task["opponent"]
-    ignored = ("episodes", "validation_episodes", "fitness", *getattr(config.task.settings, "training_only", ()))
+    if task.get("depth") == 0:
+        task["depth"] = 1  # Opponents look one ply ahead either way, and the network's role is part of the method.
+    ignored = (
+        "episodes",
+        "validation_episodes",
+        "fitness",
+        "simulations",
+        *getattr(config.task.settings, "training_only", ()),
+    )
     return {key: value for key, value in task.items() if key not in ignored}
 
 

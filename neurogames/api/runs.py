@@ -216,7 +216,7 @@ def with_inheritance(given: Layer) -> Layer:
     if not given.get("init"):
         return given
     source = load(champions.located(given["init"], given.get("task"))).settings
-    budgets = {"task.validation_episodes", "task.test_episodes"}
+    budgets = {"task.validation_episodes", "task.test_episodes", "task.teacher"}
     if all(source.get(f"task.{rounds}", "0") == "0" for rounds in ("peers", "hall", "knockout")):
         budgets.add("task.episodes")  # In co-evolution it is more than that: it says whom the candidates meet.
     inherited = {key: value for key, value in source.items() if key.startswith(("task", "encoding"))}

@@ -1,4 +1,4 @@
-"""Games that are played some steps at a time, for learners that change their player in between.
+"""Games for two that are played some steps at a time, for learners that change their player in between.
 
 A lane plays one episode after another, so every call gives the same number of steps and none is padding.
 """
@@ -40,8 +40,9 @@ class Lane(NamedTuple):
 
 class Step(NamedTuple):
     note: Any
-    reward: Array  # the first seat's
+    reward: Array  # at an episode's end, 1 if the first seat has won and -1 if it has lost; else 0
     is_last: Array  # of its episode
+    model_calls: Array
 
 
 @dataclass(frozen=True)
@@ -60,13 +61,18 @@ class GameStream:
         """A lane at the start of each of these episodes."""
         return jax.vmap(partial(self._lane, source, params))(episodes)
 
+    def _calls(self, position: Position) -> Array:
+        calls = (player.model_calls(its) for player, its in zip(self.table.players, position.memories, strict=True))
+        return sum((count for count in calls if count is not None), jnp.float32(0))
+
     def step(self, source: Source, params: Any, lane: Lane) -> tuple[Lane, Step]:
         """One step of one lane."""
         table, (before, episode) = self.table, lane
         rules = level_of(source.levels, episode)
         after = table.turn(rules, params, table.dice(source.key, episode), before)
         is_last = ~table.is_running(rules, after)
-        step = Step(self.note(table, rules, before, after), after.returns[0] - before.returns[0], is_last)
+        result = is_last * jnp.sign(after.returns[0].sum() - after.returns[1].sum())
+        step = Step(self.note(table, rules, before, after), result, is_last, self._calls(after) - self._calls(before))
         return lax.cond(
             is_last, lambda: self._lane(source, params, episode + source.lanes), lambda: Lane(after, episode)
         ), step

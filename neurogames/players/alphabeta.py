@@ -45,6 +45,8 @@ class Searcher(Player):
     def __post_init__(self) -> None:
         if self.sim.chances and self.limits.depth > MAX_CHANCE_DEPTH:
             raise UserError(f"with dice, depth must be at most {MAX_CHANCE_DEPTH}, not {self.limits.depth}.")
+        if self.sim.chances and self.limits.extension:
+            raise UserError("with dice, a search has no extension.")
 
     @property
     def is_slow(self) -> bool:

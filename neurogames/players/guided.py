@@ -81,7 +81,7 @@ class Guided(Player):
             states, rewards = jax.vmap(sim.step, (0, 0, 0, None))(rules, states, (actions, actions), key)
             seen, is_running = viewed(rules, states), jax.vmap(sim.ending)(rules, states) == RUNNING
             priors, values = self.opinion(params, seen.features, seen.legal)
-            step = {"reward": signs * rewards[0], "discount": signs * seen.sign * is_running}
+            step = {"reward": signs * jnp.sign(rewards[0] - rewards[1]), "discount": signs * seen.sign * is_running}
             return mctx.RecurrentFnOutput(**step, prior_logits=priors, value=values * is_running), (states, seen.sign)
 
         seen = viewed(rules, states)

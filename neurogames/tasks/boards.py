@@ -71,9 +71,11 @@ class BoardTask(TurnTask):
 
     def _search(self, depth: int | None = None) -> Search | None:
         if self.simulations:
-            return self.guided_search(self.sim, True, Search(depth or self.depth or 1, self.extension))
+            return self.guided_search(self.sim, Search(depth or self.depth or 1, self.extension))
         if self.sim.chances and (depth or self.depth) > MAX_CHANCE_DEPTH:
             raise UserError(f"with dice, task.depth and task.training_depth must be at most {MAX_CHANCE_DEPTH}.")
+        if self.sim.chances and self.extension:
+            raise UserError("with dice, a search has no task.extension.")
         if self.depth:
             return Search(depth or self.depth, self.extension)
         if not isinstance(self.sim.actions, Discrete):

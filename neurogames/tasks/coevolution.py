@@ -41,11 +41,11 @@ class TurnTask(TwoPlayerTask):
     simulations: int = setting(0, "if above 0, a network guides a tree search of so many", low=0, high=10_000)
     teacher: str | None = setting(None, "a PLAYER whose games optimizer=alphazero starts by imitating")
 
-    def guided_search(self, sim: Sim, takes_turns: bool, usual: Search) -> Search:
+    def guided_search(self, sim: Sim, usual: Search) -> Search:
         """`usual` is for the other players."""
-        if not (takes_turns and isinstance(sim.seats[0].actions, Discrete)) or sim.seats[0].units:
+        if not isinstance(sim.seats[0].actions, Discrete) or sim.seats[0].units:
             raise UserError(
-                f"task.simulations and optimizer=alphazero need turns and a fixed set of moves, which {sim.name} lacks."
+                f"task.simulations and optimizer=alphazero need a fixed set of moves, which {sim.name} lacks."
             )
         return usual._replace(simulations=self.simulations)
 

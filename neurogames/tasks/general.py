@@ -6,9 +6,12 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from neurogames.arena import Match
+from neurogames.arena import Match, begin
+from neurogames.errors import UserError
+from neurogames.keys import Stream, stream_key
 from neurogames.players.playout import Games
 from neurogames.players.search import ONE_PLY
+from neurogames.players.uniform import Random
 from neurogames.settings import setting
 from neurogames.sims import Sim
 from neurogames.tasks.coevolution import TurnTask
@@ -88,6 +91,19 @@ class SoloTask:
         )
 
 
+def _check_turns(sim: Sim, levels: Any) -> None:
+    """On one game of random moves. A search knows nothing of rewards that were paid before it began."""
+    first, second = (Random().build(sim, seat) for seat in (0, 1))
+    game = begin(Match(sim, levels, (None, second)), first, stream_key(0, Stream.START), 0)
+    while game.is_running:
+        if game.to_move.sum() != 1 or np.any(game.position.returns):
+            raise UserError(
+                "task.simulations and optimizer=alphazero need a game in which the seats take turns and only the last "
+                f"move pays, and {sim.name} is not one."
+            )
+        game.turn()
+
+
 @dataclass(frozen=True)
 class DuelTask(TurnTask):
     """A game for two alike, which the greater reward wins. A subclass says which, in `game`."""
@@ -104,7 +120,9 @@ class DuelTask(TurnTask):
 
     def build(self, hire: Hire) -> Task:
         (sim, levels), schedule = self.game(), self.schedule()
-        search = self.guided_search(sim, sim.has_turns, ONE_PLY) if self.simulations else None
+        search = self.guided_search(sim, ONE_PLY) if self.simulations else None
+        if search:
+            _check_turns(sim, levels)
 
         def stage(opponent: str | None, episodes: int) -> Stage:
             match = Match(sim, levels, (None, None if opponent is None else hire(opponent, sim, 1)), paired=True)

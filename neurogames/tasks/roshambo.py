@@ -52,5 +52,6 @@ class RoshamboTask(TwoPlayerTask):
             score_name="share of rounds won plus half those drawn",
             metrics=lambda games: {name: float(shares.mean()) for name, shares in games.facts.items()},
             baselines=("random", "opponent_model"),
+            pairings=pairings,
             contest=schedule and Contest(pairings, schedule, lambda games: 1 - _score(games).mean(axis=1)),
         )

@@ -1,12 +1,16 @@
+from dataclasses import dataclass
+
 import jax.numpy as jnp
 import numpy as np
 import pytest
 
 import neurogames
-from neurogames.api.config import resolve
+from neurogames.api.config import as_given, resolve
 from neurogames.api.experiment import Experiment
+from neurogames.api.plan import conditions_of_test, plan_methods, random_search_for
 from neurogames.errors import UserError
 from neurogames.registry import OPTIMIZERS
+from neurogames.sims import Discrete, Seat, Sim
 from neurogames.training.learners.descent import lambda_returns
 from tests.helpers import assert_same_run
 
@@ -34,10 +38,9 @@ def test_a_learner_learns_resumes_exactly_and_scores_the_same_again(name):
     neurogames.evolve(**settings, generations=3, out="parts")
     assert_same_run(whole, neurogames.evolve(resume="parts", generations=6))
     assert neurogames.evaluate(whole)["score"] == whole.summary["score"] > whole.summary["baselines"]["random"] + 0.15
-    assert (
-        neurogames.evolve(**settings, generations=1, init="whole").metrics[0]["champion"]
-        >= whole.metrics[-1]["champion"]
-    )
+    learner = Experiment(whole.config).learner
+    begun = learner.candidates(learner.init(whole.champion)).take([0])
+    assert np.allclose(learner.space.points(begun), learner.space.points(whole.champion), atol=1e-4)
 
 
 def plain_returns(values, rewards, is_last, trace, stride):
@@ -116,11 +119,13 @@ def test_alphazero_runs_on_a_game_of_pgx_and_is_an_opponent():
     ("settings", "cause"),
     [
         ("task=cartpole optimizer=td", "needs a board game"),
-        ("task=roshambo optimizer=alphazero", "needs a board game"),
+        ("task=roshambo optimizer=alphazero", "needs a game of turns"),
         ("task=othello optimizer=td encoding=neat", "cannot evolve encoding neat"),
         ("task=othello optimizer=td encoding=rnn", "needs encoding=mlp"),
         ("task=othello optimizer=td task.depth=0", "judges positions"),
-        ("task=othello optimizer=td task.peers=2", "takes no task.fitness, task.peers"),
+        ("task=othello optimizer=td task.peers=2", "takes no task.fitness, peers"),
+        ("task=othello optimizer=td task.warm_up=2", "or warm_up"),
+        ("task=backgammon task.extension=2", "no task.extension"),
         ("task=othello optimizer=td task.teacher=wpc", "is for optimizer=alphazero"),
         ("task=othello optimizer=td population=1e6", "past the limit"),
         ("task=othello optimizer=menace", "for tictactoe alone"),
@@ -137,3 +142,64 @@ def test_what_a_learner_cannot_do_is_refused_before_a_folder_is_made(settings, c
     with pytest.raises(UserError, match=cause):
         neurogames.evolve(**dict(word.split("=") for word in settings.split()))
     assert not any(tmp_path.iterdir())
+
+
+@dataclass(frozen=True)
+class LastWord(Sim):
+    """The first seat's move does not matter. The second earns a point by its own, and nobody ever loses one."""
+
+    name, version, endings = "last_word", 1, ("running", "over")
+    seats = (Seat("player", Discrete(("nothing", "point")), ("moves",)),) * 2
+
+    def init(self, rules, key):
+        return jnp.int32(0)
+
+    def to_move(self, rules, state):
+        return jnp.arange(2) == state
+
+    def advance(self, rules, state, actions, key):
+        return state + 1, (jnp.float32(0), 3.0 * state * actions[1])
+
+    def ending(self, rules, state):
+        return jnp.int32(state >= 2)
+
+    def observe(self, rules, state, seat):
+        return jnp.float32(state)[None]
+
+    def scene(self, rules, state):
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class AtOnce(LastWord):
+    def to_move(self, rules, state):
+        return jnp.ones(2, bool)
+
+
+def first_advance(settings):
+    learner = Experiment(resolve(as_given(settings))).learner
+    return learner.advance(learner.init(None), 0)
+
+
+def test_alphazero_learns_who_won_from_a_game_that_is_not_zero_sum():
+    state, advance = first_advance(GUIDED | {"task": LastWord, "task.teacher": "random", "optimizer.memory": 1})
+    is_second, took_the_point = state.memory.features[:, 0] == 1, state.memory.policy[1::2, 1]
+    assert (state.memory.value[is_second] == took_the_point).all()
+    assert (state.memory.value[~is_second] == -took_the_point).all()
+    assert (advance.evaluations, took_the_point.any()) == (64 * 8, True)
+    with pytest.raises(UserError, match="the seats take turns"):
+        first_advance(GUIDED | {"task": AtOnce})
+
+
+def test_a_challenger_gets_both_seats_of_a_game_with_one_level():
+    """It cannot win from the first seat, so it is out after its second try there."""
+    _, advance = first_advance({"task": LastWord, "optimizer": "hill_climb"})
+    assert 2 * 2 * 100 < advance.steps < 3 * 2 * 100
+
+
+def test_learners_and_evolution_can_be_compared_and_only_alphazero_gets_the_teacher():
+    given = {"task": "tictactoe", "methods": "mlp/cma_es,table/menace,mlp/alphazero", "steps": 100}
+    methods = plan_methods(given | {"task.teacher": "perfect", "task.test_episodes": 10}).values()
+    assert [config.task.settings.teacher for config in methods] == [None, None, "perfect"]
+    assert random_search_for([*methods][-1]).task.settings.teacher is None
+    assert len({str(conditions_of_test(config)) for config in methods}) == 1

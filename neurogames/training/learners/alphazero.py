@@ -104,6 +104,7 @@ class _State(NamedTuple):
     descent: Descent
     lanes: Lane
     memory: Examples  # a ring of the last generations' examples
+    watched: Any  # the lanes of the teacher's games, if there is one
 
 
 class SelfPlay(PointLearner):
@@ -111,17 +112,19 @@ class SelfPlay(PointLearner):
         super().__init__(lesson)
         stage, task = lesson.self_play(), lesson.task
         if stage.search is None or not stage.search.simulations:
-            raise lesson.refusal("task.simulations of at least 1")
+            raise lesson.refusal("a game of turns with task.simulations of at least 1, also in any init= run")
         lesson.check_steps_at_once(settings.stretch, "optimizer.stretch")
         self._fresh = lesson.population * settings.stretch
         if self._fresh * settings.memory * (lesson.encoding.inputs + lesson.encoding.outputs) > MAX_REMEMBERED_NUMBERS:
             raise UserError(
                 f"so many positions are past the limit of {MAX_REMEMBERED_NUMBERS:,} numbers. Lower optimizer.memory."
             )
-        table = replace(lesson.mirror(stage, simulations=settings.simulations), repeats=1)
+        table = lesson.mirror(stage, simulations=settings.simulations)
         self._settings, self._guide, self._source = settings, table.players[0], lesson.source(stage)
         self._stream = GameStream(replace(table, players=(Told(task.sim, 0), Told(task.sim, 1))), _note)
-        self._teachers = task.teachers
+        self._teaching = GameStream(replace(table, players=tuple(one.player for one in task.teachers)), _note)
+        teachers_source = self._source._replace(key=stream_key(lesson.seed, Stream.TRAINING, 1))
+        self._teachers = teachers_source, tuple(one.params for one in task.teachers)
         self._imitating = settings.imitation if task.teachers else 0
 
     def init(self, start: Genomes | None) -> _State:
@@ -132,23 +135,18 @@ class SelfPlay(PointLearner):
         kinds = ((inputs,), np.float16), ((actions,), bool), ((actions,), np.float16), ((), np.float16), ((), bool)
         memory = Examples(*(np.zeros((rows, *shape), kind) for shape, kind in kinds))
         lanes = self._stream.begin(self._source, (np.int32(0),) * 2, np.arange(self.lesson.population))
-        return _State(Descent.at(self.lesson.first_point(start, spread=1.0)), lanes, memory)
-
-    def _watch_teachers(self, generation: int) -> tuple[Examples, Array]:
-        players, params = zip(*self._teachers, strict=True)
-        stream = GameStream(replace(self._stream.table, players=players), _note)
-        source = self._source._replace(key=stream_key(self.lesson.seed, Stream.TRAINING, 1 + generation))
-        lanes = stream.begin(source, params, np.arange(self.lesson.population))
-        _, steps = stream.go_on(source, params, lanes, self._settings.stretch)
-        return _imitated(steps), steps.is_last.sum()
+        watched = self._teaching.begin(*self._teachers, np.arange(self.lesson.population)) if self._imitating else ()
+        return _State(Descent.at(self.lesson.first_point(start, spread=1.0)), lanes, memory, watched)
 
     def advance(self, state: _State, generation: int) -> tuple[_State, Advance]:
-        (descent, lanes, memory), settings, seed = state, self._settings, self.lesson.seed
+        (descent, lanes, memory, watched), settings, seed = state, self._settings, self.lesson.seed
         seconds: dict[str, float] = {}
         with timed(seconds, "rollout"):
-            if is_imitating := generation < self._imitating:
-                examples, games = self._watch_teachers(generation)
+            if generation < self._imitating:
+                watched, steps = self._teaching.go_on(*self._teachers, watched, settings.stretch)
+                examples, games, calls = _imitated(steps), steps.is_last.sum(), int(steps.model_calls.sum())
             else:
+                calls = self._fresh * settings.simulations
                 key = stream_key(seed, Stream.ASK, generation)
                 lanes, examples, games = _self_play(
                     settings, self._guide, self._stream, self._source, descent.point, lanes, key
@@ -160,7 +158,7 @@ class SelfPlay(PointLearner):
             updates = max(round(settings.reuse * self._fresh / settings.batch), 1)
             descent, loss = _learn(settings, self._guide, updates, descent, memory, np.int32(filled), key)
             metrics = {"loss": float(loss)}
-        state, calls = _State(descent, lanes, memory), 0 if is_imitating else self._fresh * settings.simulations
+        state = _State(descent, lanes, memory, watched)
         return state, Advance(int(games), self._fresh, calls, self.candidates(state), False, metrics, seconds)
 
     def candidates(self, state: _State) -> Genomes:

@@ -46,14 +46,15 @@ def _challenges(
     def challenge(champion: Array, number: Array) -> tuple[Array, _Bout]:
         noise_key, games_key = (jax.random.fold_in(key, number) for key in keys)
         change = sigma * jax.random.normal(noise_key, champion.shape)
-        params = params_at(encoding, champion + change), params_at(encoding, champion)
+        rivals = params_at(encoding, champion + change), params_at(encoding, champion)
 
         def play(bout: _Bout) -> _Bout:
-            game = table.play(level_of(levels, bout.games), params, table.dice(games_key, bout.games))
+            pair, seat = jnp.divmod(bout.games, 2)
+            params = jax.tree.map(partial(jnp.where, seat == 0), rivals, rivals[::-1])
+            game = table.play(level_of(levels, pair), params, table.dice(games_key, pair))
+            lead = (1 - 2 * seat) * (game.returns[0].sum() - game.returns[1].sum())
             calls = bout.calls + (0 if game.model_calls is None else game.model_calls)
-            return _Bout(
-                bout.games + 1, bout.slips + (game.returns[0] <= game.returns[1]), bout.steps + game.steps, calls
-            )
+            return _Bout(bout.games + 1, bout.slips + (lead <= 0), bout.steps + game.steps, calls)
 
         zero = jnp.int32(0)
         bout = lax.while_loop(

@@ -49,9 +49,13 @@ class Lesson(NamedTuple):
         return self.task.pairings
 
     def mirror(self, stage: Stage, **changes: Any) -> Table:
-        """The stage's table with the network in both seats. `changes` are made to each player."""
+        """The stage's table with the network in both seats, and new dice in every episode.
+
+        `changes` are made to each player.
+        """
         first, second = (network_player(self.task.sim, seat, self.encoding, stage.search) for seat in (0, 1))
-        return stage.match.with_seat(1, Entrant(replace(second, **changes))).table(replace(first, **changes))
+        match = replace(stage.match, paired=False).with_seat(1, Entrant(replace(second, **changes)))
+        return match.table(replace(first, **changes))
 
     def source(self, stage: Stage) -> Source:
         return Source(stage.match.levels, stream_key(self.seed, Stream.TRAINING), np.int32(self.population))

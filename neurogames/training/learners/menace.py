@@ -48,17 +48,19 @@ class Reinforcement(PointLearner):
         seconds: dict[str, float] = {}
         with timed(seconds, "rollout"):
             tallies = [self._learn_from(generation * count + game, beads) for game in range(count)]
-        results, steps, refills = np.array(tallies).T
+        results, steps, calls, refills = np.array(tallies).T
         metrics = {
             "mean": float(results.mean() + 1) / 2,
             "lost": float((results < 0).mean()),
             "refills": int(refills.sum()),
         }
         state = _State(beads - self._first_beads)
-        return state, Advance(count, int(steps.sum()), 0, self.candidates(state), False, metrics, seconds)
+        return state, Advance(
+            count, int(steps.sum()), int(calls.sum()), self.candidates(state), False, metrics, seconds
+        )
 
-    def _learn_from(self, episode: int, beads: np.ndarray) -> tuple[int, int, int]:
-        """Plays a game and changes the beads. Gives its result, its steps, and how many boxes it left empty."""
+    def _learn_from(self, episode: int, beads: np.ndarray) -> tuple[int, int, int, int]:
+        """Plays a game and changes the beads. Gives its result, its steps and model calls, and how many boxes it left empty."""
         params = self._match.params(beads.copy())
         lane = self._stream.begin(self._source, params, np.array([episode], np.int32))
         steps = jax.tree.map(
@@ -72,7 +74,7 @@ class Reinforcement(PointLearner):
                 beads[box[square]] = max(beads[box[square]] + self._rewards[result + 1], 0)
                 if not beads[colours := box[box != NO_COLOUR]].any():
                     beads[colours], refills = self._first_beads[colours], refills + 1
-        return result, length, refills
+        return result, length, int(steps.model_calls[:length].sum()), refills
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """TD(lambda) by self-play, as in Tesauro's TD-Gammon, and TD-Leaf(lambda), as in Baxter and others' KnightCap."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, ClassVar, NamedTuple
 
@@ -28,7 +28,6 @@ class _Judged(NamedTuple):
     colour: Array
     sign: Array  # 1 if the mover has the first seat, else -1
     is_chosen: Array  # and not one of the opening's random moves
-    nodes: Any
 
 
 def _note(table: Table, rules: Any, before: Position, after: Position) -> _Judged:
@@ -37,8 +36,7 @@ def _note(table: Table, rules: Any, before: Position, after: Position) -> _Judge
     is_first, board = sim.to_move(rules, before.state)[0], after.state.board
     if jax.tree.leaves(after.memories[0].leaf):
         board = jax.tree.map(partial(jnp.where, is_first), *(memory.leaf for memory in after.memories))
-    nodes = sum(now.nodes - then.nodes for now, then in zip(after.memories, before.memories, strict=True))
-    return _Judged(board, sim.colour(before.state.board), 2.0 * is_first - 1, after.steps > table.opening_steps, nodes)
+    return _Judged(board, sim.colour(before.state.board), 2.0 * is_first - 1, after.steps > table.opening_steps)
 
 
 @partial(jax.jit, static_argnums=(0, 1, 2))
@@ -62,7 +60,7 @@ def _learn(
         return jnp.mean(steps.note.is_chosen * (values - jax.lax.stop_gradient(targets)) ** 2)
 
     descent, error = descent.down(loss, settings.rate)
-    return descent, params_at(encoding, descent.point), (error, steps.is_last.sum(), judged.nodes.sum())
+    return descent, params_at(encoding, descent.point), (error, steps.is_last.sum(), steps.model_calls.sum())
 
 
 _params_at = jax.jit(params_at, static_argnums=0)
@@ -82,7 +80,7 @@ class TemporalDifference(PointLearner):
         if settings.learns_leaves and sim.chances:
             raise lesson.refusal("a game without dice, where a search has one best line. Try optimizer=td")
         lesson.check_steps_at_once(settings.stretch, "optimizer.stretch")
-        table = replace(lesson.mirror(stage, keeps_leaf=settings.learns_leaves), repeats=1)
+        table = lesson.mirror(stage, keeps_leaf=settings.learns_leaves)
         self._settings, self._stream, self._source = settings, GameStream(table, _note), lesson.source(stage)
 
     def init(self, start: Genomes | None) -> _State:
