@@ -14,6 +14,12 @@ from neurogames.viz.render import to_png
 _PROBE = "generations=1 population=4 task.validation_episodes=2 task.test_episodes=2"
 _EQUAL_STEPS = "task=backgammon steps=1e7"
 _MENACE = "task=tictactoe optimizer=menace task.test_opponent=perfect"
+_SCHEMES = (
+    "preset=paper",
+    "optimizer.rewards=michie",
+    "optimizer.rewards=michie task.opponent=perfect",
+    "preset=default",
+)
 _OTHELLO = "task=othello optimizer=alphazero task.test_opponent=uct:simulations=100"
 _GO = "task=pgx:go_9x9 optimizer=alphazero preset=quick population=16 steps=4e4"
 
@@ -109,7 +115,7 @@ ROWS = {
     ),
     "menace": Row(
         beads,
-        tuple(f"{_MENACE} {one}" for one in ("preset=paper", "optimizer.rewards=simple", "optimizer.rewards=michie")),
+        tuple(f"{_MENACE} {one}" for one in _SCHEMES),
         probe=_PROBE,
     ),
     "alphazero": Row(

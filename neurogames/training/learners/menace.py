@@ -60,7 +60,7 @@ class Reinforcement(PointLearner):
         )
 
     def _learn_from(self, episode: int, beads: np.ndarray) -> tuple[int, int, int, int]:
-        """Plays a game and changes the beads. Gives its result, its steps and model calls, and how many boxes it left empty."""
+        """Plays a game and changes the beads. Gives its result, steps, model calls and emptied boxes."""
         params = self._match.params(beads.copy())
         lane = self._stream.begin(self._source, params, np.array([episode], np.int32))
         steps = jax.tree.map(
@@ -86,11 +86,11 @@ class Menace(LearnerSettings):
         "quick": {"steps": 5000},
         "default": {"steps": 200_000},
         "best": {"steps": 2_000_000},
-        "paper": {"population": 20, "generations": 11, "validate_every": 1},
+        "paper": {"population": 20, "generations": 11, "validate_every": 1, "optimizer.rewards": "michie"},
     }
 
     rewards: str = setting(
-        "michie", "beads for a win, draw, loss: 3, 1, -1; or simple: 1, 0, -1", choices=tuple(REWARDS)
+        "simple", "beads for a win, draw, loss: 1, 0, -1; or michie: 3, 1, -1", choices=tuple(REWARDS)
     )
 
     def learner(self, lesson: Lesson) -> PointLearner:
