@@ -40,7 +40,13 @@ def stakes(row: Row) -> Table:
 
 def lookahead(row: Row) -> Table:
     lines = [["Player", "Games", "Score against `pubeval` (95% interval)"]]
-    for player, games in {"champion": 4000, "expectiminimax": 2000, "rollouts:games=30": 400}.items():
+    players = {
+        "champion": 4000,
+        "expectiminimax": 1000,
+        "expectiminimax:evaluator=pubeval": 400,
+        "rollouts:games=30": 200,
+    }
+    for player, games in players.items():
         result = neurogames.evaluate(player, task="backgammon", episodes=games)
         lines.append([f"`{player}`", f"{games:,}", _interval(result)])
     return lines

@@ -49,6 +49,7 @@ PARSERS = {
     "chess": ("r3k2r/8/8/3pP3/8/8/8/R3K2R w KQkq d6 0 12", position("chess")),
     "checkers": ("B:W21,22,K30:B1,2,5-8", position("checkers")),
     "othello": (OTHELLO, position("othello")),
+    "backgammon": (f"{'1,' * 12}{'0,' * 12}1;{'0,' * 5}9{',0' * 19};61", position("backgammon")),
 }
 EDITS = st.lists(
     st.tuples(st.floats(0, 1), st.sampled_from([0, 1, 1, 3, 20, 500]), st.sampled_from(ODDITIES) | st.text(max_size=3)),

@@ -63,6 +63,13 @@ def test_a_jump_chain_by_clicks(monkeypatch):
         assert Checkers().format(sitting._game.position.state.board).endswith(":B19")
 
 
+def test_a_backgammon_turn_by_clicks():
+    with serving("pubeval", task="backgammon", browser=False) as (server, sitting), opened(server.url) as page:
+        reaches(page, "1.0")
+        click(page, sitting, *sitting.frame()["choices"][-1]["path"])
+        reaches(page, "1.2")
+
+
 def test_keys_steer_pacman_beside_the_live_network():
     with serving("champion", task="pacman_ghosts", browser=False) as (server, sitting), opened(server.url) as page:
         for game, (key, way) in enumerate({"ArrowLeft": -1, "ArrowRight": 1}.items(), start=1):
