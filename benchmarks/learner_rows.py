@@ -43,7 +43,6 @@ def lookahead(row: Row) -> Table:
     players = {
         "champion": 4000,
         "expectiminimax": 1000,
-        "expectiminimax:evaluator=pubeval": 400,
         "rollouts:games=30": 200,
     }
     for player, games in players.items():

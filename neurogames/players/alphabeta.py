@@ -45,6 +45,8 @@ class Searcher(Player):
     def __post_init__(self) -> None:
         if self.sim.chances and self.limits.depth > MAX_CHANCE_DEPTH:
             raise UserError(f"with dice, depth must be at most {MAX_CHANCE_DEPTH}, not {self.limits.depth}.")
+        if self.judge.sees_one_ply and self.limits.depth > 1:
+            raise UserError("that evaluator only ranks the moves from one position, so it cannot search past depth 1.")
         if self.sim.chances and self.limits.extension:
             raise UserError("with dice, a search has no extension.")
 
@@ -136,7 +138,7 @@ class Expectiminimax(AlphaBeta):
     """Games with dice: takes the move with the best mean over the rolls and replies that follow."""
 
     depth: int | None = setting(2, "turns of search", low=1, high=MAX_CHANCE_DEPTH)
-    evaluator: str = setting("champion", "a run folder, champion, pubeval or material")
+    evaluator: str = setting("champion", "a run folder, champion or material")
 
     def fits(self, sim: Sim, seat: int) -> bool:
         return isinstance(sim, BoardGame) and bool(sim.chances)

@@ -18,6 +18,8 @@ class Judge(ABC):
 
     tie_margin: ClassVar[float] = 0.0
     """If above zero, moves whose values are equal are chosen among at random. Less than any real difference."""
+    sees_one_ply: ClassVar[bool] = False
+    """Whether its values only rank the moves from one position, and so mislead a deeper search."""
 
     def start(self, params: Any) -> Any:
         return ()

@@ -1,7 +1,7 @@
 """pubeval, the usual yardstick of backgammon programs. Gerald Tesauro trained it, and put it in the public domain."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import jax.numpy as jnp
 import numpy as np
@@ -86,6 +86,8 @@ WEIGHTS = {
 
 @dataclass(frozen=True)
 class PubevalJudge(Judge):
+    sees_one_ply: ClassVar[bool] = True
+
     def facing(self, params: Any, board: Board) -> Any:
         return kept({name: jnp.where(is_race(board), both[1], both[0]) for name, both in params.items()})
 

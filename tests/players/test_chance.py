@@ -8,6 +8,7 @@ import pytest
 import neurogames
 from benchmarks import pubeval_peer
 from neurogames.api.players import hire
+from neurogames.errors import UserError
 from neurogames.players.search import WIN
 from neurogames.sims import roshambo
 from neurogames.sims.boards import Rules, State
@@ -44,6 +45,11 @@ def test_expectiminimax_returns_the_value_of_a_plain_one(depth):
         value = float(think(SIM.parse(position)))
         # The root's tie-break is below the judge's margin.
         assert (1 if value > WIN - 1 else value) == pytest.approx(expected, abs=2**-8 + 1e-5), position
+
+
+def test_pubeval_cannot_be_searched_with():
+    with pytest.raises(UserError, match="past depth 1"):
+        hire("expectiminimax:evaluator=pubeval", SIM, 0)
 
 
 def test_rollouts_overrule_a_judge_that_leaves_a_blot():
