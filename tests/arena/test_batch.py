@@ -9,6 +9,7 @@ import pytest
 
 from neurogames.api.players import hire
 from neurogames.arena import play, replay
+from neurogames.backend import with_whole_loops
 from neurogames.encodings.dense import Rnn
 from neurogames.encodings.neat import Neat
 from neurogames.optimizers.neat.settings import FastNeat
@@ -96,7 +97,8 @@ def test_episodes_take_the_levels_in_turn():
 
 def test_results_are_the_same_without_the_xla_flag():
     code = "import neurogames; print(neurogames.evaluate('followers', task='pacman_ghosts', episodes=40))"
-    assert run_python(code) == run_python(code, env=os.environ | {"XLA_FLAGS": ""})
+    flagged, plain = (run_python(code, env=os.environ | {"XLA_FLAGS": flags}) for flags in (with_whole_loops(""), ""))
+    assert flagged == plain
 
 
 @pytest.mark.parametrize("actions", [4, 40])

@@ -113,8 +113,8 @@ def test_material_picks_evenly_among_the_best_moves_alone():
 
 
 def test_a_player_takes_the_usual_depth_unless_it_has_its_own():
-    assert hire("material", Checkers(), 0, Search(4, 2)).player.limits == (4, 2)
-    assert hire("alphabeta:depth=2,extension=0", Checkers(), 0, Search(4, 2)).player.limits == (2, 0)
+    assert hire("material", Checkers(), 0, Search(4, 2)).player.limits == Search(4, 2)
+    assert hire("alphabeta:depth=2,extension=0", Checkers(), 0, Search(4, 2)).player.limits == Search(2, 0)
 
 
 @pytest.mark.parametrize(
