@@ -1,6 +1,6 @@
-"""The search behind the constants of the action games' scripts: differential evolution on training episodes.
+"""The search behind the constants of scripts: differential evolution on training episodes.
 
-Run `python -m benchmarks.tune_action run_and_jump`, or `scripted`, or `one_step`.
+Run `python -m benchmarks.tune_action run_and_jump`, or any other name of SEARCHES.
 """
 
 import sys
@@ -29,6 +29,7 @@ class Search(NamedTuple):
     margin: tuple[str, ...] = ()  # settings with which it must finish even when they are 5% higher
 
 
+_CAMPAIGN = {"focus": (0.05, 1.0), "ambition": (-0.3, 0.3)}
 SEARCHES = {
     "run_and_jump": Search(
         {"hold": (1, 20), "rest": (0, 12), "stride": (1, 40), "walk": (0, 20)},
@@ -71,6 +72,15 @@ SEARCHES = {
         ],
         episodes=16,
         generations=20,
+    ),
+    "shoot_nearest": Search(
+        {"gain": (1.0, 30.0), "aim": (0.05, 2.0), "cover": (0.0, 1.0)}, [{"task": "space_invaders"}], 100, 8
+    ),
+    "populist": Search(
+        _CAMPAIGN | dict.fromkeys(("raise_funds", "expose"), (0.0, 3.0)), [{"task": "campaign"}], 200, 10
+    ),
+    "kingmaker": Search(
+        _CAMPAIGN | dict.fromkeys(("court", "raise_funds", "cover_up"), (0.0, 5.0)), [{"task": "campaign"}], 200, 10
     ),
 }
 

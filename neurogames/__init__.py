@@ -12,6 +12,7 @@ _EXPORTS = {
     "UserError": "errors",
     "compare": "api.comparing",
     "configure": "backend",
+    "diff": "api.differences",
     "evaluate": "api.evaluating",
     "evolve": "api.evolving",
     "export": "api.exporting",
@@ -27,6 +28,7 @@ __all__ = [
     "UserError",
     "compare",
     "configure",
+    "diff",
     "evaluate",
     "evolve",
     "export",
@@ -41,6 +43,7 @@ __all__ = [
 
 if TYPE_CHECKING:
     from neurogames.api.comparing import compare
+    from neurogames.api.differences import diff
     from neurogames.api.evaluating import evaluate
     from neurogames.api.evolving import evolve
     from neurogames.api.exporting import export

@@ -8,11 +8,11 @@ import pytest
 from benchmarks import docs, reproduce, study
 from benchmarks.rows import ROWS
 from neurogames.api.config import flatten, resolve
-from neurogames.api.yaml_files import read_yaml
 from neurogames.cli import main
 from neurogames.registry import SIMS
 from neurogames.sims.pacman import load_maze
 from neurogames.sims.platformer import load_level
+from neurogames.yaml_files import read_yaml
 from tests.helpers import build_task, code_blocks
 
 

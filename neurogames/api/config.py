@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from neurogames import own_code
 from neurogames.api import fitness, opponents
-from neurogames.api.yaml_files import read_yaml
 from neurogames.errors import Notice, UserError, unknown
 from neurogames.records.archive import FORMAT_VERSION
 from neurogames.registry import ENCODINGS, OPTIMIZERS, REGISTRIES, TASKS
 from neurogames.settings import make_settings, setting, split_items
+from neurogames.yaml_files import read_yaml
 
 if TYPE_CHECKING:
     from neurogames.encodings import Encoding
@@ -68,6 +68,9 @@ class Config:
             raise UserError(
                 f"encoding {self.encoding.name} is for {game} alone. For {self.task.name}, try mlp or neat."
             )
+        if is_rulebook(self.encoding.settings):
+            names = task.sim.name, task.seat.features, task.outputs, task.sim.agenda(task.seat_index)
+            return rulebook_of(self.encoding.settings, *names)
         shape = len(task.seat.features), len(task.outputs)
         return encoding_of_shape(self.encoding.settings, *shape, task.sim.geometry(task.seat_index))
 
@@ -84,6 +87,17 @@ def uses_geometry(encoding_settings: Any) -> bool:
 
 def encoding_of_shape(settings: Any, inputs: int, outputs: int, geometry: "Geometry | None") -> "Encoding":
     return settings.build(inputs, outputs, *[geometry] * uses_geometry(settings))
+
+
+def is_rulebook(encoding_settings: Any) -> bool:
+    """Whether the encoding is made from a file that names features and outputs."""
+    return hasattr(encoding_settings, "source")
+
+
+def rulebook_of(settings: Any, *names: Any) -> "Encoding":
+    from neurogames.encodings.rulebooks import Vocabulary
+
+    return settings.build(Vocabulary(*names))
 
 
 def as_given(settings: Mapping[str, Any]) -> Layer:

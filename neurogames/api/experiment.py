@@ -6,7 +6,7 @@ from typing import Any
 
 import neurogames
 from neurogames.api import champions
-from neurogames.api.config import Config
+from neurogames.api.config import Config, is_rulebook
 from neurogames.api.fitness import with_fitness
 from neurogames.api.formulas import formulas
 from neurogames.api.opponents import KEYS, mention, pinned
@@ -15,6 +15,7 @@ from neurogames.api.rivals import SecondPopulation
 from neurogames.api.runs import Run, describe_seat, load
 from neurogames.backend import device_name
 from neurogames.encodings import Genomes
+from neurogames.encodings.rulebooks import Rulebook
 from neurogames.errors import UserError
 from neurogames.players import Entrant
 from neurogames.players.search import Search
@@ -39,6 +40,8 @@ class Experiment:
         self.task_settings = config.to_dict()["task"]
         self.task: Task = config.task.settings.build(self._hire)
         self.stored_settings = pinned(config.to_dict() | {"task": self.task_settings})
+        if is_rulebook(config.encoding.settings):  # The game's own file may change in a later release.
+            self.stored_settings["encoding"]["file"] = config.encoding.settings.source(self.task.sim.name)[0]
         if config.fitness:
             self.task = with_fitness(self.task, config.fitness)
         self.encoding = config.build_encoding(self.task)
@@ -51,7 +54,7 @@ class Experiment:
         evaluator = self._evaluator()
         self.learner = self._learner(evaluator)
         self._header = describe_seat(self.task) | {"config": self.stored_settings}
-        self.loop = Loop(self.learner, evaluator, self.encoding.space, self._size, self._header)
+        self.loop = Loop(self.learner, evaluator, self.encoding.space, self._size, self._header, self._texts)
 
     def _learner(self, evaluator: Evaluator) -> Learner:
         (name, settings), run, space = self.config.optimizer, self.config.run, self.encoding.space
@@ -60,13 +63,15 @@ class Experiment:
         if not hasattr(settings, "learner"):
             return Evolution(settings.build(space, run.population), evaluator, space, run.seed)
         if self.task.contest or self.config.fitness or self.task.warm_up:
-            raise UserError(
-                f"optimizer {name} learns from results alone: it takes no task.fitness, peers, hall or warm_up."
-            )
+            refused = "task.fitness, peers, hall, challenges or warm_up"
+            raise UserError(f"optimizer {name} learns from results alone: it takes no {refused}.")
         return settings.learner(Lesson(name, self.task, self.encoding, run.seed, run.population))
 
     def _size(self, genome: Genomes) -> dict[str, Any]:
         return dict(zip(("hidden", "links"), self.encoding.size(genome), strict=True))
+
+    def _texts(self, genome: Any) -> dict[str, str]:
+        return {f".{self.encoding.format}": self.encoding.text(genome)} if isinstance(self.encoding, Rulebook) else {}
 
     def _hire(self, player: str, sim: Sim, seat: int, search: Search | None = None) -> Entrant:
         """Notes which shipped champion is meant, so that the run keeps a copy as of any other run."""
@@ -94,6 +99,7 @@ class Experiment:
             way = " or task.solved_at set" * hasattr(self.config.task.settings, "solved_at")
             raise UserError(f"{self.config.task.name} has no success test, so until_solved must be false{way}.")
         paired = contest.stage.episodes * (contest.schedule.peers + contest.schedule.hall) if contest else 0
+        paired += contest.schedule.challenges if contest else 0
         if run.population * (self.task.training.episodes + paired) > MAX_GAMES_PER_GENERATION:
             raise UserError(
                 f"population times the games of each is past the limit of {MAX_GAMES_PER_GENERATION:,} games."
@@ -173,6 +179,7 @@ class Experiment:
             "seconds": progress.seconds,
             "champion": {"generation": champion.generation, **self._size(champion.genome)},
             **({"formulas": found} if (found := formulas(self.encoding, champion.genome, task)) else {}),
+            **({"changes": self.encoding.changes_in(champion.genome)} if isinstance(self.encoding, Rulebook) else {}),
             "rules_version": task.sim.version,
             "versions": {
                 "neurogames": neurogames.__version__,

@@ -13,13 +13,13 @@ from neurogames.records.files import write_atomically, writing
 from neurogames.settings import make_settings, setting
 from neurogames.textfiles import local_path
 
-SUFFIXES = {"onnx": ".onnx", "python": ".py", "json": ".json"}
+SUFFIXES = {"onnx": ".onnx", "python": ".py", "json": ".json", "yaml": ".yaml", "xml": ".xml"}
 
 
 @dataclass(frozen=True)
 class ExportSettings:
     format: str | None = setting(None, "if unset, the one that out= ends in", choices=tuple(SUFFIXES))
-    out: str | None = setting(None, "a new file; champion.onnx, .py or .json if unset")
+    out: str | None = setting(None, "a new file; champion.onnx, champion.py and so on if unset")
     task: str | None = setting(None, "whose shipped champion to export")
 
 
@@ -36,13 +36,20 @@ def export(run: str | Path | Run, /, **settings: Any) -> Path:
     with writing(target):
         if target.exists():
             raise UserError(f"{quote(str(target))} exists already. Choose another out=.")
-    source = load(player_name(run), options.task)
-
-    from neurogames.exports.circuit import circuit_of
-
-    writer = pkgutil.resolve_name(f"neurogames.exports.{chosen}_file:{chosen}_file")
-    content = writer(circuit_of(source.network), source.interface)
+    content = _content(load(player_name(run), options.task), chosen)
     with writing(target):
         target.parent.mkdir(parents=True, exist_ok=True)
     write_atomically(target, content)
     return target
+
+
+def _content(run: Run, chosen: str) -> str | bytes:
+    from neurogames.encodings.rulebooks import Rulebook
+    from neurogames.exports.circuit import circuit_of
+
+    if isinstance(run.encoding, Rulebook) and run.encoding.format == chosen:
+        return run.encoding.text(run.champion)
+    circuit = circuit_of(run.network)
+    if chosen in ("yaml", "xml"):
+        raise UserError("this champion is a network, so its formats are onnx, python and json.")
+    return pkgutil.resolve_name(f"neurogames.exports.{chosen}_file:{chosen}_file")(circuit, run.interface)

@@ -125,6 +125,6 @@ def _replay(run: Run, task: Task, network: DrawnNetwork) -> Replay:
     values = np.stack([activity(entrant.player, params, one.memories[seat], on_device, one.state) for one in shown])
     whose = f"the first of the {task.seat.name}" if task.seat.units else "the champion"
     lamps = f" Nodes show their values for {whose}: blue above zero, orange below."
-    caption = "The first test episode." + lamps * bool(network.lamps)
+    caption = "The first test episode." + lamps * (bool(network.lamps) and run.encoding.is_network)
     scenes = [sim.scene(rules, position.state) for position in shown]
     return Replay(scenes, network, values, sim.steps_per_second / stride, caption)

@@ -6,7 +6,6 @@ from typing import Any
 from neurogames.api.config import Config, Part
 from neurogames.api.players import hire
 from neurogames.api.runs import Run, describe_seat
-from neurogames.api.yaml_files import to_yaml
 from neurogames.keys import Stream, stream_key
 from neurogames.records import archive
 from neurogames.records.files import write_atomically, writing
@@ -14,6 +13,7 @@ from neurogames.records.folder import RunFolder
 from neurogames.tasks import Task
 from neurogames.training.coevolution import Rivals
 from neurogames.training.evaluator import ArenaEvaluator, score_on_test
+from neurogames.yaml_files import to_yaml
 
 
 class SecondPopulation:

@@ -9,10 +9,12 @@ from neurogames.api.config import (
     Config,
     Layer,
     encoding_of_shape,
+    is_rulebook,
     overlay,
     part_of,
     read_settings,
     resolve,
+    rulebook_of,
     uses_geometry,
 )
 from neurogames.errors import UserError
@@ -76,9 +78,17 @@ class Run:
 
     @cached_property
     def encoding(self) -> "Encoding":
+        from neurogames.sims.agenda import Agenda
         from neurogames.sims.geometry import Geometry, Place
 
         stored = self.stored_champion
+        if is_rulebook(self._encoding_settings):
+            names = (
+                tuple(stored["features"]),
+                tuple(stored["actions"]),
+                stored.get("agenda") and Agenda.of(*stored["agenda"]),
+            )
+            return rulebook_of(self._encoding_settings, stored["sim"], *names)
         places = [tuple(Place(*place) for place in sheet) for sheet in stored.get("geometry") or ()]
         geometry = Geometry(*places) if places else None
         return encoding_of_shape(self._encoding_settings, len(stored["features"]), len(stored["actions"]), geometry)
@@ -206,6 +216,7 @@ def describe_seat(task: "Task") -> dict[str, Any]:
         "scales": task.seat.scales,
         "ranges": getattr(task.seat.actions, "ranges", ()),
         "geometry": task.sim.geometry(task.seat_index),
+        "agenda": task.sim.agenda(task.seat_index),
         "judge": search is not None and not is_guide,
         "guide": is_guide,
     }
@@ -217,7 +228,7 @@ def with_inheritance(given: Layer) -> Layer:
         return given
     source = load(champions.located(given["init"], given.get("task"))).settings
     budgets = {"task.validation_episodes", "task.test_episodes", "task.teacher"}
-    if all(source.get(f"task.{rounds}", "0") == "0" for rounds in ("peers", "hall", "knockout")):
+    if all(source.get(f"task.{rounds}", "0") == "0" for rounds in ("peers", "hall", "knockout", "challenges")):
         budgets.add("task.episodes")  # In co-evolution it is more than that: it says whom the candidates meet.
     inherited = {key: value for key, value in source.items() if key.startswith(("task", "encoding"))}
     return overlay({key: value for key, value in inherited.items() if key not in budgets}, given)

@@ -10,6 +10,7 @@ import numpy as np
 from neurogames.api.lineups import line_up, seated
 from neurogames.api.players import names_a_run, run_in_seat
 from neurogames.arena import LiveGame, begin, play
+from neurogames.encodings.rulebooks import Rulebook
 from neurogames.keys import Stream, stream_key
 from neurogames.players import Entrant
 from neurogames.players.network import output_names
@@ -133,11 +134,14 @@ class Sitting:
         """That of a machine in play, or else of the one whose seat the person has."""
         lineup = self._lineup
         for seat in sorted(range(len(lineup.players)), key=lambda seat: seat == lineup.person):
-            if (name := lineup.players[seat]) and names_a_run(name):
-                run, chair = run_in_seat(name, self._sim, seat), self._sim.seats[seat]
+            name, chair = lineup.players[seat], self._sim.seats[seat]
+            title = "What the machine would do" if seat == lineup.person else f"{name} as {self._sim.side(seat)}"
+            if name and names_a_run(name):
+                run = run_in_seat(name, self._sim, seat)
                 names = Names(chair.features, output_names(self._sim, seat, run.search_like(ONE_PLY)))
-                title = "What the machine would do" if seat == lineup.person else f"{name} as {self._sim.side(seat)}"
                 return _Shown(seat, draw_genome(run.encoding_for(self._sim, seat), run.champion, names, title))
+            if name and isinstance(rules := getattr(seated(lineup, seat).player, "encoding", None), Rulebook):
+                return _Shown(seat, draw_genome(rules, rules.first, Names(chair.features, chair.actions.names), title))
         return None
 
     # What the server asks.

@@ -8,11 +8,11 @@ from neurogames.api import cluster
 from neurogames.api.evolving import Observer
 from neurogames.api.planned import GoOn, PlannedRun
 from neurogames.api.worker import start_or_resume
-from neurogames.api.yaml_files import to_yaml
 from neurogames.backend import usable_cores
 from neurogames.errors import UserError
 from neurogames.records.files import write_atomically, writing
 from neurogames.training.sweep import Job, last_line, run_jobs
+from neurogames.yaml_files import to_yaml
 
 
 class SweepObserver:

@@ -7,13 +7,13 @@ from typing import Any
 
 from neurogames.api.config import Layer, as_given, check_keys, read_settings, section, without_repeated_code
 from neurogames.api.staging import with_task_file
-from neurogames.api.yaml_files import to_yaml
 from neurogames.errors import UserError, quote
 from neurogames.records import archive
 from neurogames.records.files import exclusively, write_atomically, write_json
 from neurogames.records.folder import RunFolder, make_folder
 from neurogames.settings import make_settings, setting
 from neurogames.textfiles import is_file, local_path
+from neurogames.yaml_files import to_yaml
 
 SETTINGS_FILE, GAME_FILE = "tune.yaml", "game.yaml"
 

@@ -1,6 +1,7 @@
-"""neurogames export DIR [format=onnx|python|json] [out=FILE]
+"""neurogames export DIR [format=onnx|python|json|yaml|xml] [out=FILE]
 
 Writes a run's champion as an ONNX model, as one Python file with no dependencies, or in neat-python's JSON format.
+A fuzzy controller is written as YAML, and a utility AI as XML.
 In place of DIR, `champion task=TASK` is the one that comes with the package."""
 
 from neurogames.api.exporting import ExportSettings, export

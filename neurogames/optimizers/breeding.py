@@ -1,4 +1,4 @@
-"""A genetic algorithm for genomes that bring their own crossover and mutation: integer strings and trees."""
+"""A genetic algorithm for genomes that bring their own crossover and mutation: strings, trees and sets of rules."""
 
 from dataclasses import dataclass
 from typing import Any, Protocol

@@ -20,6 +20,7 @@ class Outcome:
     model_calls: int = 0  # steps taken inside search
     parents: np.ndarray | None = None  # [pairs, 2], where contests have already decided who breeds
     winner: int | None = None  # where they have already decided who is best
+    new_best: int | None = None  # a challenger that has beaten the best so far
 
     @property
     def failures(self) -> int:

@@ -73,7 +73,7 @@ class RandomSearch:
     """Fresh random genomes in every generation: the floor that any optimizer should beat."""
 
     kind: ClassVar[str] = "reals"
-    other_kinds: ClassVar[tuple[str, ...]] = ("integers", "trees")
+    other_kinds: ClassVar[tuple[str, ...]] = ("integers", "trees", "rules")
     initial_sigma: float = setting(1.0, "spread of fresh genomes, in units of the encoding's scale", low=0, high=1e6)
 
     def build(self, space: Any, population: int) -> Optimizer:
@@ -101,12 +101,14 @@ class MuPlusLambda(RandomSearch):
 
 @dataclass(frozen=True)
 class Ga(MuPlusLambda):
-    """A genetic algorithm with truncation selection, for reals, integer strings and trees."""
+    """A genetic algorithm with truncation selection, for reals, integer strings, trees and sets of rules."""
 
     other_kinds = RandomSearch.other_kinds
     survival: float = probability(0.2, "share of the population that survives and breeds")
     sigma: float = setting(0.5, "spread of a Gaussian mutation", low=0, high=1e6)
-    mutation_rate: float = probability(0.2, "chance that each number of a child mutates; for trees, the child")
+    mutation_rate: float = probability(
+        0.2, "chance that each number of a child mutates; for trees and rules, the child"
+    )
     crossover_rate: float = probability(0.5, "chance that a child has two parents")
     mutation: str = setting(
         "gaussian",
@@ -132,7 +134,9 @@ class Ga(MuPlusLambda):
         if space.kind != "reals":
             return self._breeding(space, population)
         if self.tournament or self.breeding is not None or self.elite is not None:
-            raise UserError("optimizer.tournament, breeding and elite are for the encodings marker, gp and hypergp.")
+            raise UserError(
+                "optimizer.tournament, breeding and elite are for the encodings marker, gp, hypergp and utility."
+            )
         uniform = self.mutation == "uniform"
         if uniform and not np.isfinite(space.bounds).all():
             raise UserError("optimizer.mutation=uniform draws within the bounds, so set encoding.weight_limit.")

@@ -25,6 +25,7 @@ PICTURES = (
     *("curve.png", "growth.png", "size.png", "species.png", "boards.png"),
     *("chromosome.png", "substrate.png", "patterns.png", "game.pgn", "game.pdn"),
 )
+_TEXTS = ("champion.yaml", "champion.xml")
 _TAIL_BYTES = 16_384
 
 
@@ -151,14 +152,24 @@ class RunFolder:
                     file.unlink()
         archive.save(folder / f"{generation:06d}.npz", {"generation": generation, "genome": arrays}, durable=False)
 
+    def add_best(self, generation: int, arrays: dict[str, Any], texts: dict[str, str]) -> None:
+        """A challenger that has beaten the best so far: as its texts, by suffix, or else as in the history."""
+        file = self.path / "bests" / f"{generation:06d}.npz"
+        with writing(file.parent):
+            file.parent.mkdir(exist_ok=True)
+        for suffix, text in texts.items():
+            write_atomically(file.with_suffix(suffix), text)
+        if not texts:
+            archive.save(file, {"generation": generation, "genome": arrays})
+
     def rewind(self, generation: int) -> None:
         """Forgets what was logged after `generation`, which is about to be run again."""
         lines = self._metric_lines()[:generation]
         if len(lines) < generation:
             warnings.warn(f"{self.metrics} has lost lines, so the curves will have a gap.", Notice, stacklevel=2)
         write_atomically(self.metrics, b"".join(line + b"\n" for line in lines))
-        for kept, file in self.history().items():
-            if kept > generation:
+        for file in (*self.history().values(), *(self.path / "bests").glob("*.*")):
+            if file.stem.isdecimal() and int(file.stem) > generation:
                 file.unlink()
 
     def shelve_result(self, generation: int) -> None:
@@ -170,7 +181,7 @@ class RunFolder:
                 write_atomically(shelf / file.name, file.read_bytes())
             if (self.path / "opponents").exists():
                 shutil.copytree(self.path / "opponents", shelf / "opponents", dirs_exist_ok=True)
-            for name in (*PICTURES, self.summary.name, self.rival.path.name):
+            for name in (*PICTURES, *_TEXTS, self.summary.name, self.rival.path.name):
                 if (self.path / name).exists():
                     (self.path / name).replace(shelf / name)
 

@@ -11,6 +11,7 @@ import numpy as np
 from jax import Array
 
 from neurogames.shapes import Scene
+from neurogames.sims.agenda import Agenda
 from neurogames.sims.controls import Choice, Key, usual_axes, usual_keys
 from neurogames.sims.geometry import Geometry
 
@@ -147,6 +148,10 @@ class Sim(ABC):
 
     def geometry(self, seat: int) -> Geometry | None:
         """The places of the seat's features and actions, if they have any."""
+        return None
+
+    def agenda(self, seat: int) -> Agenda | None:
+        """The seat's tasks and considerations, if a utility AI can play it."""
         return None
 
     def side(self, seat: int) -> str:

@@ -26,18 +26,20 @@ class TwoPlayerTask:
 
     def schedule(self, knockout: int = 0) -> Schedule | None:
         """None if candidates meet the fixed opponent alone."""
-        if not self.episodes and not self.peers:
+        challenges = getattr(self, "challenges", 0)
+        if not self.episodes and not self.peers and not challenges:
             raise UserError("task.episodes and task.peers are both 0, so the first generation would play no games.")
-        schedule = Schedule(self.peers, self.hall, self.hall_size, self.hall_every, knockout)
-        return schedule if self.peers or self.hall or knockout else None
+        schedule = Schedule(self.peers, self.hall, self.hall_size, self.hall_every, knockout, challenges)
+        return schedule if self.peers or self.hall or knockout or challenges else None
 
 
 @dataclass(frozen=True)
 class TurnTask(TwoPlayerTask):
     """For two alike who may take turns."""
 
-    training_only: ClassVar[tuple[str, ...]] = (*TwoPlayerTask.training_only, "teacher")
+    training_only: ClassVar[tuple[str, ...]] = (*TwoPlayerTask.training_only, "teacher", "challenges")
 
+    challenges: int = setting(0, "a candidate's games against the best so far in a generation", low=0, high=100_000)
     simulations: int = setting(0, "if above 0, a network guides a tree search of so many", low=0, high=10_000)
     teacher: str | None = setting(None, "a PLAYER whose games optimizer=alphazero starts by imitating")
 

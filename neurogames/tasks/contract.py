@@ -41,6 +41,7 @@ class Schedule(NamedTuple):
     hall_size: int
     hall_every: int
     knockout: int = 0  # the size of the tournaments that pick parents
+    challenges: int = 0  # each candidate's games against the best so far
 
 
 class Contest(NamedTuple):

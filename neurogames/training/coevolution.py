@@ -1,4 +1,4 @@
-"""The evaluator whose opponents evolve too: peers, a second population, and a hall of fame."""
+"""The evaluator whose opponents evolve too: peers, a second population, a hall of fame, and the best so far."""
 
 from typing import Any
 
@@ -16,6 +16,9 @@ from neurogames.tasks.contract import Contest
 from neurogames.training.evaluator import ArenaEvaluator, Champion, Merit, challenged, effort
 from neurogames.training.knockout import finalists, winner
 from neurogames.training.learner import FINALISTS
+
+TITLE_MATCH, TITLE_SCORE = 8, 0.55
+"""The strongest challenger plays so many times its games again, and takes the title with this score."""
 
 
 class _Points:
@@ -112,6 +115,8 @@ class ContestEvaluator:
     def __init__(self, own: Side, rivals: Rivals | None = None) -> None:
         self._own, self._rivals = own, rivals
         self._generation = 0
+        self._best: Genomes | None = None
+        self._titles = 0
 
     def evaluate(self, genomes: Genomes, key: Array, generation: int = 0) -> Outcome:
         own, rivals, schedule = self._own, self._rivals, self._own.contest.schedule
@@ -141,6 +146,7 @@ class ContestEvaluator:
                 points.add(task.fitness(games), games)
             played += rounds
 
+        new_best = self._challenge(genomes, ours, draw_key, played) if schedule.challenges else None
         if schedule.hall and generation % schedule.hall_every == 0:
             for side, members, points, _ in sides:
                 side.honour(members, Outcome(points.means()))
@@ -148,9 +154,24 @@ class ContestEvaluator:
             rivals.tell(opponents, Outcome(theirs.means()), tell_key)
         self._generation = generation + 1
         if not schedule.knockout:
-            return Outcome(ours.means(), **effort(*played))
+            return Outcome(ours.means(), new_best=new_best, **effort(*played))
         parents = self._knock_out(genomes, Outcome(ours.means()), ask_key, played)
-        return Outcome(ours.means(), parents=parents, winner=self._crown(genomes, tell_key, played), **effort(*played))
+        crowned = self._crown(genomes, tell_key, played)
+        return Outcome(ours.means(), parents=parents, winner=crowned, new_best=new_best, **effort(*played))
+
+    def _challenge(self, genomes: Genomes, points: _Points, key: Array, played: list[Games]) -> int | None:
+        """All play the best so far, who at first is the first genome. Returns the one who takes its place, if any."""
+        own, count = self._own, self._own.contest.schedule.challenges
+        first_key, second_key = jax.random.split(key)
+        best = self._best = self._best or genomes.take([0])
+        played.append(games := own.meet(genomes, own, best.take([0] * len(genomes)), first_key, count))
+        points.add(own.fixed.task.fitness(games), games)
+        index = int(Outcome(points.means()).fitness.argmax())
+        played.append(games := own.meet(genomes.take([index]), own, best, second_key, TITLE_MATCH * count))
+        if own.fixed.task.score(games).mean() < TITLE_SCORE:
+            return None
+        self._best, self._titles = genomes.take([index]), self._titles + 1
+        return index
 
     def _knock_out(self, genomes: Genomes, so_far: Outcome, key: Array, played: list[Games]) -> np.ndarray:
         """A duel goes by its own games plus each side's fitness so far, and a tie to the shorter genome."""
@@ -188,14 +209,22 @@ class ContestEvaluator:
 
     def report(self) -> dict[str, Any]:
         champion = self._rivals and self._rivals.champion
-        return {"rival_champion": champion.merit.score} if champion else {}
+        titles = {"new_bests": self._titles} if self._best else {}
+        return titles | ({"rival_champion": champion.merit.score} if champion else {})
 
     def pack(self) -> dict[str, Any]:
-        return self._own.pack() | {"generation": self._generation, "rivals": self._rivals and self._rivals.pack()}
+        return self._own.pack() | {
+            "generation": self._generation,
+            "rivals": self._rivals and self._rivals.pack(),
+            "best": self._best and self._best.arrays(),
+            "titles": self._titles,
+        }
 
     def unpack(self, packed: dict[str, Any]) -> None:
         self._own.unpack(packed)
         self._generation = int(packed["generation"])
+        self._best = packed.get("best") and self._own.fixed.encoding.space.load(packed["best"])
+        self._titles = int(packed.get("titles", 0))
         if self._rivals:
             self._rivals.unpack(packed["rivals"])
 

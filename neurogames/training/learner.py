@@ -26,6 +26,7 @@ class Advance(NamedTuple):
     solved: bool  # whether `best` passed the task's success test
     metrics: dict[str, Any]
     seconds: dict[str, float]
+    new_best: Genomes | None = None  # a challenger that has beaten the best so far
 
 
 class Learner(Protocol):
@@ -79,7 +80,8 @@ class Evolution:
             metrics["non_finite"] = outcome.failures
         best = genomes.take([ranking[0] if outcome.solver is None else outcome.solver])
         solved = outcome.solver is not None
-        advance = Advance(len(genomes), outcome.steps, outcome.model_calls, best, solved, metrics, seconds)
+        new_best = None if outcome.new_best is None else genomes.take([outcome.new_best])
+        advance = Advance(len(genomes), outcome.steps, outcome.model_calls, best, solved, metrics, seconds, new_best)
         return EvolutionState(inner, genomes.take(ranking[:FINALISTS])), advance
 
     def candidates(self, state: EvolutionState) -> Genomes:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from neurogames import hosts
 from neurogames.encodings import Genomes, Space
 from neurogames.records import archive
+from neurogames.records.files import write_atomically
 from neurogames.records.folder import RunFolder
 from neurogames.training.evaluator import Champion, Evaluator, challenged
 from neurogames.training.learner import Learner, timed
@@ -39,7 +40,7 @@ class Budget(NamedTuple):
 class Loop:
     """`header` goes into every champion and checkpoint, to say what they are of.
 
-    `describe` gives the metrics of a generation's best genome.
+    `describe` gives the metrics of a generation's best genome, and `texts` a genome's files for people, by suffix.
     """
 
     def __init__(
@@ -49,9 +50,10 @@ class Loop:
         space: Space,
         describe: Callable[[Genomes], dict[str, Any]],
         header: dict[str, Any],
+        texts: Callable[[Genomes], dict[str, str]] = lambda genome: {},
     ) -> None:
         self._learner, self._evaluator, self._header = learner, evaluator, header
-        self._space, self._describe = space, describe
+        self._space, self._describe, self._texts = space, describe, texts
         self._state: Any = None
         self._champion: Champion | None = None
         self.progress = Progress()
@@ -116,6 +118,8 @@ class Loop:
             elif progress.generation == 1 or progress.generation % validate_every == 0:
                 self._champion, validation = self._contest(self._learner.candidates(self._state), self._champion)
         folder.add_history(progress.generation, advance.best.arrays())
+        if advance.new_best:
+            folder.add_best(progress.generation, advance.new_best.arrays(), self._texts(advance.new_best))
         return {
             "generation": progress.generation,
             "evaluations": progress.evaluations,
@@ -137,8 +141,13 @@ class Loop:
         champion = self._champion
         if champion is None or not self.progress.solved:
             champion = self._contest(self._learner.candidates(self._state), champion)[0]
-        archive.save(folder.champion, self._header | champion.pack())
+        self._save_champion(folder, champion)
         return champion
+
+    def _save_champion(self, folder: RunFolder, champion: Champion) -> None:
+        archive.save(folder.champion, self._header | champion.pack())
+        for suffix, text in self._texts(champion.genome).items():
+            write_atomically(folder.champion.with_suffix(suffix), text)
 
     def save(self, folder: RunFolder) -> None:
         checkpoint = {
@@ -149,4 +158,4 @@ class Loop:
         }
         archive.save(folder.checkpoint, self._header | checkpoint)
         if self._champion:
-            archive.save(folder.champion, self._header | self._champion.pack())
+            self._save_champion(folder, self._champion)

@@ -3,12 +3,14 @@
 from typing import Any
 
 from neurogames.encodings import Encoding
+from neurogames.encodings.fuzzy import FuzzySystem
 from neurogames.encodings.gp import Program
 from neurogames.encodings.gp.trees import tree_of
 from neurogames.encodings.marker import MarkerNetwork
 from neurogames.encodings.marker.chromosome import read
 from neurogames.encodings.matchboxes import BeadTable
 from neurogames.encodings.painted import PaintedNetwork
+from neurogames.encodings.utility import UtilityAi
 from neurogames.shapes import Scene
 from neurogames.viz.beads import draw_beads
 from neurogames.viz.boards import draw_boards
@@ -16,6 +18,7 @@ from neurogames.viz.chromosome import draw_chromosome
 from neurogames.viz.colours import PAPER
 from neurogames.viz.drawn import DrawnNetwork, Names
 from neurogames.viz.render import placed
+from neurogames.viz.rulebooks import draw_fuzzy, draw_scorers
 from neurogames.viz.substrate import draw_patterns, draw_substrate
 from neurogames.viz.topology import draw_network
 from neurogames.viz.trees import draw_trees
@@ -23,7 +26,11 @@ from neurogames.viz.weight_maps import draw_weight_maps
 
 
 def draw_genome(encoding: Encoding, genome: Any, names: Names, title: str) -> DrawnNetwork:
-    """The structure that evolves: a network, trees, a painter or beads. Only a network that plays has lamps."""
+    """The structure that evolves: a network, trees, a painter, beads or rules."""
+    if isinstance(encoding, FuzzySystem):
+        return draw_fuzzy(encoding, genome, title)
+    if isinstance(encoding, UtilityAi):
+        return draw_scorers(encoding, genome, title)
     if isinstance(encoding, BeadTable):
         return DrawnNetwork(draw_beads(encoding, genome, title), {})
     if isinstance(encoding, PaintedNetwork):

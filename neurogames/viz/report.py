@@ -52,8 +52,10 @@ def report_page(report: Report) -> str:
         sections.append(
             pages.section("The champion", *texts, *(pages.image(png, name) for name, png in report.further.items()))
         )
+    if changes := (report.summary or {}).get("changes"):
+        sections.append(pages.section("What evolution changed", *(pages.element("p", text) for text in changes)))
     if report.networks:
-        sections.append(pages.section("The best network of each generation", _GROWTH))
+        sections.append(pages.section("The best of each generation", _GROWTH))
         data["growth"] = {
             "networks": to_data(list(report.networks.values())),
             "labels": list(report.networks),

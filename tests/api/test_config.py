@@ -4,8 +4,8 @@ import pytest
 
 import neurogames
 from neurogames.api.config import flatten, resolve, with_file
-from neurogames.api.yaml_files import to_yaml
 from neurogames.errors import UserError
+from neurogames.yaml_files import to_yaml
 from tests.helpers import SMALL, without_times
 
 CLEAN = "task:\n  name: pacman_ghosts\n  maze: hard\nencoding: mlp\nencoding.hidden: [4, 3]\npopulation: 20\n"

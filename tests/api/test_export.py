@@ -16,7 +16,6 @@ from neurogames.api.config import resolve
 from neurogames.api.experiment import Experiment
 from neurogames.api.players import hire
 from neurogames.api.runs import describe_seat
-from neurogames.api.yaml_files import to_yaml
 from neurogames.arena import replay
 from neurogames.cli import main
 from neurogames.encodings.graph_functions import ACTIVATIONS, AGGREGATIONS
@@ -26,6 +25,7 @@ from neurogames.exports.onnx_file import onnx_file
 from neurogames.exports.python_file import python_file
 from neurogames.records import archive
 from neurogames.records.interface import Interface
+from neurogames.yaml_files import to_yaml
 from tests.helpers import build_task, generations
 
 EPISODES, STEPS = 10, 100

@@ -13,6 +13,7 @@ from jax import Array
 from neurogames.errors import UserError, quote
 from neurogames.mistakes import explained
 from neurogames.shapes import Scene
+from neurogames.sims.agenda import Agenda
 from neurogames.sims.contract import Buttons, Continuous, Discrete, Seat, Sim
 from neurogames.sims.gauges import gauges
 from neurogames.sims.outside.spaces import ENDINGS, Progress, Rules, feature_names, firm, numbered
@@ -113,6 +114,13 @@ class SimpleGame(Sim):
         if legal.shape != everything.shape:
             raise UserError(f"{self.name}.legal must return a flag for each of the {len(everything)} actions.")
         return legal
+
+    def agenda(self, seat: int) -> Agenda | None:
+        """An action is a task of its own name, unless the game has `options`."""
+        if not hasattr(self.game, "considerations") or not isinstance(actions := self.seats[0].actions, Discrete):
+            return None
+        with explained(f"reading {self.name}.options and considerations"):
+            return Agenda.of(getattr(self.game, "options", actions.names), self.game.considerations)
 
     def facts(self, rules: Rules, state: Progress) -> dict[str, Array]:
         found = self.call("metrics", state.game) if hasattr(self.game, "metrics") else {}

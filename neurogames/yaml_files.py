@@ -1,4 +1,4 @@
-"""Settings in YAML. Values are read as text and converted by their setting's type, so `no` can be a name."""
+"""YAML within limits. Values are read as text, for their reader to convert, so `no` can be a name."""
 
 from pathlib import Path
 from typing import Any
@@ -13,19 +13,26 @@ MAX_VALUES = 5000
 
 
 def read_yaml(path: str | Path) -> dict[str, Any]:
-    text = read_text(path, "config").replace("\xa0", " ").expandtabs(4)
+    root = compose(read_text(path, "config"), path)
+    if not isinstance(root, yaml.MappingNode | None):
+        raise UserError(f"{path} must hold one set of lines like `population: 100`.")
+    return _plain(root, path) if root else {}
+
+
+def compose(text: str, path: str | Path) -> yaml.Node | None:
+    """The one document's nodes, which know their lines."""
+    text = text.replace("\xa0", " ").expandtabs(4)
     try:
         _check_size(text, path)
-        documents = [_plain(node, path) for node in yaml.compose_all(text, yaml.SafeLoader)]
+        documents = [node for node in yaml.compose_all(text, yaml.SafeLoader) if not node.tag.endswith(":null")]
     except yaml.MarkedYAMLError as error:
         line = f" at line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise UserError(f"{path} is not valid YAML{line}: {error.problem}.") from None
     except yaml.YAMLError:
         raise UserError(f"{path} holds characters that YAML does not allow.") from None
-    documents = [document for document in documents if document is not None] or [{}]
-    if len(documents) > 1 or not isinstance(documents[0], dict):
-        raise UserError(f"{path} must hold one set of lines like `population: 100`.")
-    return documents[0]
+    if len(documents) > 1:
+        raise UserError(f"{path} must hold one set of lines, but has another after `---`.")
+    return documents[0] if documents else None
 
 
 def _check_size(text: str, path: str | Path) -> None:
@@ -53,7 +60,7 @@ def _plain(node: yaml.Node, path: str | Path) -> Any:
 
 
 class _Dumper(yaml.SafeDumper):
-    """Writes a maze as a block, and lists on one line."""
+    """Writes a maze as a block, a list on one line, and a tuple an item a line."""
 
 
 _Dumper.add_representer(
@@ -63,5 +70,5 @@ _Dumper.add_representer(
 _Dumper.add_representer(list, lambda dumper, items: dumper.represent_sequence("tag:yaml.org,2002:seq", items, True))
 
 
-def to_yaml(settings: dict[str, Any]) -> str:
-    return yaml.dump(settings, Dumper=_Dumper, sort_keys=False, allow_unicode=True)
+def to_yaml(settings: dict[str, Any], width: int = 80) -> str:
+    return yaml.dump(settings, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=width)

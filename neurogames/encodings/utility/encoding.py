@@ -1,0 +1,128 @@
+"""A set of scorers as an encoding.
+
+An option's weight is the sum of its bonuses times the product of its multipliers. Of the options whose weight is
+above zero, the heaviest of the highest rank is the best.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, ClassVar, NamedTuple
+
+import jax.numpy as jnp
+import numpy as np
+from jax import Array
+
+from neurogames.encodings.arrays import ArrayGenomes
+from neurogames.encodings.rulebooks import Rulebook, RulebookSettings, Vocabulary
+from neurogames.encodings.utility import files
+from neurogames.encodings.utility.scorers import ALWAYS, ScorerSpace, all_considerations
+from neurogames.encodings.utility.wording import differences
+from neurogames.errors import UserError, quote
+from neurogames.settings import setting
+from neurogames.sims.fence import kept
+
+_RANK_HEIGHT = 32
+"""An output is the rank times this, plus the weight's logarithm, which is kept within half of it."""
+_SLACK = 1e-6
+"""So that a feature of 0.3, times a scale of 10, is both at least and at most 3."""
+
+
+class Scoring(NamedTuple):
+    """Each is [slots, options]. A slot is met where what it reads lies from `low` to `high`."""
+
+    feature: Any
+    scale: Any
+    low: Any
+    high: Any
+    rank: Any
+    bonus: Any
+    slope: Any
+    multiplier: Any
+
+
+@dataclass(frozen=True)
+class UtilityAi(Rulebook):
+    format: ClassVar[str] = "xml"
+
+    features: tuple[str, ...]
+    genomes: ScorerSpace
+
+    @property
+    def space(self) -> ScorerSpace:
+        return self.genomes
+
+    @property
+    def first(self) -> ArrayGenomes:
+        return self.space.genome(self.space.written)
+
+    @cached_property
+    def _readings(self) -> tuple[np.ndarray, np.ndarray]:
+        """[considerations, options]: the index of the feature, and its scale; 0 where there is none to read."""
+        agenda, places = self.space.agenda, {name: index for index, name in enumerate(self.features)}
+        known = all_considerations(agenda)
+        index = np.array([[places.get(one.feature(option) or "", -1) for option in agenda.options] for one in known])
+        return np.maximum(index, 0), np.array([[one.scale] for one in known]) * (index >= 0)
+
+    def capacity(self, genomes: ArrayGenomes) -> int:
+        longest = int((genomes.leaves["which"] >= 0).nonzero()[2].max(initial=0)) + 1
+        return min(-(-longest // 8) * 8, self.space.slots)
+
+    def decode(self, genomes: ArrayGenomes, capacity: int = 0) -> Scoring:
+        agenda, slots = self.space.agenda, max(capacity, self.capacity(genomes))
+        tasks, options = [agenda.tasks.index(option.task) for option in agenda.options], np.arange(self.outputs)
+        which, values = (genomes.leaves[name][:, tasks, :slots].swapaxes(1, 2) for name in ("which", "values"))
+        which = np.maximum(which, 0)  # An empty slot is ALWAYS, with no effect.
+        threshold, rank, bonus, multiplier = np.moveaxis(values, -1, 0)
+        test = np.array(["" if one == ALWAYS else one.test for one in all_considerations(agenda)])[which]
+        feature, scale = (table[which, options] for table in self._readings)
+        low = np.where(test == "at_least", threshold - _SLACK * abs(threshold), -np.inf)
+        high = np.where(test == "at_most", threshold + _SLACK * abs(threshold), np.inf)
+        numbers = scale, low, high, rank, bonus * (test != "slope"), bonus * (test == "slope"), multiplier
+        return Scoring(feature.astype(np.int32, order="C"), *(one.astype(np.float32, order="C") for one in numbers))
+
+    def run(self, params: Scoring, memory: Any, features: Array) -> tuple[Array, list[Array], Any]:
+        read = jnp.asarray(features).at[..., params.feature].get(mode="promise_in_bounds", wrap_negative_indices=False)
+        read = kept(read) * params.scale
+        is_met = (read >= params.low) & (read <= params.high)
+        weight = (jnp.where(is_met, params.bonus, 0) + params.slope * read).sum(axis=-2)
+        weight *= jnp.where(is_met, params.multiplier, 1).prod(axis=-2)
+        rank = jnp.where(is_met, params.rank, 0).max(axis=-2)
+        standing = _RANK_HEIGHT * rank + jnp.clip(jnp.log(weight), 1 - _RANK_HEIGHT / 2, _RANK_HEIGHT / 2 - 1)
+        return kept(jnp.where(weight > 0, standing, -_RANK_HEIGHT)), [], memory
+
+    def size(self, genome: ArrayGenomes) -> tuple[int, int]:
+        """The scorers in use, and their considerations."""
+        scorers = self.space.scorers(genome).values()
+        return sum(map(bool, scorers)), sum(map(len, scorers))
+
+    def text(self, genome: ArrayGenomes) -> str:
+        return files.write(self.space.scorers(genome))
+
+    def changes(self, before: str, after: str) -> list[str]:
+        return differences(*(files.read(text, "the scorer set", self.space.agenda) for text in (before, after)))
+
+
+@dataclass(frozen=True)
+class Utility(RulebookSettings):
+    """Task scorers from an XML file. Considerations come, go and change their variables."""
+
+    kind: ClassVar[str] = ScorerSpace.kind
+    default_optimizer: ClassVar[str] = "ga"
+    optimizer_settings: ClassVar[Mapping[str, Any]] = {"survival": 0.25, "mutation_rate": 0.8}
+    format: ClassVar[str] = UtilityAi.format
+    what: ClassVar[str] = "scorer set"
+
+    slots: int = setting(16, "considerations that a scorer may grow to", low=1, high=files.MAX_CONSIDERATIONS)
+
+    def build(self, vocabulary: Vocabulary) -> UtilityAi:
+        sim, features, outputs, agenda = vocabulary
+        if agenda is None:
+            raise UserError(f"a utility AI needs a game that declares an agenda, such as campaign. {sim} has none.")
+        agenda.check(features, len(outputs))
+        if any(one.name.lower() == ALWAYS.name.lower() for one in agenda.considerations):
+            raise UserError(f"every game has the consideration {quote(ALWAYS.name)}. Give yours another name.")
+        written = tuple(map(tuple, files.read(*self.source(sim), agenda).values()))
+        return UtilityAi(
+            len(features), len(outputs), features, ScorerSpace(agenda, max(self.slots, *map(len, written)), written)
+        )

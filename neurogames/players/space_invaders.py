@@ -1,0 +1,40 @@
+"""The Space Invaders script that never dodges."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import jax.numpy as jnp
+import numpy as np
+from jax import Array
+
+from neurogames.players.contract import Entrant, Player
+from neurogames.settings import setting
+from neurogames.sims import Sim
+from neurogames.sims.space_invaders import Rules, SpaceInvaders, State
+from neurogames.sims.space_invaders.senses import sense
+
+
+@dataclass(frozen=True)
+class Gunner(Player):
+    def uses_luck(self, params: Any) -> bool:
+        return False
+
+    def act(self, params: Any, memory: Any, rules: Rules, state: State, key: Array) -> tuple[Array, Any]:
+        seen = sense(state)
+        fires = (abs(seen.closest_x) <= params["aim"]) & (seen.cover <= params["cover"])
+        return jnp.stack([jnp.clip(params["gain"] * seen.closest_x, -1, 1), jnp.where(fires, 1.0, -1.0)]), memory
+
+
+@dataclass(frozen=True)
+class ShootNearest:
+    """Space Invaders: follows the closest alien and fires at it, whatever falls."""
+
+    gain: float = setting(5.0, "how hard it steers for each 100 pixels that it is off", low=0, high=1000)
+    aim: float = setting(0.2, "it fires when it is off by at most so many 100 pixels", low=0, high=10)
+    cover: float = setting(0.0, "the strongest cover that it fires into", low=0, high=1)
+
+    def fits(self, sim: Sim, seat: int) -> bool:
+        return isinstance(sim, SpaceInvaders)
+
+    def build(self, sim: Sim, seat: int) -> Entrant:
+        return Entrant(Gunner(sim, seat), {name: np.float32(value) for name, value in asdict(self).items()})

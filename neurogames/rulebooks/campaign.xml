@@ -1,0 +1,79 @@
+<!-- The player `utility`. -->
+<ScorerSet id="IndividualZero">
+  <!-- In large districts that are neither safe nor hopeless, while many are undecided. -->
+  <Scorer taskId="Rally">
+    <Consideration name="SeatsConsideration">
+      <Variable type="NamedFloat" name="bonusPerUnit" value="0.2" />
+    </Consideration>
+    <Consideration name="LeadAtLeastConsideration">
+      <Variable type="NamedFloat" name="minimum" value="0.2" />
+      <Variable type="NamedFloat" name="multiplierIfMet" value="0.2" />
+    </Consideration>
+    <Consideration name="LeadAtMostConsideration">
+      <Variable type="NamedFloat" name="maximum" value="-0.4" />
+      <Variable type="NamedFloat" name="multiplierIfMet" value="0.3" />
+    </Consideration>
+    <Consideration name="UndecidedAtMostConsideration">
+      <Variable type="NamedFloat" name="maximum" value="0.3" />
+      <Variable type="NamedFloat" name="multiplierIfMet" value="0.4" />
+    </Consideration>
+  </Scorer>
+  <!-- Where it trails, unless watched; and freely in the last turns. -->
+  <Scorer taskId="Bribe">
+    <Consideration name="SeatsConsideration">
+      <Variable type="NamedFloat" name="bonusPerUnit" value="0.1" />
+    </Consideration>
+    <Consideration name="LeadAtLeastConsideration">
+      <Variable type="NamedFloat" name="minimum" value="0.05" />
+      <Variable type="NamedFloat" name="multiplierIfMet" value="0.1" />
+    </Consideration>
+    <Consideration name="WatchersAtLeastConsideration">
+      <Variable type="NamedInt" name="minimum" value="2" />
+      <Variable type="NamedFloat" name="multiplierIfMet" value="0.5" />
+    </Consideration>
+    <Consideration name="TurnAtLeastConsideration">
+      <Variable type="NamedInt" name="minimum" value="14" />
+      <Variable type="NamedFloat" name="multiplierIfMet" value="3.0" />
+    </Consideration>
+  </Scorer>
+  <!-- From the fullest purse, and urgently when it is poor. -->
+  <Scorer taskId="RaiseFunds">
+    <Consideration name="PurseConsideration">
+      <Variable type="NamedFloat" name="bonusPerUnit" value="0.06" />
+    </Consideration>
+    <Consideration name="FundsAtMostConsideration">
+      <Variable type="NamedInt" name="maximum" value="3" />
+      <Variable type="NamedFloat" name="multiplierIfMet" value="3.0" />
+    </Consideration>
+    <Consideration name="TurnAtLeastConsideration">
+      <Variable type="NamedInt" name="minimum" value="15" />
+      <Variable type="NamedFloat" name="multiplierIfMet" value="0.1" />
+    </Consideration>
+  </Scorer>
+  <!-- Patrons who do not favour it yet. -->
+  <Scorer taskId="Court">
+    <Consideration name="PatronConsideration">
+      <Variable type="NamedFloat" name="bonusPerUnit" value="2.0" />
+    </Consideration>
+    <Consideration name="FavourAtLeastConsideration">
+      <Variable type="NamedInt" name="minimum" value="1" />
+      <Variable type="NamedFloat" name="multiplierIfMet" value="0.0" />
+    </Consideration>
+  </Scorer>
+  <!-- Whatever dirt is in reach. -->
+  <Scorer taskId="Expose">
+    <Consideration name="RivalDirtConsideration">
+      <Variable type="NamedFloat" name="bonusPerUnit" value="0.8" />
+    </Consideration>
+  </Scorer>
+  <!-- Before the rival gets there. -->
+  <Scorer taskId="CoverUp">
+    <Consideration name="DirtConsideration">
+      <Variable type="NamedFloat" name="bonusPerUnit" value="0.3" />
+    </Consideration>
+    <Consideration name="WatchersAtLeastConsideration">
+      <Variable type="NamedInt" name="minimum" value="1" />
+      <Variable type="NamedFloat" name="multiplierIfMet" value="2.0" />
+    </Consideration>
+  </Scorer>
+</ScorerSet>

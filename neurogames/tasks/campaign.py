@@ -1,0 +1,39 @@
+"""Winning an election."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar
+
+import numpy as np
+
+from neurogames.settings import probability, setting
+from neurogames.sims import Sim
+from neurogames.sims.campaign import Campaign, Rules
+from neurogames.tasks.contract import Hire, Preset, Task, for_neat, levels
+from neurogames.tasks.general import DuelTask
+
+_DEFAULT = Preset(
+    {"encoding": "utility", "population": 64, "steps": 30_000_000, "validate_every": 10, "task.episodes": 32},
+    encodings={"utility": {"task.episodes": 0, "task.challenges": 64}},
+    optimizers=for_neat({"target_species": 4}),
+)
+
+
+@dataclass(frozen=True)
+class CampaignTask(DuelTask):
+    """Rally voters, court patrons, bribe and expose your way to a majority of seats in 15 turns."""
+
+    presets: ClassVar[Mapping[str, Preset]] = {
+        "quick": _DEFAULT.but({"steps": 1_500_000}),
+        "default": _DEFAULT,
+        "best": _DEFAULT.but({"population": 128, "steps": 240_000_000}),
+    }
+
+    opponent: str = setting("utility", "the PLAYER in the other seat")
+    leak_chance: float = probability(0.05, "that dirt in a district comes out by itself in a turn")
+
+    def game(self) -> tuple[Sim, Any]:
+        return Campaign(), levels(*(Rules(np.bool_(swapped), np.float32(self.leak_chance)) for swapped in (0, 1)))
+
+    def build(self, hire: Hire) -> Task:
+        return replace(super().build(hire), baselines=("random", "populist", "kingmaker"))

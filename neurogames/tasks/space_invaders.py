@@ -1,0 +1,49 @@
+"""Clearing one wave of Space Invaders."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from neurogames.arena import Match
+from neurogames.players.playout import Games
+from neurogames.settings import probability
+from neurogames.sims.space_invaders import Rules, SpaceInvaders
+from neurogames.sims.space_invaders.game import WON
+from neurogames.tasks.contract import Hire, Preset, Stage, Task, ending_shares, game_count, levels
+from neurogames.tasks.general import presets_of
+
+_POINTS_FOR_A_WIN = 1000
+"""A whole wave brings 990."""
+
+
+@dataclass(frozen=True)
+class SpaceInvadersTask:
+    """Shoot down a wave of aliens before they land, with one life."""
+
+    presets: ClassVar[Mapping[str, Preset]] = presets_of(100_000_000, population=48, validate_every=20)
+
+    bomb_chance: float = probability(0.6, "that a bomb is dropped, every twelfth tick")
+    aimed_share: float = probability(0.3, "of bombs, those from the column nearest the ship")
+    bonus_chance: float = probability(0.01, "that a bonus ship comes, in a tick without one")
+    episodes: int = game_count(16, "games for each candidate in a generation")
+    validation_episodes: int = game_count(500, "games on which the champion is chosen")
+    test_episodes: int = game_count(1000, "games behind the reported score")
+
+    def build(self, hire: Hire) -> Task:
+        rules = Rules._make(np.float32(getattr(self, name)) for name in Rules._fields)
+        match = Match(SpaceInvaders(), levels(rules), (None,))
+
+        def metrics(games: Games) -> dict[str, float]:
+            means = {**games.facts, "steps": games.steps}
+            return ending_shares(match.sim, games) | {name: float(values.mean()) for name, values in means.items()}
+
+        return Task(
+            *(Stage(match, count) for count in (self.episodes, self.validation_episodes, self.test_episodes)),
+            fitness=lambda games: (games.facts["points"] / _POINTS_FOR_A_WIN + (games.ending == WON)).mean(axis=1),
+            score=lambda games: (games.ending == WON).astype(float),
+            score_name="share of games won",
+            metrics=metrics,
+            baselines=("random", "shoot_nearest", "fuzzy"),
+        )
