@@ -29,7 +29,7 @@ class Search(NamedTuple):
     margin: tuple[str, ...] = ()  # settings with which it must finish even when they are 5% higher
 
 
-_CAMPAIGN = {"focus": (0.05, 1.0), "ambition": (-0.3, 0.3)}
+_CAMPAIGN = {"focus": (0.05, 1.0), "ambition": (-0.3, 0.8)}
 SEARCHES = {
     "run_and_jump": Search(
         {"hold": (1, 20), "rest": (0, 12), "stride": (1, 40), "walk": (0, 20)},
@@ -74,13 +74,13 @@ SEARCHES = {
         generations=20,
     ),
     "shoot_nearest": Search(
-        {"gain": (1.0, 30.0), "aim": (0.05, 2.0), "cover": (0.0, 1.0)}, [{"task": "space_invaders"}], 100, 8
+        {"gain": (1.0, 60.0), "aim": (0.05, 2.0), "cover": (0.0, 1.0)}, [{"task": "space_invaders"}], 100, 8
     ),
     "populist": Search(
         _CAMPAIGN | dict.fromkeys(("raise_funds", "expose"), (0.0, 3.0)), [{"task": "campaign"}], 200, 10
     ),
     "kingmaker": Search(
-        _CAMPAIGN | dict.fromkeys(("court", "raise_funds", "cover_up"), (0.0, 5.0)), [{"task": "campaign"}], 200, 10
+        _CAMPAIGN | dict.fromkeys(("court", "raise_funds", "cover_up"), (0.0, 10.0)), [{"task": "campaign"}], 200, 10
     ),
 }
 

@@ -14,7 +14,7 @@ from neurogames.errors import UserError, quote, unknown
 T = TypeVar("T")
 
 MAX_LIST_ITEMS = 64
-_NONE_WORDS = ("", "null", "none", "~")
+NONE_WORDS = ("", "null", "none", "~")
 _TYPE_WORDS = {int: "a whole number", float: "a number", bool: "true or false", str: "text"}
 
 
@@ -87,7 +87,7 @@ def _describe(hint: Any) -> str:
 
 def _as_typed(value: Any, hint: Any) -> Any:
     scalar, is_list, optional = _parts(hint)
-    if optional and (value is None or (isinstance(value, str) and value.strip().lower() in _NONE_WORDS)):
+    if optional and (value is None or (isinstance(value, str) and value.strip().lower() in NONE_WORDS)):
         return None
     if not is_list:
         return _as_scalar(value, scalar)

@@ -13,7 +13,7 @@ from neurogames.registry import ENCODINGS
 from neurogames.testing.trees import same
 
 ROOT = Path(__file__).parent.parent
-GENERAL = [name for name in ENCODINGS.names() if not hasattr(ENCODINGS.load(name), "only_for")]
+GENERAL = [name for name in ENCODINGS.names() if not {"only_for", "source"} & set(dir(ENCODINGS.load(name)))]
 SMALL = {
     "task": "pacman_ghosts",
     "population": 16,

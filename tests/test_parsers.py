@@ -13,9 +13,10 @@ from hypothesis import strategies as st
 import neurogames
 from neurogames.api.config import resolve, with_file
 from neurogames.encodings.painted import substrate
+from neurogames.encodings.rulebooks import SHIPPED, Vocabulary
 from neurogames.errors import UserError
 from neurogames.records import archive
-from neurogames.registry import OPTIMIZERS, SIMS
+from neurogames.registry import ENCODINGS, OPTIMIZERS, SIMS
 from neurogames.sims.pacman import load_maze
 from neurogames.sims.platformer import load_level
 from neurogames.sims.racing.track_files import load_track
@@ -36,6 +37,11 @@ def position(sim):
     return lambda path: SIMS.load(sim)().parse(read_text(path, "position"))
 
 
+def rulebook(encoding, sim, suffix):
+    names = Vocabulary.of(SIMS.load(sim)(), 0)
+    return (SHIPPED / f"{sim}.{suffix}").read_text(), lambda path: ENCODINGS.load(encoding)(path).build(names)
+
+
 PARSERS = {
     "config": (code_blocks("docs/commands.md", "yaml")[0], lambda path: resolve(with_file({"config": path}))),
     "ini": (
@@ -46,6 +52,8 @@ PARSERS = {
     "level": (code_blocks("docs/games/platformer.md", "")[0], load_level),
     "track": (OVAL, load_track),
     "substrate": (code_blocks("docs/indirect.md", "")[0], lambda path: substrate.parse(read_text(path, "substrate"))),
+    "fuzzy": rulebook("fuzzy", "space_invaders", "yaml"),
+    "utility": rulebook("utility", "campaign", "xml"),
     "chess": ("r3k2r/8/8/3pP3/8/8/8/R3K2R w KQkq d6 0 12", position("chess")),
     "checkers": ("B:W21,22,K30:B1,2,5-8", position("checkers")),
     "othello": (OTHELLO, position("othello")),

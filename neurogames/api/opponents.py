@@ -1,4 +1,4 @@
-"""A run that is another's opponent is copied into that one's folder, so that it can neither change nor vanish."""
+"""A run or a file that is a run's opponent is copied into that one's folder, so that it cannot change or vanish."""
 
 import hashlib
 import re
@@ -9,14 +9,19 @@ from neurogames.errors import UserError
 from neurogames.records.files import write_atomically, writing
 from neurogames.records.folder import RunFolder, is_run
 from neurogames.registry import PLAYERS
+from neurogames.settings import NONE_WORDS
+from neurogames.textfiles import read_text
 
 KEYS = ("opponent", "test_opponent", "driver", "teacher")
-_COPY = re.compile(r"opponents/[0-9a-f]{12}")
-_EVALUATOR = re.compile(r"(.*?[:,]\s*evaluator\s*=\s*)([^,]*?)(\s*(?:,.*)?)", re.IGNORECASE | re.DOTALL)
+_COPY = re.compile(r"opponents/[0-9a-f]{12}(\.txt)?")
+_EVALUATOR, _FILE = (
+    re.compile(rf"(.*?[:,]\s*{key}\s*=\s*)([^,]*?)(\s*(?:,.*)?)", re.IGNORECASE | re.DOTALL)
+    for key in ("evaluator", "file")
+)
 
 
 class Mention(NamedTuple):
-    """A PLAYER, cut where it may name a run: all of it, or its `evaluator=`."""
+    """A PLAYER, cut where it may name a run, in all of it or its `evaluator=`; or a file, in its `file=`."""
 
     before: str
     path: str
@@ -29,39 +34,48 @@ class Mention(NamedTuple):
 def mention(player: str) -> Mention:
     if player.partition(":")[0] not in PLAYERS:
         return Mention("", player, "")
+    if found := _FILE.fullmatch(player):
+        return Mention(*found.groups())
     found = _EVALUATOR.fullmatch(player)
     return Mention(*found.groups()) if found and found[2] not in PLAYERS else Mention(player, "", "")
 
 
-def _runs_among(task: dict[str, Any]) -> dict[str, RunFolder]:
-    paths = {key: mention(task[key]).path for key in KEYS if task.get(key)}
-    runs = {key: RunFolder.open(path) for key, path in paths.items() if path and is_run(path)}
-    return {key: run for key, run in runs.items() if run.champion.exists()}
+def _copy_of(player: str) -> tuple[str, dict[str, bytes]] | None:
+    """The name that the copy of a PLAYER's run or file gets, and the files that it is made of."""
+    path = mention(player).path
+    if _FILE.fullmatch(player) and "\n" not in path and path.lower() not in NONE_WORDS:
+        content = read_text(path, "file of rules").encode()
+        name = _copy_name(content) + ".txt"
+        return name, {name: content}
+    if path and is_run(path) and (run := RunFolder.open(path)).champion.exists():
+        files = {file.name: file.read_bytes() for file in (run.champion, run.config)}
+        name = _copy_name(files[run.champion.name])
+        return name, {f"{name}/{file}": content for file, content in files.items()}
+    return None
 
 
-def _copy_name(champion: bytes) -> str:
-    return f"opponents/{hashlib.sha256(champion).hexdigest()[:12]}"
+def _copies(task: dict[str, Any]) -> dict[str, tuple[str, dict[str, bytes]]]:
+    return {key: copy for key in KEYS if task.get(key) and (copy := _copy_of(task[key]))}
+
+
+def _copy_name(content: bytes) -> str:
+    return f"opponents/{hashlib.sha256(content).hexdigest()[:12]}"
 
 
 def pinned(settings: dict[str, Any]) -> dict[str, Any]:
     """A run's settings as they are stored, with each opponent's copy in place of its path."""
     task = settings["task"]
-    names = {
-        key: mention(task[key]).of(_copy_name(run.champion.read_bytes())) for key, run in _runs_among(task).items()
-    }
-    return settings | {"task": task | names}
+    return settings | {"task": task | {key: mention(task[key]).of(name) for key, (name, _) in _copies(task).items()}}
 
 
 def copy_into(folder: Path, task: dict[str, Any], pinned_task: dict[str, Any]) -> None:
-    for key, run in _runs_among(task).items():
-        champion, name = run.champion.read_bytes(), mention(pinned_task[key]).path
-        if _copy_name(champion) != name:
-            raise UserError(f"the champion of {run.path} has just changed. Start again when that run has ended.")
-        copy = RunFolder(folder / name)
-        with writing(copy.path):
-            copy.path.mkdir(parents=True, exist_ok=True)
-        write_atomically(copy.champion, champion)
-        write_atomically(copy.config, run.config.read_bytes())
+    for key, (name, files) in _copies(task).items():
+        if name != mention(pinned_task[key]).path:
+            raise UserError(f"{mention(task[key]).path} has just changed. Start again when it has stopped changing.")
+        for file, content in files.items():
+            with writing((folder / file).parent):
+                (folder / file).parent.mkdir(parents=True, exist_ok=True)
+            write_atomically(folder / file, content)
 
 
 def located(layer: dict[str, Any], folder: Path) -> dict[str, Any]:

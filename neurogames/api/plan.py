@@ -6,7 +6,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from neurogames import own_code
-from neurogames.api.config import PARTS, Config, Layer, check_keys, flatten, overlay, resolve
+from neurogames.api.config import PARTS, Config, Layer, check_keys, flatten, is_rulebook, overlay, resolve
 from neurogames.api.opponents import pinned
 from neurogames.api.players import rejoined
 from neurogames.api.runs import with_inheritance
@@ -108,7 +108,7 @@ def random_search_for(config: Config) -> Config:
     changes = {"optimizer": "random_search", "init": None}
     if getattr(config.task.settings, "teacher", None):
         changes["task.teacher"] = None
-    if config.optimizer.settings.kind != "reals":
+    if config.optimizer.settings.kind != "reals" and not is_rulebook(config.encoding.settings):
         changes["encoding"] = "rnn" if getattr(config.encoding.settings, "recurrent", False) else "mlp"
     return resolve(overlay(flatten(config.to_dict()), changes))
 

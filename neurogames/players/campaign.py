@@ -60,20 +60,20 @@ _FOCUS, _AMBITION = "the lead at which a district is half as urgent", "it is kee
 class Populist(_Script):
     """Campaign: holds rallies where the race is close, stays clean, and exposes the rival."""
 
-    focus: float = setting(0.3, _FOCUS, low=0.001, high=10)
-    ambition: float = setting(0.05, _AMBITION, low=-1, high=1)
+    focus: float = setting(0.158, _FOCUS, low=0.001, high=10)
+    ambition: float = setting(0.13, _AMBITION, low=-1, high=1)
     rally: float = _weight(1.0, "hold rallies")
-    raise_funds: float = _weight(0.3, "raise funds")
-    expose: float = _weight(1.0, "expose the rival")
+    raise_funds: float = _weight(0.336, "raise funds")
+    expose: float = _weight(1.16, "expose the rival")
 
 
 @dataclass(frozen=True)
 class Kingmaker(_Script):
     """Campaign: courts patrons, bribes voters and covers it up. It holds no rallies."""
 
-    focus: float = setting(0.3, _FOCUS, low=0.001, high=10)
-    ambition: float = setting(0.05, _AMBITION, low=-1, high=1)
+    focus: float = setting(0.431, _FOCUS, low=0.001, high=10)
+    ambition: float = setting(0.471, _AMBITION, low=-1, high=1)
     bribe: float = _weight(1.0, "bribe")
-    court: float = _weight(2.0, "court patrons")
-    raise_funds: float = _weight(0.5, "raise funds")
-    cover_up: float = _weight(0.5, "cover up")
+    court: float = _weight(3.24, "court patrons")
+    raise_funds: float = _weight(0.548, "raise funds")
+    cover_up: float = _weight(0.287, "cover up")

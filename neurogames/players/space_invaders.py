@@ -29,9 +29,9 @@ class Gunner(Player):
 class ShootNearest:
     """Space Invaders: follows the closest alien and fires at it, whatever falls."""
 
-    gain: float = setting(5.0, "how hard it steers for each 100 pixels that it is off", low=0, high=1000)
-    aim: float = setting(0.2, "it fires when it is off by at most so many 100 pixels", low=0, high=10)
-    cover: float = setting(0.0, "the strongest cover that it fires into", low=0, high=1)
+    gain: float = setting(29.7, "how hard it steers for each 100 pixels that it is off", low=0, high=1000)
+    aim: float = setting(0.517, "it fires when it is off by at most so many 100 pixels", low=0, high=10)
+    cover: float = setting(0.394, "the strongest cover that it fires into", low=0, high=1)
 
     def fits(self, sim: Sim, seat: int) -> bool:
         return isinstance(sim, SpaceInvaders)

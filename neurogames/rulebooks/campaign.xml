@@ -3,7 +3,7 @@
   <!-- In large districts that are neither safe nor hopeless, while many are undecided. -->
   <Scorer taskId="Rally">
     <Consideration name="SeatsConsideration">
-      <Variable type="NamedFloat" name="bonusPerUnit" value="0.2" />
+      <Variable type="NamedFloat" name="bonusPerUnit" value="0.1" />
     </Consideration>
     <Consideration name="LeadAtLeastConsideration">
       <Variable type="NamedFloat" name="minimum" value="0.2" />
@@ -21,7 +21,7 @@
   <!-- Where it trails, unless watched; and freely in the last turns. -->
   <Scorer taskId="Bribe">
     <Consideration name="SeatsConsideration">
-      <Variable type="NamedFloat" name="bonusPerUnit" value="0.1" />
+      <Variable type="NamedFloat" name="bonusPerUnit" value="0.05" />
     </Consideration>
     <Consideration name="LeadAtLeastConsideration">
       <Variable type="NamedFloat" name="minimum" value="0.05" />
@@ -39,7 +39,7 @@
   <!-- From the fullest purse, and urgently when it is poor. -->
   <Scorer taskId="RaiseFunds">
     <Consideration name="PurseConsideration">
-      <Variable type="NamedFloat" name="bonusPerUnit" value="0.06" />
+      <Variable type="NamedFloat" name="bonusPerUnit" value="0.12" />
     </Consideration>
     <Consideration name="FundsAtMostConsideration">
       <Variable type="NamedInt" name="maximum" value="3" />
@@ -53,7 +53,7 @@
   <!-- Patrons who do not favour it yet. -->
   <Scorer taskId="Court">
     <Consideration name="PatronConsideration">
-      <Variable type="NamedFloat" name="bonusPerUnit" value="2.0" />
+      <Variable type="NamedFloat" name="bonusPerUnit" value="1.5" />
     </Consideration>
     <Consideration name="FavourAtLeastConsideration">
       <Variable type="NamedInt" name="minimum" value="1" />
@@ -63,7 +63,7 @@
   <!-- Whatever dirt is in reach. -->
   <Scorer taskId="Expose">
     <Consideration name="RivalDirtConsideration">
-      <Variable type="NamedFloat" name="bonusPerUnit" value="0.8" />
+      <Variable type="NamedFloat" name="bonusPerUnit" value="1.6" />
     </Consideration>
   </Scorer>
   <!-- Before the rival gets there. -->

@@ -2,12 +2,12 @@
 
 sensors:
   closest_x:
-    far_left: falls -0.12 -0.04
-    left: triangle -0.12 -0.04 0
-    ahead: triangle -0.04 0 0.04
-    right: triangle 0 0.04 0.12
-    far_right: rises 0.04 0.12
-    in_line: trapezoid -0.2 -0.12 0.12 0.2
+    far_left: falls -0.06 -0.02
+    left: triangle -0.06 -0.02 0
+    ahead: triangle -0.02 0 0.02
+    right: triangle 0 0.02 0.06
+    far_right: rises 0.02 0.06
+    in_line: trapezoid -0.1 -0.06 0.06 0.1
   lowest_x:
     far_left: falls -0.12 -0.04
     left: triangle -0.12 -0.04 0
@@ -41,7 +41,7 @@ sensors:
   bomb_y:
     past_bunkers: falls 0.5 0.8
   danger:
-    high: rises 0.5 1
+    high: rises 1 2
   left_edge:
     at: falls 0 0.2
     near: falls 0.3 0.35

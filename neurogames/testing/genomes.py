@@ -9,6 +9,7 @@ import jax
 import numpy as np
 
 from neurogames.encodings import Encoding
+from neurogames.encodings.rulebooks import SHIPPED, RulebookSettings, Vocabulary
 from neurogames.keys import Stream, stream_key
 from neurogames.optimizers import Optimizer, Outcome
 from neurogames.records import archive
@@ -29,16 +30,23 @@ def _through_a_file(tree: dict[str, Any]) -> dict[str, Any]:
         return archive.load(Path(folder, "check.npz"))["tree"]
 
 
+def _example(declared: Any) -> Encoding:
+    """A small one, or else one for the game that it is for."""
+    if isinstance(declared, RulebookSettings):
+        sim = SIMS.load(min(SHIPPED.glob(f"*.{declared.format}")).stem)()
+        return declared.build(Vocabulary.of(sim, 0))
+    if game := getattr(declared, "only_for", None):
+        seat = SIMS.load(game)().seats[0]
+        return declared.build(len(seat.features), len(seat.actions.names) if hasattr(declared, "names_moves") else 1)
+    return declared.build(INPUTS, OUTPUTS)
+
+
 def check_encoding(name: str, **settings: Any) -> None:
     """Checks a registered encoding on genomes that its default optimizer has varied."""
     declared = ENCODINGS.load(name)(**settings)
-    game = getattr(declared, "only_for", None)
-    inputs, width = INPUTS, OUTPUTS
-    if game:
-        seat = SIMS.load(game)().seats[0]
-        inputs, width = len(seat.features), len(seat.actions.names) if hasattr(declared, "names_moves") else 1
-    encoding: Encoding = declared.build(inputs, width)
-    assert hash(encoding) == hash(declared.build(inputs, width)), "equal encodings must share compiled code"
+    encoding = _example(declared)
+    inputs, width = encoding.inputs, encoding.outputs
+    assert hash(encoding) == hash(_example(declared)), "equal encodings must share compiled code"
     usual = OPTIMIZERS.load(declared.default_optimizer)(**getattr(declared, "optimizer_settings", {}))
     optimizer = (OPTIMIZERS.load("ep")() if hasattr(usual, "learner") else usual).build(encoding.space, POPULATION)
     rng = np.random.default_rng(0)
@@ -78,7 +86,7 @@ def check_optimizer(name: str, **settings: Any) -> None:
     """Checks a registered optimizer: exact resuming, ties, non-finite fitness, and no global randomness."""
     declared = OPTIMIZERS.load(name)(**settings)
     for kind in (declared.kind, *getattr(declared, "other_kinds", ())):
-        spaces = (ENCODINGS.load(encoding)().build(INPUTS, OUTPUTS).space for encoding in ENCODINGS.names())
+        spaces = (_example(ENCODINGS.load(encoding)()).space for encoding in ENCODINGS.names())
         _check_search(declared.build(next(space for space in spaces if space.kind == kind), POPULATION))
 
 

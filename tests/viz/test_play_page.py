@@ -82,3 +82,25 @@ def test_keys_steer_pacman_beside_the_live_network():
             assert (int(sitting._game.position.state.pacman.x) - start) * way >= 4
             assert pixels(page, "#network") != lamps
             page.click("#new")
+
+
+def test_a_campaign_order_by_clicks():
+    with serving("utility", task="campaign", browser=False) as (server, sitting), opened(server.url) as page:
+        reaches(page, "1.0")
+        (order,) = (choice for choice in sitting.frame()["choices"] if choice["name"] == "Bribe market")
+        click(page, sitting, *order["path"])
+        reaches(page, "1.1")
+        assert "Bribe in Market" in page.evaluate("drawnText")
+
+
+def test_keys_move_and_fire_the_ship_beside_the_fuzzy_behaviours():
+    with serving("fuzzy", task="space_invaders", browser=False) as (server, sitting), opened(server.url) as page:
+        reaches(page, "1.0")
+        start = int(sitting._game.position.state.ship)
+        page.keyboard.down("Space")
+        page.keyboard.down("ArrowLeft" if start > 320 else "ArrowRight")
+        page.wait_for_function("() => Number(frame.position.split('.')[1]) >= 20")
+        state = sitting._game.position.state
+        assert state.fired > 0
+        assert state.ship != start
+        assert "shelter" in page.evaluate("drawnText")

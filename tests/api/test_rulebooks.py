@@ -1,0 +1,68 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+import neurogames
+from neurogames.cli import main
+from neurogames.encodings.rulebooks import SHIPPED
+from neurogames.errors import UserError
+from tests.helpers import assert_same_run, code_blocks
+
+TINY = {"population": 8, "plots": False, "task.validation_episodes": 8, "task.test_episodes": 8}
+
+
+def test_a_fuzzy_run_writes_back_a_file_that_plays_as_its_champion(capsys):
+    shutil.copy(SHIPPED / "space_invaders.yaml", "mine.yaml")
+    settings = TINY | {"task": "space_invaders", "encoding": "fuzzy", "encoding.file": "mine.yaml", "task.episodes": 2}
+    neurogames.evolve(**settings, generations=1, out="run")
+    Path("mine.yaml").unlink()
+    run = neurogames.evolve(resume="run", generations=2, plots=True)
+    assert neurogames.export(run, out="out.yaml").read_text() == Path("run/champion.yaml").read_text()
+    result = neurogames.evaluate("fuzzy:file=out.yaml", task="space_invaders", episodes=8)
+    assert result["metrics"] == run.summary["metrics"]
+    assert main(["diff", "run"]) == 0
+    assert capsys.readouterr().out.splitlines() == run.summary["changes"] != []
+    assert "What evolution changed" in Path("run/report.html").read_text()
+    assert "shelter" in Path("run/topology.svg").read_text()
+    with pytest.raises(UserError, match="format=yaml"):
+        neurogames.export(run, format="onnx")
+
+
+def test_a_utility_run_keeps_every_new_best_and_its_opponent_and_resumes_exactly():
+    shutil.copy(SHIPPED / "campaign.xml", "theirs.xml")
+    Path("weak.xml").write_text("<ScorerSet/>")
+    settings = TINY | {"task": "campaign", "task.opponent": "utility:file=theirs.xml", "task.challenges": 4}
+    settings |= {"encoding.file": "weak.xml"}
+    whole = neurogames.evolve(**settings, generations=6, out="whole")
+    neurogames.evolve(**settings, generations=3, out="parts")
+    Path("theirs.xml").unlink()
+    parts = neurogames.evolve(resume="parts", generations=6)
+    assert_same_run(whole, parts)
+    bests, again = ([file.read_text() for file in sorted(Path(run, "bests").iterdir())] for run in ("whole", "parts"))
+    assert bests == again
+    assert len(bests) == whole.metrics[-1]["new_bests"] > 0
+    assert neurogames.diff("weak.xml", "whole") == whole.summary["changes"]
+
+
+def test_a_game_of_ones_own_declares_its_considerations():
+    Path("mine.py").write_text(code_blocks("docs/rulebooks.md", "python")[0])
+    Path("mine.xml").write_text(code_blocks("docs/rulebooks.md", "xml")[-1])
+    before = neurogames.evaluate("utility:file=mine.xml", task="mine.py:Miner")["score"]
+    settings = {"task": "mine.py:Miner", "encoding": "utility", "encoding.file": "mine.xml", "plots": False}
+    assert neurogames.evolve(**settings, population=32, generations=15, out="run").summary["score"] > before + 1
+    assert any("the load" in change for change in neurogames.diff("run"))
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"task": "cartpole", "encoding": "fuzzy"}, "comes with no fuzzy controller"),
+        ({"task": "cartpole", "encoding": "utility"}, "declares an agenda"),
+        ({"task": "campaign", "encoding": "utility", "optimizer": "cma_es"}, "Try optimizer=ga"),
+        ({"task": "campaign", "encoding.file": "none.xml"}, "none.xml"),
+    ],
+)
+def test_what_cannot_work_is_refused(settings, message):
+    with pytest.raises(UserError, match=message):
+        neurogames.evolve(**settings)
