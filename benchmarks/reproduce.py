@@ -49,7 +49,9 @@ def reproduce(name: str, always: bool) -> None:
     else:
         result = {
             "command": f"make reproduce ROWS={name}",
-            "runs": [f"neurogames train {run} seed=0..{row.seeds - 1}" for run in row.runs],
+            "runs": [
+                f"neurogames train {run}" + f" seed=0..{row.seeds - 1}" * ("seed=" not in run) for run in row.runs
+            ],
             "commit": commit,
             "rules_version": versions,
             "behaviour": fingerprint,

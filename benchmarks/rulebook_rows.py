@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import neurogames
-from benchmarks.running import Row, Table, minutes, minutes_heading, trained
+from benchmarks.running import Row, Table, trained
 from neurogames.encodings.utility import UtilityAi, files
 from neurogames.encodings.utility.scorers import Scorers
 
@@ -25,13 +25,11 @@ def invaders(row: Row) -> Table:
         lost, interval = round(_MANY_GAMES * (1 - result["score"])), "{:.3f} to {:.3f}".format(*result["ci95"])
         return [f"{result['score']:.3f} ({interval})", f"{lost:,}", f"{result['metrics']['points']:,.0f}"]
 
-    lines = [["Player", f"Won, of {_MANY_GAMES:,} games (95% interval)", "Lost", "Points", minutes_heading()]]
-    lines += [[f"`{player}`", *cells(player), ""] for player in ("random", "shoot_nearest", "fuzzy")]
+    lines = [["Player", f"Won, of {_MANY_GAMES:,} games (95% interval)", "Lost", "Points"]]
+    lines += [[f"`{player}`", *cells(player)] for player in ("random", "shoot_nearest", "fuzzy")]
     for settings in row.runs:
-        for seed in range(row.seeds):
-            with trained(settings, seed=seed) as run:
-                assert run.summary is not None
-                lines.append([_shown(f"{settings} seed={seed}"), *cells(run), minutes(run.summary)])
+        with trained(settings) as run:
+            lines.append([_shown(settings), *cells(run)])
     return lines
 
 
@@ -42,9 +40,8 @@ def elections(row: Row) -> Table:
     lines = [["Score against", *(f"`{rival}`" for rival in _RIVALS)]]
     lines += [[f"`{player}`", *cells(player)] for player in _RIVALS[:-1]]
     for settings in row.runs:
-        for seed in range(row.seeds):
-            with trained(settings, seed=seed) as run:
-                lines.append([_shown(f"{settings} seed={seed}"), *cells(run)])
+        with trained(settings) as run:
+            lines.append([_shown(settings), *cells(run)])
     return lines
 
 
@@ -70,7 +67,12 @@ def balance(row: Row) -> Table:
     return lines
 
 
+def _runs(task: str, *settings: str) -> tuple[str, ...]:
+    return tuple(f"task={task} encoding={one}" for one in settings)
+
+
 ROWS = {
-    "invaders_fuzzy": Row(invaders, ("task=space_invaders encoding=fuzzy",), 2, _PROBE),
+    "space_invaders": Row(invaders, _runs("space_invaders", "fuzzy", "fuzzy seed=1", "mlp", "neat"), 1, _PROBE),
+    "campaign": Row(elections, _runs("campaign", "utility", "utility seed=1", "utility seed=2", "mlp"), 1, _PROBE),
     "campaign_balance": Row(balance, sources=("sims/campaign/*.py", "rulebooks/campaign.xml", "champions/campaign/*")),
 }

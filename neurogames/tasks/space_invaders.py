@@ -1,7 +1,7 @@
 """Clearing one wave of Space Invaders."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 import numpy as np
@@ -11,24 +11,34 @@ from neurogames.players.playout import Games
 from neurogames.settings import probability
 from neurogames.sims.space_invaders import Rules, SpaceInvaders
 from neurogames.sims.space_invaders.game import WON
+from neurogames.sims.space_invaders.state import COLUMNS, ROWS
 from neurogames.tasks.contract import Hire, Preset, Stage, Task, ending_shares, game_count, levels
 from neurogames.tasks.general import presets_of
 
-_POINTS_FOR_A_WIN = 1000
-"""A whole wave brings 990."""
+_FOR_RARE_LOSSES = {"task.episodes": 8, "task.validation_episodes": 1000}
+_TICKS_FOR_A_POINT = 2000
+
+
+def _fitness(games: Games) -> np.ndarray:
+    """Good players nearly always win, and the quicker ones have more in hand."""
+    for_winning = (games.ending == WON) * (2 - games.steps / _TICKS_FOR_A_POINT)
+    return (games.facts["kills"] / (ROWS * COLUMNS) + for_winning).mean(axis=1)
 
 
 @dataclass(frozen=True)
 class SpaceInvadersTask:
     """Shoot down a wave of aliens before they land, with one life."""
 
-    presets: ClassVar[Mapping[str, Preset]] = presets_of(100_000_000, population=48, validate_every=20)
+    presets: ClassVar[Mapping[str, Preset]] = {
+        name: replace(preset.but({"encoding": "fuzzy"}), encodings={"fuzzy": _FOR_RARE_LOSSES})
+        for name, preset in presets_of(100_000_000, population=48, validate_every=30).items()
+    }
 
     bomb_chance: float = probability(0.6, "that a bomb is dropped, every twelfth tick")
     aimed_share: float = probability(0.3, "of bombs, those from the column nearest the ship")
     bonus_chance: float = probability(0.01, "that a bonus ship comes, in a tick without one")
-    episodes: int = game_count(16, "games for each candidate in a generation")
-    validation_episodes: int = game_count(500, "games on which the champion is chosen")
+    episodes: int = game_count(4, "games for each candidate in a generation")
+    validation_episodes: int = game_count(300, "games on which the champion is chosen")
     test_episodes: int = game_count(1000, "games behind the reported score")
 
     def build(self, hire: Hire) -> Task:
@@ -41,7 +51,7 @@ class SpaceInvadersTask:
 
         return Task(
             *(Stage(match, count) for count in (self.episodes, self.validation_episodes, self.test_episodes)),
-            fitness=lambda games: (games.facts["points"] / _POINTS_FOR_A_WIN + (games.ending == WON)).mean(axis=1),
+            fitness=_fitness,
             score=lambda games: (games.ending == WON).astype(float),
             score_name="share of games won",
             metrics=metrics,

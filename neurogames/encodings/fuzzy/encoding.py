@@ -113,7 +113,7 @@ class Fuzzy(RulebookSettings):
     """A fuzzy controller from a YAML file. Its classes, and the classes and weights of its rules, evolve."""
 
     default_optimizer: ClassVar[str] = "sep_cma_es"
-    optimizer_settings: ClassVar[Mapping[str, Any]] = {"sigma": 0.3}
+    optimizer_settings: ClassVar[Mapping[str, Any]] = {"sigma": 0.2}
     format: ClassVar[str] = FuzzySystem.format
     what: ClassVar[str] = "fuzzy controller"
 

@@ -4,9 +4,9 @@ An option's weight is the sum of its bonuses times the product of its multiplier
 above zero, the heaviest of the highest rank is the best.
 """
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Any, ClassVar, NamedTuple
 
 import jax.numpy as jnp
@@ -85,9 +85,9 @@ class UtilityAi(Rulebook):
         read = jnp.asarray(features).at[..., params.feature].get(mode="promise_in_bounds", wrap_negative_indices=False)
         read = kept(read) * params.scale
         is_met = (read >= params.low) & (read <= params.high)
-        weight = (jnp.where(is_met, params.bonus, 0) + params.slope * read).sum(axis=-2)
-        weight *= jnp.where(is_met, params.multiplier, 1).prod(axis=-2)
-        rank = jnp.where(is_met, params.rank, 0).max(axis=-2)
+        weight = _over_slots(jnp.add, jnp.where(is_met, params.bonus, 0) + params.slope * read)
+        weight *= _over_slots(jnp.multiply, jnp.where(is_met, params.multiplier, 1))
+        rank = _over_slots(jnp.maximum, jnp.where(is_met, params.rank, 0))
         standing = _RANK_HEIGHT * rank + jnp.clip(jnp.log(weight), 1 - _RANK_HEIGHT / 2, _RANK_HEIGHT / 2 - 1)
         return kept(jnp.where(weight > 0, standing, -_RANK_HEIGHT)), [], memory
 
@@ -101,6 +101,11 @@ class UtilityAi(Rulebook):
 
     def changes(self, before: str, after: str) -> list[str]:
         return differences(*(files.read(text, "the scorer set", self.space.agenda) for text in (before, after)))
+
+
+def _over_slots(combine: Callable[[Array, Array], Array], values: Array) -> Array:
+    """Unrolled, it becomes vector instructions over the options."""
+    return reduce(combine, jnp.unstack(kept(values), axis=-2))
 
 
 @dataclass(frozen=True)
