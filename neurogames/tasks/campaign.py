@@ -6,14 +6,24 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from neurogames.players.playout import Games
 from neurogames.settings import probability, setting
 from neurogames.sims import Sim
 from neurogames.sims.campaign import Campaign, Rules
 from neurogames.tasks.contract import Hire, Preset, Task, for_neat, levels
 from neurogames.tasks.general import DuelTask
 
+_SEATS_FOR_A_WIN = 50
+"""A network that loses every game still learns from how many seats it lost by."""
 _DEFAULT = Preset(
-    {"encoding": "utility", "population": 64, "steps": 30_000_000, "validate_every": 10, "task.episodes": 32},
+    {
+        "encoding": "utility",
+        "optimizer": "sep_cma_es",
+        "population": 64,
+        "steps": 30_000_000,
+        "validate_every": 10,
+        "task.episodes": 8,
+    },
     encodings={"utility": {"task.episodes": 0, "task.challenges": 64}},
     optimizers=for_neat({"target_species": 4}),
 )
@@ -36,4 +46,10 @@ class CampaignTask(DuelTask):
         return Campaign(), levels(*(Rules(np.bool_(swapped), np.float32(self.leak_chance)) for swapped in (0, 1)))
 
     def build(self, hire: Hire) -> Task:
-        return replace(super().build(hire), baselines=("random", "populist", "kingmaker"))
+        task = super().build(hire)
+
+        def fitness(games: Games) -> np.ndarray:
+            return (task.score(games) + games.facts["seat_lead"] / _SEATS_FOR_A_WIN).mean(axis=1)
+
+        contest = task.contest and task.contest._replace(rival_fitness=lambda games: 1 - fitness(games))
+        return replace(task, fitness=fitness, contest=contest, baselines=("random", "populist", "kingmaker"))
