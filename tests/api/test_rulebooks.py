@@ -7,7 +7,7 @@ import neurogames
 from neurogames.cli import main
 from neurogames.encodings.rulebooks import SHIPPED
 from neurogames.errors import UserError
-from tests.helpers import assert_same_run, code_blocks
+from tests.helpers import code_blocks, without_times
 
 TINY = {"population": 8, "plots": False, "task.validation_episodes": 8, "task.test_episodes": 8}
 
@@ -38,7 +38,8 @@ def test_a_utility_run_keeps_every_new_best_and_its_opponent_and_resumes_exactly
     neurogames.evolve(**settings, generations=3, out="parts")
     Path("theirs.xml").unlink()
     parts = neurogames.evolve(resume="parts", generations=6)
-    assert_same_run(whole, parts)
+    assert without_times(whole) == without_times(parts)
+    assert whole.summary["metrics"] == parts.summary["metrics"]
     bests, again = ([file.read_text() for file in sorted(Path(run, "bests").iterdir())] for run in ("whole", "parts"))
     assert bests == again
     assert len(bests) == whole.metrics[-1]["new_bests"] > 0
@@ -58,7 +59,7 @@ def test_a_game_of_ones_own_declares_its_considerations():
     ("settings", "message"),
     [
         ({"task": "cartpole", "encoding": "fuzzy"}, "comes with no fuzzy controller"),
-        ({"task": "cartpole", "encoding": "utility"}, "declares an agenda"),
+        ({"task": "cartpole", "encoding": "utility", "encoding.file": SHIPPED / "campaign.xml"}, "declares an agenda"),
         ({"task": "campaign", "encoding": "utility", "optimizer": "cma_es"}, "Try optimizer=ga"),
         ({"task": "campaign", "encoding.file": "none.xml"}, "none.xml"),
     ],

@@ -27,9 +27,8 @@ def draw(state: State, with_orders: bool = False) -> Scene:
     ]
     for side, (x, anchor) in enumerate(((0.2, "start"), (_WIDTH - 0.2, "end"))):
         seats = state.seats[np.array(leads) == 1 - 2 * side].sum()
-        status = (
-            f"{seats} seats   ${state.funds[side]}   {state.scandals[side]} scandal{'s' * (state.scandals[side] != 1)}"
-        )
+        scandals = int(state.scandals[side])
+        status = f"{seats} seats   ${state.funds[side]}   {scandals} scandal{'s' * (scandals != 1)}"
         shapes.append(Text(x, 0.35, status, 0.26, COLOURS[side], anchor))  # type: ignore[arg-type]
         shapes.append(Text(x, 0.72, _order(state, side), 0.22, COLOURS[side], anchor))  # type: ignore[arg-type]
     for district, place in enumerate(DISTRICT_PLACES):
