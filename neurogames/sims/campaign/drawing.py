@@ -22,14 +22,14 @@ def draw(state: State, with_orders: bool = False) -> Scene:
     )
     is_over = turn == game.TURNS
     shapes: list[Shape] = [
-        Text(_WIDTH / 2, 0.35, "Election" if is_over else f"Turn {turn + 1} of {game.TURNS}", 0.28, LABEL, "middle"),
+        Text(_WIDTH / 2, 0.35, "Election" if is_over else f"Turn {turn + 1} of {game.TURNS}", 0.26, LABEL, "middle"),
         Text(_WIDTH / 2, 0.72, "" if is_over else f"Next: the {game.STAFF[member]}", 0.22, FAINT, "middle"),
     ]
     for side, (x, anchor) in enumerate(((0.2, "start"), (_WIDTH - 0.2, "end"))):
         seats = state.seats[np.array(leads) == 1 - 2 * side].sum()
         scandals = int(state.scandals[side])
         status = f"{seats} seats   ${state.funds[side]}   {scandals} scandal{'s' * (scandals != 1)}"
-        shapes.append(Text(x, 0.35, status, 0.26, COLOURS[side], anchor))  # type: ignore[arg-type]
+        shapes.append(Text(x, 0.35, status, 0.24, COLOURS[side], anchor))  # type: ignore[arg-type]
         shapes.append(Text(x, 0.72, _order(state, side), 0.22, COLOURS[side], anchor))  # type: ignore[arg-type]
     for district, place in enumerate(DISTRICT_PLACES):
         shapes += _district(state, district, place, leads[district])
