@@ -39,6 +39,10 @@ def read_text(path: str | Path, what: str) -> str:
     return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 
+def plainly_spaced(text: str) -> str:
+    return text.replace("\xa0", " ").expandtabs(4)
+
+
 def _decode(raw: bytes) -> str:
     if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return raw.decode("utf-16", errors="replace")

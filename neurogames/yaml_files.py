@@ -6,7 +6,7 @@ from typing import Any
 import yaml
 
 from neurogames.errors import UserError
-from neurogames.textfiles import read_text
+from neurogames.textfiles import plainly_spaced, read_text
 
 MAX_DEPTH = 8
 MAX_VALUES = 5000
@@ -21,7 +21,7 @@ def read_yaml(path: str | Path) -> dict[str, Any]:
 
 def compose(text: str, path: str | Path) -> yaml.Node | None:
     """The one document's nodes, which know their lines."""
-    text = text.replace("\xa0", " ").expandtabs(4)
+    text = plainly_spaced(text)
     try:
         _check_size(text, path)
         documents = [node for node in yaml.compose_all(text, yaml.SafeLoader) if not node.tag.endswith(":null")]

@@ -26,6 +26,9 @@ def diff(before: str | Path | Run, after: str | Path | Run | None = None, /, **s
         raise unknown("setting", min(own), ["task"])
     names = [player_name(side) for side in (before, after) if side is not None]
     runs = [name for name in names if is_run(name) or champions.is_meant(name)]
+    for name in names:
+        if name not in runs and Path(name).suffix.lower() not in _ENCODINGS:
+            raise UserError(f"{quote(name)} is neither a run nor a file that ends in .yaml or .xml.")
     if not runs and layer.get("task") is None:
         raise UserError("name the game that the files are for, as in task=campaign.")
     sides = [_of_run(name, layer) if name in runs else _of_file(name, with_own_task(layer, runs)) for name in names]
@@ -35,7 +38,7 @@ def diff(before: str | Path | Run, after: str | Path | Run | None = None, /, **s
     (first, old), (second, new) = sides
     if type(first) is not type(second) or (first.inputs, first.outputs) != (second.inputs, second.outputs):
         raise UserError(f"{names[0]} and {names[1]} are not rules of one kind for one game.")
-    return first.changes(old, new)
+    return second.changes(old, new)
 
 
 def _of_run(name: str, layer: Layer) -> tuple[Rulebook, str]:
@@ -46,9 +49,7 @@ def _of_run(name: str, layer: Layer) -> tuple[Rulebook, str]:
 
 
 def _of_file(name: str, layer: Layer) -> tuple[Rulebook, str]:
-    if (suffix := Path(name).suffix.lower()) not in _ENCODINGS:
-        raise UserError(f"{quote(name)} is neither a run nor a file that ends in .yaml or .xml.")
-    rulebook = _rulebook(layer, _ENCODINGS[suffix], name)
+    rulebook = _rulebook(layer, _ENCODINGS[Path(name).suffix.lower()], name)
     return rulebook, rulebook.text(rulebook.first)
 
 

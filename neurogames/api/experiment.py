@@ -16,12 +16,14 @@ from neurogames.api.runs import Run, describe_seat, load
 from neurogames.backend import device_name
 from neurogames.encodings import Genomes
 from neurogames.encodings.rulebooks import Rulebook
+from neurogames.encodings.utility import UtilityAi
 from neurogames.errors import UserError
 from neurogames.players import Entrant
 from neurogames.players.search import Search
 from neurogames.records import archive
 from neurogames.records.folder import RunFolder, is_run
 from neurogames.sims import Sim
+from neurogames.sims.agenda import Agenda
 from neurogames.tasks import Task
 from neurogames.training.coevolution import ContestEvaluator, Side
 from neurogames.training.evaluator import ArenaEvaluator, Champion, Evaluator, score_on_seen, score_on_test
@@ -111,15 +113,21 @@ class Experiment:
             raise UserError(f"population times the network's weights is past the limit of {MAX_POPULATION_NUMBERS:,}.")
 
     def start(self) -> None:
-        genome = None
+        genome, rulebook = None, self.encoding if isinstance(self.encoding, Rulebook) else None
         if self.config.run.init is not None:
             source = load(champions.located(self.config.run.init, self.config.task.name))
             source.check_seat(self.task.sim, self.task.seat_index)
             source.check_role(self.task)
             if self._second and is_run(source.folder.rival.path):
                 self._second.start_from(Run(source.folder.rival))
-            genome = source.champion_in(self.encoding.space, f"init={source.path} does not fit this encoding")
-        self.loop.start(genome)
+            complaint = f"init={source.path} does not fit this encoding"
+            if rulebook is None and source.rules is None:
+                genome = source.champion_in(self.encoding.space, complaint)
+            elif rulebook is None or source.rules is None or type(rulebook) is not type(source.encoding):
+                raise UserError(f"{complaint}.")
+            elif rulebook.changes(source.rules, rulebook.text(rulebook.first)):
+                raise UserError("init= and encoding.file= name different rules to start from. Leave out one of them.")
+        self.loop.start(genome, rulebook and rulebook.first)
 
     def restore(self, folder: RunFolder, checkpoint: dict[str, Any]) -> None:
         try:
@@ -138,6 +146,9 @@ class Experiment:
             )
         if any(checkpoint[names] != self._header[names] for names in ("features", "actions")):
             raise UserError(f"the game has other features or actions than when {folder.path} ran, so it cannot go on.")
+        agenda = checkpoint.get("agenda") and Agenda.of(*checkpoint["agenda"])
+        if isinstance(self.encoding, UtilityAi) and agenda != self._header["agenda"]:
+            raise UserError(f"the game's considerations have changed. Start a new run with init={folder.path}.")
         stored, current = checkpoint["config"], self.stored_settings
         for key in ("seed", "population", "task", "encoding", "optimizer"):
             was, now = stored[key], current[key]
@@ -149,6 +160,8 @@ class Experiment:
         task, config, progress = self.task, self.config, self.loop.progress
         seat = task.sim, task.seat_index, task.test.search
         others = {**{name: hire(name, *seat) for name in task.baselines}, **task.own_baselines}
+        if isinstance(self.encoding, Rulebook) and not config.encoding.settings.is_the_games_own(task.sim.name):
+            others["first rules"] = task.seated(self.encoding, self.encoding.first)
         baselines = {name: score_on_test(task, entrant) for name, entrant in others.items()}
         seated = task.seated(self.encoding, champion.genome)
         result = score_on_test(task, seated)

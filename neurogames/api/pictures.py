@@ -9,7 +9,7 @@ import jax
 import numpy as np
 
 from neurogames import own_code
-from neurogames.api.config import CODE_KEYS, as_given, without_repeated_code
+from neurogames.api.config import CODE_KEYS, as_given, is_rulebook, without_repeated_code
 from neurogames.api.players import hire
 from neurogames.api.runs import Run, load
 from neurogames.api.transcripts import record_suffix, transcript
@@ -51,6 +51,9 @@ def visualize(run: str | Path | Run, /, **settings: Any) -> list[Path]:
         raise UserError(f"visualize draws a run as it was trained, so it takes no other {min(unused)}=.")
     config, rows, summary = run.config, run.metrics, run.summary
     task: Task = config.task.settings.build(hire)
+    # A rulebook's genomes mean what they did under the names that it was trained with.
+    has_rules = is_rulebook(config.encoding.settings) and run.folder.champion.exists()
+    encoding = run.encoding if has_rules else config.build_encoding(task)
     method = f"{config.encoding.name} on {config.task.name}"
     files: dict[str, bytes | str] = {}
     charts: dict[str, bytes] = {}
@@ -60,11 +63,10 @@ def visualize(run: str | Path | Run, /, **settings: Any) -> list[Path]:
         if "species" in rows[0]:
             charts["species"] = curves.species_stack(rows)
         if "species" in rows[0] or len({(row["hidden"], row["links"]) for row in rows}) > 1:
-            charts["size"] = curves.size_curve(rows)
+            charts["size"] = curves.size_curve(rows, encoding.size_names)
     files |= {f"{name}.png": png for name, png in charts.items()}
 
     names = Names(task.seat.features, task.outputs)
-    encoding = config.build_encoding(task)
 
     def drawn(genome: Genomes, title: str) -> DrawnNetwork:
         return draw_genome(encoding, genome, names, title)

@@ -116,6 +116,13 @@ class Run:
         return genomes
 
     @property
+    def rules(self) -> str | None:
+        """The champion's file, if it is a fuzzy controller or a utility AI."""
+        from neurogames.encodings.rulebooks import Rulebook
+
+        return self.encoding.text(self.champion) if isinstance(self.encoding, Rulebook) else None
+
+    @property
     def network(self) -> "Diagram":
         """The champion's nodes and edges."""
         return self.encoding.graph(self.champion)
@@ -223,10 +230,14 @@ def describe_seat(task: "Task") -> dict[str, Any]:
 
 
 def with_inheritance(given: Layer) -> Layer:
-    """With `init=`, the game and the network are that run's unless `given` says otherwise."""
+    """With `init=`, the game and the network are that run's unless `given` says otherwise.
+
+    Rules are handed on as text, which keeps its meaning when the game gains considerations.
+    """
     if not given.get("init"):
         return given
-    source = load(champions.located(given["init"], given.get("task"))).settings
+    run = load(champions.located(given["init"], given.get("task")))
+    source = run.settings | ({"encoding.file": run.rules} if "encoding.file" in run.settings else {})
     budgets = {"task.validation_episodes", "task.test_episodes", "task.teacher"}
     if all(source.get(f"task.{rounds}", "0") == "0" for rounds in ("peers", "hall", "knockout", "challenges")):
         budgets.add("task.episodes")  # In co-evolution it is more than that: it says whom the candidates meet.

@@ -85,6 +85,8 @@ class Encoding(ABC):
     """Whether all genomes run the same arithmetic, with no loop that depends on the genome."""
     is_network: ClassVar[bool] = True
     """Whether it has a `graph`."""
+    size_names: ClassVar[tuple[str, str]] = ("hidden nodes", "links")
+    """What its two measures of size count."""
 
     inputs: int
     outputs: int

@@ -13,7 +13,7 @@ from neurogames.errors import UserError
 from neurogames.settings import setting
 from neurogames.sims import Sim
 from neurogames.sims.agenda import Agenda
-from neurogames.textfiles import read_text
+from neurogames.textfiles import plainly_spaced, read_text
 
 SHIPPED = Path(__file__).parent.parent / "rulebooks"
 """Each game's hand-written one, under the game's name."""
@@ -82,7 +82,11 @@ class RulebookSettings:
         path = self.file or SHIPPED / f"{sim}.{self.format}"
         if not (self.file or Path(path).exists()):
             raise UserError(f"{sim} comes with no {self.what}. Write one, and name it with file= or encoding.file=.")
-        return read_text(path, self.what).rstrip() + "\n", str(self.file or f"the {self.what} of {sim}")
+        return plainly_spaced(read_text(path, self.what)).rstrip() + "\n", str(self.file or f"the {self.what} of {sim}")
+
+    def is_the_games_own(self, sim: str) -> bool:
+        has_one = (SHIPPED / f"{sim}.{self.format}").exists()
+        return has_one and self.source(sim)[0] == replace(self, file=None).source(sim)[0]
 
     @abstractmethod
     def build(self, vocabulary: Vocabulary) -> Rulebook: ...

@@ -9,7 +9,7 @@ from neurogames.records.archive import MAX_BYTES
 from neurogames.records.files import write_atomically, writing
 from neurogames.records.folder import RunFolder
 
-_NAME = re.compile(r"(\w+/)*\w+\.(yaml|jsonl?|npz|png|svg|gif|html|pgn|pdn)", re.ASCII)
+_NAME = re.compile(r"(\w+/)*\w+\.(yaml|xml|txt|jsonl?|npz|png|svg|gif|html|pgn|pdn)", re.ASCII)
 _LAST = ("checkpoint.npz", "summary.json")
 """Each of these says that what comes before it is there."""
 

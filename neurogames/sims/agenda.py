@@ -42,7 +42,7 @@ class Agenda(NamedTuple):
     @classmethod
     def of(cls, options: Sequence[Any], considerations: Sequence[Sequence[Any]]) -> "Agenda":
         """From lists, as JSON keeps them. An option may be just a task's name."""
-        made = (Option(one) if isinstance(one, str) else Option(*one) for one in options)
+        made = (Option(one) if isinstance(one, str) else Option(*map(str, one)) for one in options)
         return cls(tuple(made), tuple(Consideration(*one) for one in considerations))
 
     @property

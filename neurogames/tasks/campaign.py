@@ -18,13 +18,13 @@ _SEATS_FOR_A_WIN = 50
 _DEFAULT = Preset(
     {
         "encoding": "utility",
-        "optimizer": "sep_cma_es",
         "population": 64,
         "steps": 30_000_000,
         "validate_every": 10,
         "task.episodes": 8,
     },
-    encodings={"utility": {"task.episodes": 0, "task.challenges": 64}},
+    encodings={"utility": {"task.episodes": 0, "task.challenges": 64}}
+    | {name: {"optimizer": "sep_cma_es"} for name in ("mlp", "rnn")},
     optimizers=for_neat({"target_species": 4}),
 )
 

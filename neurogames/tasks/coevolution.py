@@ -28,7 +28,8 @@ class TwoPlayerTask:
         """None if candidates meet the fixed opponent alone."""
         challenges = getattr(self, "challenges", 0)
         if not self.episodes and not self.peers and not challenges:
-            raise UserError("task.episodes and task.peers are both 0, so the first generation would play no games.")
+            also = ", task.challenges" * hasattr(self, "challenges")
+            raise UserError(f"task.episodes{also} and task.peers are 0, so the first generation would play no games.")
         schedule = Schedule(self.peers, self.hall, self.hall_size, self.hall_every, knockout, challenges)
         return schedule if self.peers or self.hall or knockout or challenges else None
 

@@ -58,10 +58,11 @@ class Loop:
         self._champion: Champion | None = None
         self.progress = Progress()
 
-    def start(self, genome: Genomes | None) -> None:
+    def start(self, genome: Genomes | None, holder: Genomes | None = None) -> None:
+        """The search starts around `genome`. That, or else `holder`, is the first champion."""
         self._state = self._learner.init(genome)
-        if genome is not None:
-            self._champion = self._contest(genome, None)[0]
+        if first := genome or holder:
+            self._champion = self._contest(first, None)[0]
 
     def restore(self, checkpoint: dict[str, Any]) -> None:
         self._state = self._learner.unpack(checkpoint["learner"])

@@ -35,11 +35,9 @@ def learning_curve(rows: Rows, title: str, score_name: str, baselines: Mapping[s
     return charts.png(sheet)
 
 
-def size_curve(rows: Rows) -> bytes:
+def size_curve(rows: Rows, names: tuple[str, str]) -> bytes:
     sheet, panels = charts.figure(2, height=2.8)
-    for axes, key, name, colour in zip(
-        panels, ("hidden", "links"), ("hidden nodes", "links"), SERIES[2:], strict=False
-    ):
+    for axes, key, name, colour in zip(panels, ("hidden", "links"), names, SERIES[2:], strict=False):
         axes.plot(*_series(rows, key), color=colour, linewidth=1.3, drawstyle="steps-mid")
         charts.style(axes, f"{name.capitalize()} of each generation's best", "generation", name)
         axes.set_ylim(0, max(row[key] for row in rows) * 1.1 + 1)

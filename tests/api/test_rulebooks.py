@@ -4,17 +4,22 @@ from pathlib import Path
 import pytest
 
 import neurogames
+from neurogames import own_code
 from neurogames.cli import main
 from neurogames.encodings.rulebooks import SHIPPED
 from neurogames.errors import UserError
-from tests.helpers import code_blocks, without_times
+from neurogames.records import bundle
+from neurogames.records.folder import RunFolder
+from tests.helpers import code_blocks, contents, without_times
 
 TINY = {"population": 8, "plots": False, "task.validation_episodes": 8, "task.test_episodes": 8}
 
 
 def test_a_fuzzy_run_writes_back_a_file_that_plays_as_its_champion(capsys):
-    shutil.copy(SHIPPED / "space_invaders.yaml", "mine.yaml")
+    blind = (SHIPPED / "space_invaders.yaml").read_text().replace("fire is shoot", "fire is hold")
+    Path("mine.yaml").write_text(f"# It\xa0never\tfires.\n{blind}", "utf-8")
     settings = TINY | {"task": "space_invaders", "encoding": "fuzzy", "encoding.file": "mine.yaml", "task.episodes": 2}
+    settings |= {"optimizer.sigma": 1}
     neurogames.evolve(**settings, generations=1, out="run")
     Path("mine.yaml").unlink()
     run = neurogames.evolve(resume="run", generations=2, plots=True)
@@ -27,6 +32,10 @@ def test_a_fuzzy_run_writes_back_a_file_that_plays_as_its_champion(capsys):
     assert "shelter" in Path("run/topology.svg").read_text()
     with pytest.raises(UserError, match="format=yaml"):
         neurogames.export(run, format="onnx")
+    heir = neurogames.evolve(**TINY, init="run", generations=1, out="heir")
+    assert heir.encoding.text(heir.encoding.first) == run.rules
+    with pytest.raises(UserError, match="different rules to start from"):
+        neurogames.evolve(**TINY, init="run", **{"encoding.file": SHIPPED / "space_invaders.yaml"})
 
 
 def test_a_utility_run_keeps_every_new_best_and_its_opponent_and_resumes_exactly():
@@ -43,16 +52,27 @@ def test_a_utility_run_keeps_every_new_best_and_its_opponent_and_resumes_exactly
     bests, again = ([file.read_text() for file in sorted(Path(run, "bests").iterdir())] for run in ("whole", "parts"))
     assert bests == again
     assert len(bests) == whole.metrics[-1]["new_bests"] > 0
+    bundle.unpack(bundle.pack(whole.folder), RunFolder(Path("copy")))
+    assert sorted(contents("copy").values()) == sorted(contents("whole").values())
     assert neurogames.diff("weak.xml", "whole") == whole.summary["changes"]
 
 
-def test_a_game_of_ones_own_declares_its_considerations():
+def test_a_game_of_ones_own_declares_its_considerations(monkeypatch):
     Path("mine.py").write_text(code_blocks("docs/rulebooks.md", "python")[0])
     Path("mine.xml").write_text(code_blocks("docs/rulebooks.md", "xml")[-1])
     before = neurogames.evaluate("utility:file=mine.xml", task="mine.py:Miner")["score"]
     settings = {"task": "mine.py:Miner", "encoding": "utility", "encoding.file": "mine.xml", "plots": False}
-    assert neurogames.evolve(**settings, population=32, generations=15, out="run").summary["score"] > before + 1
+    run = neurogames.evolve(**settings, population=32, generations=15, out="run")
+    assert run.summary["score"] - 1 > before == run.summary["baselines"]["first rules"]
     assert any("the load" in change for change in neurogames.diff("run"))
+
+    more = 'considerations = (Consideration("Light", "load", "at_most", "the load", 0, 8),'
+    Path("mine.py").write_text(Path("mine.py").read_text().replace("considerations = (", more))
+    monkeypatch.setattr(own_code, "_admitted", {})
+    with pytest.raises(UserError, match="considerations have changed"):
+        neurogames.evolve(resume="run", task="mine.py:Miner", generations=16)
+    heir = neurogames.evolve(init="run", task="mine.py:Miner", generations=1, plots=False, out="heir")
+    assert heir.summary["baselines"]["first rules"] == run.summary["score"]
 
 
 @pytest.mark.parametrize(

@@ -147,6 +147,12 @@ def test_a_diff_names_each_change():
     assert meaning == "bonus: present now means above 1, fading by 0.5; it was above 1, fading by 0."
 
 
+def test_a_class_narrower_than_the_samples_still_counts():
+    narrow = TEXT.replace("triangle -1 -0.5 0", "triangle -1.001 -1 -0.999").replace("0 0.5 1", "0.999 1 1.001")
+    outputs, _ = inferred(files.read(narrow, "it", NAMES), np.zeros((1, len(NAMES.features)), np.float32))
+    assert outputs[0, 1] == pytest.approx(1, abs=0.03)
+
+
 def test_the_docs_example_balances_a_pole():
     Path("pole.yaml").write_text(code_blocks("docs/rulebooks.md", "yaml")[0])
     assert neurogames.evaluate("fuzzy:file=pole.yaml", task="cartpole", episodes=20)["score"] > 100

@@ -10,6 +10,7 @@ import neurogames
 from neurogames.encodings.rulebooks import SHIPPED, Vocabulary
 from neurogames.encodings.utility import Utility, files
 from neurogames.errors import UserError
+from neurogames.sims.agenda import Agenda
 from neurogames.sims.campaign import Campaign
 
 NAMES = Vocabulary.of(Campaign(), 0)
@@ -83,6 +84,13 @@ def test_the_first_population_is_individual_zero_and_its_mutants():
     assert zero == []
     assert sum(map(bool, others)) > 50
     assert {change.split()[2] for changes in others for change in changes} >= {"gained:", "dropped:", "multiplies"}
+
+
+def test_thresholds_spread_over_a_narrow_range_and_targets_may_be_numbers():
+    agenda = Agenda.of([("Go", 0), ("Go", 1)], [("High", "air_{target}", "at_least", "the air", 1000.0, 1040.0)])
+    ai = Utility("<ScorerSet/>\n").build(Vocabulary("it", ("air_0", "air_1"), ("a", "b"), agenda))
+    genomes = ai.space.fresh(100, np.random.default_rng(0))
+    assert len(set(genomes.leaves["values"][genomes.leaves["which"] == 1][:, 0])) > 15
 
 
 def test_crossover_swaps_considerations_and_loses_none():

@@ -55,10 +55,11 @@ def differences(before: Controller, after: Controller) -> list[str]:
     tables = dict.fromkeys((SELECTOR, *before.behaviours, *after.behaviours))
     for table in tables:
         found += [f"{table}: {change}" for change in _rule_changes(before.table(table), after.table(table))]
-    old, new = ({one[:2]: one for one in (*side.sensors, *side.outputs)} for side in (before, after))
-    for key in old | new:
-        if old.get(key) != new.get(key):
-            found.append(f"{key[0]}: {_class_change(old.get(key), new.get(key))}")
+    for sides in ((before.sensors, after.sensors), (before.outputs, after.outputs)):
+        old, new = ({one[:2]: one for one in classes} for classes in sides)
+        for key in old | new:
+            if old.get(key) != new.get(key):
+                found.append(f"{key[0]}: {_class_change(old.get(key), new.get(key))}")
     return found
 
 
@@ -68,7 +69,8 @@ def _rule_changes(before: list[Rule], after: list[Rule]) -> list[str]:
     for rule in before:
         (added.remove if rule in added else gone.append)(rule)
     found = []
-    for rule in gone:
+    reweighted = {_clauses(rule) for rule in added}
+    for rule in sorted(gone, key=lambda rule: _clauses(rule) not in reweighted):
         alike = [other for other in added if _subjects(other) == _subjects(rule)]
         if not alike:
             found.append(f'"{rule}" is gone.')

@@ -27,6 +27,7 @@ class FuzzySystem(Rulebook):
     """A corner moves in units of its class's width, and a clause's class to its neighbours in the file."""
 
     format: ClassVar[str] = "yaml"
+    size_names: ClassVar[tuple[str, str]] = ("rules", "conditions")
 
     vocabulary: Vocabulary
     written: Controller
@@ -85,7 +86,7 @@ class FuzzySystem(Rulebook):
         return outputs, [jax.nn.one_hot(behaviour, len(self.written.behaviours))], memory
 
     def size(self, genome: ArrayGenomes) -> tuple[int, int]:
-        """The rules that are not switched off, and their conditions."""
+        """Without the rules that are switched off."""
         rules = [rule for rule in self.controller(genome).rules if rule.weight]
         return len(rules), sum(len(rule.conditions) for rule in rules)
 

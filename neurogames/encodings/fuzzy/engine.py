@@ -51,6 +51,9 @@ def tabulate(controller: Controller, features: Sequence[str], outputs: Sequence[
         if corners := [corner for one in own for corner in one.corners]:
             places[output] = min(corners) + np.ptp(corners) * (np.arange(SAMPLES) + 0.5) / SAMPLES
             curves[output, : len(own)] = _membership(places[output], np.transpose([*map(_sides, own)])[..., None], np)
+            for curve, one in zip(curves[output], own, strict=False):
+                if curve.max() < 0.5:  # It is so narrow that it fell between the samples.
+                    curve[abs(places[output] - np.mean(one.corners)).argmin()] = 1
             conclusions |= {one[:2]: output * room + index for index, one in enumerate(own)}
 
     tables = [controller.table(name) for name in (SELECTOR, *controller.behaviours)]

@@ -44,6 +44,7 @@ class Scoring(NamedTuple):
 @dataclass(frozen=True)
 class UtilityAi(Rulebook):
     format: ClassVar[str] = "xml"
+    size_names: ClassVar[tuple[str, str]] = ("scorers", "considerations")
 
     features: tuple[str, ...]
     genomes: ScorerSpace
@@ -92,7 +93,6 @@ class UtilityAi(Rulebook):
         return kept(jnp.where(weight > 0, standing, -_RANK_HEIGHT)), [], memory
 
     def size(self, genome: ArrayGenomes) -> tuple[int, int]:
-        """The scorers in use, and their considerations."""
         scorers = self.space.scorers(genome).values()
         return sum(map(bool, scorers)), sum(map(len, scorers))
 

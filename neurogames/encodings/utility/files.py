@@ -108,7 +108,7 @@ def _parse(text: str, source: str) -> _Element:
     parser.StartElementHandler, parser.EndElementHandler = start, lambda _: path.pop()
     parser.CharacterDataHandler, parser.StartDoctypeDeclHandler = characters, doctype
     try:
-        parser.Parse(text.lstrip().replace("\xa0", " ").encode("utf-8", "replace"), True)
+        parser.Parse(text.lstrip().encode("utf-8", "replace"), True)
     except expat.ExpatError as error:
         raise mistake(source, error.lineno + skipped, f"not valid XML: {expat.ErrorString(error.code)}.") from None
     return path[0].children[0]

@@ -3,6 +3,7 @@
 A scorer is a row of slots. Each holds a consideration and four numbers, of which the consideration uses some.
 """
 
+import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
@@ -156,7 +157,7 @@ def _slots_of(scorer: list[Slot], one: Consideration) -> list[Slot]:
 def _new_slot(one: Consideration, rng: np.random.Generator) -> Slot:
     """With a threshold anywhere in its range, and one effect."""
     threshold = (
-        rng.integers(int(one.low), int(one.high) + 1) if one.is_whole else _rounded(rng.uniform(one.low, one.high))
+        rng.integers(int(one.low), int(one.high) + 1) if one.is_whole else _rounded(rng.uniform(one.low, one.high), one)
     )
     has_threshold = any(variable.place == THRESHOLD for variable in variables(one))
     effects = [variable for variable in variables(one) if variable.place in (BONUS, MULTIPLIER)]
@@ -177,10 +178,14 @@ def _changed(slot: Slot, variable: Variable, rng: np.random.Generator) -> Slot:
     else:
         usual = 1 / span if one.test == "slope" else 1.0
         value = np.clip(value + 0.5 * noise * max(abs(value), usual), -1e6, 1e6)
-    values[variable.place] = float(value) if variable.is_whole else _rounded(value)
+    values[variable.place] = (
+        float(value) if variable.is_whole else _rounded(value, one if variable.place == THRESHOLD else ALWAYS)
+    )
     return slot._replace(values=tuple(values))
 
 
-def _rounded(value: float) -> float:
-    """To two digits, for the reader's sake."""
-    return float(np.float32(f"{value:.2g}"))
+def _rounded(value: float, within: Consideration) -> float:
+    """To two digits, for the reader's sake; and more where the range is narrow beside its ends."""
+    narrowness = max(abs(within.low), abs(within.high)) / (within.high - within.low)
+    digits = 2 + max(math.ceil(math.log10(narrowness)), 0)
+    return float(np.float32(f"{value:.{digits}g}"))
