@@ -127,7 +127,7 @@ class Experiment:
                 raise UserError(f"{complaint}.")
             elif rulebook.changes(source.rules, rulebook.text(rulebook.first)):
                 raise UserError("init= and encoding.file= name different rules to start from. Leave out one of them.")
-        self.loop.start(genome, rulebook and rulebook.first)
+        self.loop.start(genome, rulebook.first if rulebook else None)
 
     def restore(self, folder: RunFolder, checkpoint: dict[str, Any]) -> None:
         try:

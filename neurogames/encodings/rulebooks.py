@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from neurogames.textfiles import plainly_spaced, read_text
 SHIPPED = Path(__file__).parent.parent / "rulebooks"
 """Each game's hand-written one, under the game's name."""
 LARGEST_NUMBER = 1e9
+_Line = TypeVar("_Line")
 
 
 class Vocabulary(NamedTuple):
@@ -90,6 +91,15 @@ class RulebookSettings:
 
     @abstractmethod
     def build(self, vocabulary: Vocabulary) -> Rulebook: ...
+
+
+def unshared(before: list[_Line], after: list[_Line]) -> tuple[list[_Line], list[_Line]]:
+    """What only the first has, and what only the second has. Repeats count."""
+    gone: list[_Line] = []
+    added = list(after)
+    for line in before:
+        (added.remove if line in added else gone.append)(line)
+    return gone, added
 
 
 def mistake(source: str, line: int, problem: object) -> UserError:

@@ -50,7 +50,9 @@ class SpaceInvadersTask:
             return ending_shares(match.sim, games) | {name: float(values.mean()) for name, values in means.items()}
 
         return Task(
-            *(Stage(match, count) for count in (self.episodes, self.validation_episodes, self.test_episodes)),
+            training=Stage(match, self.episodes),
+            validation=Stage(match, self.validation_episodes),
+            test=Stage(match, self.test_episodes),
             fitness=_fitness,
             score=lambda games: (games.ending == WON).astype(float),
             score_name="share of games won",

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from neurogames.encodings.rulebooks import written
+from neurogames.encodings.rulebooks import unshared, written
 
 SHAPES = {"falls": 2, "rises": 2, "triangle": 3, "trapezoid": 4}
 """The number of corners of each."""
@@ -65,9 +65,7 @@ def differences(before: Controller, after: Controller) -> list[str]:
 
 def _rule_changes(before: list[Rule], after: list[Rule]) -> list[str]:
     """A rule is paired with one about the same sensors and output, the most alike first."""
-    added, gone = list(after), []
-    for rule in before:
-        (added.remove if rule in added else gone.append)(rule)
+    gone, added = unshared(before, after)
     found = []
     reweighted = {_clauses(rule) for rule in added}
     for rule in sorted(gone, key=lambda rule: _clauses(rule) not in reweighted):

@@ -34,7 +34,7 @@ class FuzzySystem(Rulebook):
     rule_scale: float
 
     @cached_property
-    def space(self) -> RealSpace:  # type: ignore[override]
+    def space(self) -> RealSpace:
         controller = self.written
         corners = sum(len(one.corners) for one in (*controller.sensors, *controller.outputs))
         clauses = sum(len(rule.conditions) + 1 for rule in controller.rules)

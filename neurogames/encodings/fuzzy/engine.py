@@ -36,7 +36,7 @@ def _sides(one: FuzzyClass) -> tuple[float, float, float, float]:
     return *left, *right
 
 
-def _membership(values: Any, sides: Sequence[Any], xp: Any = jnp) -> Any:
+def _membership(values: Any, sides: Any, xp: Any = jnp) -> Any:
     left, rise, right, fall = sides
     return xp.clip(1 - xp.maximum((left - values) * rise, (values - right) * fall), 0, 1)
 

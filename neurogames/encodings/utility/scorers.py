@@ -125,7 +125,7 @@ class ScorerSpace:
 
     def crossed(self, mothers: ArrayGenomes, fathers: ArrayGenomes, rng: np.random.Generator) -> ArrayGenomes:
         """The two swap a few considerations that only one has, or that they have with other values."""
-        children = []
+        children: list[Scorers] = []
         for index in range(len(mothers)):
             pair = self.scorers(mothers, index), self.scorers(fathers, index)
             unlike = [

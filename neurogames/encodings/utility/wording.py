@@ -1,6 +1,6 @@
 """Scorers in plain language."""
 
-from neurogames.encodings.rulebooks import written
+from neurogames.encodings.rulebooks import unshared, written
 from neurogames.encodings.utility.scorers import ALWAYS, BONUS, MULTIPLIER, RANK, THRESHOLD, Scorers, Slot
 
 
@@ -20,9 +20,7 @@ def sentence(slot: Slot) -> str:
 def differences(before: Scorers, after: Scorers) -> list[str]:
     found = []
     for task, old in before.items():
-        added, gone = list(after[task]), []
-        for slot in old:
-            (added.remove if slot in added else gone.append)(slot)
+        gone, added = unshared(old, after[task])
         for slot in gone:
             if other := next((one for one in added if one.consideration == slot.consideration), None):
                 added.remove(other)

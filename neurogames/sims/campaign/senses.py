@@ -3,6 +3,7 @@
 import jax.numpy as jnp
 import numpy as np
 from jax import Array
+from jax.typing import ArrayLike
 
 from neurogames.sims.agenda import Agenda, Consideration, Option
 from neurogames.sims.campaign import state as game
@@ -47,7 +48,7 @@ def features(state: State, side: int) -> Array:
         state.dirt[rival],
         jnp.asarray(game.IS_IN_REACH)[state.staff[rival]].sum(axis=0),
     )
-    scales = [
+    scales: list[ArrayLike] = [
         np.array([one[-1] for one in _OVERALL.values()], np.float32),
         *(one[-1] for one in _OF_A_DISTRICT.values()),
     ]
