@@ -13,6 +13,8 @@ from neurogames.viz.render import to_gif, to_image
 _GAME_SIDE = 520
 _NETWORK_WIDTH = 720
 _LEAST_HEIGHT = 320
+_LEGIBLE = 0.6
+"""A picture in which nothing lights up is left out, if it would have to shrink below this scale."""
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,8 @@ def replay_gif(replay: Replay) -> bytes:
     game_scale = _GAME_SIDE / max(first.width, first.height)
     height = max(round(first.height * game_scale), _LEAST_HEIGHT)
     scale = min(height / network.height, _NETWORK_WIDTH / network.width, 1.2)
+    if not replay.network.lamps and scale < _LEGIBLE:
+        return to_gif([to_image(scene, game_scale) for scene in replay.scenes], replay.frames_per_second)
     still = to_image(network, scale)
     left, top = round(first.width * game_scale), (height - still.height) // 2
     backdrop = Image.new("RGB", (left + still.width, height), PAPER)
@@ -47,4 +51,6 @@ def replay_gif(replay: Replay) -> bytes:
 
 
 def _light(pen: ImageDraw.ImageDraw, lamp: Circle, left: int, top: int, scale: float) -> None:
-    pen.circle((round(left + lamp.x * scale), round(top + lamp.y * scale)), round(lamp.radius * scale), lamp.colour)
+    x, y, radius = left + lamp.x * scale, top + lamp.y * scale, max(lamp.radius * scale, 1)
+    # Pillow's box includes its last row and column.
+    pen.ellipse((round(x - radius), round(y - radius), round(x + radius) - 1, round(y + radius) - 1), lamp.colour)

@@ -95,8 +95,10 @@ def _result(report: Report) -> str:
         sentences.append(f"The other population's champion has a {rival['score_name']} of {rival['score']:.3f}.")
     scores = {"champion": summary["score"], **summary["baselines"]}
     metrics = {"champion": summary["metrics"], **summary["baseline_metrics"]}
-    rows = [
-        [name, f"{score:.3f}", *(f"{value:.3g}" for value in metrics[name].values())] for name, score in scores.items()
-    ]
+    rows = [[name, f"{score:.3f}", *map(_three_digits, metrics[name].values())] for name, score in scores.items()]
     header = ["player", "score", *(name.replace("_", " ") for name in summary["metrics"])]
     return pages.section("Result", *(pages.element("p", text) for text in sentences), pages.table(header, rows))
+
+
+def _three_digits(value: float) -> str:
+    return f"{value:.3g}" if abs(value) < 100 else f"{value:,.0f}"

@@ -1,5 +1,6 @@
 """Fuzzy controllers and utility AIs, as what they say."""
 
+import textwrap
 from typing import Any
 
 from neurogames.encodings.fuzzy import FuzzySystem
@@ -12,7 +13,7 @@ from neurogames.viz.drawn import HEADING_HEIGHT, LABEL_SIZE, MARGIN, DrawnNetwor
 from neurogames.viz.fonts import text_box
 
 _LINE, _LAMP, _INDENT = 18, 10, 32
-_MOST_LINES, _LONGEST = 8, 100
+_MOST_LINES, _LONGEST = 8, 72
 
 
 def draw_fuzzy(system: FuzzySystem, genome: Any, title: str) -> DrawnNetwork:
@@ -45,9 +46,11 @@ def _drawn(title: str, note: str, blocks: dict[str, list[str]], first_lamp: int 
         if len(lines) > _MOST_LINES:
             lines = [*lines[: _MOST_LINES - 1], f"and {len(lines) - _MOST_LINES + 1} more lines"]
         for line in lines:
-            y += _LINE
-            text = line.lstrip()[:_LONGEST] + "..." * (len(line.lstrip()) > _LONGEST)
-            shapes.append(Text(left + 4 * (len(line) - len(line.lstrip())), y + 2, text, LABEL_SIZE, MUTED))
+            for part in textwrap.wrap(line, _LONGEST, subsequent_indent="    ", max_lines=3, placeholder=" ..."):
+                y += _LINE
+                shapes.append(
+                    Text(left + 4 * (len(part) - len(part.lstrip())), y + 2, part.lstrip(), LABEL_SIZE, MUTED)
+                )
         y += _LINE + 12
     width = max(text_box(shape)[2] for shape in shapes if isinstance(shape, Text)) + MARGIN
     return DrawnNetwork(Scene(width, y, PAPER, tuple(shapes)), lamps)

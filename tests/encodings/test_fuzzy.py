@@ -144,7 +144,7 @@ def test_a_diff_names_each_change():
     selector, bonus, meaning = neurogames.diff("c.yaml", task="space_invaders")
     assert re.fullmatch(r'selector: "always closest.*" has become "always lowest with 0.1".', selector)
     assert bonus == 'bonus: "always fire is hold with 0.1" is gone.'
-    assert meaning == "bonus: present now means above 1, fading by 0.5; it was above 1, fading by 0."
+    assert meaning == "bonus: present now means above 1, fading out at 0.5; it was above 1, fading out at 0."
 
 
 def test_a_class_narrower_than_the_samples_still_counts():

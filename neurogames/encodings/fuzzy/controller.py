@@ -104,8 +104,8 @@ def _class_change(old: FuzzyClass | None, new: FuzzyClass | None) -> str:
 def _meaning(one: FuzzyClass) -> str:
     first, second, *_ = corners = [*map(written, one.corners)]
     if one.shape == "falls":
-        return f"below {first}, fading by {second}"
+        return f"below {first}, fading out at {second}"
     if one.shape == "rises":
-        return f"above {second}, fading by {first}"
+        return f"above {second}, fading out at {first}"
     middle = f"about {second}" if one.shape == "triangle" else f"{second} to {corners[2]}"
-    return f"{middle}, fading by {first} and {corners[-1]}"
+    return f"{middle}, fading out at {first} and {corners[-1]}"
