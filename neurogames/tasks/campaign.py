@@ -15,6 +15,8 @@ from neurogames.tasks.general import DuelTask
 
 _SEATS_FOR_A_WIN = 50
 """A network that loses every game still learns from how many seats it lost by."""
+_CHALLENGES = {"task.episodes": 0, "task.challenges": 16, "task.hall": 1, "task.pairing_episodes": 16}
+"""Against the best so far alone, candidates learn its weaknesses and forget how to beat earlier styles."""
 _DEFAULT = Preset(
     {
         "encoding": "utility",
@@ -23,8 +25,7 @@ _DEFAULT = Preset(
         "validate_every": 10,
         "task.episodes": 8,
     },
-    encodings={"utility": {"task.episodes": 0, "task.challenges": 64}}
-    | {name: {"optimizer": "sep_cma_es"} for name in ("mlp", "rnn")},
+    encodings={"utility": _CHALLENGES} | {name: {"optimizer": "sep_cma_es"} for name in ("mlp", "rnn")},
     optimizers=for_neat({"target_species": 4}),
 )
 
