@@ -2,6 +2,7 @@
 
 import dataclasses
 import math
+import re
 import types
 import typing
 from collections.abc import Mapping
@@ -15,6 +16,8 @@ T = TypeVar("T")
 
 MAX_LIST_ITEMS = 64
 NONE_WORDS = ("", "null", "none", "~")
+QUOTED = r'"(?:[^"]|"")*+"'
+"""A value in double quotes, in which a double quote is written twice."""
 _TYPE_WORDS = {int: "a whole number", float: "a number", bool: "true or false", str: "text"}
 
 
@@ -60,14 +63,23 @@ def make_settings(schema: type[T], *layers: Mapping[str, Any], prefix: str = "")
 
 
 def split_items(text: str) -> list[str]:
-    """Splits at the commas that are outside brackets."""
+    """Splits at the commas that are outside brackets, and outside the quotes of a `key="value"`."""
     items, depth, start = [], 0, 0
-    for position, character in enumerate(text):
-        depth += {"[": 1, "]": -1}.get(character, 0)
-        if character == "," and depth == 0:
-            items.append(text[start:position].strip())
-            start = position + 1
+    for found in re.finditer(rf"=\s*+{QUOTED}|[],[]", text):
+        depth += {"[": 1, "]": -1}.get(found[0], 0)
+        if found[0] == "," and depth == 0:
+            items.append(text[start : found.start()].strip())
+            start = found.end()
     return [*items, text[start:].strip()]
+
+
+def as_item(value: str) -> str:
+    """In quotes if, after `key=`, `split_items` would otherwise cut it or misread what follows."""
+    return '"' + value.replace('"', '""') + '"' if re.search(r'[],["]', value) else value
+
+
+def unquoted(value: str) -> str:
+    return value.strip()[1:-1].replace('""', '"') if re.fullmatch(QUOTED, value.strip()) else value
 
 
 def _parts(hint: Any) -> tuple[type, bool, bool]:

@@ -9,13 +9,13 @@ from neurogames.errors import UserError
 from neurogames.records.files import write_atomically, writing
 from neurogames.records.folder import RunFolder, is_run
 from neurogames.registry import PLAYERS
-from neurogames.settings import NONE_WORDS
+from neurogames.settings import NONE_WORDS, QUOTED, as_item, unquoted
 from neurogames.textfiles import read_text
 
 KEYS = ("opponent", "test_opponent", "driver", "teacher")
 _COPY = re.compile(r"opponents/[0-9a-f]{12}(\.txt)?")
 _EVALUATOR, _FILE = (
-    re.compile(rf"(.*?[:,]\s*{key}\s*=\s*)([^,]*?)(\s*(?:,.*)?)", re.IGNORECASE | re.DOTALL)
+    re.compile(rf"(.*?[:,]\s*{key}\s*=\s*)({QUOTED}|[^,]*?)(\s*(?:,.*)?)", re.IGNORECASE | re.DOTALL)
     for key in ("evaluator", "file")
 )
 
@@ -28,16 +28,16 @@ class Mention(NamedTuple):
     after: str
 
     def of(self, path: object) -> str:
-        return f"{self.before}{path}{self.after}"
+        return f"{self.before}{as_item(str(path)) if self.before else path}{self.after}"
 
 
 def mention(player: str) -> Mention:
     if player.partition(":")[0] not in PLAYERS:
         return Mention("", player, "")
-    if found := _FILE.fullmatch(player):
-        return Mention(*found.groups())
-    found = _EVALUATOR.fullmatch(player)
-    return Mention(*found.groups()) if found and found[2] not in PLAYERS else Mention(player, "", "")
+    found = _FILE.fullmatch(player) or _EVALUATOR.fullmatch(player)
+    if found and (found.re is _FILE or found[2] not in PLAYERS):
+        return Mention(found[1], unquoted(found[2]), found[3])
+    return Mention(player, "", "")
 
 
 def _copy_of(player: str) -> tuple[str, dict[str, bytes]] | None:

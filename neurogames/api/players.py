@@ -8,7 +8,7 @@ from neurogames.api.runs import Run, load
 from neurogames.errors import Notice, UserError, quote, unknown
 from neurogames.records.folder import is_run
 from neurogames.registry import PLAYERS
-from neurogames.settings import make_settings, split_items
+from neurogames.settings import make_settings, split_items, unquoted
 
 if TYPE_CHECKING:
     from neurogames.players import Entrant
@@ -109,7 +109,7 @@ def _options(listed: str) -> dict[str, Any]:
         key, equals, value = item.partition("=")
         if not equals:
             raise UserError(f"a player's settings are written name:key=value, but {quote(item)} has no =.")
-        options[key.strip().lower()] = value
+        options[key.strip().lower()] = unquoted(value)
     return options
 
 

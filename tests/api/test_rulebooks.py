@@ -5,11 +5,13 @@ import pytest
 
 import neurogames
 from neurogames import own_code
+from neurogames.api.opponents import mention
 from neurogames.cli import main
 from neurogames.encodings.rulebooks import SHIPPED
 from neurogames.errors import UserError
 from neurogames.records import bundle
 from neurogames.records.folder import RunFolder
+from neurogames.settings import split_items
 from tests.helpers import code_blocks, contents, without_times
 
 TINY = {"population": 8, "plots": False, "task.validation_episodes": 8, "task.test_episodes": 8}
@@ -38,18 +40,27 @@ def test_a_fuzzy_run_writes_back_a_file_that_plays_as_its_champion(capsys):
         neurogames.evolve(**TINY, init="run", **{"encoding.file": SHIPPED / "space_invaders.yaml"})
 
 
+@pytest.mark.parametrize("path", ["plain/run", "a,b", "rate=1,size=2", "odd[", 'say "a, b"', '"', "C:\\a,b\\"])
+@pytest.mark.parametrize("player", ["uct:calls=9,evaluator=old,horizon=2", "utility:file=old"])
+def test_any_path_can_stand_in_a_players_settings(player, path):
+    moved = mention(player).of(path)
+    assert mention(moved) == mention(player)._replace(path=path)
+    assert len(split_items(moved)) == len(split_items(player))
+
+
 def test_a_utility_run_keeps_every_new_best_and_its_opponent_and_resumes_exactly():
     shutil.copy(SHIPPED / "campaign.xml", "theirs.xml")
+    name = "rate=0.1,size=[2"
     Path("weak.xml").write_text("<ScorerSet/>")
     settings = TINY | {"task": "campaign", "task.opponent": "utility:file=theirs.xml", "task.challenges": 4}
     settings |= {"encoding.file": "weak.xml"}
     whole = neurogames.evolve(**settings, generations=6, out="whole")
-    neurogames.evolve(**settings, generations=3, out="parts")
+    neurogames.evolve(**settings, generations=3, out=name)
     Path("theirs.xml").unlink()
-    parts = neurogames.evolve(resume="parts", generations=6)
+    parts = neurogames.evolve(resume=name, generations=6)
     assert without_times(whole) == without_times(parts)
     assert whole.summary["metrics"] == parts.summary["metrics"]
-    bests, again = ([file.read_text() for file in sorted(Path(run, "bests").iterdir())] for run in ("whole", "parts"))
+    bests, again = ([file.read_text() for file in sorted(Path(run, "bests").iterdir())] for run in ("whole", name))
     assert bests == again
     assert len(bests) == whole.metrics[-1]["new_bests"] > 0
     bundle.unpack(bundle.pack(whole.folder), RunFolder(Path("copy")))
