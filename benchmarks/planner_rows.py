@@ -31,10 +31,17 @@ def _scored(result: dict[str, Any], digits: int = 3) -> str:
     return "{:.{digits}f} ({:.{digits}f} to {:.{digits}f})".format(result["score"], *result["ci95"], digits=digits)
 
 
-def ship_league(row: Row) -> Table:
-    players = *SHIPS, "champion", "one_step", "rotate_and_shoot", "random"
-    header, *lines = cross_table(neurogames.league(*players, task="space_battle", episodes=100))
+def _league(task: str, *players: str) -> Table:
+    header, *lines = cross_table(neurogames.league(*players, task=task, episodes=100))
     return [header, *([place, f"`{name}`", *rest] for place, name, *rest in lines)]
+
+
+def ship_league(row: Row) -> Table:
+    return _league("space_battle", *SHIPS, "champion", "one_step", "rotate_and_shoot", "random")
+
+
+def tactics_league(row: Row) -> Table:
+    return _league("tactics", "online_evolution", "greedy_turn", "uct", "greedy_action")
 
 
 def tails(row: Row) -> Table:
@@ -143,6 +150,7 @@ _PLANNERS = "players/planning/*.py", "players/genes.py"
 _SHIPS = *_PLANNERS, "sims/space_battle/*.py", "players/space_battle.py"
 ROWS = {
     "ship_league": Row(ship_league, sources=(*_SHIPS, "champions/space_battle/*.npz")),
+    "tactics_league": Row(tactics_league, sources=(*_PLANNERS, "players/greedy.py", "sims/tactics/*.py")),
     "tails": Row(tails, sources=_SHIPS),
     "board_planners": Row(boards, sources=_PLANNERS),
     "openspiel": Row(openspiel, sources=_PLANNERS),

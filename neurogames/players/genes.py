@@ -9,6 +9,7 @@ from jax import Array
 from neurogames.players.choosing import draw
 from neurogames.sims import Buttons, Continuous, Discrete, Sim
 from neurogames.sims.boards import BoardGame
+from neurogames.sims.multi_action import MultiActionGame
 
 LEVELS = 3
 """A search among options tries a continuous action at both ends and the middle."""
@@ -24,6 +25,9 @@ def action_of(sim: Sim, seat: int, rules: Any, state: Any, genes: Array) -> Arra
     actions = sim.seats[seat].actions
     if isinstance(sim, BoardGame):
         return sim.action(state.board, (genes * sim.count(state.board)).astype(jnp.int32))
+    if isinstance(sim, MultiActionGame):
+        options = sim.options(rules, state)
+        return options.nth((genes * options.size()).astype(jnp.int32))
     if isinstance(actions, Discrete):
         return draw(sim.legal(rules, state, seat), genes)
     return genes < 0.5 if isinstance(actions, Buttons) else 2 * genes - 1
@@ -40,6 +44,8 @@ def _radices(sim: Sim, seat: int, rules: Any, state: Any) -> list[Any]:
     actions, parts = sim.seats[seat].actions, int(np.prod(gene_shape(sim, seat)))
     if isinstance(sim, BoardGame):
         return [sim.count(state.board)]
+    if isinstance(sim, MultiActionGame):
+        return [sim.options(rules, state).size()]
     if isinstance(actions, Discrete):
         return list(jnp.maximum(sim.legal(rules, state, seat).sum(axis=-1, dtype=jnp.int32), 1).reshape(parts))
     return [2 if isinstance(actions, Buttons) else LEVELS] * parts

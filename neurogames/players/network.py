@@ -13,10 +13,12 @@ from neurogames.keys import quick_uniform
 from neurogames.players.alphabeta import Searcher
 from neurogames.players.choosing import best_legal, draw
 from neurogames.players.contract import Entrant, Player
+from neurogames.players.greedy import Greedy
 from neurogames.players.judges import NetworkJudge
 from neurogames.players.search import Search
 from neurogames.sims import Buttons, Discrete, Sim
 from neurogames.sims.boards import BoardGame
+from neurogames.sims.multi_action import MultiActionGame
 
 JUDGE_OUTPUTS = ("value",)
 
@@ -80,6 +82,8 @@ def network_player(sim: Sim, seat: int, encoding: Encoding, limits: Search | Non
         from neurogames.players.guided import Guided
 
         return Guided(sim, seat, encoding, limits.simulations)
+    if isinstance(sim, MultiActionGame):
+        return Greedy(sim, seat, encoding)
     assert isinstance(sim, BoardGame)
     return Searcher(sim, seat, NetworkJudge(encoding), limits)
 

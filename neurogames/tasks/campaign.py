@@ -6,15 +6,13 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from neurogames.players.playout import Games
 from neurogames.settings import probability, setting
 from neurogames.sims import Sim
 from neurogames.sims.campaign import Campaign, Rules
 from neurogames.tasks.contract import Hire, Preset, Task, for_neat, levels
-from neurogames.tasks.general import DuelTask
+from neurogames.tasks.general import DuelTask, with_margin
 
 _SEATS_FOR_A_WIN = 50
-"""A network that loses every game still learns from how many seats it lost by."""
 _CHALLENGES = {"task.episodes": 0, "task.challenges": 16, "task.hall": 1, "task.pairing_episodes": 16}
 """Against the best so far alone, candidates learn its weaknesses and forget how to beat earlier styles."""
 _DEFAULT = Preset(
@@ -47,10 +45,5 @@ class CampaignTask(DuelTask):
         return Campaign(), levels(*(Rules(np.bool_(swapped), np.float32(self.leak_chance)) for swapped in (0, 1)))
 
     def build(self, hire: Hire) -> Task:
-        task = super().build(hire)
-
-        def fitness(games: Games) -> np.ndarray:
-            return (task.score(games) + games.facts["seat_lead"] / _SEATS_FOR_A_WIN).mean(axis=1)
-
-        contest = task.contest and task.contest._replace(rival_fitness=lambda games: 1 - fitness(games))
-        return replace(task, fitness=fitness, contest=contest, baselines=("random", "populist", "kingmaker"))
+        task = with_margin(super().build(hire), "seat_lead", _SEATS_FOR_A_WIN)
+        return replace(task, baselines=("random", "populist", "kingmaker"))

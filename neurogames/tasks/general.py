@@ -1,7 +1,7 @@
 """Tasks for games of which nothing is known but their rewards."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 import numpy as np
@@ -14,6 +14,7 @@ from neurogames.players.search import ONE_PLY
 from neurogames.players.uniform import Random
 from neurogames.settings import setting
 from neurogames.sims import Sim
+from neurogames.sims.multi_action import MultiActionGame
 from neurogames.tasks.coevolution import TurnTask
 from neurogames.tasks.contract import (
     Contest,
@@ -120,8 +121,9 @@ class DuelTask(TurnTask):
 
     def build(self, hire: Hire) -> Task:
         (sim, levels), schedule = self.game(), self.schedule()
-        search = self.guided_search(sim, ONE_PLY) if self.simulations else None
-        if search:
+        search = ONE_PLY if isinstance(sim, MultiActionGame) else None
+        if self.simulations:
+            search = self.guided_search(sim, ONE_PLY)
             _check_turns(sim, levels)
 
         def stage(opponent: str | None, episodes: int) -> Stage:
@@ -150,3 +152,13 @@ class DuelTask(TurnTask):
             teachers=self.teachers(hire, sim, search),
             contest=schedule and Contest(pairings, schedule, lambda games: 1 - score(games).mean(axis=1)),
         )
+
+
+def with_margin(task: Task, lead: str, for_a_win: float) -> Task:
+    """A duel whose fitness also counts the fact `lead`, so that a network that loses every game still learns."""
+
+    def fitness(games: Games) -> np.ndarray:
+        return (task.score(games) + games.facts[lead] / for_a_win).mean(axis=1)
+
+    contest = task.contest and task.contest._replace(rival_fitness=lambda games: 1 - fitness(games))
+    return replace(task, fitness=fitness, contest=contest)

@@ -93,6 +93,18 @@ def test_a_campaign_order_by_clicks():
         assert "Bribe in Market" in page.evaluate("drawnText")
 
 
+def test_a_unit_is_deployed_by_clicks_and_the_other_side_takes_its_whole_turn():
+    with serving("random", task="tactics", browser=False) as (server, sitting), opened(server.url) as page:
+        reaches(page, "1.0")
+        choices = sitting.frame()["choices"]
+        deployment = next(choice for choice in choices if choice["name"].endswith("on a5"))
+        click(page, sitting, *deployment["path"])
+        reaches(page, "1.1")
+        assert sitting._game.position.state.square[0].tolist().count(36) == 1
+        click(page, sitting, *choices[-1]["path"])
+        page.wait_for_function("() => drawnText.includes('Turn 3: yellow, 5 left')")
+
+
 def test_keys_move_and_fire_the_ship_beside_the_fuzzy_behaviours():
     with serving("fuzzy", task="space_invaders", browser=False) as (server, sitting), opened(server.url) as page:
         reaches(page, "1.0")

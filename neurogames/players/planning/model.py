@@ -12,6 +12,7 @@ from neurogames.keys import nth_key, quick_uniform
 from neurogames.players.alphabeta import Searcher
 from neurogames.players.contract import Player
 from neurogames.players.genes import action_of, gene_shape
+from neurogames.players.greedy import Greedy
 from neurogames.sims import RUNNING, Sim
 from neurogames.sims.boards import stack
 
@@ -132,10 +133,13 @@ class Model:
 
     def _guess(self, world: World, line: Line, seat: int) -> Array:
         evaluator, params = self.evaluators[self.seat], world.params["evaluators"][self.seat]
-        if not isinstance(evaluator, Searcher):
+        if isinstance(evaluator, Greedy):
+            value = evaluator.value(params, world.rules, line.state)
+        elif isinstance(evaluator, Searcher):
+            judge, colour = evaluator.judge, self.seat ^ world.rules.first_seat
+            numbers = judge.facing(params, world.state.board)
+            value, _ = judge.value(numbers, judge.start(params), evaluator.sim, line.state.board, colour)
+        else:
             return self.sim.heuristic(world.rules, line.state, seat) if self.guesses else jnp.float32(0)
-        judge, colour = evaluator.judge, self.seat ^ world.rules.first_seat
-        numbers = judge.facing(params, world.state.board)
-        value, _ = judge.value(numbers, judge.start(params), evaluator.sim, line.state.board, colour)
         below_a_win = jnp.where(self.is_running(world, line), value / (1 + abs(value)), 0.0)
         return below_a_win if seat == self.seat else -below_a_win

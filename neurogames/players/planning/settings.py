@@ -10,19 +10,23 @@ from neurogames.errors import UserError
 from neurogames.players.alphabeta import Searcher
 from neurogames.players.contract import Entrant
 from neurogames.players.genes import gene_shape, most_options
+from neurogames.players.greedy import Greedy
 from neurogames.players.planning.continuous import BoxPlanner, CmaPlanner
 from neurogames.players.planning.evolution import Evolver
 from neurogames.players.planning.model import Model
+from neurogames.players.planning.online_evolution import TurnEvolver
 from neurogames.players.planning.tree import MOST_OPTIONS, TreeSearch
+from neurogames.players.planning.turns import DepthFirst
 from neurogames.players.uniform import Random
 from neurogames.settings import probability, setting
 from neurogames.sims import Continuous, Sim
 from neurogames.sims.boards import BoardGame
 from neurogames.sims.hosted import HostedGame
+from neurogames.sims.multi_action import MultiActionGame
 
 MAX_CALLS, MAX_SIMULATIONS, MAX_STEPS, MAX_CMA_GENES = 10**9, 1_000_000, 10_000, 500
-_POLICY_STEPS = 20
-_TRACED = ("discount", "mutation", "crossover", "exploration", "sigma", "decay")
+_POLICY_STEPS, _TACTICS_ROLLOUT = 20, 4
+_TRACED = ("discount", "mutation", "crossover", "follow_up", "exploration", "sigma", "decay")
 
 
 def _calls(default: int) -> Any:
@@ -58,7 +62,7 @@ class _Planning:
     def build(self, sim: Sim, seat: int, search: Any = None, evaluators: Sequence[Entrant] = ()) -> Entrant:
         """`evaluators` has the evaluator in each seat."""
         players, params = zip(*evaluators or [Random().build(sim, one) for one in range(len(sim.seats))], strict=True)
-        usual = 0 if isinstance(players[seat], Searcher) else self.usual_rollout(sim)
+        usual = 0 if isinstance(players[seat], Searcher | Greedy) else self.usual_rollout(sim)
         planner = self.planner(Model(sim, seat, players, usual if self.rollout is None else self.rollout))
         numbers = {field.name: np.float32(getattr(self, field.name)) for field in fields(self) if field.name in _TRACED}
         return Entrant(planner, numbers | {"calls": np.int32(self.calls), "evaluators": params})
@@ -175,6 +179,54 @@ class Uct(OpenLoop):
 
     def planner(self, model: Model) -> TreeSearch:
         return TreeSearch(model.sim, model.seat, model, 1, "both", self.horizon, self.simulations)
+
+
+@dataclass(frozen=True)
+class TacticsUct(Uct):
+    """Tactics: tree search before each of a turn's five actions, with the game's heuristic where a line ends."""
+
+    calls: int = _calls(1000)
+    exploration: float = setting(0.3, "UCB1's constant, for values scaled to [0, 1]", low=0, high=100)
+
+    def usual_rollout(self, sim: Sim) -> int:
+        return _TACTICS_ROLLOUT
+
+
+@dataclass(frozen=True)
+class GreedyTurn(_Planning):
+    """Tactics: searches whole turns depth first, the most promising actions first, and takes the best."""
+
+    calls: int = setting(5000, "the most actions that it may imagine for a turn", low=1, high=MAX_CALLS)
+    discount: float = _discount(1.0)
+
+    def fits(self, sim: Sim, seat: int) -> bool:
+        return isinstance(sim, MultiActionGame)
+
+    def usual_rollout(self, sim: Sim) -> int:
+        return 0
+
+    def planner(self, model: Model) -> Any:
+        return DepthFirst(self._game(model), model.seat, model)
+
+    def _game(self, model: Model) -> MultiActionGame:
+        if model.rollout:
+            raise UserError("a planner of whole turns judges where its turn ends, so it takes no rollout=.")
+        assert isinstance(model.sim, MultiActionGame)
+        return model.sim
+
+
+@dataclass(frozen=True)
+class OnlineEvolution(GreedyTurn):
+    """Tactics: evolves the actions of a whole turn, with a crossover and a mutation that keep them legal."""
+
+    population: int = _population(10)
+    mutation: float = probability(1.0, "that a child has one action drawn anew")
+    follow_up: float = probability(0.9, "that the action after a mutation is one which the mutation made legal")
+
+    def planner(self, model: Model) -> TurnEvolver:
+        sim = self._game(model)
+        self._afford(self.population * sim.longest_turn, "the first generation")
+        return TurnEvolver(sim, model.seat, model, self.population)
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,33 @@
+"""Winning at tactics. A network judges the state that each action leads to."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import numpy as np
+
+from neurogames.settings import setting
+from neurogames.sims import Sim
+from neurogames.sims.tactics import Rules, Tactics
+from neurogames.sims.tactics.senses import WIN
+from neurogames.tasks.contract import Hire, Preset, Task, game_count, levels, training_games
+from neurogames.tasks.general import DuelTask, presets_of, with_margin
+
+
+@dataclass(frozen=True)
+class TacticsTask(DuelTask):
+    """Destroy the other side's crystals or its army, with five actions a turn and a hand of cards."""
+
+    presets: ClassVar[Mapping[str, Preset]] = presets_of(1_000_000, population=24, validate_every=10)
+
+    opponent: str = setting("greedy_action", "the PLAYER in the other seat")
+    episodes: int = training_games(4)
+    validation_episodes: int = game_count(100, "games on which the champion is chosen")
+    test_episodes: int = game_count(400, "games behind the reported score")
+    max_turns: int = setting(100, "turns, of both sides together, after which a game is drawn", low=1, high=10_000)
+
+    def game(self) -> tuple[Sim, Any]:
+        return Tactics(), levels(*(Rules(np.int32(seat), np.int32(self.max_turns)) for seat in (0, 1)))
+
+    def build(self, hire: Hire) -> Task:
+        return with_margin(super().build(hire), "material_lead", WIN)
