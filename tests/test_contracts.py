@@ -23,7 +23,8 @@ def test_every_sim_is_checked_through_a_task():
 
 @pytest.mark.parametrize("name", PLAYERS.names())
 def test_player(name):
-    settings = PLAYERS.load(name)(**{"games": 3} if name == "rollouts" else {})
+    budgets = {"rollouts": {"games": 3}, "greedy_turn": {"calls": 300}, "online_evolution": {"calls": 300}}
+    settings = PLAYERS.load(name)(**budgets.get(name, {}))
     task = next(task for task in map(build_task, TASKS.names()) if settings.fits(task.sim, task.seat_index))
     testing.check_player(settings.build(task.sim, task.seat_index), level_of(task.test.match.levels, 0), seed=1)
 

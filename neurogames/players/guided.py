@@ -94,5 +94,6 @@ class Guided(Player):
         return Advice(found.action, found.action_weights, best)
 
     def act(self, params: Any, memory: Array, rules: Any, state: Any, key: Array) -> tuple[Array, Array]:
+        state = self.sim.determinize(rules, state, self.seat, key)
         rules, state = jax.tree.map(lambda leaf: jnp.asarray(leaf)[None], (rules, state))
         return self.advise(params, rules, state, key).action[0], memory + self.simulations

@@ -68,7 +68,7 @@ def test_a_planner_finds_the_best_short_turn_and_keeps_a_long_one_legal_and_with
 
 
 @pytest.mark.parametrize(
-    ("player", "cause"), [("online_evolution:calls=9", "the first generation"), ("greedy_turn:rollout=3", "no rollout")]
+    ("player", "cause"), [("online_evolution:calls=9", "the first generation"), ("greedy_turn:rollout=3", "at most 0")]
 )
 def test_settings_that_cannot_work_are_refused(player, cause):
     with pytest.raises(UserError, match=cause):

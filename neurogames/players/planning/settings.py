@@ -197,6 +197,7 @@ class GreedyTurn(_Planning):
     """Tactics: searches whole turns depth first, the most promising actions first, and takes the best."""
 
     calls: int = setting(5000, "the most actions that it may imagine for a turn", low=1, high=MAX_CALLS)
+    rollout: int | None = setting(0, "none, since a plan is judged where its turn ends", low=0, high=0)
     discount: float = _discount(1.0)
 
     def fits(self, sim: Sim, seat: int) -> bool:
@@ -206,13 +207,8 @@ class GreedyTurn(_Planning):
         return 0
 
     def planner(self, model: Model) -> Any:
-        return DepthFirst(self._game(model), model.seat, model)
-
-    def _game(self, model: Model) -> MultiActionGame:
-        if model.rollout:
-            raise UserError("a planner of whole turns judges where its turn ends, so it takes no rollout=.")
         assert isinstance(model.sim, MultiActionGame)
-        return model.sim
+        return DepthFirst(model.sim, model.seat, model)
 
 
 @dataclass(frozen=True)
@@ -224,9 +220,9 @@ class OnlineEvolution(GreedyTurn):
     follow_up: float = probability(0.9, "that the action after a mutation is one which the mutation made legal")
 
     def planner(self, model: Model) -> TurnEvolver:
-        sim = self._game(model)
-        self._afford(self.population * sim.longest_turn, "the first generation")
-        return TurnEvolver(sim, model.seat, model, self.population)
+        assert isinstance(model.sim, MultiActionGame)
+        self._afford(self.population * model.sim.longest_turn, "the first generation")
+        return TurnEvolver(model.sim, model.seat, model, self.population)
 
 
 @dataclass(frozen=True)
