@@ -109,8 +109,10 @@ def _analyse(members: list[Any], target: float | None) -> tuple[dict[str, Any], 
     failures = []
     for method, run, shown, cause in members:
         try:
-            if (summary := run.summary) is None or not (rows := run.metrics):
+            if (summary := run.summary) is None:
                 raise UserError(cause or "it has not ended")
+            if not (rows := run.metrics):
+                raise UserError(f"its {run.folder.metrics.name} is missing or empty, so it has no curve")
             if any(other.summary["seed"] == summary["seed"] for other in groups[method]):
                 raise UserError("it repeats the method and seed of another run")
             budget = run.config.run.steps if summary.get("solved") else None

@@ -123,6 +123,14 @@ def test_runs_that_are_not_comparable_are_said_to_be_so(change, objection):
     assert "not comparable" in result["pairs"][0]["verdict"]
 
 
+def test_a_run_that_has_lost_its_log_is_not_called_unfinished():
+    whole, stripped = (neurogames.evolve(**SWEEP, seed=seed) for seed in (0, 1))
+    stripped.folder.metrics.unlink()
+    (failure,) = neurogames.compare(whole, stripped)["failures"]
+    assert failure["run"] == str(stripped.path)
+    assert "metrics.jsonl is missing" in failure["cause"]
+
+
 def test_verdicts_and_the_cost_of_reaching_a_score():
     def records(scores):
         summary = {"task": "t", "score_name": "", "episodes": 1, "baselines": {}, "rules_version": 1, "seed": 0}
