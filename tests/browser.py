@@ -39,3 +39,8 @@ def opened(place):
 
 def pixels(page, canvas):
     return page.locator(canvas).evaluate("canvas => canvas.toDataURL()")
+
+
+def draws(page, text):
+    """A canvas is painted on the animation frame after its scene has come, so this waits."""
+    page.wait_for_function("text => drawnText.includes(text)", arg=text)

@@ -8,7 +8,7 @@ from neurogames.api.playing import serving
 from neurogames.sims.boards.checkers import Checkers
 from neurogames.sims.boards.drawing import centre
 from neurogames.tasks.checkers import CheckersTask
-from tests.browser import needs_browser, opened, pixels
+from tests.browser import draws, needs_browser, opened, pixels
 
 pytestmark = needs_browser
 expect.set_options(timeout=60_000)
@@ -90,7 +90,7 @@ def test_a_campaign_order_by_clicks():
         (order,) = (choice for choice in sitting.frame()["choices"] if choice["name"] == "Bribe market")
         click(page, sitting, *order["path"])
         reaches(page, "1.1")
-        assert "Bribe in Market" in page.evaluate("drawnText")
+        draws(page, "Bribe in Market")
 
 
 def test_a_unit_is_deployed_by_clicks_and_the_other_side_takes_its_whole_turn():
@@ -102,7 +102,7 @@ def test_a_unit_is_deployed_by_clicks_and_the_other_side_takes_its_whole_turn():
         reaches(page, "1.1")
         assert sitting._game.position.state.square[0].tolist().count(36) == 1
         click(page, sitting, *choices[-1]["path"])
-        page.wait_for_function("() => drawnText.includes('Turn 3: yellow, 5 left')")
+        draws(page, "Turn 3: yellow, 5 left")
 
 
 def test_keys_move_and_fire_the_ship_beside_the_fuzzy_behaviours():
@@ -115,4 +115,4 @@ def test_keys_move_and_fire_the_ship_beside_the_fuzzy_behaviours():
         state = sitting._game.position.state
         assert state.fired > 0
         assert state.ship != start
-        assert "shelter" in page.evaluate("drawnText")
+        draws(page, "shelter")

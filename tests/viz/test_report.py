@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 import neurogames
 from neurogames.api.evolving import Observer
 from neurogames.sims.xor import Xor
-from tests.browser import needs_browser, opened, pixels
+from tests.browser import draws, needs_browser, opened, pixels
 from tests.helpers import SMALL
 
 HOSTILE = "<script>x</script>"
@@ -53,7 +53,7 @@ def test_a_run_and_an_input_named_like_a_script_show_as_text(monkeypatch):
     monkeypatch.setattr(Xor, "seats", (dataclasses.replace(seat, features=(HOSTILE, "$b^$")),))
     run = neurogames.evolve(task="xor", generations=3, out=HOSTILE)
     with opened(run.path / "report.html") as page:
-        assert HOSTILE in page.evaluate("() => window.drawnText")
+        draws(page, HOSTILE)
         assert HOSTILE in page.inner_text("main")
         assert page.locator("script").count() == 2
 
