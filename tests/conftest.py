@@ -45,7 +45,7 @@ def _in_an_empty_folder(tmp_path, monkeypatch):
 def _short_replays():
     """Drawing the usual 300 frames would take a tenth of the tests' time."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("neurogames.api.pictures.MOST_FRAMES", 25)
+        patch.setattr("neurogames.api.pictures.MOST_FRAMES", 12)
         yield
 
 

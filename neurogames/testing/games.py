@@ -21,17 +21,18 @@ from neurogames.tasks import Task
 from neurogames.testing.trees import layout, same
 
 MOST_STEPS = 100_000
+# A jitted bound method would be traced again for each player that is checked.
+_open, _turn, _is_running = (jax.jit(step, static_argnums=0) for step in (Table.open, Table.turn, Table.is_running))
 
 
 def _random_game(sim: Sim, rules: Any, seed: int) -> list[Any]:
     table = Table(sim, tuple(Random().build(sim, seat).player for seat in range(len(sim.seats))))
     params = ((),) * len(sim.seats)
     dice = table.dice(jax.random.key(seed))
-    turn, is_running = jax.jit(table.turn), jax.jit(table.is_running)
-    positions = [jax.jit(table.open)(rules, params, dice)]
-    while is_running(rules, positions[-1]):
+    positions = [_open(table, rules, params, dice)]
+    while _is_running(table, rules, positions[-1]):
         assert len(positions) <= MOST_STEPS, f"a game of random moves was still running after {MOST_STEPS:,} steps"
-        positions.append(turn(rules, params, dice, positions[-1]))
+        positions.append(_turn(table, rules, params, dice, positions[-1]))
     return [position.state for position in positions]
 
 
@@ -81,10 +82,10 @@ def check_player(entrant: Entrant, rules: Any, seed: int = 0) -> None:
     player, params = entrant
     sim, seat = player.sim, player.sim.seats[player.seat]
     rules = jax.tree.map(jnp.asarray, rules)
-    act, legal = jax.jit(player.act), jax.jit(sim.legal, static_argnums=2)
+    act, to_move, legal = jax.jit(player.act), jax.jit(sim.to_move), jax.jit(sim.legal, static_argnums=2)
     memory = player.start(params, jax.random.key(seed))
     for step, state in enumerate(_random_game(sim, rules, seed)[:-1]):
-        if not sim.to_move(rules, state)[player.seat]:
+        if not np.asarray(to_move(rules, state))[player.seat]:
             continue
         key = jax.random.key(seed + step)
         action, remembered = act(params, memory, rules, state, key)
