@@ -76,6 +76,28 @@ SEARCHES = {
     "shoot_nearest": Search(
         {"gain": (1.0, 60.0), "aim": (0.05, 2.0), "cover": (0.0, 1.0)}, [{"task": "space_invaders"}], 100, 8
     ),
+    "kiter": Search(
+        {"melee_room": (0, 120), "ranged_room": (0, 300)},
+        [
+            {"task": "skirmish", "task.opponent": opponent, "task.units": units}
+            for opponent in ("nokav", "attack_closest")
+            for units in (8, 16)
+        ],
+        episodes=200,
+        generations=10,
+    ),
+    "hunter": Search(
+        {
+            "speed": (0.0, 1.0),
+            "firing_speed": (-1.0, 1.0),
+            "aim": (0.0, 1.0),
+            "loyalty": (0.0, 0.2),
+            "swerve": (0.4, 1.0),
+        },
+        [{"task": "nero_battle", "task.opponent": opponent, "task.robots": 16} for opponent in ("untrained", "hunter")],
+        episodes=8,
+        generations=10,
+    ),
     "populist": Search(
         _CAMPAIGN | dict.fromkeys(("raise_funds", "expose"), (0.0, 3.0)), [{"task": "campaign"}], 200, 10
     ),

@@ -16,12 +16,12 @@ KEYS = ("opponent", "test_opponent", "driver", "teacher")
 _COPY = re.compile(r"opponents/[0-9a-f]{12}(\.txt)?")
 _EVALUATOR, _FILE = (
     re.compile(rf"(.*?[:,]\s*{key}\s*=\s*)({QUOTED}|[^,]*?)(\s*(?:,.*)?)", re.IGNORECASE | re.DOTALL)
-    for key in ("evaluator", "file")
+    for key in ("(?:evaluator|start)", "file")
 )
 
 
 class Mention(NamedTuple):
-    """A PLAYER, cut where it may name a run, in all of it or its `evaluator=`; or a file, in its `file=`."""
+    """A PLAYER, cut where it may name a run, in all of it, its `evaluator=` or `start=`; or a file, in its `file=`."""
 
     before: str
     path: str

@@ -54,6 +54,8 @@ def hire(player: str, sim: "Sim", seat: int, search: "Search | None" = None) -> 
         raise UserError(f"{name} cannot play the {sim.seats[seat].name} seat of {sim.name}. Choices: {able}.")
     if hasattr(settings, "evaluator"):
         return settings.build(sim, seat, search, _in_every_seat(settings.evaluator, sim, seat))
+    if hasattr(settings, "start"):
+        return settings.build(sim, seat, hire(settings.start, sim, seat))
     return settings.build(sim, seat, search) if hasattr(settings, "depth") else settings.build(sim, seat)
 
 

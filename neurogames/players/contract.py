@@ -30,6 +30,15 @@ class Player(ABC):
         """Whether a game takes it a millisecond or more, so that it pays to hand games out to the cores."""
         return False
 
+    @property
+    def learns(self) -> bool:
+        """Whether it takes something from one game into the next, so that its games are played in a series."""
+        return False
+
+    def learned(self, params: Any, memory: Any) -> Any:
+        """Its params for the next game, from its memory at the end of one."""
+        return params
+
     def uses_luck(self, params: Any) -> bool:
         """Whether its games differ by themselves. Against one that does not, a task varies the opening."""
         return True

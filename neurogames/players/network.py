@@ -43,8 +43,11 @@ class Chooser(Player):
     def start(self, params: Any, key: Array) -> Any:
         return self.encoding.start(params, self.sim.seats[self.seat].unit_shape)
 
+    def outputs(self, params: Any, memory: Any, features: Array) -> tuple[Array, Any]:
+        return self.encoding.apply(params, memory, features)
+
     def act(self, params: Any, memory: Any, rules: Any, state: Any, key: Array) -> tuple[Array, Any]:
-        outputs, memory = self.encoding.apply(params, memory, self.sim.observe(rules, state, self.seat))
+        outputs, memory = self.outputs(params, memory, self.sim.observe(rules, state, self.seat))
         if self.encoding.draws:
             return draw(outputs * self.sim.legal(rules, state, self.seat), quick_uniform(key)), memory
         if isinstance(self.sim.seats[self.seat].actions, Discrete):

@@ -120,13 +120,15 @@ class Table:
         ending = self.sim.ending(rules, position.state)
         return Games(position.steps, ending, position.returns, facts, sum(counted) if counted else None)
 
-    def play(self, rules: Any, params: tuple[Any, ...], dice: Dice) -> Games:
-        last = lax.while_loop(
+    def last_position(self, rules: Any, params: tuple[Any, ...], dice: Dice) -> Position:
+        return lax.while_loop(
             lambda position: self.is_running(rules, position),
             lambda position: self.turn(rules, params, dice, position),
             self.open(rules, params, dice),
         )
-        return self.close(rules, last)
+
+    def play(self, rules: Any, params: tuple[Any, ...], dice: Dice) -> Games:
+        return self.close(rules, self.last_position(rules, params, dice))
 
 
 def _bound(player: Player, params: Any, rules: Any, state: Any, key: Array) -> Callable[[Any], Any]:

@@ -15,6 +15,7 @@ from neurogames.players.playout import Games
 from neurogames.players.search import Search
 from neurogames.settings import setting
 from neurogames.sims import Seat, Sim
+from neurogames.sims.drill import DrillGame
 
 MAX_EPISODES = 1_000_000
 
@@ -60,6 +61,14 @@ class Ladder(NamedTuple):
     is_passed: Callable[[Games], bool]
 
 
+class Drill(NamedTuple):
+    """One game without end, for a learner that replaces its units as it goes on."""
+
+    sim: DrillGame
+    rules: Any
+    sliders: np.ndarray  # the weight of each of the sim's measures
+
+
 Trial = Callable[[int, Stage], Games]
 """Plays one candidate of the generation, given by its index, on a stage."""
 
@@ -81,6 +90,7 @@ class Task:
     solver: Callable[[Games, Trial], int | None] | None = None  # the candidate that passes the success test
     contest: Contest | None = None
     pairings: Stage | None = None  # training games with both seats open, for a learner that plays itself
+    drill: Drill | None = None
     teachers: tuple[Entrant, ...] = ()  # one for each seat, for a learner that starts by imitation
     warm_up: tuple[int, Stage] | None = None  # so many first generations train on this stage
     ladder: Ladder | None = None  # in place of `training`

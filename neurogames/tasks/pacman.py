@@ -11,6 +11,7 @@ from neurogames.players.playout import Games, Watcher
 from neurogames.settings import setting
 from neurogames.sims.pacman import GHOST_SEAT, MAZES, PACMAN_SEAT, Pacman, load_maze, make_rules
 from neurogames.sims.pacman.game import CAUGHT
+from neurogames.sims.pacman.interest import GhostVisits, interest, performance
 from neurogames.tasks.coevolution import TwoPlayerTask
 from neurogames.tasks.contract import (
     Contest,
@@ -24,7 +25,6 @@ from neurogames.tasks.contract import (
     game_count,
     levels,
 )
-from neurogames.tasks.interest import GhostVisits, interest, performance
 
 OPENING_TICKS = 20
 """Random ticks at the start, against an opponent that would otherwise play one game over and over."""

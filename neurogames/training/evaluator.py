@@ -6,7 +6,7 @@ import jax
 import numpy as np
 from jax import Array
 
-from neurogames.arena import play
+from neurogames.arena import play, play_series
 from neurogames.arena.kernel import forget_programs
 from neurogames.encodings import Encoding, Genomes, Space
 from neurogames.keys import Stream, stream_key
@@ -129,6 +129,8 @@ def effort(*played: Games) -> dict[str, Any]:
 
 
 def _play_alone(stage: Stage, entrant: Entrant, key: Array) -> Games:
+    if entrant.player.learns:
+        return play_series(stage.match, entrant, key, range(stage.episodes))[0]
     alone = jax.tree.map(lambda leaf: np.asarray(leaf)[None], entrant.params)
     return play(stage.match, entrant.player, alone, key, stage.episodes)
 

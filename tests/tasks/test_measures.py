@@ -10,9 +10,9 @@ import neurogames
 from neurogames.api.players import hire
 from neurogames.arena import play, replay
 from neurogames.players.playout import Games
+from neurogames.sims.pacman.interest import interest, performance
 from neurogames.tasks.contract import levels
 from neurogames.tasks.double_pole import grid_starts
-from neurogames.tasks.interest import interest, performance
 from tests.helpers import build_task
 
 

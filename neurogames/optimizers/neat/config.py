@@ -7,7 +7,7 @@ import neat
 
 from neurogames.encodings.neat import GraphSpace
 from neurogames.errors import UserError
-from neurogames.optimizers.neat.settings import StockNeat
+from neurogames.optimizers.neat.settings import Breeding, StockNeat
 
 MOST_FULL_LINKS = 256
 """With more possible links than this, an `auto` start is sparse and has this many, or 8 an output."""
@@ -30,6 +30,10 @@ def check(settings: StockNeat, population: int) -> None:
     room = max(settings.elitism + 1, settings.min_species_size, 2)
     if population < room:
         raise UserError(f"population must be at least {room}, to leave NEAT room for offspring.")
+    check_ranges(settings)
+
+
+def check_ranges(settings: Breeding) -> None:
     for attribute in ("weight", "bias", "response"):
         if getattr(settings, f"{attribute}_min_value") > getattr(settings, f"{attribute}_max_value"):
             raise UserError(f"optimizer.{attribute}_min_value is above optimizer.{attribute}_max_value.")
@@ -37,7 +41,7 @@ def check(settings: StockNeat, population: int) -> None:
 
 def make_config(settings: StockNeat, space: GraphSpace, population: int, classes: tuple[Any, Any, Any]) -> Any:
     """A fresh Config for the genome, reproduction and species-set `classes`. It holds counters: never share it."""
-    values = {name: str(value) for name, value in asdict(settings).items() if value is not None}
+    values = _as_text(settings)
     config = neat.Config.__new__(neat.Config)
     config.genome_type, config.reproduction_type, config.species_set_type = classes
     config.stagnation_type = neat.DefaultStagnation
@@ -49,11 +53,19 @@ def make_config(settings: StockNeat, space: GraphSpace, population: int, classes
     for section, keys in SECTION_KEYS.items():
         parsed = getattr(config, f"{section}_type").parse_config({key: values[key] for key in keys if key in values})
         setattr(config, f"{section}_config", parsed)
-    config.genome_config = config.genome_type.parse_config(values | _network_keys(settings, space))
+    config.genome_config = genome_config(settings, space, config.genome_type)
     return config
 
 
-def _network_keys(settings: StockNeat, space: GraphSpace) -> dict[str, str]:
+def genome_config(settings: Breeding, space: GraphSpace, genome_class: Any) -> Any:
+    return genome_class.parse_config(_as_text(settings) | _network_keys(settings, space))
+
+
+def _as_text(settings: Breeding) -> dict[str, str]:
+    return {name: str(value) for name, value in asdict(settings).items() if value is not None}
+
+
+def _network_keys(settings: Breeding, space: GraphSpace) -> dict[str, str]:
     scheme, fraction = settings.initial_connection, settings.connection_fraction
     if scheme == "auto":
         fraction = min(1.0, max(MOST_FULL_LINKS / space.outputs, 8) / space.inputs)

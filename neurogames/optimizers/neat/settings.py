@@ -33,24 +33,15 @@ def _distribution(doc: str) -> Any:
 
 
 @dataclass(frozen=True)
-class StockNeat:
-    """NEAT with neat-python's own genome and reproduction: slow, and the reference."""
+class Breeding:
+    """What every kind of NEAT has."""
 
     kind: ClassVar[str] = "graph"
-
-    config: str | None = setting(None, "a neat-python INI file to take these settings from")
 
     target_species: int = setting(8, "the threshold moves towards this many species; 0 fixes it", low=0, high=100)
     compatibility_threshold: float = _size(3.0, "genomes nearer than this share a species")
     compatibility_disjoint_coefficient: float = _size(1.0, "c2 in the distance")
     compatibility_weight_coefficient: float = _size(0.4, "c3 in the distance")
-    species_fitness_func: str = setting(
-        "max", "what counts as a species' progress", choices=("max", "mean", "min", "median", "median2")
-    )
-    max_stagnation: int = setting(15, "generations without progress before a species ends", low=1)
-    species_elitism: int = setting(2, "this many of the best species never end", low=1)
-    elitism: int = setting(1, "members of each species that are copied unchanged", low=0)
-    min_species_size: int = setting(1, "fewest offspring of a species", low=1)
     survival_threshold: float = probability(0.2, "share of each species that breeds")
 
     initial_connection: str = setting("auto", "auto is full, or sparse for wide inputs", choices=CONNECTIONS)
@@ -61,7 +52,6 @@ class StockNeat:
     node_add_prob: float = probability(0.05, "chance that a child gains a node")
     node_delete_prob: float = probability(0.02, "chance that a child loses a node")
     single_structural_mutation: bool = setting(False, "at most one of those four for each child")
-    structural_mutation_surer: bool = setting(False, "stock classes only: retry a failed structural mutation")
     enabled_default: str = setting("true", "state of a new link", choices=("true", "false", "random"))
     enabled_mutate_rate: float = probability(0.01, "chance that a link's state is redrawn")
     enabled_rate_to_true_add: float = probability(0.0, "added to that for a disabled link")
@@ -98,6 +88,32 @@ class StockNeat:
     response_min_value: float = _number(-30.0, "lowest response")
     response_max_value: float = _number(30.0, "highest response")
 
+
+@dataclass(frozen=True)
+class ArrayBreeding(Breeding):
+    """And those that use our operators."""
+
+    compatibility_excess_coefficient: float | None = setting(None, "c1; c2 if unset", low=0, high=_BIG)
+    genome_mutate_prob: float = probability(1.0, "chance that a child's weights and biases mutate at all")
+    crossover_prob: float = probability(0.75, "chance that a child has two parents")
+    interspecies_prob: float = probability(0.001, "chance that the second parent is of any species")
+
+
+@dataclass(frozen=True)
+class StockNeat(Breeding):
+    """NEAT with neat-python's own genome and reproduction: slow, and the reference."""
+
+    config: str | None = setting(None, "a neat-python INI file to take these settings from")
+
+    species_fitness_func: str = setting(
+        "max", "what counts as a species' progress", choices=("max", "mean", "min", "median", "median2")
+    )
+    max_stagnation: int = setting(15, "generations without progress before a species ends", low=1)
+    species_elitism: int = setting(2, "this many of the best species never end", low=1)
+    elitism: int = setting(1, "members of each species that are copied unchanged", low=0)
+    min_species_size: int = setting(1, "fewest offspring of a species", low=1)
+    structural_mutation_surer: bool = setting(False, "stock classes only: retry a failed structural mutation")
+
     @staticmethod
     def from_file(path: str) -> tuple[dict[str, Any], tuple[int | None, int | None]]:
         """The settings that `optimizer.config` stands for, and the inputs and outputs that it expects."""
@@ -112,13 +128,9 @@ class StockNeat:
 
 
 @dataclass(frozen=True)
-class FastNeat(StockNeat):
+class FastNeat(ArrayBreeding, StockNeat):
     """NEAT as in the 2002 paper, on arrays that hold the whole population."""
 
-    compatibility_excess_coefficient: float | None = setting(None, "c1; c2 if unset", low=0, high=_BIG)
-    genome_mutate_prob: float = probability(1.0, "chance that a child's weights and biases mutate at all")
-    crossover_prob: float = probability(0.75, "chance that a child has two parents")
-    interspecies_prob: float = probability(0.001, "chance that the second parent is of any species")
     elitism_species_size: int = setting(6, "smaller species get no elites, unless they hold the best", low=1)
 
     def build(self, space: GraphSpace, population: int) -> Optimizer:

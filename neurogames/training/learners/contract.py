@@ -93,14 +93,21 @@ class PointLearner(ABC):
         return self.space.genomes(np.asarray(state.point)[None])
 
     def pack(self, state: Any) -> dict[str, Any]:
-        return {name: np.asarray(leaf) for name, leaf in _named(state).items()}
+        return packed_tree(state)
 
     def unpack(self, packed: dict[str, Any]) -> Any:
-        fresh = self.init(None)
-        for name, leaf in _named(fresh).items():
-            if (packed[name].shape, packed[name].dtype) != (leaf.shape, leaf.dtype):
-                raise ValueError(f"{name} has another shape or type than this learner's")
-        return jax.tree.unflatten(jax.tree.structure(fresh), [packed[name] for name in _named(fresh)])
+        return unpacked_tree(packed, self.init(None))
+
+
+def packed_tree(tree: Any) -> dict[str, Any]:
+    return {name: np.asarray(leaf) for name, leaf in _named(tree).items()}
+
+
+def unpacked_tree(packed: dict[str, Any], like: Any) -> Any:
+    for name, leaf in _named(like).items():
+        if (packed[name].shape, packed[name].dtype) != (leaf.shape, leaf.dtype):
+            raise ValueError(f"{name} has another shape or type than this learner's")
+    return jax.tree.unflatten(jax.tree.structure(like), [packed[name] for name in _named(like)])
 
 
 def _named(state: Any) -> dict[str, Any]:

@@ -1,13 +1,14 @@
 """Yannakakis and Hallam's measures of a Pac-Man opponent: how well it plays, and how interesting it is."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 from jax.scipy.special import xlogy
 
-from neurogames.sims.pacman import Rules, State
+from neurogames.sims.pacman.state import Cell, Rules, State
 
 GAMES_PER_SET = 50
 SHORTEST_GAME_SHARE = 30 / 300
@@ -24,17 +25,23 @@ class GhostVisits:
         return jnp.zeros(state.pellets.shape, jnp.int32)
 
     def update(self, rules: Rules, visits: Array, state: State) -> Array:
-        just_moved = 1 - (state.tick & 1)
-        for x, y in zip(state.ghosts.x, state.ghosts.y, strict=True):
-            count = lax.dynamic_slice(visits, (y, x), (1, 1))
-            visits = lax.dynamic_update_slice(visits, count + just_moved, (y, x))
-        return visits
+        return visited(visits, state.ghosts, 1 - (state.tick & 1))
 
     def facts(self, rules: Rules, visits: Array) -> dict[str, Array]:
-        counts = visits.astype(jnp.float32)
-        total = counts.sum()
-        relative_entropy = 1 - xlogy(counts, counts).sum() / xlogy(total, total)
-        return {"entropy": jnp.where(total > 1, relative_entropy, 0.0)}
+        return {"entropy": entropy_of(visits)}
+
+
+def visited(visits: Array, ghosts: Cell, times: Array | int = 1) -> Array:
+    for x, y in zip(ghosts.x, ghosts.y, strict=True):
+        visits = lax.dynamic_update_slice(visits, lax.dynamic_slice(visits, (y, x), (1, 1)) + times, (y, x))
+    return visits
+
+
+def entropy_of(visits: Array) -> Array:
+    """As a share of the most that so many visits could have."""
+    counts = visits.astype(jnp.float32)
+    total = counts.sum()
+    return jnp.where(total > 1, 1 - xlogy(counts, counts).sum() / xlogy(total, total), 0.0)
 
 
 def interest(kill_ticks: np.ndarray, entropy: np.ndarray, max_ticks: int) -> dict[str, np.ndarray]:
@@ -44,20 +51,20 @@ def interest(kill_ticks: np.ndarray, entropy: np.ndarray, max_ticks: int) -> dic
     taken over sets of about 50 and averaged.
     """
     sets = np.array_split(np.arange(kill_ticks.shape[1]), max(kill_ticks.shape[1] // GAMES_PER_SET, 1))
-    of_sets = [_parts(kill_ticks[:, games], entropy[:, games], max_ticks) for games in sets]
-    parts = {name: np.mean([one[name] for one in of_sets], axis=0) for name in WEIGHTS}
-    total = np.average([parts[name] for name in WEIGHTS], axis=0, weights=list(WEIGHTS.values()))
-    return {"interest": total, **parts}
+    of_sets = [interest_of_set(kill_ticks[:, games], entropy[:, games].astype(float), max_ticks) for games in sets]
+    return {name: np.mean([one[name] for one in of_sets], axis=0) for name in of_sets[0]}
 
 
-def _parts(kill_ticks: np.ndarray, entropy: np.ndarray, max_ticks: int) -> dict[str, np.ndarray]:
+def interest_of_set(kill_ticks: Any, entropy: Any, max_ticks: Any) -> dict[str, Any]:
+    """Along the last axis, in NumPy or in compiled code."""
     # The paper's sample variance and its upper bound share the factor N / (N - 1).
     most_variance = (max_ticks * (1 - SHORTEST_GAME_SHARE)) ** 2 / 4
-    return {
-        "challenge": (1 - kill_ticks.mean(axis=1) / kill_ticks.max(axis=1)) ** CHALLENGE_POWER,
-        "behaviour_diversity": np.minimum(kill_ticks.var(axis=1) / most_variance, 1),
-        "spatial_diversity": (entropy.astype(float) ** ENTROPY_POWER).mean(axis=1),
+    parts = {
+        "challenge": (1 - kill_ticks.mean(axis=-1) / kill_ticks.max(axis=-1)).clip(min=0) ** CHALLENGE_POWER,
+        "behaviour_diversity": (kill_ticks.var(axis=-1) / most_variance).clip(max=1),
+        "spatial_diversity": (entropy**ENTROPY_POWER).mean(axis=-1),
     }
+    return {"interest": sum(WEIGHTS[name] * part for name, part in parts.items()) / sum(WEIGHTS.values()), **parts}
 
 
 def performance(caught_share: float, eaten_share: float) -> float:

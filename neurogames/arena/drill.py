@@ -1,0 +1,80 @@
+"""A game without end whose units each have a network, and the record of how each has done in its lives."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple
+
+import jax
+import jax.numpy as jnp
+from jax import Array, lax
+
+from neurogames.encodings import Encoding
+from neurogames.keys import nth_key
+from neurogames.players.crowd import Crowd
+from neurogames.players.playout import Position, Table
+from neurogames.sims.drill import DrillGame
+
+
+class Records(NamedTuple):
+    """Each starts with [units]. All are zero for a unit that is newly born."""
+
+    age: Any  # steps since then
+    lives: Any  # that have ended
+    means: Any  # [units, sliders]: of the measures in those lives, the later ones counting for more
+    steps: Any  # of this life
+    sums: Any  # [units, sliders]: of the measures in this life
+
+
+@dataclass(frozen=True)
+class _Recorder:
+    sim: DrillGame
+    memory: int  # a life counts for at least one in so many
+
+    def start(self, rules: Any, state: Any) -> Records:
+        nothing = jnp.zeros_like(self.sim.measures(rules, state))
+        none = jnp.zeros(len(nothing), jnp.int32)
+        return Records(none, none, nothing, none, nothing)
+
+    def update(self, rules: Any, notes: Records, state: Any) -> Records:
+        ends, sums, steps = (
+            self.sim.is_spent(rules, state),
+            notes.sums + self.sim.measures(rules, state),
+            notes.steps + 1,
+        )
+        share = ends / jnp.minimum(notes.lives + 1, self.memory)
+        means = notes.means + share[:, None] * (sums / steps[:, None] - notes.means)
+        return Records(notes.age + 1, notes.lives + ends, means, steps * ~ends, sums * ~ends[:, None])
+
+    def facts(self, rules: Any, notes: Records) -> dict[str, Array]:
+        return {}
+
+
+@dataclass(frozen=True)
+class DrillGround:
+    """`params` are stacked over the units. While their shapes stay the same, nothing is compiled again."""
+
+    sim: DrillGame
+    encoding: Encoding
+    memory: int
+
+    @property
+    def _table(self) -> Table:
+        return Table(self.sim, (Crowd(self.sim, 0, self.encoding),), _Recorder(self.sim, self.memory))
+
+    @partial(jax.jit, static_argnums=0)
+    def open(self, rules: Any, params: Any, key: Array) -> Position:
+        return self._table.open(rules, (params,), self._table.dice(key))
+
+    @partial(jax.jit, static_argnums=0)
+    def go_on(self, rules: Any, params: Any, key: Array, position: Position, steps: Any, born: Any) -> Position:
+        """So many steps later. First the units that are marked as `born` start anew, with no memory and no record."""
+        table, dice = self._table, self._table.dice(key)
+
+        def of_the_born(new: Array, old: Array) -> Array:
+            return jnp.where(born.reshape(-1, *[1] * (old.ndim - 1)), new, old)
+
+        fresh = table.open(rules, (params,), dice)
+        memories, notes = jax.tree.map(of_the_born, (fresh.memories, fresh.notes), (position.memories, position.notes))
+        state = self.sim.renewed(rules, position.state, born, nth_key(dice.opening, position.steps + 1))
+        position = position._replace(state=state, memories=memories, notes=notes)
+        return lax.fori_loop(0, steps, lambda _, now: table.turn(rules, (params,), dice, now), position)

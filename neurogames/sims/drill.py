@@ -1,0 +1,30 @@
+"""Games in which a seat's units live one life after another, so that they can evolve while the game goes on."""
+
+from abc import abstractmethod
+from typing import Any, ClassVar, Self
+
+from jax import Array
+
+from neurogames.sims.contract import Sim
+
+
+class DrillGame(Sim):
+    """All of this is about the units of the first seat. `advance` gives a unit that is spent its next life."""
+
+    sliders: ClassVar[tuple[str, ...]]
+    """The names of the measures, on which a trainer puts weights."""
+
+    @abstractmethod
+    def with_units(self, units: int) -> Self: ...
+
+    @abstractmethod
+    def measures(self, rules: Any, state: Any) -> Array:
+        """How each unit did in the step that led to the state, float32 [units, sliders]."""
+
+    @abstractmethod
+    def is_spent(self, rules: Any, state: Any) -> Array:
+        """Whose life has just ended, bool [units]."""
+
+    @abstractmethod
+    def renewed(self, rules: Any, state: Any, units: Array, key: Array) -> Any:
+        """With a new life for the units that are marked."""

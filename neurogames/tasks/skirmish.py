@@ -1,0 +1,39 @@
+"""Winning a skirmish with one network for all the units."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar
+
+import numpy as np
+
+from neurogames.players.skirmish import SCRIPTS
+from neurogames.settings import probability, setting
+from neurogames.sims import Sim
+from neurogames.sims.skirmish import Rules, Skirmish
+from neurogames.sims.skirmish.state import MOST_UNITS
+from neurogames.tasks.contract import Hire, Preset, Task, game_count, levels, training_games
+from neurogames.tasks.general import DuelTask, presets_of, with_margin
+
+_LTD2_FOR_A_WIN = 0.25
+
+
+@dataclass(frozen=True)
+class SkirmishTask(DuelTask):
+    """Wipe out a like squad of melee and ranged units."""
+
+    presets: ClassVar[Mapping[str, Preset]] = presets_of(20_000_000, population=48, validate_every=10)
+
+    opponent: str = setting("kiter", "the PLAYER in the other seat")
+    episodes: int = training_games(8)
+    validation_episodes: int = game_count(200, "games on which the champion is chosen")
+    units: int = setting(8, "on each side", low=1, high=MOST_UNITS)
+    ranged: float = probability(0.5, "the share of them that is ranged")
+    max_rounds: int = setting(250, "the length of a game", low=1, high=100_000)
+
+    def game(self) -> tuple[Sim, Any]:
+        is_ranged = np.arange(self.units) < round(self.ranged * self.units)
+        sides = (Rules(is_ranged, np.bool_(swapped), np.int32(self.max_rounds)) for swapped in (False, True))
+        return Skirmish(self.units), levels(*sides)
+
+    def build(self, hire: Hire) -> Task:
+        return replace(with_margin(super().build(hire), "ltd2", _LTD2_FOR_A_WIN), baselines=("random", *SCRIPTS))

@@ -1,0 +1,166 @@
+"""rtNEAT: the population plays one game together, and every so often its worst member gives way to a child."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import jax
+import numpy as np
+
+from neurogames.arena.drill import DrillGround, Records
+from neurogames.encodings import Genomes
+from neurogames.encodings.graph_runtime import BUCKETS
+from neurogames.encodings.neat import GraphGenomes, NeatNetwork
+from neurogames.errors import UserError
+from neurogames.keys import Stream, host_seed, stream_key
+from neurogames.optimizers.neat.settings import ArrayBreeding
+from neurogames.optimizers.neat.steady import SteadyPopulation
+from neurogames.players.playout import Position
+from neurogames.settings import setting
+from neurogames.training.learner import Advance, timed
+from neurogames.training.learners.contract import Lesson, packed_tree, unpacked_tree
+
+FINALISTS = 5
+MOST_UNITS = 1000
+
+
+@dataclass
+class Muster:
+    """The learner's state, which it changes in place."""
+
+    population: SteadyPopulation
+    params: Any
+    position: Position
+    born: np.ndarray  # the units that start anew at the next step
+
+    @property
+    def steps(self) -> int:
+        return int(self.position.steps)
+
+
+class RealTimeNeat:
+    """`sliders` may be changed at any time. They count at once, since a unit's record has each measure apart."""
+
+    def __init__(self, lesson: Lesson, settings: "RtNeat") -> None:
+        if lesson.task.drill is None:
+            raise lesson.refusal("a game whose units live one life after another, such as nero")
+        if not isinstance(lesson.encoding, NeatNetwork):
+            raise lesson.refusal("encoding=neat")
+        if not 2 <= lesson.population <= MOST_UNITS:
+            raise lesson.refusal(f"a population from 2 to {MOST_UNITS:,}, with a unit for each")
+        if settings.num_hidden > settings.max_hidden:
+            raise UserError("optimizer.num_hidden is above optimizer.max_hidden.")
+        self._lesson, self._settings, self._encoding = lesson, settings, lesson.encoding
+        sim, self.rules, sliders = lesson.task.drill
+        self.sim, self.sliders = sim.with_units(lesson.population), sliders.astype(float)
+        self._ground = DrillGround(self.sim, lesson.encoding, settings.lives)
+        self._key, self._rules = stream_key(lesson.seed, Stream.TRAINING), jax.device_put(self.rules)
+        self.interval = max(round(settings.min_age / (lesson.population * settings.young)), 1)
+
+    def _population(self) -> SteadyPopulation:
+        return SteadyPopulation(
+            self._settings, self._encoding.space, self._lesson.population, self._settings.max_hidden
+        )
+
+    def _decoded(self, genomes: GraphGenomes) -> Any:
+        return self._encoding.decode(genomes, self._settings.max_hidden)
+
+    def _rng(self, stream: Stream, number: int = 0) -> np.random.Generator:
+        return np.random.default_rng(host_seed(stream_key(self._lesson.seed, stream, number)))
+
+    def _mustered(self, population: SteadyPopulation) -> Muster:
+        params = self._decoded(population.genomes)
+        position = jax.device_get(self._ground.open(self._rules, params, self._key))
+        return Muster(population, params, position, np.zeros(self._lesson.population, bool))
+
+    def init(self, start: Any) -> Muster:
+        population = self._population()
+        if start is not None and not population.fits(start).all():
+            raise UserError("the champion of init= has more hidden nodes than optimizer.max_hidden allows.")
+        population.begin(start, self._rng(Stream.START))
+        return self._mustered(population)
+
+    def is_judged(self, muster: Muster) -> np.ndarray:
+        records: Records = muster.position.notes
+        return (records.age >= self._settings.min_age) & (records.lives > 0) & ~muster.born
+
+    def fitness(self, muster: Muster) -> np.ndarray:
+        """Each measure counts in standard deviations among those who are judged, times its slider."""
+        means, is_judged = muster.position.notes.means.astype(float), self.is_judged(muster)
+        if not is_judged.any():
+            return np.zeros(len(means))
+        spread = np.maximum(means[is_judged].std(axis=0), 1e-3)
+        return (means - means[is_judged].mean(axis=0)) / spread @ self.sliders
+
+    def go_on(self, muster: Muster, steps: int, seconds: dict[str, float]) -> None:
+        """The result does not depend on how the steps are split among calls."""
+        last = muster.steps + steps
+        while muster.steps < last:
+            stretch = min(self.interval - muster.steps % self.interval, last - muster.steps)
+            with timed(seconds, "rollout"):
+                played = self._ground.go_on(
+                    self._rules, muster.params, self._key, muster.position, stretch, muster.born
+                )
+                muster.position, muster.born = jax.device_get(played), np.zeros_like(muster.born)
+            if muster.steps % self.interval == 0:
+                with timed(seconds, "genetics"):
+                    self._breed(muster)
+
+    def _breed(self, muster: Muster) -> None:
+        rng = self._rng(Stream.ASK, muster.steps)
+        place = muster.population.replace_worst(self.fitness(muster), self.is_judged(muster), rng)
+        if place is not None:
+            muster.params = self._decoded(muster.population.genomes)
+            muster.born[place] = True
+
+    def advance(self, state: Muster, generation: int) -> tuple[Muster, Advance]:
+        seconds: dict[str, float] = {}
+        births = state.population.births
+        self.go_on(state, self._settings.ticks, seconds)
+        records: Records = state.position.notes
+        so_far = records.sums / np.maximum(records.steps, 1)[:, None]
+        scores = np.where(records.lives[:, None] > 0, records.means, so_far) @ self.sliders
+        scores = scores[is_judged] if (is_judged := self.is_judged(state)).any() else scores
+        species = {str(number): size for number, size in sorted(Counter(state.population.species.tolist()).items())}
+        metrics = {"best": float(scores.max()), "mean": float(scores.mean()), "species": species}
+        metrics["threshold"] = round(state.population.threshold, 6)
+        evaluations = state.population.births - births + self._lesson.population * (generation == 0)
+        best = self.candidates(state).take([0])
+        return state, Advance(evaluations, self._settings.ticks, 0, best, False, metrics, seconds)
+
+    def ranking(self, muster: Muster) -> np.ndarray:
+        """The units from best to worst, and last those that are too young to tell."""
+        return np.argsort(np.where(self.is_judged(muster), -self.fitness(muster), np.inf), kind="stable")
+
+    def candidates(self, state: Muster) -> Genomes:
+        return state.population.genomes.take(self.ranking(state)[:FINALISTS])
+
+    def pack(self, state: Muster) -> dict[str, Any]:
+        return {"population": state.population.pack(), "game": packed_tree((state.position, state.born))}
+
+    def unpack(self, packed: dict[str, Any]) -> Muster:
+        population = self._population()
+        population.unpack(packed["population"])
+        muster = self._mustered(population)
+        muster.position, muster.born = unpacked_tree(packed["game"], (muster.position, muster.born))
+        return muster
+
+
+@dataclass(frozen=True)
+class RtNeat(ArrayBreeding):
+    """NEAT during one long game, with a robot for each genome; its worst is replaced every few ticks."""
+
+    implies: ClassVar[Mapping[str, Any]] = {"encoding": "neat"}
+    by_preset: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
+
+    target_species: int = setting(4, "the threshold moves towards this many species; 0 fixes it", low=0, high=100)
+    compatibility_threshold: float = setting(1.0, "genomes nearer than this share a species", low=0, high=1e6)
+    min_age: int = setting(500, "ticks before a genome is judged; it must have ended a life too", low=1, high=10**6)
+    young: float = setting(0.5, "the share that is younger than that, which sets the pace of births", low=0.01, high=1)
+    lives: int = setting(4, "a genome's record is a running mean over about so many", low=1, high=1000)
+    max_hidden: int = setting(BUCKETS[1], "nodes in a network", low=0, high=BUCKETS[-2])
+    ticks: int = setting(300, "that count as a generation", low=1, high=10**6)
+
+    def learner(self, lesson: Lesson) -> RealTimeNeat:
+        return RealTimeNeat(lesson, self)
