@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 import neurogames
-from benchmarks.running import Row, Table, trained
+from benchmarks.running import Row, Table, scored, trained
 from neurogames.api.players import hire
 from neurogames.api.staging import staged
 from neurogames.arena import Match, begin
@@ -25,10 +25,6 @@ from neurogames.tasks.contract import levels
 SHIPS = "rhca:calls=500", "rhga:calls=500", "olmcts:calls=500"
 OPENSPIEL_GAMES, SIMULATIONS = 400, 2000
 _PUBLISHED_TAILS = {"random": (0.935, 0.925, 0.91), "rotate_and_shoot": (1, 1, 1)}
-
-
-def _scored(result: dict[str, Any], digits: int = 3) -> str:
-    return "{:.{digits}f} ({:.{digits}f} to {:.{digits}f})".format(result["score"], *result["ci95"], digits=digits)
 
 
 def _league(task: str, *players: str) -> Table:
@@ -59,7 +55,7 @@ def boards(row: Row) -> Table:
     for player, task, opponent in (("uct", "tictactoe", "perfect"), ("hughes", "checkers", "random")):
         result = neurogames.evaluate(player, task=task, opponent=opponent, episodes=200)
         counts = " / ".join(str(round(200 * result["metrics"][key])) for key in ("wins", "draws", "losses"))
-        lines.append([f"`{player}`", f"`{task}`", f"`{opponent}`", _scored(result), counts])
+        lines.append([f"`{player}`", f"`{task}`", f"`{opponent}`", scored(result), counts])
     return lines
 
 
@@ -95,7 +91,7 @@ def openspiel(row: Row) -> Table:
     counts = " / ".join(str((scores == points).sum()) for points in (1, 0.5, 0))
     return [
         ["Simulations a move", "Score (95% interval)", "Won / drawn / lost"],
-        [f"{SIMULATIONS:,}", _scored(result), counts],
+        [f"{SIMULATIONS:,}", scored(result), counts],
     ]
 
 
@@ -107,7 +103,7 @@ def control(row: Row) -> Table:
 
     def add(name: str, player: Any) -> None:
         result = neurogames.evaluate(player, task=task, episodes=100 if name != "t_holop" else 20)
-        lines.append([f"`{name}`", _scored(result, 2), f"{result['metrics'][success]:.3f}"])
+        lines.append([f"`{name}`", scored(result, 2), f"{result['metrics'][success]:.3f}"])
 
     for name in (*staged({"task": task}).baselines, "evo_p", "t_holop"):
         add(name, name)
@@ -137,7 +133,7 @@ def tuners(row: Row) -> Table:
     depths = {tuner: np.array([one["depth"] for one in some]) for tuner, some in finals.items()}
     lines = [["Tuner", "Evaluations", "Skill depth, IQM (95% interval)", "Mean", "Games above zero"]]
     for tuner, own in depths.items():
-        middle = _scored({"score": statistics.iqm(own), "ci95": statistics.iqm_interval(own)}, 0)
+        middle = scored({"score": statistics.iqm(own), "ci95": statistics.iqm_interval(own)}, 0)
         spent = finals[tuner][0]["evaluations"]
         lines.append([f"`{tuner}`", str(spent), middle, f"{own.mean():.0f}", f"{(own > 0).sum()} of {len(own)}"])
     pairs = list(itertools.combinations(depths, 2))

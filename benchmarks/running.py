@@ -71,5 +71,9 @@ def minutes(summary: dict[str, Any]) -> str:
     return f"{summary['seconds'] / 60:.1f}"
 
 
+def scored(result: dict[str, Any], digits: int = 3) -> str:
+    return "{:.{digits}f} ({:.{digits}f} to {:.{digits}f})".format(result["score"], *result["ci95"], digits=digits)
+
+
 def listed(numbers: Iterable[float]) -> str:
     return ", ".join(f"{number:.3f}" for number in numbers)

@@ -13,6 +13,7 @@ _EXPORTS = {
     "compare": "api.comparing",
     "configure": "backend",
     "diff": "api.differences",
+    "drill": "api.playing",
     "evaluate": "api.evaluating",
     "evolve": "api.evolving",
     "export": "api.exporting",
@@ -29,6 +30,7 @@ __all__ = [
     "compare",
     "configure",
     "diff",
+    "drill",
     "evaluate",
     "evolve",
     "export",
@@ -49,7 +51,7 @@ if TYPE_CHECKING:
     from neurogames.api.exporting import export
     from neurogames.api.leagues import league
     from neurogames.api.pictures import visualize
-    from neurogames.api.playing import play
+    from neurogames.api.playing import drill, play
     from neurogames.api.positions import moves
     from neurogames.api.runs import load
     from neurogames.api.tuning import tune

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from neurogames.api.config import flatten, resolve
+from neurogames.api.experiment import Experiment
 from neurogames.api.players import hire
 from neurogames.keys import Stream, stream_key
 from neurogames.optimizers import Outcome
@@ -23,6 +24,17 @@ SMALL = {
     "task.episodes": 4,
     "task.validation_episodes": 20,
     "task.test_episodes": 50,
+}
+SMALL_DRILL = {
+    "task": "nero",
+    "population": 12,
+    "plots": False,
+    "optimizer.min_age": 60,
+    "optimizer.ticks": 100,
+    "task.robots": 3,
+    "task.lifetime": 60,
+    "task.validation_episodes": 2,
+    "task.test_episodes": 2,
 }
 
 
@@ -47,6 +59,12 @@ def run_python(code, **options):
 
 def build_task(name, **settings):
     return resolve(flatten({"task": {"name": name, **settings}})).task.settings.build(hire)
+
+
+def generational(settings):
+    """The experiment, with ordinary NEAT where the task would have rtNEAT."""
+    is_real_time = resolve(settings).optimizer.name == "rtneat"
+    return Experiment(resolve(settings | {"optimizer": "neat"} if is_real_time else settings))
 
 
 def without_times(run):

@@ -4,6 +4,7 @@ import jax.numpy as jnp
 import pytest
 
 from neurogames import testing
+from neurogames.api.players import hire
 from neurogames.arena.match import level_of
 from neurogames.players import Entrant, Player
 from neurogames.registry import ENCODINGS, OPTIMIZERS, PLAYERS, SIMS, TASKS
@@ -24,9 +25,12 @@ def test_every_sim_is_checked_through_a_task():
 @pytest.mark.parametrize("name", PLAYERS.names())
 def test_player(name):
     budgets = {"rollouts": {"games": 3}, "greedy_turn": {"calls": 300}, "online_evolution": {"calls": 300}}
+    budgets |= {name: {"calls": 400} for name in ("pgs", "poe", "uct@skirmish")}
     settings = PLAYERS.load(name)(**budgets.get(name, {}))
     task = next(task for task in map(build_task, TASKS.names()) if settings.fits(task.sim, task.seat_index))
-    testing.check_player(settings.build(task.sim, task.seat_index), level_of(task.test.match.levels, 0), seed=1)
+    start = [hire(settings.start, task.sim, task.seat_index)] if hasattr(settings, "start") else []
+    entrant = settings.build(task.sim, task.seat_index, *start)
+    testing.check_player(entrant, level_of(task.test.match.levels, 0), seed=1)
 
 
 @pytest.mark.parametrize("name", ENCODINGS.names())

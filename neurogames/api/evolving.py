@@ -27,6 +27,7 @@ from neurogames.yaml_files import to_yaml
 
 if TYPE_CHECKING:
     from neurogames.api.experiment import Experiment
+    from neurogames.training.loop import Progress
 
 MAY_CHANGE_ON_RESUME = (*BUDGET, "plots", "checkpoint_seconds")
 
@@ -71,11 +72,26 @@ def prepare(**settings: Any) -> Run:
     return _start(given.pop("out", None), given, set_down)
 
 
-def _start(out: Any, given: Layer, then: Callable[["Experiment", RunFolder], Run]) -> Run:
+def evolve_from(learner: dict[str, Any], progress: "Progress", out: str | None, given: Layer) -> Run:
+    """A run whose learner, given in its packed form, has come so far elsewhere."""
+
+    def taken_over(experiment: "Experiment", folder: RunFolder) -> Run:
+        experiment.loop.take_over(learner, progress)
+        return _see_through(experiment, folder, Observer())
+
+    return _start(out, given, taken_over)
+
+
+def checked_out(out: Any) -> str | None:
     if out is not None:
         if not isinstance(out, str) or not out.strip():
             raise UserError("out= needs the name of a folder.")
         check_vacant(local_path(out))
+    return out
+
+
+def _start(out: Any, given: Layer, then: Callable[["Experiment", RunFolder], Run]) -> Run:
+    checked_out(out)
     config = resolve(with_inheritance(given))
 
     from neurogames.api.experiment import Experiment

@@ -113,6 +113,10 @@ class Experiment:
             raise UserError(f"population times the network's weights is past the limit of {MAX_POPULATION_NUMBERS:,}.")
 
     def start(self) -> None:
+        self.loop.start(self.first_genome(), self.encoding.first if isinstance(self.encoding, Rulebook) else None)
+
+    def first_genome(self) -> Any:
+        """That of `init=`, if any. A second population starts from its rival."""
         genome, rulebook = None, self.encoding if isinstance(self.encoding, Rulebook) else None
         if self.config.run.init is not None:
             source = load(champions.located(self.config.run.init, self.config.task.name))
@@ -127,7 +131,7 @@ class Experiment:
                 raise UserError(f"{complaint}.")
             elif rulebook.changes(source.rules, rulebook.text(rulebook.first)):
                 raise UserError("init= and encoding.file= name different rules to start from. Leave out one of them.")
-        self.loop.start(genome, rulebook.first if rulebook else None)
+        return genome
 
     def restore(self, folder: RunFolder, checkpoint: dict[str, Any]) -> None:
         try:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from neurogames.api import champions
 from neurogames.api.players import hire, seats_for
@@ -54,10 +54,21 @@ def seated(lineup: Lineup, seat: int) -> Entrant:
     return entrant
 
 
+def after_game(lineup: Lineup, memories: Sequence[Any]) -> Lineup:
+    """The machines keep what they have learned, but for the one in the person's seat."""
+    match = lineup.match
+    for seat, memory in enumerate(memories):
+        player, params = seated(lineup, seat)
+        if player.learns and seat != lineup.person:
+            match = match.with_seat(seat, Entrant(player, player.learned(params, memory)))
+    return lineup._replace(match=match)
+
+
 def _names_by_seat(task: Task, players: Sequence[str], person: int | None) -> dict[int, str]:
     sim, first = task.sim, players[0]
     if sim.is_symmetric and person is not None:
-        return {person: "random", 1 - person: players[-1] if person == 0 else first}
+        rival = players[-1] if person == 0 else first
+        return {person: rival if sim.seats[person].units else "random", 1 - person: rival}
     able = [seats_for(player, sim, task.test.search) for player in players]
     home = home_seat(task, first)
     if len(players) == 1:

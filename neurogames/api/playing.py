@@ -1,4 +1,4 @@
-"""`play`: a person against any player, or watching two, in the browser."""
+"""`play`: a person against any player, watching two, or training robots, in the browser."""
 
 import webbrowser
 from collections.abc import Callable, Iterator
@@ -8,17 +8,18 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from neurogames.api import staging
-from neurogames.api.config import resolve
+from neurogames.api.config import as_given, check_keys, overlay, resolve, with_file
 from neurogames.api.runs import Run
 from neurogames.errors import UserError, unknown
 from neurogames.settings import make_settings, setting
 
 if TYPE_CHECKING:
+    from neurogames.api.drilling import Drilling
     from neurogames.api.sitting import Sitting
     from neurogames.sims import Sim
-    from neurogames.viz.server import PlayServer
+    from neurogames.viz.server import Host, PlayServer
 
-WATCH = "watch"
+WATCH, DRILL = "watch", "rtneat"
 
 
 @dataclass(frozen=True)
@@ -34,10 +35,48 @@ def play(*players: str | Path | Run, announce: Callable[[str], None] = print, **
 
     The settings are `task` (the first run's own if left out), `seat`, `port`, `browser` and `seed`.
     """
-    with serving(*players, **settings) as (server, sitting), suppress(KeyboardInterrupt):
+    with serving(*players, **settings) as (server, sitting):
+        _attend(server, announce)
+    return sitting.tally()
+
+
+def drill(*, announce: Callable[[str], None] = print, **settings: Any) -> Run | None:
+    """Trains by rtNEAT on a page with the sliders until Ctrl-C, and returns the run; None if no page was opened.
+
+    The settings are those of `evolve`, `port` and `browser`.
+    """
+    with serving_drill(**settings) as (server, drilling):
+        _attend(server, announce)
+    return drilling.kept()
+
+
+def _attend(server: "PlayServer", announce: Callable[[str], None]) -> None:
+    with suppress(KeyboardInterrupt):
         announce(server.url)
         server.wait()
-    return sitting.tally()
+
+
+@contextmanager
+def serving_drill(**settings: Any) -> Iterator[tuple["PlayServer", "Drilling"]]:
+    given = with_file(as_given(settings))
+    options = make_settings(PlaySettings, {key: given.pop(key) for key in ("port", "browser") if key in given})
+    check_keys(given, also=("out", "config"))
+
+    from neurogames.api.drilling import Drilling
+
+    drilling = Drilling(overlay({"task": "nero"}, given) | {"optimizer": DRILL})
+    with _served(drilling, f"Training by {DRILL}", options) as server:
+        yield server, drilling
+
+
+@contextmanager
+def _served(host: "Host", title: str, options: PlaySettings) -> Iterator["PlayServer"]:
+    from neurogames.viz.server import PlayServer
+
+    with PlayServer(host, title).running(options.port) as server:
+        if options.browser:
+            webbrowser.open(server.url)
+        yield server
 
 
 @contextmanager
@@ -54,7 +93,6 @@ def serving(*players: str | Path | Run, **settings: Any) -> Iterator[tuple["Play
     from neurogames.api.lineups import usual_seat
     from neurogames.api.sitting import Sitting
     from neurogames.sims.hosted import JudgedGame
-    from neurogames.viz.server import PlayServer
 
     task = staging.staged(layer)
     if isinstance(task.sim, JudgedGame):
@@ -62,9 +100,7 @@ def serving(*players: str | Path | Run, **settings: Any) -> Iterator[tuple["Play
     seat = usual_seat(task, names) if options.seat is None else _seat_named(options.seat, task.sim)
     sitting = Sitting(task, names, seat, options.seed)
     title = f"{resolve(layer).task.name}: {' and '.join(names)}"
-    with PlayServer(sitting, title).running(options.port) as server:
-        if options.browser:
-            webbrowser.open(server.url)
+    with _served(sitting, title, options) as server:
         yield server, sitting
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import jax
 import numpy as np
 
-from neurogames.api.lineups import line_up, seated
+from neurogames.api.lineups import after_game, line_up, seated
 from neurogames.api.players import names_a_run, run_in_seat
 from neurogames.arena import LiveGame, begin, play
 from neurogames.encodings.rulebooks import Rulebook
@@ -101,6 +101,7 @@ class Sitting:
             self._choices = self._sim.choices(game.rules, game.position.state, person)
 
     def _conclude(self) -> None:
+        self._lineup = after_game(self._lineup, self._game.position.memories)
         ending, sides = self._sim.endings[int(self._game.ending)], self._sides()
         score = float(self._task.score(self._game.outcome())[0, 0])
         self._result = ending.replace("_", " ").capitalize() + ". "

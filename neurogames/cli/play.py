@@ -1,11 +1,14 @@
 """neurogames play PLAYER [PLAYER] [task=TASK] [seat=SIDE] [task.FIELD=VALUE ...]
 
 Opens a page on this machine where you play any seat against the PLAYER, or watch two. The PLAYER `champion` is the
-one that comes with the task. Ctrl-C ends it."""
+one that comes with the task. Ctrl-C ends it.
+
+neurogames play rtneat [init=RUN] [out=DIR] trains nero's robots while you move the sliders. It takes the settings of
+`train`, and Ctrl-C keeps the team as a run."""
 
 from typing import Any
 
-from neurogames.api.playing import PlaySettings, play
+from neurogames.api.playing import DRILL, PlaySettings, drill, play
 from neurogames.cli import tables
 from neurogames.cli.arguments import Arguments, Result, say
 from neurogames.errors import unknown
@@ -19,6 +22,9 @@ def run(arguments: Arguments) -> Result:
     settings: dict[str, Any] = arguments.settings
     if "announce" in settings:
         raise unknown("setting", "announce", ("task", *vars(PlaySettings())))
+    if [word.lower() for word in arguments.words] == [DRILL]:
+        kept = drill(announce=lambda url: say(f"Train at {url} (Ctrl-C tests the team and keeps it)"), **settings)
+        return Result(f"The team is in {kept.path}", kept.summary) if kept else Result("Nothing was trained.", None)
     tally = play(*arguments.words, announce=lambda url: say(f"Play at {url} (Ctrl-C ends it)"), **settings)
     if tally is None:
         return Result("", None)

@@ -64,10 +64,12 @@ class Loop:
         if first := genome or holder:
             self._champion = self._contest(first, None)[0]
 
+    def take_over(self, learner: dict[str, Any], progress: Progress) -> None:
+        self._state, self.progress, self._champion = self._learner.unpack(learner), progress, None
+
     def restore(self, checkpoint: dict[str, Any]) -> None:
-        self._state = self._learner.unpack(checkpoint["learner"])
+        self.take_over(checkpoint["learner"], Progress(**checkpoint["progress"]))
         self._evaluator.unpack(checkpoint["evaluator"])
-        self.progress = Progress(**checkpoint["progress"])
         if stored := checkpoint["champion"]:
             self._champion = Champion.unpack(stored, self._space)
 

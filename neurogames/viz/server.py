@@ -22,12 +22,12 @@ MAX_MESSAGE_BYTES = 4096
 _TAKEN_OVER = 4000
 _MARKUP = """
 <section><div class="controls">
-<label>Seat <select id="seat"></select></label><label id="pace">Speed <select id="speed"></select></label>
+<label id="seating">Seat <select id="seat"></select></label><label id="pace">Speed <select id="speed"></select></label>
 <button id="pause" type="button">Pause</button><button id="new" type="button">New game</button>
 <output id="tally"></output></div>
 <p id="status" role="status">Getting ready.</p>
 <div class="side-by-side table"><div><canvas id="game"></canvas><div id="moves"></div><p id="keys"></p></div>
-<canvas id="network"></canvas></div></section>
+<canvas id="network"></canvas><div id="sliders"></div></div></section>
 """
 _QUIET = logging.Logger(__name__, logging.CRITICAL)
 """Browsers open connections that they never use, which is no error of ours."""
@@ -96,6 +96,8 @@ class PlayServer:
             if self._connection:
                 self._connection.close()
             server.shutdown()
+            with self._table:  # A step that has begun must end before anyone else looks at the host.
+                pass
         if self._error:
             raise self._error
 

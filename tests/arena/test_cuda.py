@@ -6,18 +6,16 @@ import jax
 import numpy as np
 import pytest
 
-from neurogames.api.config import resolve
-from neurogames.api.experiment import Experiment
 from neurogames.arena import kernel, tiles
 from neurogames.keys import Stream, stream_key
 from neurogames.registry import TASKS
-from tests.helpers import GENERAL
+from tests.helpers import GENERAL, generational
 
 WIDE = {"task": "cartpole", "encoding": "mlp", "encoding.hidden": "[400,400]", "optimizer": "ga"}
 
 
 def lowered(settings):
-    experiment = Experiment(resolve(settings | {"population": 4}))
+    experiment = generational(settings | {"population": 4})
     optimizer, key = experiment.learner.optimizer, stream_key(0, Stream.ASK)
     genomes, _ = optimizer.ask(optimizer.init(key), key)
     player, params = experiment.task.seated(experiment.encoding, genomes.take([0]))

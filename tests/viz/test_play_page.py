@@ -1,14 +1,18 @@
+import re
 from dataclasses import dataclass
 
 import jax
 import jax.numpy as jnp
+import pytest
 from playwright.sync_api import expect
 
-from neurogames.api.playing import serving
+from neurogames.api.playing import serving, serving_drill
 from neurogames.sims.boards.checkers import Checkers
 from neurogames.sims.boards.drawing import centre
 from neurogames.tasks.checkers import CheckersTask
+from neurogames.viz.server import Refused
 from tests.browser import draws, needs_browser, opened, pixels
+from tests.helpers import SMALL_DRILL
 
 pytestmark = needs_browser
 expect.set_options(timeout=60_000)
@@ -116,3 +120,18 @@ def test_keys_move_and_fire_the_ship_beside_the_fuzzy_behaviours():
         assert state.fired > 0
         assert state.ship != start
         draws(page, "shelter")
+
+
+def test_a_slider_is_moved_while_robots_train_and_the_team_is_kept():
+    with serving_drill(**SMALL_DRILL, browser=False, out="team") as (server, drilling), opened(server.url) as page:
+        page.select_option("#speed", "8")
+        page.locator("#sliders input[name=approach_flag]").fill("-0.75")
+        expect(page.locator("#status")).to_contain_text(re.compile(r"Training: \d\d+ robots replaced"))
+        page.reload()
+        expect(page.locator("#sliders input[name=approach_flag]")).to_have_value("-0.75")
+    for value in (2, "1", True, float("nan")):
+        with pytest.raises(Refused, match="from -1 to 1"):
+            drilling.receive({"type": "slider", "name": "approach_flag", "value": value})
+    run = drilling.kept()
+    assert run.config.task.settings.approach_flag == -0.75
+    assert run.summary["steps"] > SMALL_DRILL["optimizer.ticks"]

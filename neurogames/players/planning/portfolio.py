@@ -26,6 +26,9 @@ DEFAULT = 0
 """The place of the script that plays wherever nothing else is planned."""
 _REMEMBERED = 0.9
 """The share of a script's misses that still counts a round later."""
+_WIDEST_GROUP = 200
+"""Pixels around the unit at its centre."""
+_FAR_AWAY = 2**30
 
 
 class Field(NamedTuple):
@@ -36,12 +39,20 @@ class Field(NamedTuple):
     state: State
     key: Array
     enemy: Array  # the place of the script that the enemy is taken to play
+    plan: Any  # what the planner kept of its last decision
+
+
+class Decision(NamedTuple):
+    assignment: Array  # for this round
+    calls: Array
+    plan: Any = ()
 
 
 class _Watch(NamedTuple):
     state: State  # of the last round
     misses: Array  # [scripts]: the enemy's units that each has mispredicted lately
     calls: Array
+    plan: Any = ()
 
 
 @dataclass(frozen=True)
@@ -66,22 +77,19 @@ class PortfolioPlanner(Player):
         return memory.calls
 
     @abstractmethod
-    def assignment(self, field: Field) -> tuple[Array, Array]:
-        """That for this round, and the calls that it took."""
+    def decide(self, field: Field) -> Decision: ...
 
     def act(self, params: Any, memory: _Watch, rules: Rules, state: State, key: Array) -> tuple[Array, _Watch]:
         # The next round's key is this one's plus one, so the search needs a key that lies far from both.
-        field, misses, watching = (
-            Field(params, rules, state, jax.random.fold_in(key, 0), jnp.int32(DEFAULT)),
-            memory.misses,
-            0,
-        )
+        field = Field(params, rules, state, jax.random.fold_in(key, 0), jnp.int32(DEFAULT), memory.plan)
+        misses, watching = memory.misses, 0
         if self.watches:
             misses, watching = _REMEMBERED * misses + self._misses(field, memory.state), len(misses)
             left = params | {"calls": params["calls"] - watching}
             field = field._replace(params=left, enemy=jnp.argmin(misses).astype(jnp.int32))
-        chosen, calls = self.assignment(field)
-        return self._orders(field, state, self.seat, chosen), _Watch(state, misses, memory.calls + calls + watching)
+        chosen, calls, plan = self.decide(field)
+        orders = self._orders(field, state, self.seat, chosen)
+        return orders, _Watch(state, misses, memory.calls + calls + watching, plan)
 
     def _misses(self, field: Field, before: State) -> Array:
         """For each script, the enemy's units that went elsewhere or attacked another than it would have."""
@@ -156,7 +164,7 @@ class GreedySearch(PortfolioPlanner):
             rows += [(side, unit, script, False) for unit in units for script in range(self.scripts)]
         return np.array(rows, np.int32)
 
-    def assignment(self, field: Field) -> tuple[Array, Array]:
+    def decide(self, field: Field) -> Decision:
         trials = jnp.asarray(self._trials())
         stands = jnp.stack([squad.stands for squad in field.state.facing(self.seat)])
 
@@ -177,7 +185,7 @@ class GreedySearch(PortfolioPlanner):
 
         start = _Climb(jnp.stack([self.all_on(DEFAULT), self.all_on(field.enemy)]), jnp.float32(0), jnp.int32(0))
         climb = lax.fori_loop(jnp.int32(0), jnp.int32(len(trials)), attempt, start)
-        return climb.sides[0], climb.calls
+        return Decision(climb.sides[0], climb.calls)
 
 
 class _Elites(NamedTuple):
@@ -199,17 +207,31 @@ class PlanEvolver(PortfolioPlanner):
         steps = np.arange(self.rounds) // field.params["macro"]
         return jnp.where((steps < self.horizon)[:, None], plan[jnp.minimum(steps, self.horizon - 1)], DEFAULT)
 
-    def assignment(self, field: Field) -> tuple[Array, Array]:
+    def start(self, params: Any, key: Array) -> _Watch:
+        return super().start(params, key)._replace(plan=jnp.full((self.horizon, self.sim.units), DEFAULT, jnp.int32))
+
+    def _mutated(self, field: Field, plan: Array, key: Array) -> Array:
+        """Single genes are drawn anew, or else the units near one of them get one script for one step."""
+        chance, pick = quick_uniform(key, (2, *plan.shape))
+        scattered = jnp.where(chance < field.params["mutation"], (pick * self.scripts).astype(jnp.int32), plan)
+        kind, step, script, radius = quick_uniform(nth_key(key, _FAR_AWAY), (4,))
+        own = field.state.squads[self.seat]
+        x, y, is_ranged = stack.read((own.x, own.y, field.rules.is_ranged), jnp.argmax(chance[0] + own.stands))
+        is_near = senses.squared_distances(x, y, own)[:, 0] <= (radius * _WIDEST_GROUP) ** 2
+        is_now = np.arange(self.horizon) == (step * self.horizon).astype(jnp.int32)
+        changes = is_now[:, None] & is_near & (field.rules.is_ranged == is_ranged)
+        grouped = jnp.where(changes, (script * self.scripts).astype(jnp.int32), plan)
+        return jnp.where(kind < field.params["groups"], grouped, scattered)
+
+    def decide(self, field: Field) -> Decision:
         shape = self.horizon, self.sim.units
 
         def generation(parents: _Elites) -> _Elites:
             def with_child(number: Array, best: _Elites) -> _Elites:
-                chance, pick = quick_uniform(nth_key(field.key, best.born), (2, *shape))
-                drawn = (pick * self.scripts).astype(jnp.int32)
-                plan = jnp.where(
-                    chance < field.params["mutation"], drawn, stack.read(parents.plans, number % self.elites)
-                )
+                parent = stack.read(parents.plans, number % self.elites)
+                plan = self._mutated(field, parent, nth_key(field.key, best.born))
                 plan = jnp.where(best.born < self.scripts, best.born, plan)  # The first are one script throughout.
+                plan = jnp.where((best.born == self.scripts) & field.params["keep"], field.plan, plan)
                 value, calls = self.playout(field, self._in_rounds(field, plan), self.all_on(field.enemy)[None])
                 worst = jnp.argmin(best.values)
                 is_kept = (np.arange(self.elites) == worst) & (value > best.values)
@@ -225,7 +247,8 @@ class PlanEvolver(PortfolioPlanner):
         zero = jnp.int32(0)
         start = _Elites(jnp.zeros((self.elites, *shape), jnp.int32), jnp.full(self.elites, -jnp.inf), zero, zero)
         best = lax.while_loop(goes_on, generation, start)
-        return best.plans[jnp.argmax(best.values), 0], best.calls
+        plan = best.plans[jnp.argmax(best.values)]
+        return Decision(plan[0], best.calls, plan)
 
 
 class _Tree(NamedTuple):
@@ -252,7 +275,7 @@ class ScriptTree(PortfolioPlanner):
         mixture = (quick_uniform(nth_key(field.key, node), (self.sim.units,)) * self.scripts).astype(jnp.int32)
         return jnp.where(place < self.scripts, place, mixture)
 
-    def assignment(self, field: Field) -> tuple[Array, Array]:
+    def decide(self, field: Field) -> Decision:
         usual = self.all_on(DEFAULT), self.all_on(field.enemy)
 
         def children(tree: _Tree, node: Array) -> tuple[Array, Array]:
@@ -284,7 +307,7 @@ class ScriptTree(PortfolioPlanner):
             _Tree(blank, blank, jnp.int32(0)),
         )
         visits, means = children(tree, jnp.int32(0))
-        return self._option(field, 1 + jnp.argmax(visits + means / 4).astype(jnp.int32)), tree.calls
+        return Decision(self._option(field, 1 + jnp.argmax(visits + means / 4).astype(jnp.int32)), tree.calls)
 
 
 def tree_nodes(depth: int, width: int) -> int:

@@ -70,6 +70,8 @@ class Poe(_Portfolio):
     elites: int = setting(4, "the best plans, which stay and are the parents", low=1, high=100)
     mutants: int = setting(3, "of each of them in a generation", low=1, high=100)
     mutation: float = probability(0.04, "the chance for each gene")
+    groups: float = probability(0.5, "the share of mutations that give one script to some neighbours of a kind instead")
+    keep: bool = setting(True, "start from the last round's best plan too")
     generations: int = setting(1000, "for a decision, unless its calls run out", low=1, high=100_000)
 
     def fewest_playouts(self) -> int:
@@ -80,6 +82,8 @@ class Poe(_Portfolio):
             "mutation": np.float32(self.mutation),
             "generations": np.int32(self.generations),
             "macro": np.int32(self.macro),
+            "groups": np.float32(self.groups),
+            "keep": np.bool_(self.keep),
         }
         return PlanEvolver(*shared, self.horizon, self.elites, self.mutants), numbers
 

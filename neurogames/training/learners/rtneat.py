@@ -81,6 +81,10 @@ class RealTimeNeat:
         population.begin(start, self._rng(Stream.START))
         return self._mustered(population)
 
+    def rehearse(self, muster: Muster) -> None:
+        """Compiles the game, so that its first step does not keep a person waiting."""
+        self._ground.go_on(self._rules, muster.params, self._key, muster.position, 0, muster.born)
+
     def is_judged(self, muster: Muster) -> np.ndarray:
         records: Records = muster.position.notes
         return (records.age >= self._settings.min_age) & (records.lives > 0) & ~muster.born

@@ -72,6 +72,18 @@ function showFrame(next) {
   showButtons();
 }
 
+function slider([name, value]) {
+  const input = make("input", "", { type: "range", name, min: -1, max: 1, step: 0.05, value });
+  const shown = make("output", value.toFixed(2));
+  input.addEventListener("input", () => {
+    shown.textContent = input.valueAsNumber.toFixed(2);
+    send({ type: "slider", name, value: input.valueAsNumber });
+  });
+  const label = make("label", "");
+  label.append(make("span", name.replaceAll("_", " ")), input, shown);
+  return label;
+}
+
 function showSetup(next) {
   setup = next;
   frame = null;
@@ -85,6 +97,8 @@ function showSetup(next) {
   const actions = [...new Set(setup.keys.map((key) => key[1]))];
   const help = (action) => [...keysOf(action).map((key) => make("kbd", key)), make("span", action)];
   byId("keys").replaceChildren(...actions.flatMap(help));
+  byId("seating").hidden = byId("new").hidden = !setup.sides.length;
+  byId("sliders").replaceChildren(...Object.entries(setup.sliders ?? {}).map(slider));
   byId("network").hidden = !setup.network;
   const room = Math.min(Math.max(byId("network").parentNode.clientWidth - 660, 420), 620); // beside the widest game
   networkPen = setup.network && show(byId("network"), setup.network, 0, room, Math.max(innerHeight - 190, 560), 1, 1.5);

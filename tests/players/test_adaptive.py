@@ -1,0 +1,45 @@
+import jax
+import numpy as np
+import pytest
+
+from neurogames.api.players import hire
+from neurogames.arena import play
+from neurogames.arena.series import play_series
+from neurogames.errors import UserError
+from neurogames.players.likeness import BOTS
+from neurogames.players.pacman import AdvancedBot, CostBasedBot
+from neurogames.tasks.contract import levels
+from neurogames.testing.trees import same
+from tests.helpers import build_task
+
+KEY = jax.random.key(0)
+
+
+def series(player, games, **settings):
+    task = build_task("pacman_ghosts", **settings)
+    before = hire(player, task.sim, task.seat_index)
+    played, after = play_series(task.test.match, before, KEY, range(games))
+    return played, before.params["lessons"], after.params["lessons"]
+
+
+@pytest.mark.parametrize("rule", ["interest", "paper"])
+def test_ghosts_change_as_they_play_and_without_mutation_are_the_champion(rule):
+    played, before, after = series(f"adaptive:rule={rule},rate=1,ticks=10", 4)
+    assert not same(before.networks, after.networks)
+    assert played.model_calls.sum() > 0
+    played, before, after = series(f"adaptive:rule={rule},step=0", 4)
+    assert same(before.networks, after.networks)
+    task = build_task("pacman_ghosts")
+    player, params = hire("champion", task.sim, task.seat_index)
+    assert np.array_equal(played.steps, play(task.test.match, player, levels(params), KEY, 4).steps)
+
+
+@pytest.mark.parametrize(("opponent", "bot"), [("cost_based", CostBasedBot), ("advanced", AdvancedBot)])
+def test_they_tell_whom_they_play_against(opponent, bot):
+    evidence = series("adaptive:rule=paper", 10, opponent=opponent)[2].evidence
+    assert divmod(evidence.argmax(), evidence.shape[1]) == (BOTS.index(bot), 0)
+
+
+def test_they_cannot_start_from_a_script():
+    with pytest.raises(UserError, match="start from evolved ones"):
+        series("adaptive:start=followers", 1)
