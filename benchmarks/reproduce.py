@@ -7,18 +7,16 @@ settings, its rules version, or what a few generations of it compute. A row that
 import hashlib
 import json
 import sys
-from pathlib import Path
 from typing import Any
 
 import neurogames
-from benchmarks import docs
+from benchmarks import docs, reproductions
+from benchmarks.reproductions import RESULTS
 from benchmarks.rows import ROWS
 from benchmarks.running import Row, as_settings, train
 from neurogames.api.config import resolve
 from neurogames.errors import unknown
 from neurogames.records.folder import TRAINING_MEASURES
-
-RESULTS = Path(__file__).parent / "results"
 
 
 def behaviour(row: Row) -> tuple[str, dict[str, int]]:
@@ -78,6 +76,7 @@ def main(names: list[str]) -> None:
     neurogames.configure()
     for name in names or ROWS:
         reproduce(name, always=bool(names))
+    reproductions.publish()
 
 
 if __name__ == "__main__":

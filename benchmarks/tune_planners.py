@@ -35,7 +35,7 @@ GRIDS = {
             "responses": (0, 1),
         },
     ),
-    "poe": Grid(_SKIRMISH, {"macro": (3, 8), "mutation": (0.02, 0.04, 0.1), "elites": (1, 4)}),
+    "poe": Grid(_SKIRMISH | {"task.units": 32}, {"macro": (3, 5, 8), "groups": (0, 1)}),
     "uct@skirmish": Grid(_SKIRMISH, {"levels": (1, 2), "exploration": (0.03, 0.3)}),
 }
 

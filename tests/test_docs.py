@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from benchmarks import docs, reproduce, study
+from benchmarks import docs, reproduce, reproductions, study
 from benchmarks.rows import ROWS
 from neurogames.api.config import flatten, resolve
 from neurogames.cli import main
@@ -33,6 +33,13 @@ def test_the_docs_show_each_rows_stored_result_for_todays_rules(name):
 def test_the_readme_shows_the_published_comparisons_for_todays_rules():
     assert docs.block("study").search((docs.ROOT / "README.md").read_text())[2] == study.table() + "\n"
     assert sum(file.stat().st_size for file in study.PUBLISHED.parent.rglob("*")) < 15e6
+
+
+def test_the_page_of_reproductions_shows_the_stored_results():
+    shown = docs.block("reproductions").search((docs.ROOT / "docs" / "reproductions.md").read_text())[2]
+    assert shown == reproductions.tables() + "\n"
+    assert "{" not in shown
+    assert reproductions.cell("xor", "Paper", "Mean") == "4,755"
 
 
 @pytest.mark.parametrize("sim", SIMS.names())

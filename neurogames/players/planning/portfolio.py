@@ -39,20 +39,17 @@ class Field(NamedTuple):
     state: State
     key: Array
     enemy: Array  # the place of the script that the enemy is taken to play
-    plan: Any  # what the planner kept of its last decision
 
 
 class Decision(NamedTuple):
     assignment: Array  # for this round
     calls: Array
-    plan: Any = ()
 
 
 class _Watch(NamedTuple):
     state: State  # of the last round
     misses: Array  # [scripts]: the enemy's units that each has mispredicted lately
     calls: Array
-    plan: Any = ()
 
 
 @dataclass(frozen=True)
@@ -81,15 +78,15 @@ class PortfolioPlanner(Player):
 
     def act(self, params: Any, memory: _Watch, rules: Rules, state: State, key: Array) -> tuple[Array, _Watch]:
         # The next round's key is this one's plus one, so the search needs a key that lies far from both.
-        field = Field(params, rules, state, jax.random.fold_in(key, 0), jnp.int32(DEFAULT), memory.plan)
+        field = Field(params, rules, state, jax.random.fold_in(key, 0), jnp.int32(DEFAULT))
         misses, watching = memory.misses, 0
         if self.watches:
             misses, watching = _REMEMBERED * misses + self._misses(field, memory.state), len(misses)
             left = params | {"calls": params["calls"] - watching}
             field = field._replace(params=left, enemy=jnp.argmin(misses).astype(jnp.int32))
-        chosen, calls, plan = self.decide(field)
+        chosen, calls = self.decide(field)
         orders = self._orders(field, state, self.seat, chosen)
-        return orders, _Watch(state, misses, memory.calls + calls + watching, plan)
+        return orders, _Watch(state, misses, memory.calls + calls + watching)
 
     def _misses(self, field: Field, before: State) -> Array:
         """For each script, the enemy's units that went elsewhere or attacked another than it would have."""
@@ -207,9 +204,6 @@ class PlanEvolver(PortfolioPlanner):
         steps = np.arange(self.rounds) // field.params["macro"]
         return jnp.where((steps < self.horizon)[:, None], plan[jnp.minimum(steps, self.horizon - 1)], DEFAULT)
 
-    def start(self, params: Any, key: Array) -> _Watch:
-        return super().start(params, key)._replace(plan=jnp.full((self.horizon, self.sim.units), DEFAULT, jnp.int32))
-
     def _mutated(self, field: Field, plan: Array, key: Array) -> Array:
         """Single genes are drawn anew, or else the units near one of them get one script for one step."""
         chance, pick = quick_uniform(key, (2, *plan.shape))
@@ -231,7 +225,6 @@ class PlanEvolver(PortfolioPlanner):
                 parent = stack.read(parents.plans, number % self.elites)
                 plan = self._mutated(field, parent, nth_key(field.key, best.born))
                 plan = jnp.where(best.born < self.scripts, best.born, plan)  # The first are one script throughout.
-                plan = jnp.where((best.born == self.scripts) & field.params["keep"], field.plan, plan)
                 value, calls = self.playout(field, self._in_rounds(field, plan), self.all_on(field.enemy)[None])
                 worst = jnp.argmin(best.values)
                 is_kept = (np.arange(self.elites) == worst) & (value > best.values)
@@ -247,8 +240,7 @@ class PlanEvolver(PortfolioPlanner):
         zero = jnp.int32(0)
         start = _Elites(jnp.zeros((self.elites, *shape), jnp.int32), jnp.full(self.elites, -jnp.inf), zero, zero)
         best = lax.while_loop(goes_on, generation, start)
-        plan = best.plans[jnp.argmax(best.values)]
-        return Decision(plan[0], best.calls, plan)
+        return Decision(best.plans[jnp.argmax(best.values), 0], best.calls)
 
 
 class _Tree(NamedTuple):

@@ -66,12 +66,11 @@ class Poe(_Portfolio):
     """Skirmish: Portfolio Online Evolution, which evolves every unit's scripts for the next few rounds."""
 
     horizon: int = setting(3, "steps in a plan", low=1, high=100)
-    macro: int = setting(8, "rounds in a step", low=1, high=100)
+    macro: int = setting(5, "rounds in a step", low=1, high=100)
     elites: int = setting(4, "the best plans, which stay and are the parents", low=1, high=100)
     mutants: int = setting(3, "of each of them in a generation", low=1, high=100)
-    mutation: float = probability(0.04, "the chance for each gene")
-    groups: float = probability(0.5, "the share of mutations that give one script to some neighbours of a kind instead")
-    keep: bool = setting(True, "start from the last round's best plan too")
+    mutation: float = probability(0.04, "the chance for each gene in the other mutations")
+    groups: float = probability(1.0, "the share of mutations that give one script to some neighbours of a kind")
     generations: int = setting(1000, "for a decision, unless its calls run out", low=1, high=100_000)
 
     def fewest_playouts(self) -> int:
@@ -83,7 +82,6 @@ class Poe(_Portfolio):
             "generations": np.int32(self.generations),
             "macro": np.int32(self.macro),
             "groups": np.float32(self.groups),
-            "keep": np.bool_(self.keep),
         }
         return PlanEvolver(*shared, self.horizon, self.elites, self.mutants), numbers
 
@@ -94,7 +92,7 @@ class ScriptUct(_Portfolio):
 
     levels: int = setting(2, "rounds in the tree", low=1, high=5)
     width: int = setting(10, "assignments that a side may choose from in a round", low=2, high=1000)
-    exploration: float = setting(0.1, "UCB1's constant, for leads from -1 to 1", low=0, high=100)
+    exploration: float = setting(0.03, "UCB1's constant, for leads from -1 to 1", low=0, high=100)
 
     def planner(self, shared: _Shared) -> tuple[PortfolioPlanner, dict[str, Any]]:
         if (nodes := tree_nodes(self.levels, self.width)) > MAX_NODES:
