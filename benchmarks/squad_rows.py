@@ -9,7 +9,7 @@ from scipy import stats
 
 import neurogames
 from benchmarks import docs
-from benchmarks.running import Row, Table, scored, trained
+from benchmarks.running import SHORT_PROBE, Row, Table, scored, trained
 from neurogames.api.config import resolve
 from neurogames.api.experiment import Experiment
 from neurogames.api.players import hire
@@ -107,19 +107,19 @@ def drills(row: Row) -> Table:
 
 
 def battles(row: Row) -> Table:
-    lines = [["Team", "Exercise", "Battles won of 100 against `untrained`", "Against `hunter`"]]
+    rivals = "untrained", "hunter"
+    lines = [["Team", "Seed", *(f"Against `{rival}`: wins of 100 (lead)" for rival in rivals)]]
 
-    def add(name: str, player: Any) -> None:
-        rivals = "untrained", "hunter"
+    def add(name: str, seed: str, player: Any) -> None:
         results = (neurogames.evaluate(player, task="nero_battle", opponent=one, episodes=100) for one in rivals)
-        wins = (f"{100 * result['metrics']['wins']:.0f}" for result in results)
-        lines.append([name, f"{neurogames.evaluate(player, task='nero')['score']:.3f}", *wins])
+        cells = (f"{100 * result['metrics']['wins']:.0f} ({result['metrics']['lead']:+.2f})" for result in results)
+        lines.append([f"`{name}`", seed, *cells])
 
-    for name in ("untrained", "hunter"):
-        add(f"`{name}`", name)
-    for seed in range(row.seeds):
-        with trained(row.runs[0], seed=seed) as run:
-            add(f"rtNEAT, seed {seed}", run)
+    for name in ("untrained", "random", "hunter"):
+        add(name, "", name)
+    for settings, seed in itertools.product(row.runs, range(row.seeds)):
+        with trained(settings, seed=seed) as run:
+            add(settings, str(seed), run)
     return lines
 
 
@@ -168,6 +168,8 @@ ROWS = {
         portfolios, sources=("players/planning/portfolio*.py", "players/skirmish.py", "sims/skirmish/*.py")
     ),
     "nero_drill": Row(drills, seeds=10, sources=_NERO),
-    "nero_battles": Row(battles, ("task=nero",), sources=("players/nero.py",), probe="generations=2"),
+    "nero_battles": Row(
+        battles, ("task=nero", "task=nero task.turrets=12 task.turret_speed=1"), 2, SHORT_PROBE, ("players/nero.py",)
+    ),
     "adaptive_ghosts": Row(adaptive_ghosts, seeds=20, sources=_GHOSTS),
 }

@@ -105,7 +105,7 @@ class BattleTask(_Field, DuelTask):
 
     presets: ClassVar[Mapping[str, Preset]] = presets_of(3_000_000, population=24, validate_every=20)
 
-    opponent: str = setting("untrained", "the PLAYER in the other seat")
+    opponent: str = setting("hunter", "the PLAYER in the other seat")
     episodes: int = training_games(1)
     validation_episodes: int = game_count(20, "games on which the champion is chosen")
     test_episodes: int = game_count(200, "games behind the reported score")
