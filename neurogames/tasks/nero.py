@@ -92,7 +92,7 @@ class NeroTask(_Field):
             Stage(match, self.test_episodes),
             fitness=lambda games: score(games).mean(axis=1),
             score=score,
-            score_name="mean of the measures, weighted by the sliders",
+            score_name="score in the exercise",
             metrics=lambda games: {name: float(values.mean()) for name, values in games.facts.items()},
             baselines=("random", "untrained", "hunter"),
             drill=Drill(sim, rules._replace(max_ticks=np.int32(_ENDLESS)), sliders),
