@@ -1,0 +1,41 @@
+format: 1
+preset: default
+seed: 0
+population: 48
+generations: null
+steps: 20000000
+minutes: null
+until_solved: false
+init: null
+validate_every: 10
+checkpoint_seconds: 10.0
+plots: true
+task:
+  name: skirmish
+  opponent: kiter
+  test_opponent: null
+  episodes: 8
+  peers: 0
+  hall: 0
+  hall_size: 50
+  hall_every: 5
+  pairing_episodes: 2
+  challenges: 0
+  simulations: 0
+  teacher: null
+  validation_episodes: 200
+  test_episodes: 1000
+  units: 8
+  ranged: 0.5
+  max_rounds: 250
+encoding:
+  name: mlp
+  hidden: [8]
+  activation: tanh
+  output_activation: identity
+  weight_scale: null
+  weight_limit: null
+  evolve_width: false
+optimizer:
+  name: sep_cma_es
+  sigma: 1.0
