@@ -10,8 +10,10 @@ DEVICES_VARIABLE = "JAX_NUM_CPU_DEVICES"
 MAX_DEVICES = 1024
 _DEVICES_FLAG = "xla_force_host_platform_device_count"
 _EXTRA_OPTIONS = "--xla_backend_extra_options="
-_WHOLE_LOOPS = "xla_cpu_small_while_loop_byte_threshold"
-_WHOLE_LOOP_BYTES = 100_000_000
+_LOOP_OPTIONS = {
+    "xla_cpu_small_while_loop_byte_threshold": 100_000_000,  # A game's loop becomes one function.
+    "xla_cpu_disable_loop_unrolling": 1,  # A short loop that is unrolled first never becomes vector instructions.
+}
 
 
 def configure(cache: bool = True, devices: int | None = None) -> None:
@@ -20,7 +22,7 @@ def configure(cache: bool = True, devices: int | None = None) -> None:
     Call it before JAX first computes anything. Settings that are already there are kept. With `devices`, the CPU
     counts as that many, and games are shared among them.
     """
-    os.environ["XLA_FLAGS"] = with_whole_loops(os.environ.get("XLA_FLAGS", ""))
+    os.environ["XLA_FLAGS"] = with_fast_loops(os.environ.get("XLA_FLAGS", ""))
     if cache:
         _keep_compiled_programs()
     if devices is not None:
@@ -45,14 +47,14 @@ def usual_devices() -> int | None:
     return min(len(usable_cores()), MAX_DEVICES)
 
 
-def with_whole_loops(flags: str) -> str:
-    """`flags` with the option added, unless it is set. XLA reads only one list of extra options."""
-    if _WHOLE_LOOPS in flags:
+def with_fast_loops(flags: str) -> str:
+    """`flags` with our options added, but for those that are set. XLA reads only one list of extra options."""
+    options = ",".join(f"{name}={value}" for name, value in _LOOP_OPTIONS.items() if name not in flags)
+    if not options:
         return flags
-    option = f"{_EXTRA_OPTIONS}{_WHOLE_LOOPS}={_WHOLE_LOOP_BYTES}"
     if _EXTRA_OPTIONS in flags:
-        return flags.replace(_EXTRA_OPTIONS, f"{option},")
-    return f"{flags} {option}".strip()
+        return flags.replace(_EXTRA_OPTIONS, f"{_EXTRA_OPTIONS}{options},")
+    return f"{flags} {_EXTRA_OPTIONS}{options}".strip()
 
 
 def _default(option: str, value: str | bool | int) -> None:

@@ -3,13 +3,11 @@
 Nodes sit in slots: the outputs, then the hidden nodes in the order of evaluation. Each node has a row of
 weights over everything that it could read:
 
-    | inputs | every slot on the last pass (if `delayed`) | hidden slots on this pass (if `fresh`) |
+    | inputs | hidden slots on this pass |    or, if `recurrent`,    | inputs | every slot on the last pass |
 
 A node's value is activation(bias + response * aggregation(weighted sources)).
 """
 
-import functools
-import itertools
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -22,6 +20,7 @@ from neurogames.encodings.sums import weighted_sum
 
 BUCKETS = (6, 14, 40, 120, 360, 1024)
 """The hidden capacities that are compiled. Far apart, so that a growing population passes few of them."""
+_LARGEST_BLOCK = 8
 _LARGEST_VALUE = 1e18
 
 
@@ -50,8 +49,7 @@ class GraphRuntime:
     outputs: int
     activations: tuple[str, ...]
     aggregations: tuple[str, ...]
-    fresh: bool
-    delayed: bool
+    recurrent: bool
 
     @property
     def limit(self) -> float | None:
@@ -60,53 +58,66 @@ class GraphRuntime:
         return _LARGEST_VALUE if can_overflow else None
 
     def sources(self, capacity: int) -> int:
-        return self.inputs + (self.outputs + capacity) * self.delayed + capacity * self.fresh
+        return self.inputs + self.outputs * self.recurrent + capacity
 
     def start(self, params: GraphParams, units: tuple[int, ...]) -> Array:
-        return jnp.zeros((len(params.slots.bias) * self.delayed, *units), jnp.float32)
+        return jnp.zeros((len(params.slots.bias) * self.recurrent, *units), jnp.float32)
 
     def run(self, params: GraphParams, memory: Array, features: Array) -> tuple[Array, Array, Array]:
         """The outputs, the hidden slots and the new memory. Units are on the last axis here, as in features."""
-        known = [features, memory] if self.delayed else [features]
-        if self.fresh:
-            outputs, hidden = self._in_order(params, known)
-        else:
-            outputs, hidden = jnp.split(self._fire(params.slots, known), [self.outputs])
-        return outputs, hidden, jnp.concatenate([outputs, hidden]) if self.delayed else memory
+        if not self.recurrent:
+            return *self._in_order(params, features), memory
+        weights = params.slots.weights
+        total = _weighted(weights[:, : self.inputs], features) + _weighted(weights[:, self.inputs :], memory)
+        values = self._fire(params.slots, total, jnp.concatenate([features, memory]))
+        return values[: self.outputs], values[self.outputs :], values
 
-    def _in_order(self, params: GraphParams, known: list[Array]) -> tuple[Array, Array]:
+    def _in_order(self, params: GraphParams, features: Array) -> tuple[Array, Array]:
         """The live hidden nodes one by one, then all outputs at once."""
+        capacity = len(params.slots.bias) - self.outputs
+        block = max(size for size in range(1, _LARGEST_BLOCK + 1) if capacity % size == 0)
+
+        def fire(first: Array, count: int, hidden: Array, filled: Array) -> Array:
+            """Sums only the blocks of hidden slots that hold a value, so that padding costs nothing."""
+
+            def weights(column: Array | int, width: int) -> Array:
+                return lax.dynamic_slice(params.slots.weights, (first, jnp.uint32(column)), (count, width))
+
+            def add_block(index: Array, total: Array) -> Array:
+                values = lax.dynamic_slice_in_dim(hidden, index * block, block)
+                return total + _weighted(weights(self.inputs + index * block, block), values)
+
+            from_inputs = _weighted(weights(0, self.inputs), features)
+            total = lax.fori_loop(jnp.uint32(0), (filled + block - 1) // block, add_block, from_inputs)
+            slots = jax.tree.map(lambda column: lax.dynamic_slice_in_dim(column, first, count), params.slots)
+            return self._fire(slots, total, jnp.concatenate([features, hidden]))
 
         def fire_hidden(index: Array, hidden: Array) -> Array:
-            def slot(column: Array) -> Array:
-                return lax.dynamic_slice_in_dim(column, self.outputs + index, 1, allow_negative_indices=False)
+            return lax.dynamic_update_slice_in_dim(hidden, fire(self.outputs + index, 1, hidden, index), index, axis=0)
 
-            value = self._fire(jax.tree.map(slot, params.slots), [*known, hidden])
-            return lax.dynamic_update_slice_in_dim(hidden, value, index, axis=0, allow_negative_indices=False)
+        live, blank = jnp.uint32(params.hidden_count), jnp.zeros((capacity, *features.shape[1:]), jnp.float32)
+        hidden = lax.fori_loop(jnp.uint32(0), live, fire_hidden, blank)
+        return fire(jnp.uint32(0), self.outputs, hidden, live), hidden
 
-        blank = jnp.zeros((len(params.slots.bias) - self.outputs, *known[0].shape[1:]), jnp.float32)
-        hidden = lax.fori_loop(0, params.hidden_count, fire_hidden, blank)
-        outputs = self._fire(jax.tree.map(lambda column: column[: self.outputs], params.slots), [*known, hidden])
-        return outputs, hidden
+    def _fire(self, slots: Slots, total: Array, sources: Array) -> Array:
+        """The values of these slots, [slots, units?]. `total` is their weighted sum of the sources."""
 
-    def _aggregate(self, name: str, slots: Slots, sources: list[Array]) -> Array:
-        if name == "sum":
-            blocks = jnp.split(slots.weights.T, list(itertools.accumulate(map(len, sources[:-1]))))
-            weights = (block[..., None] if sources[0].ndim > 1 else block for block in blocks)
-            return functools.reduce(jnp.add, map(weighted_sum, weights, (block[:, None] for block in sources)))
-        terms = jnp.concatenate(sources).T[..., None, :] * slots.weights
-        return functions.AGGREGATIONS[name](terms, slots.linked).T
+        def aggregated(name: str) -> Array:
+            return functions.AGGREGATIONS[name](sources.T[..., None, :] * slots.weights, slots.linked).T
 
-    def _fire(self, slots: Slots, sources: list[Array]) -> Array:
-        """The values of these slots, [slots, units?]. `sources` are the blocks of the row, in order."""
-        totals = {name: self._aggregate(name, slots, sources) for name in self.aggregations}
-        slots = jax.tree.map(lambda column: column.reshape(column.shape + (1,) * (sources[0].ndim - 1)), slots)
+        totals = {name: total if name == "sum" else aggregated(name) for name in self.aggregations}
+        slots = jax.tree.map(lambda column: column.reshape(column.shape + (1,) * (sources.ndim - 1)), slots)
         z = slots.bias + slots.response * _select(totals, slots.aggregation, functions.AGGREGATION_NAMES)
         results = {name: functions.ACTIVATIONS[name](z) for name in self.activations}
         values = _select(results, slots.activation, functions.ACTIVATION_NAMES)
         if self.limit:
             values = jnp.clip(jnp.where(jnp.isnan(values), 0.0, values), -self.limit, self.limit)
         return values if slots.silent is None else jnp.where(slots.silent, 0.0, values)
+
+
+def _weighted(weights: Array, values: Array) -> Array:
+    """From weights [slots, sources] and values [sources, units?], the sums [slots, units?]."""
+    return weighted_sum(weights.T[..., None] if values.ndim > 1 else weights.T, values[:, None])
 
 
 def _select(results: dict[str, Array], choice: Array, names: tuple[str, ...]) -> Array:

@@ -9,7 +9,7 @@ import pytest
 
 from neurogames.api.players import hire
 from neurogames.arena import play, replay
-from neurogames.backend import with_whole_loops
+from neurogames.backend import with_fast_loops
 from neurogames.encodings.dense import Rnn
 from neurogames.encodings.neat import Neat
 from neurogames.optimizers.neat.settings import FastNeat
@@ -97,7 +97,7 @@ def test_episodes_take_the_levels_in_turn():
 
 def test_results_are_the_same_without_the_xla_flag():
     code = "import neurogames; print(neurogames.evaluate('followers', task='pacman_ghosts', episodes=40))"
-    flagged, plain = (run_python(code, env=os.environ | {"XLA_FLAGS": flags}) for flags in (with_whole_loops(""), ""))
+    flagged, plain = (run_python(code, env=os.environ | {"XLA_FLAGS": flags}) for flags in (with_fast_loops(""), ""))
     assert flagged == plain
 
 

@@ -32,8 +32,7 @@ class NeatNetwork(Encoding):
 
     @property
     def runtime(self) -> GraphRuntime:
-        functions = self.activations, self.aggregations
-        return GraphRuntime(self.inputs, self.outputs, *functions, fresh=not self.recurrent, delayed=self.recurrent)
+        return GraphRuntime(self.inputs, self.outputs, self.activations, self.aggregations, self.recurrent)
 
     @property
     def output_range(self) -> tuple[float, float]:

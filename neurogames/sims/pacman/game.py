@@ -9,6 +9,7 @@ from jax import Array, lax
 
 from neurogames.shapes import Scene
 from neurogames.sims.contract import RUNNING, Discrete, Seat, Sim
+from neurogames.sims.fence import kept
 from neurogames.sims.geometry import Geometry, Place, planes
 from neurogames.sims.pacman import senses
 from neurogames.sims.pacman.drawing import draw
@@ -80,7 +81,8 @@ class Pacman(Sim):
         ghosts = _walk(rules, state.ghosts, ghost_actions, _ghosts_move(state))
         head_on = ghosts.same(state.pacman) & state.ghosts.same(pacman)
         meets = ghosts.same(pacman) | head_on
-        eats = senses.at(state.pellets, pacman)
+        # Read before the pellet goes, or XLA would copy all the pellets twice a tick.
+        eats, emptied = kept((senses.at(state.pellets, pacman), pacman))
 
         fright, catches = state.fright, meets
         if self.pills:
@@ -95,7 +97,7 @@ class Pacman(Sim):
             pacman=pacman,
             heading=pacman_action,
             ghosts=ghosts,
-            pellets=_without_pellet(state.pellets, pacman),
+            pellets=_without_pellet(state.pellets, emptied),
             eaten=state.eaten + eats,
             fright=fright,
             tick=state.tick + 1,

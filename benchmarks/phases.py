@@ -1,0 +1,67 @@
+"""Where a run's time goes: `python -m benchmarks.phases task=racing [SETTING ...]` prints seconds by phase as JSON."""
+
+import json
+import sys
+import time
+from collections import Counter
+from typing import Any
+
+PHASES = ("start-up", "compiling", "rollout", "genetics", "validation", "test", "pictures", "other")
+
+
+class Stopwatch:
+    """Charges each stretch of time to phases, less the part in which JAX traced, compiled or read its cache."""
+
+    def __init__(self) -> None:
+        self.seconds: Counter[str] = Counter()
+        self.origin = self._last = time.time()
+        self._spans: list[tuple[float, float]] = []
+
+    def hear(self, event: str, start: float, end: float, **_: Any) -> None:
+        if event.startswith("/jax/core/compile/"):
+            self._spans.append((start, end))
+
+    def lap(self, rest: str, parts: dict[str, float] | None = None) -> None:
+        now, compiling, covered = time.time(), 0.0, self._last
+        for start, end in sorted(self._spans):  # They nest, and overlap between threads.
+            compiling += max(end - max(start, covered), 0)
+            covered = max(covered, end)
+        whole, parts = now - self._last, parts or {}
+        for phase, seconds in (*parts.items(), (rest, whole - sum(parts.values()))):
+            self.seconds[phase] += seconds * (1 - compiling / whole)  # type: ignore[assignment]
+        self.seconds["compiling"] += compiling  # type: ignore[assignment]
+        self._last, self._spans = now, []
+
+
+def phases(settings: dict[str, Any]) -> dict[str, Any]:
+    """With `scores`: the seconds since the start, and the champion's validation score, each time that it rises."""
+    watch, scores = Stopwatch(), [(0.0, -float("inf"))]
+
+    import neurogames
+    from neurogames.api.evolving import Observer
+    from neurogames.backend import usual_devices
+
+    neurogames.configure(devices=usual_devices())
+
+    import jax
+
+    class Timing(Observer):
+        def started(self, *_: Any) -> None:
+            watch.lap("start-up")
+
+        def generation(self, metrics: dict[str, Any], spent: float) -> bool:
+            watch.lap("other", {phase: metrics["seconds"].get(phase, 0) for phase in PHASES})
+            if metrics["champion"] > scores[-1][1]:
+                scores.append((time.time() - watch.origin, metrics["champion"]))
+            return True
+
+    jax.monitoring.register_event_time_span_listener(watch.hear)
+    run = neurogames.evolve(Timing(), **settings, plots=False)
+    watch.lap("test")
+    neurogames.visualize(run)
+    watch.lap("pictures")
+    return {phase: watch.seconds[phase] for phase in PHASES} | {"scores": scores[1:]}
+
+
+if __name__ == "__main__":
+    print(json.dumps(phases(dict(word.split("=", 1) for word in sys.argv[1:]))))
