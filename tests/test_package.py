@@ -29,7 +29,7 @@ def test_importing_loads_no_jax_and_changes_no_flag():
 def test_the_users_xla_flags_are_kept(theirs, kept):
     flags = backend.with_fast_loops(theirs)
     assert kept in flags
-    assert flags.count("xla_backend_extra_options") == flags.count("small_while_loop") == 1
+    assert flags.count("xla_backend_extra_options") == flags.count("small_while_loop") == flags.count("unroll") == 1
 
 
 def test_streams_share_no_episode_key():
