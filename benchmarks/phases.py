@@ -3,7 +3,6 @@
 import json
 import sys
 import time
-from collections import Counter
 from typing import Any
 
 PHASES = ("start-up", "compiling", "rollout", "genetics", "validation", "test", "pictures", "other")
@@ -13,8 +12,8 @@ class Stopwatch:
     """Charges each stretch of time to phases, less the part in which JAX traced, compiled or read its cache."""
 
     def __init__(self) -> None:
-        self.seconds: Counter[str] = Counter()
-        self.origin = self._last = time.time()
+        self.seconds = dict.fromkeys(PHASES, 0.0)
+        self._last = time.time()
         self._spans: list[tuple[float, float]] = []
 
     def hear(self, event: str, start: float, end: float, **_: Any) -> None:
@@ -28,14 +27,13 @@ class Stopwatch:
             covered = max(covered, end)
         whole, parts = now - self._last, parts or {}
         for phase, seconds in (*parts.items(), (rest, whole - sum(parts.values()))):
-            self.seconds[phase] += seconds * (1 - compiling / whole)  # type: ignore[assignment]
-        self.seconds["compiling"] += compiling  # type: ignore[assignment]
+            self.seconds[phase] += seconds * (1 - compiling / whole)
+        self.seconds["compiling"] += compiling
         self._last, self._spans = now, []
 
 
-def phases(settings: dict[str, Any]) -> dict[str, Any]:
-    """With `scores`: the seconds since the start, and the champion's validation score, each time that it rises."""
-    watch, scores = Stopwatch(), [(0.0, -float("inf"))]
+def phases(settings: dict[str, Any]) -> dict[str, float]:
+    watch = Stopwatch()
 
     import neurogames
     from neurogames.api.evolving import Observer
@@ -51,8 +49,6 @@ def phases(settings: dict[str, Any]) -> dict[str, Any]:
 
         def generation(self, metrics: dict[str, Any], spent: float) -> bool:
             watch.lap("other", {phase: metrics["seconds"].get(phase, 0) for phase in PHASES})
-            if metrics["champion"] > scores[-1][1]:
-                scores.append((time.time() - watch.origin, metrics["champion"]))
             return True
 
     jax.monitoring.register_event_time_span_listener(watch.hear)
@@ -60,7 +56,7 @@ def phases(settings: dict[str, Any]) -> dict[str, Any]:
     watch.lap("test")
     neurogames.visualize(run)
     watch.lap("pictures")
-    return {phase: watch.seconds[phase] for phase in PHASES} | {"scores": scores[1:]}
+    return {phase: round(seconds, 1) for phase, seconds in watch.seconds.items()}
 
 
 if __name__ == "__main__":

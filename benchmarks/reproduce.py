@@ -10,13 +10,15 @@ import sys
 from typing import Any
 
 import neurogames
-from benchmarks import docs, reproductions
+from benchmarks import docs, every_task, reproductions
 from benchmarks.reproductions import RESULTS
 from benchmarks.rows import ROWS
 from benchmarks.running import Row, as_settings, train
 from neurogames.api.config import resolve
 from neurogames.errors import unknown
 from neurogames.records.folder import TRAINING_MEASURES
+
+ALL_ROWS = ROWS | every_task.ROWS
 
 
 def behaviour(row: Row) -> tuple[str, dict[str, int]]:
@@ -39,7 +41,7 @@ def _trace(line: dict[str, Any]) -> tuple[int, str]:
 
 
 def reproduce(name: str, always: bool) -> None:
-    row, file = ROWS[name], RESULTS / f"{name}.json"
+    row, file = ALL_ROWS[name], RESULTS / f"{name}.json"
     commit = docs.commit()
     fingerprint, versions = behaviour(row)
     if not always and file.exists() and json.loads(file.read_text("utf-8"))["behaviour"] == fingerprint:
@@ -71,12 +73,13 @@ def rendered(name: str) -> str:
 
 def main(names: list[str]) -> None:
     for name in names:
-        if name not in ROWS:
-            sys.exit(str(unknown("row", name, ROWS)))
+        if name not in ALL_ROWS:
+            sys.exit(str(unknown("row", name, ALL_ROWS)))
     neurogames.configure()
-    for name in names or ROWS:
+    for name in names or ALL_ROWS:
         reproduce(name, always=bool(names))
     reproductions.publish()
+    every_task.publish()
 
 
 if __name__ == "__main__":

@@ -17,25 +17,30 @@ from pathlib import Path
 
 from benchmarks import docs
 from benchmarks.endurance_rows import long_run
+from benchmarks.phases import PHASES
+from benchmarks.study import STUDY
 from benchmarks.timing import Figures
 from neurogames.errors import unknown
 
 Table = list[list[str]]
 ROUNDS = 2
+_PATIENCE = 300
 _PEER_HEADINGS = ["Work", "Ours", "Peer", "Peer's", "Ratio", "Compiling, ours / peer", "Peak memory, ours / peer"]
 TRAIN = ("neurogames.train", "task=pacman_ghosts")
 
 
-def measure(*arguments: str, until: Path | None = None, **environment: str) -> tuple[str, Figures]:
-    """Runs `python -m ARGUMENTS`, to its end or until a file has content. Gives its output, time and memory."""
+def measure(*arguments: str, until: Callable[[], bool] | None = None, **environment: str) -> tuple[str, Figures]:
+    """Runs `python -m ARGUMENTS`, to its end or until something holds. Gives its output, time and memory."""
     start = time.perf_counter()
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
         command = [sys.executable, "-m", *arguments]
         process = subprocess.Popen(command, cwd=docs.ROOT, env=os.environ | environment, stdout=output, stderr=errors)
-        while until and not (until.exists() and until.stat().st_size) and time.perf_counter() - start < 300:
-            time.sleep(0.01)
+        while until and not until() and time.perf_counter() - start < _PATIENCE:
+            time.sleep(0.05)
         if until:
             process.kill()
+            if not until():
+                raise RuntimeError(f"{' '.join(arguments)} did not get far enough in {_PATIENCE} seconds.")
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
         process.returncode = os.waitstatus_to_exitcode(status)
@@ -64,20 +69,37 @@ def best_of(*cases: Callable[[], Figures]) -> list[Figures]:
     return [max(results, key=_rate) for results in zip(*rounds, strict=True)]
 
 
+def _has_validated(run: Path, score: float) -> bool:
+    file = run / "metrics.jsonl"
+    whole_lines = file.read_text("utf-8").split("\n")[:-1] if file.exists() else []
+    return bool(whole_lines) and json.loads(whole_lines[-1])["champion"] >= score
+
+
 def commands(scratch: Path) -> Table:
     rows = [["Command", "Seconds", "Peak memory"]]
     for encoding in ("neat", "mlp"):
-        cache, again = str(scratch / f"cache-{encoding}"), scratch / f"{encoding}-again"
+        cache = str(scratch / f"cache-{encoding}")
         train = *TRAIN, f"encoding={encoding}"
         _, cold = measure(*train, f"out={scratch / encoding}", XDG_CACHE_HOME=cache)
-        _, warm = measure(*train, f"out={again}", until=again / "metrics.jsonl", XDG_CACHE_HOME=cache)
         name = f"`train task=pacman_ghosts encoding={encoding}`"
         rows.append(
             [f"{name}, empty cache, test and pictures included", f"{cold['wall']:.0f}", f"{cold['peak']:.0f} MB"]
         )
-        rows.append(["The same again, to the end of its first generation", f"{warm['wall']:.1f}", ""])
+        for goal, score in {"to the end of its first generation": 0, "until it catches 90% in validation": 0.9}.items():
+            again = scratch / f"{encoding}-to-{score}"
+            _, warm = measure(*train, f"out={again}", until=partial(_has_validated, again, score), XDG_CACHE_HOME=cache)
+            rows.append([f"The same again, {goal}", f"{warm['wall']:.1f}", ""])
     _, typo = measure("neurogames.train", "task=pacmn")
     return [*rows, ["`train task=pacmn`, to its error message", f"{typo['wall']:.2f}", ""]]
+
+
+def phases(scratch: Path) -> Table:
+    rows = [["Task", *(phase.capitalize() for phase in PHASES)]]
+    for task in STUDY:
+        settings = f"task={task}", f"out={scratch / task}"
+        output, _ = measure("benchmarks.phases", *settings, XDG_CACHE_HOME=str(scratch / f"cache-{task}"))
+        rows.append([f"`{task}`", *(f"{seconds:.0f}" for seconds in json.loads(output).values())])
+    return rows
 
 
 def _row(work: str, peer_name: str, ours: Figures, peer: Figures) -> list[str]:
@@ -242,6 +264,7 @@ def main(names: list[str]) -> None:
                 "peers": lambda: peers(Path(scratch, "neat")),
                 "scaling": scaling,
             },
+            "phases": {"phases": lambda: phases(Path(scratch))},
             "board": {"boards": boards, "searches": searches},
             "backgammon": {"turns": turns},
             "action": {"twins": twins},

@@ -2,14 +2,16 @@ import json
 import re
 import shlex
 import shutil
+import urllib.request
 
 import pytest
 
-from benchmarks import docs, reproduce, reproductions, study
+from benchmarks import docs, every_task, reproduce, reproductions, study
 from benchmarks.rows import ROWS
+from neurogames.api import champions
 from neurogames.api.config import flatten, resolve
 from neurogames.cli import main
-from neurogames.registry import SIMS
+from neurogames.registry import SIMS, TASKS
 from neurogames.sims.pacman import load_maze
 from neurogames.sims.platformer import load_level
 from neurogames.yaml_files import read_yaml
@@ -40,6 +42,30 @@ def test_the_page_of_reproductions_shows_the_stored_results():
     assert shown == reproductions.tables() + "\n"
     assert "{" not in shown
     assert reproductions.cell("xor", "Paper", "Mean") == "4,755"
+
+
+def test_the_page_of_games_shows_the_stored_results_and_each_task_has_a_champion():
+    assert (
+        docs.block("every_task").search((docs.ROOT / "docs" / "games.md").read_text())[2] == every_task.table() + "\n"
+    )
+    assert {folder.name for folder in champions.HOME.iterdir()} == set(TASKS.names())
+    assert f"on {len(SIMS.names())} games" in (docs.ROOT / "README.md").read_text()
+
+
+def test_the_readmes_commands_work(monkeypatch):
+    pages = []
+    monkeypatch.setattr("webbrowser.open", lambda url: pages.append(urllib.request.urlopen(url).read()))
+    monkeypatch.setattr("neurogames.viz.server.PlayServer.wait", lambda server: None)
+    shutil.copytree(docs.ROOT / "examples", "examples")
+    few_games = "task.validation_episodes=2 task.test_episodes=2"
+    shorter = {"train": f"generations=1 plots=false {few_games}", "compare": f"steps=1 random_search=false {few_games}"}
+    lines = "".join(code_blocks("README.md", "sh")).splitlines()
+    assert lines[0] in (docs.ROOT / "Makefile").read_text()
+    for line in lines:
+        words = line.replace("python -m neurogames.", "neurogames ").replace("seeds=5", "seeds=1")
+        arguments = shlex.split(words, comments=True)[1:]
+        assert main(arguments + shorter.get(arguments[0], "").split()) == 0
+    assert b"<canvas" in pages[0]
 
 
 @pytest.mark.parametrize("sim", SIMS.names())
