@@ -119,8 +119,9 @@ def cartpole_ours(encoding: str) -> Figures:
     import jax
 
     import neurogames
-    from neurogames.api.config import flatten, resolve
+    from neurogames.api.config import resolve
     from neurogames.api.experiment import Experiment
+    from neurogames.api.layers import flatten
     from neurogames.training.evaluator import ArenaEvaluator
     from neurogames.training.learner import Evolution
 

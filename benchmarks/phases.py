@@ -16,9 +16,9 @@ class Stopwatch:
         self._last = time.time()
         self._spans: list[tuple[float, float]] = []
 
-    def hear(self, event: str, start: float, end: float, **_: Any) -> None:
+    def hear(self, event: str, start_time: float, end_time: float, **_: str | int) -> None:
         if event.startswith("/jax/core/compile/"):
-            self._spans.append((start, end))
+            self._spans.append((start_time, end_time))
 
     def lap(self, rest: str, parts: dict[str, float] | None = None) -> None:
         now, compiling, covered = time.time(), 0.0, self._last

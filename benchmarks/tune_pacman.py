@@ -15,6 +15,7 @@ from neurogames.arena import Match, play
 from neurogames.keys import Stream, stream_key
 from neurogames.registry import PLAYERS
 from neurogames.sims.pacman import GHOST_SEAT, MAZES, Pacman, load_maze, make_rules
+from neurogames.sims.pacman.game import CAUGHT
 from neurogames.tasks.contract import levels
 
 EPISODES = 2000
@@ -45,7 +46,7 @@ def search(name: str) -> list[tuple[float, dict[str, Any]]]:
         player = script.build(sim, script.seat).player
         games = play(match, player, candidates, stream_key(0, Stream.TRAINING), EPISODES)
         eaten = games.facts["pellets"] / np.resize(mazes.pellet_count, EPISODES)
-        merits.append((games.ending == sim.ending_code("caught") if script.seat == GHOST_SEAT else eaten).mean(1))
+        merits.append((games.ending == CAUGHT if script.seat == GHOST_SEAT else eaten).mean(1))
     return sorted(zip(np.mean(merits, axis=0).tolist(), points, strict=True), key=lambda row: -row[0])
 
 

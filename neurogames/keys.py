@@ -8,6 +8,8 @@ import numpy as np
 from jax import Array
 
 _GENERATOR = "threefry2x32"
+FAR_AWAY = 2**30
+"""An offset for `nth_key` that no game's steps reach."""
 
 
 class Stream(IntEnum):
@@ -36,6 +38,10 @@ def host_seed(key: Array) -> int:
     """The key as an integer, to seed Python's or NumPy's generator."""
     high, low = np.asarray(jax.random.key_data(key)).tolist()
     return high << 32 | low
+
+
+def host_rng(key: Array) -> np.random.Generator:
+    return np.random.default_rng(host_seed(key))
 
 
 def nth_key(key: Array, n: Array | int) -> Array:

@@ -273,11 +273,11 @@ PLAYERS = Registry(
 REGISTRIES = {registry.what: registry for registry in (TASKS, SIMS, ENCODINGS, OPTIMIZERS, PLAYERS)}
 
 
-def register(what: str, name: str, target: Any) -> None:
+def register(kind: str, name: str, target: Any) -> None:
     """Adds a task, sim, encoding, optimizer or player: its class, or "module:Class" to import when needed.
 
     A task may also be a game or a fitness function.
     """
-    if what not in REGISTRIES:
-        raise unknown("kind of thing", what, REGISTRIES)
-    REGISTRIES[what].add(name, target)
+    if kind not in REGISTRIES:
+        raise unknown("kind of thing", kind, REGISTRIES)
+    REGISTRIES[kind].add(name, target)

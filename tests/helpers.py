@@ -5,8 +5,9 @@ from pathlib import Path
 
 import numpy as np
 
-from neurogames.api.config import flatten, resolve
+from neurogames.api.config import resolve
 from neurogames.api.experiment import Experiment
+from neurogames.api.layers import flatten
 from neurogames.api.players import hire
 from neurogames.keys import Stream, stream_key
 from neurogames.optimizers import Outcome

@@ -9,7 +9,8 @@ import pytest
 from benchmarks import docs, every_task, reproduce, reproductions, study
 from benchmarks.rows import ROWS
 from neurogames.api import champions
-from neurogames.api.config import flatten, resolve
+from neurogames.api.config import resolve
+from neurogames.api.layers import flatten
 from neurogames.cli import main
 from neurogames.registry import SIMS, TASKS
 from neurogames.sims.pacman import load_maze

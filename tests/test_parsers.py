@@ -11,7 +11,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import neurogames
-from neurogames.api.config import resolve, with_file
+from neurogames.api.config import resolve
+from neurogames.api.layers import with_file
 from neurogames.encodings.painted import substrate
 from neurogames.encodings.rulebooks import SHIPPED, Vocabulary
 from neurogames.errors import UserError

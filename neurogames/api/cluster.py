@@ -17,13 +17,13 @@ from typing import Any, NamedTuple
 
 import neurogames
 from neurogames import own_code
+from neurogames.api.comparison_plan import GoOn, PlannedRun
 from neurogames.api.evolving import prepare
-from neurogames.api.planned import GoOn, PlannedRun
 from neurogames.errors import Notice, UserError, needs_extra, quote
 from neurogames.records import bundle
 from neurogames.records.files import write_atomically
 from neurogames.records.folder import RunFolder, is_run
-from neurogames.training.sweep import Job, last_line, run_jobs
+from neurogames.training.processes import Job, last_line, run_jobs
 
 SLICE_SECONDS = 300
 _CONNECT_SECONDS, _STOP_SECONDS = 10, 60

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from neurogames.api import cluster
-from neurogames.api.config import Layer, as_given, with_file, without_repeated_code
-from neurogames.api.plan import (
+from neurogames.api.comparison_plan import PLAN_FILE, PlannedRun, read_plan, with_plan
+from neurogames.api.layers import Layer, as_given, with_file, without_repeated_code
+from neurogames.api.methods import (
     OWN_KEYS,
     CompareSettings,
     conditions_of_test,
@@ -19,7 +20,6 @@ from neurogames.api.plan import (
     random_search_for,
     with_seed,
 )
-from neurogames.api.planned import PLAN_FILE, PlannedRun, read_plan, with_plan
 from neurogames.api.runs import Run, load
 from neurogames.api.sweeping import SweepObserver, carry_out
 from neurogames.errors import Notice, UserError
@@ -37,7 +37,7 @@ def compare(*runs: str | Path | Run, observer: SweepObserver | None = None, **se
     """
     given = with_file(as_given(settings))
     own = {key: given.pop(key) for key in OWN_KEYS if key in given}
-    paths = [os.fspath(run.path if isinstance(run, Run) else run) for run in runs]
+    paths = [os.fspath(run) for run in runs]
     if len(paths) == 1 and is_file(Path(paths[0], PLAN_FILE)):
         own, paths = own | {"resume": paths[0]}, []
     options = make_settings(CompareSettings, own)

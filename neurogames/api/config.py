@@ -1,31 +1,27 @@
 """Resolves a run's settings: defaults, then the preset, then files, then what was given directly."""
 
-import os
 import warnings
-from collections.abc import Mapping
 from dataclasses import asdict, dataclass, fields, replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from neurogames import own_code
-from neurogames.api import fitness, opponents
+from neurogames.api import fitness
+from neurogames.api.layers import (
+    BUDGET,
+    PARTS,
+    Layer,
+    flatten,
+    genome_kind,
+    overlay,
+    section,
+)
 from neurogames.errors import Notice, UserError, unknown
-from neurogames.records.archive import FORMAT_VERSION
 from neurogames.registry import ENCODINGS, OPTIMIZERS, REGISTRIES, TASKS
-from neurogames.settings import make_settings, setting, split_items
-from neurogames.yaml_files import read_yaml
+from neurogames.settings import make_settings, setting
 
 if TYPE_CHECKING:
     from neurogames.encodings import Encoding
     from neurogames.sims.geometry import Geometry
     from neurogames.tasks import Preset, Task
-
-PARTS = ("task", "encoding", "optimizer")
-BUDGET = ("generations", "steps", "minutes")
-CODE_KEYS = frozenset({"task", fitness.KEY})
-
-Layer = dict[str, Any]
-"""Settings by dotted name. A part's own name is under `task`, `encoding` or `optimizer`."""
 
 
 @dataclass(frozen=True)
@@ -100,59 +96,6 @@ def rulebook_of(settings: Any, *names: Any) -> "Encoding":
     return settings.build(Vocabulary(*names))
 
 
-def as_given(settings: Mapping[str, Any]) -> Layer:
-    """Settings that come from the user directly, so that the code which they name may run."""
-    layer = flatten(settings)
-    for key in layer.keys() & CODE_KEYS:
-        value = layer[key]
-        if key == fitness.KEY and isinstance(value, str) and ".py" in value and len(split_items(value)) > 1:
-            value = tuple(split_items(value))  # A sweep.
-        layer[key] = tuple(map(own_code.admit, value)) if type(value) is tuple else own_code.admit(value)
-    return layer
-
-
-def without_repeated_code(given: Layer, stored: Layer | None = None) -> Layer:
-    """Without the settings whose only point is to let a run's own code be loaded."""
-
-    def is_repeated(key: str) -> bool:
-        return own_code.is_code(given[key]) and (stored is None or _same_name(given[key], stored.get(key)))
-
-    return {key: value for key, value in given.items() if key not in CODE_KEYS or not is_repeated(key)}
-
-
-def _same_name(first: Any, second: Any) -> bool:
-    return own_code.short(str(first)).lower() == own_code.short(str(second)).lower()
-
-
-def flatten(settings: Mapping[str, Any]) -> Layer:
-    layer = _flatten(settings, "")
-    if weights := section(layer, fitness.KEY):
-        if fitness.KEY in layer:
-            raise UserError(f"{fitness.KEY} is set twice.")
-        layer = {key: value for key, value in layer.items() if not key.startswith(f"{fitness.KEY}.")}
-        layer[fitness.KEY] = f"[{fitness.as_text(weights)}]"
-    return layer
-
-
-def _flatten(settings: Mapping[str, Any], prefix: str) -> Layer:
-    layer: Layer = {}
-    for key, value in settings.items():
-        name = prefix + str(key).strip().lower()
-        if isinstance(value, Mapping):
-            entries = _flatten(value, f"{name}.")
-        else:
-            name = name.removesuffix(".name") if name.removesuffix(".name") in PARTS else name
-            entries = {name: os.fspath(value) if isinstance(value, os.PathLike) else value}
-        if twice := layer.keys() & entries.keys():
-            raise UserError(f"{min(twice)} is set twice.")
-        layer |= entries
-    return layer
-
-
-def section(layer: Layer, part: str) -> Layer:
-    return {key.removeprefix(f"{part}."): value for key, value in layer.items() if key.startswith(f"{part}.")}
-
-
 def check_keys(layer: Layer, also: tuple[str, ...] = ()) -> None:
     """Checks all that needs no import: the top-level keys, and the names of the parts."""
     known = (*PARTS, *(field.name for field in fields(RunSettings)), *also)
@@ -161,53 +104,6 @@ def check_keys(layer: Layer, also: tuple[str, ...] = ()) -> None:
             raise UserError(f"{unknown('setting', key, known)} A part's own settings are written like task.{key[:40]}.")
         if key in PARTS and value is not None:
             REGISTRIES[key].check(value)
-
-
-def overlay(below: Layer, above: Layer) -> Layer:
-    """`above` wins. Another name for a part drops that part's old settings, and a budget replaces the old one."""
-
-    def renames(part: str) -> bool:
-        return None not in (below.get(part), above.get(part)) and not _same_name(below[part], above[part])
-
-    dropped = {part for part in PARTS if renames(part)}
-    if renames("encoding") and _kind(below["encoding"]) != _kind(above["encoding"]):
-        dropped.add("optimizer")
-    if any(above.get(key) is not None for key in BUDGET):
-        dropped.update(BUDGET)
-    brought = {f"task.{field}" for field in own_code.fields_of(above.get("task"))}
-    kept = {key: value for key, value in below.items() if key.partition(".")[0] not in dropped and key not in brought}
-    return kept | {key: value for key, value in above.items() if value is not None or key not in PARTS}
-
-
-def _kind(encoding: object) -> str | None:
-    """The kind of genome; None for a sweep of encodings."""
-    if not (isinstance(encoding, str) and encoding in ENCODINGS):
-        return None
-    declared = ENCODINGS.load(encoding)
-    return getattr(declared, "kind", None) or OPTIMIZERS.load(declared.default_optimizer).kind
-
-
-def read_settings(path: str | Path) -> tuple[Layer, bool]:
-    """A YAML file's settings, and whether a run wrote it."""
-    layer = opponents.located(flatten(read_yaml(path)), Path(path).parent)
-    version = layer.pop("format", None)
-    if version is not None and version not in map(str, range(1, FORMAT_VERSION + 1)):
-        raise UserError(f"{path} has format {version}, from a newer neurogames. Upgrade to open it.")
-    return layer, version is not None
-
-
-def with_file(given: Layer) -> Layer:
-    """The settings laid over those of their `config=` file."""
-    given = dict(given)
-    if (path := given.pop("config", None)) is None:
-        return overlay({}, given)
-    layer, is_complete = read_settings(path)
-    if is_complete and str(given.get("preset", layer.get("preset"))).lower() != layer.get("preset"):
-        raise UserError(f"{path} has every setting, so preset= would change nothing. Leave out one of the two.")
-    if given.get("optimizer.config"):
-        from_ini, _ = OPTIMIZERS.load("neat").from_file(given["optimizer.config"])
-        layer = {key: value for key, value in layer.items() if key not in from_ini}
-    return overlay(layer, given)
 
 
 def resolve(given: Layer) -> Config:
@@ -287,7 +183,7 @@ def _with_implied(layer: Layer, preset: "Preset", preset_name: str, task: type) 
 
 def _fits(optimizer: str, encoding: str) -> bool:
     declared = OPTIMIZERS.load(optimizer)
-    return _kind(encoding) in (declared.kind, *getattr(declared, "other_kinds", ()))
+    return genome_kind(encoding) in (declared.kind, *getattr(declared, "other_kinds", ()))
 
 
 def _top_level(layer: Layer) -> Layer:

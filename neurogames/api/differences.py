@@ -4,7 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from neurogames.api import champions
-from neurogames.api.config import Layer, resolve
+from neurogames.api.config import resolve
+from neurogames.api.layers import Layer
 from neurogames.api.players import hire
 from neurogames.api.runs import Run, load
 from neurogames.api.staging import player_name, split_settings, with_own_task

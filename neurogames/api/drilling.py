@@ -2,9 +2,10 @@
 
 from typing import Any
 
-from neurogames.api.config import Layer, resolve
+from neurogames.api.config import resolve
 from neurogames.api.evolving import checked_out, evolve_from
 from neurogames.api.experiment import Experiment
+from neurogames.api.layers import Layer
 from neurogames.api.runs import Run, with_inheritance
 from neurogames.api.sitting import FRAMES_PER_SECOND
 from neurogames.training.learners.rtneat import Muster, RealTimeNeat

@@ -40,7 +40,7 @@ def evaluate(player: str | Path | Run, /, **settings: Any) -> dict[str, Any]:
     config = resolve(layer)
 
     from neurogames.api.transcripts import checked_target, transcript
-    from neurogames.training.evaluator import score_on_test
+    from neurogames.training.scoring import score_on_test
 
     task = config.task.settings.build(hire)
     if config.fitness and (fitness.KEY in given or not own_code.is_code(config.fitness)):

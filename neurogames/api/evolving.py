@@ -5,17 +5,8 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from neurogames.api.config import (
-    BUDGET,
-    Config,
-    Layer,
-    as_given,
-    check_keys,
-    overlay,
-    resolve,
-    with_file,
-    without_repeated_code,
-)
+from neurogames.api.config import Config, check_keys, resolve
+from neurogames.api.layers import BUDGET, Layer, as_given, overlay, with_file, without_repeated_code
 from neurogames.api.opponents import copy_into
 from neurogames.api.runs import Run, load, with_inheritance
 from neurogames.errors import UserError

@@ -26,10 +26,11 @@ from neurogames.sims import Sim
 from neurogames.sims.agenda import Agenda
 from neurogames.tasks import Task
 from neurogames.training.coevolution import ContestEvaluator, Side
-from neurogames.training.evaluator import ArenaEvaluator, Champion, Evaluator, score_on_seen, score_on_test
+from neurogames.training.evaluator import ArenaEvaluator, Champion, Evaluator
 from neurogames.training.learner import Evolution, Learner
 from neurogames.training.learners.contract import Lesson
 from neurogames.training.loop import Budget, Loop
+from neurogames.training.scoring import score_on_seen, score_on_test
 
 MAX_GAMES_PER_GENERATION = 50_000_000
 MAX_POPULATION_NUMBERS = 500_000_000
@@ -134,13 +135,9 @@ class Experiment:
         return genome
 
     def restore(self, folder: RunFolder, checkpoint: dict[str, Any]) -> None:
-        try:
+        with archive.unpacking(folder.checkpoint):
             self._check_same_run(folder, checkpoint)
             self.loop.restore(checkpoint)
-        except UserError:
-            raise
-        except (KeyError, TypeError, ValueError, AttributeError) as error:
-            raise archive.damaged(folder.checkpoint, repr(error)) from error
 
     def _check_same_run(self, folder: RunFolder, checkpoint: dict[str, Any]) -> None:
         if checkpoint["rules_version"] != self.task.sim.version:

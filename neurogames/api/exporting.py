@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from neurogames.api.config import flatten
+from neurogames.api.layers import flatten
 from neurogames.api.runs import Run, load
 from neurogames.api.staging import player_name
 from neurogames.errors import UserError, quote

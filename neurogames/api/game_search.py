@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
-from neurogames.api.config import Layer
 from neurogames.api.game_space import GameSpace
+from neurogames.api.layers import Layer
 from neurogames.encodings import Genomes
 from neurogames.keys import Stream, stream_key
 from neurogames.optimizers.tuners import TUNERS
@@ -42,10 +42,8 @@ class GameSearch:
             self._loop.start(None)
             return
         checkpoint = archive.load(folder.checkpoint)
-        try:
+        with archive.unpacking(folder.checkpoint):
             self._loop.restore(checkpoint)
-        except (KeyError, TypeError, ValueError, AttributeError) as error:
-            raise archive.damaged(folder.checkpoint, repr(error)) from error
 
     def _summary(self, genome: Genomes) -> dict[str, Any]:
         options, progress = self._options, self._loop.progress

@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from neurogames.api.config import Layer, part_of, section, self_contained
+from neurogames.api.config import part_of, self_contained
+from neurogames.api.layers import Layer, section
 from neurogames.api.players import hire, names_a_run, rejoined
 from neurogames.encodings import Genomes
 from neurogames.encodings.choices import Choices

@@ -8,8 +8,8 @@ from pathlib import Path
 from typing import Any
 
 from neurogames import own_code
-from neurogames.api.config import BUDGET, CODE_KEYS, as_given, with_file
 from neurogames.api.evolving import Observer, evolve, prepare
+from neurogames.api.layers import BUDGET, CODE_KEYS, as_given, of_parts, with_file
 from neurogames.api.runs import Run, load
 from neurogames.api.staging import staged
 from neurogames.errors import UserError, quote
@@ -73,6 +73,6 @@ def follow(place: HostSettings, observer: Observer, settings: dict[str, Any]) ->
 def _check_shareable(settings: dict[str, Any]) -> None:
     from neurogames.sims.hosted import HostedGame
 
-    task = {key: value for key, value in settings.items() if key.partition(".")[0] == "task"}
+    task = of_parts(settings, "task")
     if "task" in task and isinstance(staged(task).sim, HostedGame):
         raise UserError(f"{task['task']} runs in Python, so hosts cannot share its games. Try compare scheduler=.")

@@ -59,7 +59,7 @@ def league(
     members = _members(task, names)
     layer = layer | {"task.test_episodes": options.episodes // (1 + task.sim.is_symmetric)}
 
-    from neurogames.training.evaluator import play_test
+    from neurogames.training.scoring import play_test
 
     seat, trials = task.seat_index, defaultdict(list)
     pairings = [

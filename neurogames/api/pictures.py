@@ -9,7 +9,9 @@ import jax
 import numpy as np
 
 from neurogames import own_code
-from neurogames.api.config import CODE_KEYS, as_given, is_rulebook, without_repeated_code
+from neurogames.api import champions
+from neurogames.api.config import is_rulebook
+from neurogames.api.layers import CODE_KEYS, as_given, without_repeated_code
 from neurogames.api.players import hire
 from neurogames.api.runs import Run, load
 from neurogames.api.transcripts import record_suffix, transcript
@@ -46,7 +48,9 @@ def visualize(run: str | Path | Run, /, **settings: Any) -> list[Path]:
 
     A run of the user's own game needs that game again, as `task`.
     """
-    run = load(run.path if isinstance(run, Run) else run)
+    if champions.is_meant(run) or Path(run).is_relative_to(champions.HOME):
+        raise UserError("a shipped champion has no run to draw. Watch it with `play champion task=TASK seat=watch`.")
+    run = load(run)
     if unused := without_repeated_code(as_given(settings), run.settings):
         raise UserError(f"visualize draws a run as it was trained, so it takes no other {min(unused)}=.")
     config, rows, summary = run.config, run.metrics, run.summary

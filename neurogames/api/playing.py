@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from neurogames.api import staging
-from neurogames.api.config import as_given, check_keys, overlay, resolve, with_file
+from neurogames.api.config import check_keys, resolve
+from neurogames.api.layers import as_given, overlay, with_file
 from neurogames.api.runs import Run
 from neurogames.errors import UserError, unknown
 from neurogames.settings import make_settings, setting

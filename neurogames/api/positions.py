@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from neurogames.api.config import flatten
+from neurogames.api.layers import flatten
 from neurogames.errors import UserError
 from neurogames.registry import SIMS
 from neurogames.settings import make_settings, setting

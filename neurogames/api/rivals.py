@@ -12,7 +12,8 @@ from neurogames.records.files import write_atomically, writing
 from neurogames.records.folder import RunFolder
 from neurogames.tasks import Task
 from neurogames.training.coevolution import Rivals
-from neurogames.training.evaluator import ArenaEvaluator, score_on_test
+from neurogames.training.evaluator import ArenaEvaluator
+from neurogames.training.scoring import score_on_test
 from neurogames.yaml_files import to_yaml
 
 

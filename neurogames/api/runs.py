@@ -1,25 +1,17 @@
 """A run folder, opened: its settings, its records and its champion."""
 
+import os
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from neurogames.api import champions
-from neurogames.api.config import (
-    Config,
-    Layer,
-    encoding_of_shape,
-    is_rulebook,
-    overlay,
-    part_of,
-    read_settings,
-    resolve,
-    rulebook_of,
-    uses_geometry,
-)
+from neurogames.api.config import Config, encoding_of_shape, is_rulebook, part_of, resolve, rulebook_of, uses_geometry
+from neurogames.api.layers import Layer, of_parts, overlay, read_settings
 from neurogames.errors import UserError
 from neurogames.records.champion import load_champion
 from neurogames.records.folder import RunFolder
+from neurogames.settings import NONE_WORDS
 
 if TYPE_CHECKING:
     from neurogames.api.policy import Policy
@@ -41,6 +33,9 @@ class Run:
 
     def __repr__(self) -> str:
         return f"Run({str(self.path)!r})"
+
+    def __fspath__(self) -> str:
+        return str(self.path)
 
     @property
     def path(self) -> Path:
@@ -163,7 +158,7 @@ class Run:
                 f"the champion of {self.path} plays the {stored['seat']} seat of {stored['sim']}, "
                 f"not the {chair.name} seat of {sim.name}."
             )
-        if uses_geometry(self._encoding_settings) and sim.scales:
+        if uses_geometry(self._encoding_settings) and sim.resizable:
             return
         actions = stored["actions"] if self._searches else list(chair.actions.names)
         for what, wanted in {"features": list(chair.features), "actions": actions}.items():
@@ -234,17 +229,17 @@ def with_inheritance(given: Layer) -> Layer:
 
     Rules are handed on as text, which keeps its meaning when the game gains considerations.
     """
-    if not given.get("init"):
+    if not given.get("init") or str(given["init"]).strip().lower() in NONE_WORDS:
         return given
     run = load(champions.located(given["init"], given.get("task")))
     source = run.settings | ({"encoding.file": run.rules} if "encoding.file" in run.settings else {})
     budgets = {"task.validation_episodes", "task.test_episodes", "task.teacher"}
     if all(source.get(f"task.{rounds}", "0") == "0" for rounds in ("peers", "hall", "knockout", "challenges")):
         budgets.add("task.episodes")  # In co-evolution it is more than that: it says whom the candidates meet.
-    inherited = {key: value for key, value in source.items() if key.startswith(("task", "encoding"))}
+    inherited = of_parts(source, "task", "encoding")
     return overlay({key: value for key, value in inherited.items() if key not in budgets}, given)
 
 
-def load(path: str | Path, task: str | None = None) -> Run:
+def load(path: str | os.PathLike[str], task: str | None = None) -> Run:
     """Opens a run folder, or with "champion" the one that comes with `task`."""
-    return Run(RunFolder.open(champions.located(path, task) if isinstance(path, str) else path))
+    return Run(RunFolder.open(champions.located(path, task) if isinstance(path, str) else Path(path)))

@@ -17,7 +17,7 @@ from neurogames.players.network import output_names
 from neurogames.players.person import Hands, Person
 from neurogames.players.search import ONE_PLY
 from neurogames.sims import Discrete
-from neurogames.sims.controls import Choice
+from neurogames.sims.input_keys import Choice
 from neurogames.tasks import Task
 from neurogames.viz.drawn import DrawnNetwork, Names
 from neurogames.viz.genomes import draw_genome

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from neurogames.api import champions
-from neurogames.api.config import Layer, as_given, check_keys, overlay, read_settings, resolve
+from neurogames.api.config import check_keys, resolve
+from neurogames.api.layers import Layer, as_given, of_parts, overlay, read_settings
 from neurogames.api.opponents import mention
 from neurogames.api.players import hire, names_a_run
 from neurogames.api.runs import Run, load
@@ -20,9 +21,9 @@ _TRAINING = frozenset({"task.episodes", "task.validation_episodes"})
 
 
 def player_name(player: str | Path | Run) -> str:
-    if not isinstance(player, str | os.PathLike | Run):
+    if not isinstance(player, str | os.PathLike):
         raise UserError(f"a PLAYER is a name or a run, not {quote(player)}.")
-    return os.fspath(player.path if isinstance(player, Run) else player)
+    return os.fspath(player)
 
 
 def with_task_file(given: Layer) -> Layer:
@@ -30,14 +31,14 @@ def with_task_file(given: Layer) -> Layer:
     if (path := given.get("config")) is None:
         return given
     stored = read_settings(path)[0]
-    task = {key: value for key, value in stored.items() if key.partition(".")[0] == "task" and key not in _TRAINING}
+    task = {key: value for key, value in of_parts(stored, "task").items() if key not in _TRAINING}
     return overlay(task, {key: value for key, value in given.items() if key != "config"})
 
 
 def split_settings(settings: Mapping[str, Any]) -> tuple[Layer, Layer]:
     """Those of the task, and the command's own."""
     given = with_task_file(as_given(settings))
-    layer = {key: value for key, value in given.items() if key.partition(".")[0] == "task"}
+    layer = of_parts(given, "task")
     check_keys(layer)
     if unused := layer.keys() & _TRAINING:
         raise UserError(f"{min(unused)} is for training. The number of test games is episodes=.")
@@ -55,7 +56,7 @@ def with_own_task(layer: Layer, players: Sequence[str]) -> Layer:
     sources = (source_of(player, layer.get("task")) for player in sorted(players, key=champions.is_meant))
     if (source := next(filter(None, sources), None)) is None:
         return layer
-    return overlay({key: value for key, value in source.settings.items() if key.startswith("task")}, layer)
+    return overlay(of_parts(source.settings, "task"), layer)
 
 
 def against(layer: Layer, opponent: str) -> Layer:

@@ -5,13 +5,13 @@ from pathlib import Path
 from typing import Any
 
 from neurogames.api import cluster
+from neurogames.api.comparison_plan import GoOn, PlannedRun
 from neurogames.api.evolving import Observer
-from neurogames.api.planned import GoOn, PlannedRun
 from neurogames.api.worker import start_or_resume
 from neurogames.backend import usable_cores
 from neurogames.errors import UserError
 from neurogames.records.files import write_atomically, writing
-from neurogames.training.sweep import Job, last_line, run_jobs
+from neurogames.training.processes import Job, last_line, run_jobs
 from neurogames.yaml_files import to_yaml
 
 

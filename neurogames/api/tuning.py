@@ -5,7 +5,8 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from neurogames.api.config import Layer, as_given, check_keys, read_settings, section, without_repeated_code
+from neurogames.api.config import check_keys
+from neurogames.api.layers import Layer, as_given, of_parts, read_settings, section, without_repeated_code
 from neurogames.api.staging import with_task_file
 from neurogames.errors import UserError, quote
 from neurogames.records import archive
@@ -38,7 +39,7 @@ def tune(*, progress: Callable[[Path, float], bool] | None = None, **settings: A
     if (resume := given.pop("resume", None)) is not None:
         given = _stored(local_path(resume), given)
     out = given.pop("out", None)
-    layer = {key: value for key, value in given.items() if key.partition(".")[0] == "task"}
+    layer = of_parts(given, "task")
     listed = section(given, "space")
     own = {key: value for key, value in given.items() if key not in layer and not key.startswith("space.")}
     options = make_settings(TuneSettings, own)

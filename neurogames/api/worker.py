@@ -11,7 +11,7 @@ from neurogames.api.evolving import Observer, evolve
 from neurogames.api.runs import Run
 from neurogames.errors import UserError
 from neurogames.records.folder import is_run
-from neurogames.training.sweep import CORE_VARIABLE
+from neurogames.training.processes import CORE_VARIABLE
 
 
 class _UntilInputCloses(Observer):

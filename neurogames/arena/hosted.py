@@ -14,7 +14,7 @@ from jax import Array
 
 from neurogames.encodings.calling import Network
 from neurogames.errors import UserError
-from neurogames.keys import host_seed, nth_key
+from neurogames.keys import host_rng, nth_key
 from neurogames.mistakes import explained
 from neurogames.players import Player
 from neurogames.players.network import Chooser
@@ -27,7 +27,7 @@ LANES = 32
 
 def episode_seeds(key: Array, episodes: int) -> list[int]:
     """Seed i depends on the key and i alone."""
-    return np.random.default_rng(host_seed(key)).integers(2**32, size=episodes).tolist()
+    return host_rng(key).integers(2**32, size=episodes).tolist()
 
 
 def play_hosted(game: HostedGame, player: Player, candidates: Any, count: int, key: Array, episodes: int) -> Games:

@@ -13,16 +13,7 @@ import jax.numpy as jnp
 from jax import Array, lax
 
 from neurogames.arena.match import level_of
-from neurogames.players import Player
 from neurogames.players.playout import Position, Table
-
-
-@dataclass(frozen=True)
-class Told(Player):
-    """Its params are its action, for a learner that decides for all lanes at once."""
-
-    def act(self, params: Array, memory: Any, rules: Any, state: Any, key: Array) -> tuple[Array, Any]:
-        return params, memory
 
 
 class Source(NamedTuple):

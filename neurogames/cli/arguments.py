@@ -82,6 +82,19 @@ class Stopped(Exception):
 
 
 @contextmanager
+def terminated_as_by_ctrl_c() -> Iterator[None]:
+    """For a command whose usual end is Ctrl-C."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGTERM, before)
+
+
+@contextmanager
 def stopping_gently() -> Iterator[Stopped]:
     """Notes Ctrl-C or SIGTERM in what it yields, in place of dying. A second signal ends the process at once."""
     stop = Stopped()
@@ -89,7 +102,8 @@ def stopping_gently() -> Iterator[Stopped]:
 
     def note(number: int, frame: object) -> None:
         stop.signal = number
-        signal.signal(number, signal.SIG_DFL)
+        for either in numbers:
+            signal.signal(either, signal.SIG_DFL)
 
     before = {number: signal.signal(number, note) for number in numbers}
     try:

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from neurogames.api.comparing import compare
-from neurogames.api.plan import CompareSettings
+from neurogames.api.methods import CompareSettings
 from neurogames.api.sweeping import SweepObserver
 from neurogames.cli import tables
 from neurogames.cli.arguments import Arguments, Result, Stopped, again, progress_bar, say, stopping_gently

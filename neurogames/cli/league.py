@@ -6,12 +6,12 @@ from typing import Any
 
 from neurogames.api.leagues import LeagueSettings, league
 from neurogames.cli import tables
-from neurogames.cli.arguments import Arguments, Result, progress_bar
+from neurogames.cli.arguments import Arguments, MachineSettings, Result, progress_bar
 from neurogames.errors import unknown
 
 
 def usage() -> str:
-    return tables.with_settings(__doc__, LeagueSettings())
+    return tables.with_settings(__doc__, LeagueSettings(), MachineSettings())
 
 
 def run(arguments: Arguments) -> Result:

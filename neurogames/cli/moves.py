@@ -1,7 +1,8 @@
 """neurogames moves sim=GAME [position=TEXT | positions=FILE] [depth=1]
 
 Lists a position's legal moves, and counts the move sequences of `depth` plies (perft). Positions are FEN for
-chess, PDN's FEN for checkers (B:W21,22,K30:B1,2), and nine of X, O and - for tictactoe."""
+chess, PDN's FEN for checkers (B:W21,22,K30:B1,2), and nine of X, O and - for tictactoe. For othello they are
+64 of those from a1 along the rows, a space and the side to move; for backgammon MOVER;OPPONENT;DICE."""
 
 import textwrap
 

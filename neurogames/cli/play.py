@@ -10,7 +10,7 @@ from typing import Any
 
 from neurogames.api.playing import DRILL, PlaySettings, drill, play
 from neurogames.cli import tables
-from neurogames.cli.arguments import Arguments, Result, say
+from neurogames.cli.arguments import Arguments, Result, say, terminated_as_by_ctrl_c
 from neurogames.errors import unknown
 
 
@@ -18,6 +18,7 @@ def usage() -> str:
     return tables.with_settings(__doc__, PlaySettings())
 
 
+@terminated_as_by_ctrl_c()
 def run(arguments: Arguments) -> Result:
     settings: dict[str, Any] = arguments.settings
     if "announce" in settings:

@@ -28,8 +28,8 @@ from neurogames.cli.arguments import (
 )
 from neurogames.errors import UserError, quote
 from neurogames.records.folder import TRAINING_MEASURES
-from neurogames.records.games import audit_text
 from neurogames.settings import make_settings
+from neurogames.viz.audits import audit_text
 
 _MOST_FORMULAS = 12
 

@@ -11,12 +11,12 @@ from typing import Any
 from neurogames import own_code
 from neurogames.api.tuning import GAME_FILE, TuneSettings, tune
 from neurogames.cli import tables
-from neurogames.cli.arguments import Arguments, Result, again, progress_bar, say, stopping_gently
+from neurogames.cli.arguments import Arguments, MachineSettings, Result, again, progress_bar, say, stopping_gently
 from neurogames.errors import UserError, quote, unknown
 
 
 def usage() -> str:
-    return tables.with_settings(__doc__, TuneSettings())
+    return tables.with_settings(__doc__, TuneSettings(), MachineSettings())
 
 
 def run(arguments: Arguments) -> Result:

@@ -3,6 +3,7 @@
 Draws a run's curves, its champion's topology, the topology's growth and a replay, and puts them all in
 report.html. The run may still be in progress. A run of your own game needs that game named again."""
 
+from neurogames.api.champions import is_meant
 from neurogames.api.runs import load
 from neurogames.cli.arguments import Arguments, Result
 from neurogames.errors import UserError
@@ -15,7 +16,7 @@ def usage() -> str:
 def run(arguments: Arguments) -> Result:
     if len(arguments.words) != 1:
         raise UserError("visualize takes one run folder.")
-    opened = load(arguments.words[0])
+    opened = arguments.words[0] if is_meant(arguments.words[0]) else load(arguments.words[0])
 
     from neurogames.api.pictures import visualize
 

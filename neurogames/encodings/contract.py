@@ -126,9 +126,9 @@ class Encoding(ABC):
     def decode(self, genomes: Any, capacity: int = 0) -> Any:
         """Params stacked over the population, padded to at least `capacity`."""
 
-    @abstractmethod
     def start(self, params: Any, units: tuple[int, ...] = ()) -> Any:
         """One network's memory at the start of a game."""
+        return ()
 
     @abstractmethod
     def run(self, params: Any, memory: Any, features: Array) -> tuple[Array, Sequence[Array], Any]:

@@ -83,9 +83,6 @@ class BeadTable(Encoding):
     def decode(self, genomes: ArrayGenomes, capacity: int = 0) -> np.ndarray:
         return np.concatenate([genomes.leaves[f"move_{move + 1}"] for move in range(MOVES)], axis=1)
 
-    def start(self, params: Any, units: tuple[int, ...] = ()) -> tuple[()]:
-        return ()
-
     def run(self, params: Any, memory: Any, features: Array) -> tuple[Array, list[Array], Any]:
         colours = jnp.asarray(matchboxes().colours)[code(features)]
         shares = (colours[..., None] == colours[..., None, :]).sum(axis=-1) if self.draws else 1

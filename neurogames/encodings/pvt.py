@@ -88,9 +88,6 @@ class TableEvaluator(Encoding):
             **{name: leaf for name, leaf in genomes.leaves.items() if name.startswith(("weights", "biases"))},
         }
 
-    def start(self, params: Any, units: tuple[int, ...] = ()) -> tuple[()]:
-        return ()
-
     def run(self, params: Any, memory: Any, features: Array) -> tuple[Array, list[Array], Any]:
         if features.ndim > 1:
             return jax.vmap(lambda row: self.run(params, memory, row))(features)

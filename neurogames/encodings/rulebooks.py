@@ -57,9 +57,6 @@ class Rulebook(Encoding):
         """Since the file that it was made from."""
         return self.changes(self.text(self.first), self.text(genome))
 
-    def start(self, params: Any, units: tuple[int, ...] = ()) -> tuple[()]:
-        return ()
-
     def graph(self, genome: Any) -> Diagram:
         raise UserError(f"this champion is a set of rules, not a network. Export it with format={self.format}.")
 

@@ -61,9 +61,6 @@ class SpatialNetwork(Encoding):
             params[name] = np.pad(params[name], padding)
         return params
 
-    def start(self, params: Any, units: tuple[int, ...] = ()) -> tuple[()]:
-        return ()
-
     def run(self, params: Any, memory: Any, features: Array) -> tuple[Array, list[Array], Any]:
         men, kings, balances = jnp.split(features, [_SQUARES, 2 * _SQUARES], axis=-1)
         values, hidden = men + params["king"] * kings, []

@@ -8,7 +8,7 @@ from jax import Array
 
 from neurogames.encodings import Space
 from neurogames.encodings.arrays import ArrayGenomes
-from neurogames.keys import host_seed
+from neurogames.keys import host_rng
 from neurogames.optimizers.contract import Optimizer, Outcome
 
 
@@ -38,7 +38,7 @@ class Breeding(Optimizer):
     mutation_rate: float = 0.0
 
     def init(self, key: Array, start: ArrayGenomes | None = None) -> ArrayGenomes:
-        rng = np.random.default_rng(host_seed(key))
+        rng = host_rng(key)
         if start is None:
             return self.space.fresh(self.population, rng)
         return start.join(self.space.mutated(start.take([0] * (self.population - 1)), self.mutation_rate, rng))
@@ -47,7 +47,7 @@ class Breeding(Optimizer):
         return state, state
 
     def tell(self, state: ArrayGenomes, genomes: ArrayGenomes, outcome: Outcome, key: Array) -> ArrayGenomes:
-        rng = np.random.default_rng(host_seed(key))
+        rng = host_rng(key)
         if not self.breeders:
             return self.space.fresh(self.population, rng)
         ranking = np.lexsort((rng.random(len(state)), self.space.lengths(state), -outcome.fitness))

@@ -10,7 +10,7 @@ from jax import Array
 from neurogames.encodings.arrays import ArrayGenomes
 from neurogames.encodings.reals import RealSpace
 from neurogames.errors import UserError
-from neurogames.keys import host_seed
+from neurogames.keys import host_rng
 from neurogames.optimizers.contract import Optimizer, Outcome
 from neurogames.settings import setting
 
@@ -35,7 +35,7 @@ class Programming(Optimizer):
     tournament: int
 
     def init(self, key: Array, start: ArrayGenomes | None = None) -> Lineages:
-        rng = np.random.default_rng(host_seed(key))
+        rng = host_rng(key)
         if start is None:
             points = self.space.scattered(self.parents, self.spread, rng)
         else:
@@ -46,7 +46,7 @@ class Programming(Optimizer):
         return self.space.genomes(state.points), state
 
     def tell(self, state: Lineages, genomes: ArrayGenomes, outcome: Outcome, key: Array) -> Lineages:
-        rng = np.random.default_rng(host_seed(key))
+        rng = host_rng(key)
         if self.tournament:
             outcome = Outcome(tournament_wins(outcome.fitness, self.tournament, rng))
         survivors = outcome.ranking(rng)[: self.parents]

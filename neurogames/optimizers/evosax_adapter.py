@@ -14,7 +14,7 @@ from jax import Array
 from neurogames.encodings.arrays import ArrayGenomes
 from neurogames.encodings.reals import RealSpace
 from neurogames.errors import UserError
-from neurogames.keys import host_seed
+from neurogames.keys import host_rng
 from neurogames.optimizers.contract import Optimizer, Outcome
 
 ALGORITHMS = {name.lower(): algorithm for name, algorithm in algorithms.algorithms.items()}
@@ -83,7 +83,7 @@ class Evosax(Optimizer):
         return self._algorithm.init(key, points[: self._groups] if self._groups > 1 else points[0], self._params)
 
     def init(self, key: Array, start: ArrayGenomes | None = None) -> State:
-        points = np.random.default_rng(host_seed(key)).normal(0, self._sigma, (self._population, self._space.size))
+        points = host_rng(key).normal(0, self._sigma, (self._population, self._space.size))
         points[0] = 0
         if start is not None:
             points += self._space.points(start)
@@ -102,7 +102,7 @@ class Evosax(Optimizer):
     def tell(self, state: State, genomes: ArrayGenomes, outcome: Outcome, key: Array) -> State:
         loss = -outcome.fitness.astype(np.float32)
         if self._needs_distinct_ranks:
-            loss[outcome.ranking(np.random.default_rng(host_seed(key)))] = np.arange(len(loss))
+            loss[outcome.ranking(host_rng(key))] = np.arange(len(loss))
         if state.primed:
             inner, _ = self._algorithm.tell(key, state.points, loss, state.inner, self._params)
         else:

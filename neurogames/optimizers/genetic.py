@@ -9,7 +9,7 @@ from jax import Array
 from neurogames.encodings.arrays import ArrayGenomes
 from neurogames.encodings.reals import RealSpace
 from neurogames.errors import UserError
-from neurogames.keys import host_seed
+from neurogames.keys import host_rng
 from neurogames.optimizers.breeding import BredSpace, Breeding
 from neurogames.optimizers.contract import Optimizer, Outcome
 from neurogames.settings import probability, setting
@@ -32,7 +32,7 @@ class Truncation(Optimizer):
     uniform: bool = False
 
     def init(self, key: Array, start: ArrayGenomes | None = None) -> np.ndarray:
-        rng = np.random.default_rng(host_seed(key))
+        rng = host_rng(key)
         if start is None:
             return self._fresh(self.population, rng)
         return self._refill(self.space.points(start), rng)
@@ -41,7 +41,7 @@ class Truncation(Optimizer):
         return self.space.genomes(state), state
 
     def tell(self, state: np.ndarray, genomes: ArrayGenomes, outcome: Outcome, key: Array) -> np.ndarray:
-        rng = np.random.default_rng(host_seed(key))
+        rng = host_rng(key)
         return self._refill(state[outcome.ranking(rng)[: self.survivors]], rng)
 
     def _fresh(self, count: int, rng: np.random.Generator) -> np.ndarray:
@@ -119,7 +119,7 @@ class Ga(MuPlusLambda):
         0, "strings and trees: a parent is the best of this many of all; 0 for none", low=0, high=1000
     )
     breeding: float | None = setting(
-        None, "strings and trees: the share that breeds, if not the survivors", low=0, high=1
+        None, "strings and trees: the share that breeds, if not the survivors", low=1e-6, high=1
     )
     elite: int | None = setting(None, "strings and trees: survivors beyond this many are mutated too", low=0)
 
@@ -132,6 +132,8 @@ class Ga(MuPlusLambda):
 
     def build(self, space: Any, population: int) -> Optimizer:
         if space.kind != "reals":
+            if (self.sigma, self.initial_sigma, self.mutation) != (Ga.sigma, Ga.initial_sigma, Ga.mutation):
+                raise UserError("optimizer.sigma, initial_sigma and mutation are for encodings of real numbers.")
             return self._breeding(space, population)
         if self.tournament or self.breeding is not None or self.elite is not None:
             raise UserError(

@@ -9,7 +9,7 @@ from jax import Array
 
 from neurogames.encodings.arrays import ArrayGenomes
 from neurogames.encodings.choices import Choices
-from neurogames.keys import host_seed
+from neurogames.keys import host_rng
 from neurogames.optimizers.contract import Optimizer, Outcome
 
 State = dict[str, np.ndarray]
@@ -32,7 +32,7 @@ class Tuner(Optimizer):
         return dict(packed)
 
     def _first_point(self, key: Array) -> np.ndarray:
-        return np.random.default_rng(host_seed(key)).integers(self.space.sizes)
+        return host_rng(key).integers(self.space.sizes)
 
     def _changed(self, point: np.ndarray, genes: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         """With another value in each of the marked genes."""
@@ -50,7 +50,7 @@ class HillClimber(Tuner):
         return {"point": self._first_point(key), "chances": np.full(genes, 1 / genes)}
 
     def ask(self, state: State, key: Array) -> tuple[ArrayGenomes, State]:
-        rng, genes = np.random.default_rng(host_seed(key)), np.arange(len(self.space.sizes))
+        rng, genes = host_rng(key), np.arange(len(self.space.sizes))
         child = self._changed(state["point"], genes == rng.choice(genes, p=state["chances"]), rng)
         return self.space.genomes(np.stack([state["point"], child])), state
 
@@ -111,7 +111,7 @@ class NTupleBandit(Tuner):
         return self.space.genomes(state["point"]), state
 
     def tell(self, state: State, genomes: ArrayGenomes, outcome: Outcome, key: Array) -> State:
-        rng, genes = np.random.default_rng(host_seed(key)), len(self.space.sizes)
+        rng, genes = host_rng(key), len(self.space.sizes)
         state = state | {
             "tried": np.concatenate([state["tried"], self.space.points(genomes)]),
             "scores": np.append(state["scores"], outcome.fitness),

@@ -1,14 +1,13 @@
 """Two scripted campaigns, which share no code with the utility AI."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 import jax.numpy as jnp
-import numpy as np
 from jax import Array
 
 from neurogames.players.choosing import best_legal
-from neurogames.players.contract import Entrant, Player
+from neurogames.players.contract import Entrant, Player, as_params
 from neurogames.settings import setting
 from neurogames.sims import Sim
 from neurogames.sims.campaign import Campaign, Rules, State
@@ -50,7 +49,7 @@ class _Script:
         return isinstance(sim, Campaign)
 
     def build(self, sim: Sim, seat: int) -> Entrant:
-        return Entrant(Strategist(sim, seat), {name: np.float32(value) for name, value in asdict(self).items()})
+        return Entrant(Strategist(sim, seat), as_params(self))
 
 
 _FOCUS, _AMBITION = "the lead at which a district is half as urgent", "it is keenest where it trails by this share"

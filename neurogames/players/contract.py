@@ -1,9 +1,10 @@
 """What picks actions."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
+import numpy as np
 from jax import Array
 
 from neurogames.sims import Sim
@@ -61,3 +62,8 @@ class Entrant(NamedTuple):
 
     player: Player
     params: Any = ()
+
+
+def as_params(settings: Any, dtype: type = np.float32) -> dict[str, Any]:
+    """A script's settings as traced constants, so that other values compile nothing."""
+    return {name: dtype(value) for name, value in asdict(settings).items()}

@@ -1,15 +1,14 @@
 """NERO's robots that have not been trained."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 import jax
 import jax.numpy as jnp
-import numpy as np
 from jax import Array
 
 from neurogames.encodings.sums import weighted_sum
-from neurogames.players.contract import Entrant, Player
+from neurogames.players.contract import Entrant, Player, as_params
 from neurogames.settings import setting
 from neurogames.sims import Sim
 from neurogames.sims.nero import Nero, Rules, State, senses
@@ -65,4 +64,4 @@ class Hunter(Untrained):
     swerve: float = setting(0.638, "the reading of the range finder ahead at which it swerves", low=0, high=1)
 
     def build(self, sim: Sim, seat: int) -> Entrant:
-        return Entrant(Hunters(sim, seat), {name: np.float32(value) for name, value in asdict(self).items()})
+        return Entrant(Hunters(sim, seat), as_params(self))

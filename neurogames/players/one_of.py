@@ -9,7 +9,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
-from neurogames.keys import quick_uniform
+from neurogames.keys import FAR_AWAY, nth_key, quick_uniform
 from neurogames.players.contract import Entrant, Player
 
 AT_RANDOM = -1
@@ -28,7 +28,8 @@ class OneOf(Player):
     def start(self, params: Any, key: Array) -> tuple[Array, tuple[Any, ...]]:
         which, each = params
         drawn = (quick_uniform(key) * len(self.players)).astype(jnp.int32)
-        memories = tuple(player.start(its, key) for player, its in zip(self.players, each, strict=True))
+        theirs = nth_key(key, FAR_AWAY)  # Or which of them plays would decide how it starts.
+        memories = tuple(player.start(its, theirs) for player, its in zip(self.players, each, strict=True))
         return jnp.where(which == AT_RANDOM, drawn, which), memories
 
     def model_calls(self, memory: Any) -> Array | None:

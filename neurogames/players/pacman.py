@@ -1,15 +1,14 @@
 """The scripted Pac-Man bots and ghosts of Yannakakis and Hallam (2004)."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any, ClassVar
 
 import jax.numpy as jnp
-import numpy as np
 from jax import Array
 
 from neurogames.keys import quick_uniform
 from neurogames.players.choosing import best_legal, draw
-from neurogames.players.contract import Entrant, Player
+from neurogames.players.contract import Entrant, Player, as_params
 from neurogames.settings import probability, setting
 from neurogames.sims import Sim
 from neurogames.sims.pacman import GHOST_SEAT, PACMAN_SEAT, Pacman, Rules, State, senses
@@ -108,7 +107,7 @@ class _Script:
         return isinstance(sim, Pacman) and seat == self.seat
 
     def build(self, sim: Sim, seat: int) -> Entrant:
-        constants = {name: np.float32(value) for name, value in asdict(self).items()}
+        constants = as_params(self)
         return Entrant(self.player(sim, seat), constants)
 
 

@@ -10,7 +10,7 @@ from jax import Array
 
 from neurogames.players.contract import Player
 from neurogames.sims import Buttons, Continuous, Sim
-from neurogames.sims.controls import IDLE_ACTIONS
+from neurogames.sims.input_keys import IDLE_ACTIONS
 
 _SECONDS_TO_FULL = 0.2
 """A key is on or off, so a continuous control takes this long to follow it."""

@@ -1,13 +1,13 @@
 """The platformer's scripted hero."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from neurogames.players.contract import Entrant, Player
+from neurogames.players.contract import Entrant, Player, as_params
 from neurogames.settings import setting
 from neurogames.sims import Sim
 from neurogames.sims.platformer import Platformer, Rules, State
@@ -45,4 +45,4 @@ class RunAndJump:
         return isinstance(sim, Platformer)
 
     def build(self, sim: Sim, seat: int) -> Entrant:
-        return Entrant(Jumper(sim, seat), {name: np.int32(value) for name, value in asdict(self).items()})
+        return Entrant(Jumper(sim, seat), as_params(self, np.int32))

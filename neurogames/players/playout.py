@@ -8,13 +8,10 @@ import jax
 import jax.numpy as jnp
 from jax import Array, lax
 
-from neurogames.keys import nth_key, quick_uniform
+from neurogames.keys import FAR_AWAY, nth_key, quick_uniform
 from neurogames.players.contract import Player
 from neurogames.players.uniform import UniformPlayer
 from neurogames.sims import RUNNING, Sim
-
-_FAR_AWAY = 2**30
-"""An offset among keys that no game's steps reach."""
 
 
 class Watcher(Protocol):
@@ -102,7 +99,7 @@ class Table:
                 # Counted among those to move, so that an opening is the same whichever seat has which colour.
                 key = nth_key(dice.opening, steps * len(self.players) + sum(to_move[:seat].astype(jnp.int32)))
                 at_random, _ = UniformPlayer(self.sim, seat).act((), (), rules, position.state, key)
-                slips = quick_uniform(nth_key(key, _FAR_AWAY)) < self.noise if self.noise else False
+                slips = quick_uniform(nth_key(key, FAR_AWAY)) < self.noise if self.noise else False
                 action = jnp.where((steps <= self.opening_steps) | slips, at_random, action)
             actions.append(action)
             memories.append(memory)

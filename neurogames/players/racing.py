@@ -1,14 +1,13 @@
 """Racing's scripted driver. Unlike a network, it knows the map."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 import jax.numpy as jnp
-import numpy as np
 from jax import Array
 
 from neurogames.keys import quick_uniform
-from neurogames.players.contract import Entrant, Player
+from neurogames.players.contract import Entrant, Player, as_params
 from neurogames.settings import setting
 from neurogames.sims import Sim
 from neurogames.sims.fence import kept
@@ -78,4 +77,4 @@ class Scripted:
         return isinstance(sim, Racing)
 
     def build(self, sim: Sim, seat: int) -> Entrant:
-        return Entrant(Pursuer(sim, seat), {name: np.float32(value) for name, value in asdict(self).items()})
+        return Entrant(Pursuer(sim, seat), as_params(self))

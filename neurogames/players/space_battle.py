@@ -1,7 +1,7 @@
 """Space Battle's scripted pilots."""
 
 import itertools
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 import jax.numpy as jnp
@@ -9,7 +9,7 @@ import numpy as np
 from jax import Array
 
 from neurogames.players.choosing import best_legal
-from neurogames.players.contract import Entrant, Player
+from neurogames.players.contract import Entrant, Player, as_params
 from neurogames.players.habit import Habit
 from neurogames.players.one_of import one_of
 from neurogames.players.uniform import Random
@@ -91,7 +91,7 @@ class OneStep(Idle):
     reach: float = setting(403.0, "and if the enemy is nearer than this", low=0, high=1000)
 
     def build(self, sim: Sim, seat: int) -> Entrant:
-        return Entrant(Looker(sim, seat), {name: np.float32(value) for name, value in asdict(self).items()})
+        return Entrant(Looker(sim, seat), as_params(self))
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,12 @@
 """The Space Invaders script that never dodges."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 import jax.numpy as jnp
-import numpy as np
 from jax import Array
 
-from neurogames.players.contract import Entrant, Player
+from neurogames.players.contract import Entrant, Player, as_params
 from neurogames.settings import setting
 from neurogames.sims import Sim
 from neurogames.sims.space_invaders import Rules, SpaceInvaders, State
@@ -37,4 +36,4 @@ class ShootNearest:
         return isinstance(sim, SpaceInvaders)
 
     def build(self, sim: Sim, seat: int) -> Entrant:
-        return Entrant(Gunner(sim, seat), {name: np.float32(value) for name, value in asdict(self).items()})
+        return Entrant(Gunner(sim, seat), as_params(self))

@@ -3,6 +3,8 @@
 import io
 import json
 import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -52,6 +54,17 @@ def load(path: Path) -> dict[str, Any]:
 def check_version(path: Path, version: int) -> None:
     if version > FORMAT_VERSION:
         raise UserError(f"{path} has format {version}, from a newer neurogames. Upgrade to open it.")
+
+
+@contextmanager
+def unpacking(path: Path) -> Iterator[None]:
+    """Around code that takes a loaded tree apart: a missing or misshapen entry means that the file is damaged."""
+    try:
+        yield
+    except UserError:
+        raise
+    except (KeyError, TypeError, ValueError, AttributeError) as error:
+        raise damaged(path, repr(error)) from error
 
 
 def damaged(path: Path, cause: object) -> UserError:

@@ -1,4 +1,4 @@
-"""Board games as text: PGN for chess, and PDN, which has the same form, for checkers; and audits."""
+"""Board games as text: PGN for chess, and PDN, which has the same form, for checkers."""
 
 import textwrap
 from collections.abc import Mapping, Sequence
@@ -21,8 +21,3 @@ def game_text(tags: Mapping[str, str], moves: Sequence[str], result: int, ending
 def _escaped(value: str) -> str:
     printable = "".join(character if character.isprintable() else " " for character in value)
     return printable.replace("\\", "\\\\").replace('"', '\\"')
-
-
-def audit_text(audit: Mapping[str, int]) -> str:
-    first, second = (f"{audit[f'lost_{order}']} of {audit[f'possible_games_{order}']}" for order in ("first", "second"))
-    return f"Against every sequence of replies, it loses {first} games when it starts, and {second} when it does not."

@@ -9,8 +9,8 @@ from jax import Array
 
 from neurogames.shapes import Circle, Rect, Scene, Shape
 from neurogames.sims.contract import Discrete, Seat, Sim
-from neurogames.sims.controls import Choice
 from neurogames.sims.geometry import Geometry, grid
+from neurogames.sims.input_keys import Choice
 
 BASE_SIZE = 11
 _UNANSWERED = -1
@@ -30,7 +30,7 @@ class Boxes(Sim):
     name: ClassVar[str] = "boxes"
     version: ClassVar[int] = 1
     endings: ClassVar[tuple[str, ...]] = ("running", "answered")
-    scales: ClassVar[bool] = True
+    resizable: ClassVar[bool] = True
     steps_per_second: ClassVar[float] = 1.0
     has_turns: ClassVar[bool] = True
 

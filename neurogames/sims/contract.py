@@ -12,8 +12,8 @@ from jax import Array
 
 from neurogames.shapes import Scene
 from neurogames.sims.agenda import Agenda
-from neurogames.sims.controls import Choice, Key, usual_axes, usual_keys
 from neurogames.sims.geometry import Geometry
+from neurogames.sims.input_keys import Choice, Key, usual_axes, usual_keys
 
 RUNNING = 0
 
@@ -89,7 +89,7 @@ class Sim(ABC):
     """The name of each value of `ending`; the first is "running"."""
     lockstep: ClassVar[bool] = False
     """Whether a step is a little plain arithmetic, so that even a CPU is faster with games side by side."""
-    scales: ClassVar[bool] = False
+    resizable: ClassVar[bool] = False
     """Whether its settings change only the resolution of its geometry, so that a painted network carries over."""
     steps_per_second: ClassVar[float] = 12.5
     """The pace of replays, and of a person's game."""
@@ -182,6 +182,3 @@ class Sim(ABC):
         after, rewards = self.advance(rules, state, actions, key)
         after = jax.tree.map(lambda new, old: jnp.where(running, new, old), after, state)
         return after, tuple(jnp.where(running, reward, 0.0) for reward in rewards)
-
-    def ending_code(self, name: str) -> int:
-        return self.endings.index(name)

@@ -36,7 +36,7 @@ def beats(move: Any, other: Any) -> Any:
 @dataclass(frozen=True)
 class Roshambo(Sim):
     name: ClassVar[str] = "roshambo"
-    version: ClassVar[int] = 1
+    version: ClassVar[int] = 2
     endings: ClassVar[tuple[str, ...]] = ("running", "last_round")
     lockstep: ClassVar[bool] = True
     has_turns: ClassVar[bool] = True

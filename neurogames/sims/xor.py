@@ -11,7 +11,7 @@ from jax import Array
 from neurogames.keys import quick_uniform
 from neurogames.shapes import Rect, Scene, Shape, Text
 from neurogames.sims.contract import Continuous, Seat, Sim
-from neurogames.sims.controls import Choice
+from neurogames.sims.input_keys import Choice
 
 QUESTIONS = 4
 _ORDERS = np.array(list(itertools.permutations(range(QUESTIONS))), np.int32)

@@ -10,7 +10,8 @@ from neurogames.players.playout import Games
 from neurogames.settings import setting
 from neurogames.sims.boards.backgammon import Backgammon
 from neurogames.tasks.boards import BoardTask, plies, points
-from neurogames.tasks.contract import Preset, for_neat, for_weights_and_biases, game_count, training_games
+from neurogames.tasks.contract import game_count, training_games
+from neurogames.tasks.presets import Preset, for_neat, for_weights_and_biases
 
 _TD_GAMMON = {"encoding.hidden": [40], "encoding.activation": "sigmoid"}
 _DEFAULT = Preset(

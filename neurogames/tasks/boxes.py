@@ -10,7 +10,8 @@ import numpy as np
 from neurogames.arena import Match
 from neurogames.settings import setting
 from neurogames.sims.boxes import BASE_SIZE, Boxes, Placement
-from neurogames.tasks.contract import Hire, Preset, Stage, Task, game_count
+from neurogames.tasks.contract import Hire, Stage, Task, game_count
+from neurogames.tasks.presets import Preset
 
 _TRIALS = 75
 _DRAWS = 20_000

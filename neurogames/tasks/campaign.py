@@ -9,8 +9,9 @@ import numpy as np
 from neurogames.settings import probability, setting
 from neurogames.sims import Sim
 from neurogames.sims.campaign import Campaign, Rules
-from neurogames.tasks.contract import Hire, Preset, Task, for_neat, levels
-from neurogames.tasks.general import DuelTask, with_margin
+from neurogames.tasks.contract import Hire, Task, levels
+from neurogames.tasks.general import DuelTask, with_lead_in_fitness
+from neurogames.tasks.presets import Preset, for_neat
 
 _SEATS_FOR_A_WIN = 50
 _CHALLENGES = {"task.episodes": 0, "task.challenges": 16, "task.hall": 1, "task.pairing_episodes": 16}
@@ -45,5 +46,5 @@ class CampaignTask(DuelTask):
         return Campaign(), levels(*(Rules(np.bool_(swapped), np.float32(self.leak_chance)) for swapped in (0, 1)))
 
     def build(self, hire: Hire) -> Task:
-        task = with_margin(super().build(hire), "seat_lead", _SEATS_FOR_A_WIN)
+        task = with_lead_in_fitness(super().build(hire), "seat_lead", _SEATS_FOR_A_WIN)
         return replace(task, baselines=("random", "populist", "kingmaker"))

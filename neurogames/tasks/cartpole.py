@@ -9,8 +9,9 @@ import numpy as np
 from neurogames.arena import Match
 from neurogames.players.playout import Games
 from neurogames.sims.poles.cartpole import CartPole, Rules
-from neurogames.tasks.contract import Hire, Preset, Stage, Task, Trial, ending_shares, game_count, levels
+from neurogames.tasks.contract import Hire, Stage, Task, Trial, ending_shares, game_count, levels
 from neurogames.tasks.neat_paper import paper_preset
+from neurogames.tasks.presets import Preset
 
 SOLVED_STEPS, SOLVED_EPISODES = 475, 100
 

@@ -7,7 +7,8 @@ from typing import ClassVar
 from neurogames.settings import setting
 from neurogames.sims.boards.checkers import Checkers
 from neurogames.tasks.boards import BoardTask, search_depth
-from neurogames.tasks.contract import Preset, for_neat, for_weights_and_biases, training_games
+from neurogames.tasks.contract import training_games
+from neurogames.tasks.presets import Preset, for_neat, for_weights_and_biases
 
 _DEFAULT = Preset(
     {"encoding": "mlp", "population": 32, "generations": 150, "validate_every": 25, "task.lead": 0.05},

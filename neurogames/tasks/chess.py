@@ -7,7 +7,8 @@ from typing import ClassVar
 from neurogames.settings import setting
 from neurogames.sims.boards.chess import Chess
 from neurogames.tasks.boards import BoardTask, capture_extension, plies, search_depth
-from neurogames.tasks.contract import Preset, for_neat, for_weights_and_biases, game_count, training_games
+from neurogames.tasks.contract import game_count, training_games
+from neurogames.tasks.presets import Preset, for_neat, for_weights_and_biases
 
 _DEFAULT = Preset(
     {

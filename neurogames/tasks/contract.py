@@ -1,7 +1,7 @@
 """What a task must provide."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
 
 import jax
@@ -124,18 +124,6 @@ class Task:
         return network_entrant(self.sim, self.seat_index, encoding, genome, self.test.search)
 
 
-@dataclass(frozen=True)
-class Preset:
-    """Settings by their dotted names: for every run, and for runs with a given encoding or optimizer."""
-
-    settings: Mapping[str, Any]
-    encodings: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
-    optimizers: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
-
-    def but(self, settings: Mapping[str, Any]) -> "Preset":
-        return replace(self, settings={**self.settings, **settings})
-
-
 def game_count(default: int, doc: str) -> Any:
     return setting(default, doc, low=1, high=MAX_EPISODES)
 
@@ -151,15 +139,3 @@ def levels(*rules: Any) -> Any:
 
 def ending_shares(sim: Sim, games: Games) -> dict[str, float]:
     return {name: float((games.ending == code).mean()) for code, name in enumerate(sim.endings) if code}
-
-
-def for_neat(shared: Mapping[str, Any], arrays_only: Mapping[str, Any] | None = None) -> dict[str, dict[str, Any]]:
-    """A preset's optimizer settings for both sets of NEAT classes."""
-    stock = {f"optimizer.{name}": value for name, value in shared.items()}
-    extra = {f"optimizer.{name}": value for name, value in (arrays_only or {}).items()}
-    return {"neat": stock | extra, "neat_stock": stock}
-
-
-def for_weights_and_biases(**values: float) -> dict[str, float]:
-    """NEAT settings that are the same for both, as in `mutate_power=0.1`."""
-    return {f"{gene}_{name}": value for gene in ("weight", "bias") for name, value in values.items()}

@@ -11,8 +11,9 @@ from neurogames.sims import Sim
 from neurogames.sims.control import lander, regulated
 from neurogames.sims.control.integrator import DoubleIntegrator
 from neurogames.sims.control.pendulum import Pendulum
-from neurogames.tasks.contract import Preset, game_count, levels
+from neurogames.tasks.contract import game_count, levels
 from neurogames.tasks.general import SoloTask, presets_of
+from neurogames.tasks.presets import Preset
 
 
 @dataclass(frozen=True)

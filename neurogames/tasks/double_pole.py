@@ -18,8 +18,9 @@ from neurogames.sims.poles.double_pole import (
     DoublePole,
     Rules,
 )
-from neurogames.tasks.contract import Hire, Preset, Stage, Task, Trial, game_count, levels
+from neurogames.tasks.contract import Hire, Stage, Task, Trial, game_count, levels
 from neurogames.tasks.neat_paper import paper_preset
+from neurogames.tasks.presets import Preset
 
 SHORT_STEPS, LONG_STEPS = 1000, 100_000
 GRID_POINTS = (0.05, 0.25, 0.5, 0.75, 0.95)

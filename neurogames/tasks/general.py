@@ -16,18 +16,8 @@ from neurogames.settings import setting
 from neurogames.sims import Sim
 from neurogames.sims.multi_action import MultiActionGame
 from neurogames.tasks.coevolution import TurnTask
-from neurogames.tasks.contract import (
-    Contest,
-    Hire,
-    Preset,
-    Stage,
-    Task,
-    Trial,
-    ending_shares,
-    for_neat,
-    for_weights_and_biases,
-    game_count,
-)
+from neurogames.tasks.contract import Contest, Hire, Stage, Task, Trial, ending_shares, game_count
+from neurogames.tasks.presets import Preset, for_neat, for_weights_and_biases
 
 _NEAT = for_neat({"target_species": 4, **for_weights_and_biases(mutate_power=0.3)})
 
@@ -154,7 +144,7 @@ class DuelTask(TurnTask):
         )
 
 
-def with_margin(task: Task, lead: str, for_a_win: float) -> Task:
+def with_lead_in_fitness(task: Task, lead: str, for_a_win: float) -> Task:
     """A duel whose fitness also counts the fact `lead`, so that a network that loses every game still learns."""
 
     def fitness(games: Games) -> np.ndarray:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from neurogames.tasks.contract import Preset, for_neat
+from neurogames.tasks.presets import Preset, for_neat
 
 _PUBLISHED = {
     "target_species": 0,

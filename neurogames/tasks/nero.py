@@ -13,8 +13,9 @@ from neurogames.settings import setting
 from neurogames.sims import Sim
 from neurogames.sims.nero import SLIDERS, Nero, Rules
 from neurogames.sims.nero.state import SIDE, Walls
-from neurogames.tasks.contract import Drill, Hire, Preset, Stage, Task, game_count, levels, training_games
-from neurogames.tasks.general import DuelTask, presets_of, with_margin
+from neurogames.tasks.contract import Drill, Hire, Stage, Task, game_count, levels, training_games
+from neurogames.tasks.general import DuelTask, presets_of, with_lead_in_fitness
+from neurogames.tasks.presets import Preset
 
 MOST_ROBOTS = 1000
 _ENDLESS = np.iinfo(np.int32).max
@@ -116,5 +117,5 @@ class BattleTask(_Field, DuelTask):
         return Nero(self.robots, turrets=0), levels(rules, rules._replace(swapped=np.bool_(True)))
 
     def build(self, hire: Hire) -> Task:
-        task = with_margin(super().build(hire), "lead", _LEAD_FOR_A_WIN)
+        task = with_lead_in_fitness(super().build(hire), "lead", _LEAD_FOR_A_WIN)
         return replace(task, baselines=("random", "untrained", "hunter"))

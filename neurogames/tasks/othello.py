@@ -12,7 +12,8 @@ from neurogames.settings import probability, setting
 from neurogames.sims.boards import Rules, State
 from neurogames.sims.boards.othello import Othello
 from neurogames.tasks.boards import BoardTask, plies, points
-from neurogames.tasks.contract import Hire, Preset, Task, for_neat, for_weights_and_biases, game_count, training_games
+from neurogames.tasks.contract import Hire, Task, game_count, training_games
+from neurogames.tasks.presets import Preset, for_neat, for_weights_and_biases
 
 _DEFAULT = Preset(
     {"encoding": "mlp", "optimizer": "sep_cma_es", "population": 64, "steps": 60_000_000, "validate_every": 20},

@@ -18,8 +18,9 @@ from neurogames.sims.outside.function import FunctionGame
 from neurogames.sims.outside.inspection import inspect_game
 from neurogames.sims.outside.simple import SimpleGame
 from neurogames.sims.outside.spaces import MAX_ACTIONS, MAX_FEATURES, Rules
-from neurogames.tasks.contract import Preset, game_count, levels
+from neurogames.tasks.contract import game_count, levels
 from neurogames.tasks.general import DuelTask, SoloTask, presets_of
+from neurogames.tasks.presets import Preset
 
 _METHODS = ("init", "step", "observe")
 _SETTING_TYPES = (int, float, bool, str, list[int], list[float], list[str])
@@ -54,7 +55,7 @@ def subclass(base: type, doc: str, fields: list[Any], **attributes: Any) -> type
     return dataclasses.make_dataclass(base.__name__, fields, bases=(base,), namespace=namespace, frozen=True)
 
 
-def _own_settings(game: Any, base: type) -> list[tuple[str, Any, Any]]:
+def _own_settings(game: Any, base: type, skipped: tuple[str, ...] = ()) -> list[tuple[str, Any, Any]]:
     """Those of a dataclass's fields that can be written as key=value."""
     if not dataclasses.is_dataclass(game):
         return []
@@ -62,7 +63,7 @@ def _own_settings(game: Any, base: type) -> list[tuple[str, Any, Any]]:
         hints = typing.get_type_hints(type(game))
     found = []
     for field in dataclasses.fields(game):
-        if field.init and hints[field.name] in _SETTING_TYPES and field.name != "max_steps":
+        if field.init and hints[field.name] in _SETTING_TYPES and field.name not in skipped:
             if hasattr(base, field.name) or field.name in ("name", "fitness") or field.name != field.name.lower():
                 raise UserError(f"{type(game).__name__}.{field.name} cannot be a task's setting. Rename it.")
             limits = {key: value for key, value in field.metadata.items() if key in ("low", "high", "choices")}
@@ -71,11 +72,11 @@ def _own_settings(game: Any, base: type) -> list[tuple[str, Any, Any]]:
     return found
 
 
-def _configured(game: Any, task: Any) -> Any:
-    """The game with the task's values in its fields."""
+def _configured(game: Any, task: Any, settings: list[tuple[str, Any, Any]]) -> Any:
+    """The game with the task's values of these settings in its fields."""
     if not dataclasses.is_dataclass(game) or isinstance(game, type):
         return game
-    shared = {field.name for field in dataclasses.fields(game)} & {field.name for field in dataclasses.fields(task)}
+    shared = {field.name for field in dataclasses.fields(game) if field.init} & {name for name, *_ in settings}
     with explained(f"making {type(game).__name__} with these settings"):
         return dataclasses.replace(game, **{name: getattr(task, name) for name in shared})
 
@@ -91,11 +92,12 @@ def _simple_task(game: Any) -> type:
 
     def built(task: Any) -> tuple[Sim, Any]:
         values = tuple(repr(getattr(task, name)) for name, *_ in fields)
-        sim, rules = SimpleGame(_configured(game, task), (id(game), values)), Rules(np.int32(task.max_steps))
+        sim, rules = SimpleGame(_configured(game, task, fields), (id(game), values)), Rules(np.int32(task.max_steps))
         inspect_game(sim, rules, sim.game)
         return sim, levels(rules)
 
-    fields = [*_own_settings(game, SoloTask), ("max_steps", int, time_limit(getattr(game, "max_steps", _USUAL_STEPS)))]
+    limit = "max_steps", int, time_limit(getattr(game, "max_steps", _USUAL_STEPS))
+    fields = [*_own_settings(game, SoloTask, skipped=("max_steps",)), limit]
     return subclass(SoloTask, _doc(game), fields, game=built)
 
 
@@ -104,13 +106,14 @@ def _sim_task(sim: Sim) -> type:
         raise UserError(f"{type(sim).__name__} has neither one seat nor two alike, so it needs a task of its own.")
 
     def built(task: Any) -> tuple[Sim, Any]:
-        configured = _configured(sim, task)
+        configured = _configured(sim, task, fields)
         all_rules = configured.levels() if hasattr(configured, "levels") else [np.int32(0)]
         inspect_game(configured, all_rules[0], configured)
         return configured, levels(*all_rules)
 
     base = SoloTask if len(sim.seats) == 1 else DuelTask
-    return subclass(base, _doc(sim), _own_settings(sim, base), game=built)
+    fields = _own_settings(sim, base)
+    return subclass(base, _doc(sim), fields, game=built)
 
 
 @dataclass(frozen=True)

@@ -13,18 +13,8 @@ from neurogames.sims.pacman import GHOST_SEAT, MAZES, PACMAN_SEAT, Pacman, load_
 from neurogames.sims.pacman.game import CAUGHT
 from neurogames.sims.pacman.interest import GhostVisits, interest, performance
 from neurogames.tasks.coevolution import TwoPlayerTask
-from neurogames.tasks.contract import (
-    Contest,
-    Hire,
-    Preset,
-    Stage,
-    Task,
-    ending_shares,
-    for_neat,
-    for_weights_and_biases,
-    game_count,
-    levels,
-)
+from neurogames.tasks.contract import Contest, Hire, Stage, Task, ending_shares, game_count, levels
+from neurogames.tasks.presets import Preset, for_neat, for_weights_and_biases
 
 OPENING_TICKS = 20
 """Random ticks at the start, against an opponent that would otherwise play one game over and over."""

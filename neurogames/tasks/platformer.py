@@ -14,7 +14,8 @@ from neurogames.sims.platformer import Platformer, Rules, load_level
 from neurogames.sims.platformer.game import CLEARED, GRIDS
 from neurogames.sims.platformer.generator import HARDEST
 from neurogames.sims.platformer.state import FRESH
-from neurogames.tasks.contract import Hire, Ladder, Preset, Stage, Task, ending_shares, game_count, levels
+from neurogames.tasks.contract import Hire, Ladder, Stage, Task, ending_shares, game_count, levels
+from neurogames.tasks.presets import Preset
 
 _DEFAULT = Preset(
     {"encoding": "rnn", "optimizer": "pgpe", "population": 128, "steps": 200_000_000, "validate_every": 20},

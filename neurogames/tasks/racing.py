@@ -21,16 +21,8 @@ from neurogames.sims.racing.game import ANGLES, FINISHED, NEAR_BEHIND, PASSED, S
 from neurogames.sims.racing.state import ANY_TRACK, OVERTAKER_SEAT
 from neurogames.sims.racing.track import Tracks
 from neurogames.sims.racing.track_files import track_text
-from neurogames.tasks.contract import (
-    Hire,
-    Preset,
-    Stage,
-    Task,
-    ending_shares,
-    for_neat,
-    for_weights_and_biases,
-    game_count,
-)
+from neurogames.tasks.contract import Hire, Stage, Task, ending_shares, game_count
+from neurogames.tasks.presets import Preset, for_neat, for_weights_and_biases
 
 TRACKS = 200
 """Generated for each of training, validation and the test."""

@@ -11,8 +11,9 @@ from neurogames.players.playout import Games
 from neurogames.settings import setting
 from neurogames.sims.roshambo import Roshambo, Rules
 from neurogames.tasks.coevolution import TwoPlayerTask
-from neurogames.tasks.contract import Contest, Hire, Preset, Stage, Task, game_count, levels, training_games
+from neurogames.tasks.contract import Contest, Hire, Stage, Task, game_count, levels, training_games
 from neurogames.tasks.general import presets_of
+from neurogames.tasks.presets import Preset
 
 
 def _score(games: Games) -> np.ndarray:

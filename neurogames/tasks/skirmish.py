@@ -11,8 +11,9 @@ from neurogames.settings import probability, setting
 from neurogames.sims import Sim
 from neurogames.sims.skirmish import Rules, Skirmish
 from neurogames.sims.skirmish.state import MOST_UNITS
-from neurogames.tasks.contract import Hire, Preset, Task, game_count, levels, training_games
-from neurogames.tasks.general import DuelTask, presets_of, with_margin
+from neurogames.tasks.contract import Hire, Task, game_count, levels, training_games
+from neurogames.tasks.general import DuelTask, presets_of, with_lead_in_fitness
+from neurogames.tasks.presets import Preset
 
 _LTD2_FOR_A_WIN = 0.25
 
@@ -36,4 +37,5 @@ class SkirmishTask(DuelTask):
         return Skirmish(self.units), levels(*sides)
 
     def build(self, hire: Hire) -> Task:
-        return replace(with_margin(super().build(hire), "ltd2", _LTD2_FOR_A_WIN), baselines=("random", *SCRIPTS))
+        task = with_lead_in_fitness(super().build(hire), "ltd2", _LTD2_FOR_A_WIN)
+        return replace(task, baselines=("random", *SCRIPTS))

@@ -15,19 +15,8 @@ from neurogames.sims.space_battle import MISSILE_KINDS, Rules, SpaceBattle
 from neurogames.sims.space_battle.game import slots_for
 from neurogames.sims.space_battle.state import HEIGHT, LARGEST_GRID, WIDTH, Hazards
 from neurogames.tasks.coevolution import TwoPlayerTask
-from neurogames.tasks.contract import (
-    Contest,
-    Hire,
-    Preset,
-    Stage,
-    Task,
-    ending_shares,
-    for_neat,
-    for_weights_and_biases,
-    game_count,
-    levels,
-    training_games,
-)
+from neurogames.tasks.contract import Contest, Hire, Stage, Task, ending_shares, game_count, levels, training_games
+from neurogames.tasks.presets import Preset, for_neat, for_weights_and_biases
 
 _DEFAULT = Preset(
     {"encoding": "mlp", "population": 64, "steps": 120_000_000, "validate_every": 10},

@@ -12,8 +12,9 @@ from neurogames.settings import probability
 from neurogames.sims.space_invaders import Rules, SpaceInvaders
 from neurogames.sims.space_invaders.game import WON
 from neurogames.sims.space_invaders.state import COLUMNS, ROWS
-from neurogames.tasks.contract import Hire, Preset, Stage, Task, ending_shares, game_count, levels
+from neurogames.tasks.contract import Hire, Stage, Task, ending_shares, game_count, levels
 from neurogames.tasks.general import presets_of
+from neurogames.tasks.presets import Preset
 
 _FOR_RARE_LOSSES = {"task.episodes": 8, "task.validation_episodes": 1000}
 _TICKS_FOR_A_POINT = 2000

@@ -10,8 +10,9 @@ from neurogames.settings import setting
 from neurogames.sims import Sim
 from neurogames.sims.tactics import Rules, Tactics
 from neurogames.sims.tactics.senses import WIN
-from neurogames.tasks.contract import Hire, Preset, Task, game_count, levels, training_games
-from neurogames.tasks.general import DuelTask, presets_of, with_margin
+from neurogames.tasks.contract import Hire, Task, game_count, levels, training_games
+from neurogames.tasks.general import DuelTask, presets_of, with_lead_in_fitness
+from neurogames.tasks.presets import Preset
 
 
 @dataclass(frozen=True)
@@ -30,4 +31,4 @@ class TacticsTask(DuelTask):
         return Tactics(), levels(*(Rules(np.int32(seat), np.int32(self.max_turns)) for seat in (0, 1)))
 
     def build(self, hire: Hire) -> Task:
-        return with_margin(super().build(hire), "material_lead", WIN)
+        return with_lead_in_fitness(super().build(hire), "material_lead", WIN)

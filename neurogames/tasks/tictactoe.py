@@ -9,7 +9,8 @@ from neurogames.players import Entrant
 from neurogames.settings import setting
 from neurogames.sims.boards.tictactoe import TicTacToe
 from neurogames.tasks.boards import BoardTask, plies, points
-from neurogames.tasks.contract import Hire, Preset, Task, for_neat, for_weights_and_biases, game_count, training_games
+from neurogames.tasks.contract import Hire, Task, game_count, training_games
+from neurogames.tasks.presets import Preset, for_neat, for_weights_and_biases
 
 _EMPTY_SQUARES = (9, 8, 7, 6, 5, 4, 3, 2, 1)
 

@@ -9,8 +9,9 @@ import numpy as np
 from neurogames.arena import Match
 from neurogames.players.playout import Games
 from neurogames.sims.xor import QUESTIONS, Xor
-from neurogames.tasks.contract import Hire, Preset, Stage, Task, Trial, for_weights_and_biases, game_count
+from neurogames.tasks.contract import Hire, Stage, Task, Trial, game_count
 from neurogames.tasks.neat_paper import paper_preset
+from neurogames.tasks.presets import Preset, for_weights_and_biases
 
 _PAPER = paper_preset({}, {"conn_add_prob": 0.5, **for_weights_and_biases(mutate_power=1.0)})
 _DEFAULT = _PAPER.but({"generations": None, "steps": 300_000})

@@ -8,7 +8,7 @@ from jax import Array
 
 from neurogames.arena import play
 from neurogames.encodings import Genomes
-from neurogames.keys import host_seed
+from neurogames.keys import host_rng
 from neurogames.optimizers import Optimizer, Outcome
 from neurogames.players import Entrant
 from neurogames.players.playout import Games
@@ -121,7 +121,7 @@ class ContestEvaluator:
     def evaluate(self, genomes: Genomes, key: Array, generation: int = 0) -> Outcome:
         own, rivals, schedule = self._own, self._rivals, self._own.contest.schedule
         ask_key, tell_key, draw_key, *round_keys = jax.random.split(key, 3 + schedule.peers + schedule.hall)
-        rng = np.random.default_rng(host_seed(draw_key))
+        rng = host_rng(draw_key)
         other, opponents = (rivals, rivals.ask(ask_key)) if rivals else (own, genomes)
         ours = _Points(len(genomes))
         theirs = _Points(len(opponents)) if rivals else ours
@@ -185,7 +185,7 @@ class ContestEvaluator:
             lead += so_far.fitness[first] - so_far.fitness[second]
             return np.where(lead == 0, lengths[first] <= lengths[second], lead > 0)
 
-        return finalists(len(genomes), own.contest.schedule.knockout, duel, np.random.default_rng(host_seed(key)))
+        return finalists(len(genomes), own.contest.schedule.knockout, duel, host_rng(key))
 
     def _crown(self, genomes: Genomes, key: Array, played: list[Games]) -> int:
         """A duel goes by the score. Each round has as many games as the first, so that luck counts ever less."""
@@ -196,7 +196,7 @@ class ContestEvaluator:
             played.append(games := own.meet(genomes.take(first), own, genomes.take(second), round_key, episodes))
             return own.fixed.task.score(games).mean(axis=1) >= 0.5
 
-        return winner(len(genomes), duel, np.random.default_rng(host_seed(key)))
+        return winner(len(genomes), duel, host_rng(key))
 
     def validate(self, genomes: Genomes) -> list[Merit]:
         """The latest winner of a knockout is the champion, whatever it scores here."""

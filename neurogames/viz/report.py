@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from neurogames.records.games import audit_text
 from neurogames.shapes import Scene
 from neurogames.viz import pages
+from neurogames.viz.audits import audit_text
 from neurogames.viz.fonts import FAMILY
 from neurogames.viz.render import to_data
 from neurogames.viz.replay import Replay

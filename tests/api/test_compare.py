@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import neurogames
-from neurogames.api.plan import conditions_of_test, plan_methods, random_search_for
+from neurogames.api.methods import conditions_of_test, plan_methods, random_search_for
 from neurogames.api.sweeping import SweepObserver
 from neurogames.cli import main
 from neurogames.errors import UserError

@@ -3,7 +3,8 @@ from pathlib import Path
 import pytest
 
 import neurogames
-from neurogames.api.config import flatten, resolve, with_file
+from neurogames.api.config import resolve
+from neurogames.api.layers import flatten, with_file
 from neurogames.errors import UserError
 from neurogames.yaml_files import to_yaml
 from tests.helpers import SMALL, without_times

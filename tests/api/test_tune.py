@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 import neurogames
-from neurogames.api.config import flatten
 from neurogames.api.game_space import GameSpace
+from neurogames.api.layers import flatten
 from neurogames.api.playing import serving
 from neurogames.api.staging import staged
 from neurogames.cli import main

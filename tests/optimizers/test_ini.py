@@ -3,7 +3,8 @@ from pathlib import Path
 import pytest
 
 import neurogames
-from neurogames.api.config import resolve, with_file
+from neurogames.api.config import resolve
+from neurogames.api.layers import with_file
 from neurogames.errors import Notice, UserError
 from tests.helpers import SMALL
 

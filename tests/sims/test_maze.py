@@ -10,6 +10,13 @@ from neurogames.sims.pacman import MAZES, load_maze
 CLEAN = "P..o.\n.#_#.\n....G\n"
 
 
+def mean_corridor_length(maze):
+    """Steps from one junction or dead end to the next. Shorter corridors make a more complex maze."""
+    exits = (maze.reach() > 0).sum(axis=-1)
+    corridors = exits[exits != 2].sum() / 2
+    return float(exits.sum() / 2 / max(corridors, 1))
+
+
 def test_the_normal_maze_is_the_papers():
     maze = load_maze("Normal")
     assert maze.holds("#").shape == (29, 19)
@@ -17,7 +24,7 @@ def test_the_normal_maze_is_the_papers():
 
 
 def test_built_in_mazes_rise_in_complexity_and_have_no_dead_end():
-    lengths = [load_maze(name).mean_corridor_length() for name in MAZES]
+    lengths = [mean_corridor_length(load_maze(name)) for name in MAZES]
     assert lengths == sorted(set(lengths), reverse=True)
     assert not any(((load_maze(name).reach() > 0).sum(axis=-1) == 1).any() for name in MAZES)
 

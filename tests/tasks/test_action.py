@@ -5,7 +5,7 @@ import pytest
 
 import neurogames
 from neurogames.cli import main
-from neurogames.training.evaluator import score_on_test
+from neurogames.training.scoring import score_on_test
 from tests.helpers import build_task, without_times
 
 TINY = {"population": 12, "generations": 3, "plots": False, "task.validation_episodes": 4, "task.test_episodes": 6}

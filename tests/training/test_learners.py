@@ -5,9 +5,10 @@ import numpy as np
 import pytest
 
 import neurogames
-from neurogames.api.config import as_given, resolve
+from neurogames.api.config import resolve
 from neurogames.api.experiment import Experiment
-from neurogames.api.plan import conditions_of_test, plan_methods, random_search_for
+from neurogames.api.layers import as_given
+from neurogames.api.methods import conditions_of_test, plan_methods, random_search_for
 from neurogames.errors import UserError
 from neurogames.registry import OPTIMIZERS
 from neurogames.sims import Discrete, Seat, Sim

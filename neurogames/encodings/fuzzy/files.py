@@ -16,6 +16,7 @@ MAX_RULES, MAX_CLASSES, MAX_CONDITIONS = 500, 500, 8
 _SECTIONS = ("sensors", "outputs", SELECTOR, "behaviours")
 _OTHER_SPELLINGS = {"behaviors": "behaviours"}
 _KEYWORDS = ("if", "and", "is", "not", "then", "with", "always", "or", SELECTOR)
+_LONGEST_RULE = 2000
 _RULE = re.compile(r"(?:if (?P<conditions>.+?),? then|always) (?P<conclusion>.+?)(?: with (?P<weight>\S+))?")
 _CLAUSE = re.compile(r"(.+?) is (not )?(\S+)")
 
@@ -130,7 +131,9 @@ class _Reader:
 
     def _rule(self, node: yaml.Node, table: str, known: Controller) -> Rule:
         example = f"if SENSOR is CLASS and ... then {'BEHAVIOUR' if table == SELECTOR else 'OUTPUT is CLASS'}"
-        if not (parts := _RULE.fullmatch(self._words(node, example)[:2000].removesuffix("."))):
+        if len(words := self._words(node, example)) > _LONGEST_RULE:
+            raise self._mistake(node, f"a rule has at most {_LONGEST_RULE:,} characters.")
+        if not (parts := _RULE.fullmatch(words.removesuffix("."))):
             raise self._mistake(node, f"a rule reads `{example}`.")
         if " or " in parts[0]:
             raise self._mistake(node, "write one rule for each side of an `or`.")

@@ -68,9 +68,6 @@ class Program(Encoding):
         constants[np.nonzero(is_constant)[0], slots[is_constant]] = numbers[is_constant]
         return Code(instructions, length.astype(np.uint32), constants, registers[..., -1].astype(np.uint32))
 
-    def start(self, params: Code, units: tuple[int, ...] = ()) -> tuple[()]:
-        return ()
-
     def run(self, params: Code, memory: Any, features: Array) -> tuple[Array, list[Array], Any]:
         branches = [FUNCTIONS[name].apply for name in self.trees.functions]
 

@@ -159,6 +159,9 @@ class GraphSpace:
         if (nodes.dtype.names, links.dtype.names, nodes.ndim, links.ndim) != (NODE.names, LINK.names, 1, 1):
             raise ValueError("its tables have the wrong columns")
         genomes = GraphGenomes(nodes.astype(NODE), links.astype(LINK))
+        numbers = genomes.links["weight"], genomes.nodes["bias"], genomes.nodes["response"]
+        if not all(np.isfinite(column).all() for column in numbers):
+            raise ValueError("it holds numbers that are not finite")
         is_output = (nodes["id"] >= 0) & (nodes["id"] < self.outputs)
         if not len(nodes) or is_output.sum() != len(genomes) * self.outputs:
             raise ValueError(f"its networks do not have {self.outputs} outputs")

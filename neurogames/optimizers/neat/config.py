@@ -7,7 +7,7 @@ import neat
 
 from neurogames.encodings.neat import GraphSpace
 from neurogames.errors import UserError
-from neurogames.optimizers.neat.settings import Breeding, StockNeat
+from neurogames.optimizers.neat.settings import NeatSettings, StockNeat
 
 MOST_FULL_LINKS = 256
 """With more possible links than this, an `auto` start is sparse and has this many, or 8 an output."""
@@ -33,7 +33,7 @@ def check(settings: StockNeat, population: int) -> None:
     check_ranges(settings)
 
 
-def check_ranges(settings: Breeding) -> None:
+def check_ranges(settings: NeatSettings) -> None:
     for attribute in ("weight", "bias", "response"):
         if getattr(settings, f"{attribute}_min_value") > getattr(settings, f"{attribute}_max_value"):
             raise UserError(f"optimizer.{attribute}_min_value is above optimizer.{attribute}_max_value.")
@@ -57,15 +57,15 @@ def make_config(settings: StockNeat, space: GraphSpace, population: int, classes
     return config
 
 
-def genome_config(settings: Breeding, space: GraphSpace, genome_class: Any) -> Any:
+def genome_config(settings: NeatSettings, space: GraphSpace, genome_class: Any) -> Any:
     return genome_class.parse_config(_as_text(settings) | _network_keys(settings, space))
 
 
-def _as_text(settings: Breeding) -> dict[str, str]:
+def _as_text(settings: NeatSettings) -> dict[str, str]:
     return {name: str(value) for name, value in asdict(settings).items() if value is not None}
 
 
-def _network_keys(settings: Breeding, space: GraphSpace) -> dict[str, str]:
+def _network_keys(settings: NeatSettings, space: GraphSpace) -> dict[str, str]:
     scheme, fraction = settings.initial_connection, settings.connection_fraction
     if scheme == "auto":
         fraction = min(1.0, max(MOST_FULL_LINKS / space.outputs, 8) / space.inputs)

@@ -33,7 +33,7 @@ def _distribution(doc: str) -> Any:
 
 
 @dataclass(frozen=True)
-class Breeding:
+class NeatSettings:
     """What every kind of NEAT has."""
 
     kind: ClassVar[str] = "graph"
@@ -90,7 +90,7 @@ class Breeding:
 
 
 @dataclass(frozen=True)
-class ArrayBreeding(Breeding):
+class ArraySettings(NeatSettings):
     """And those that use our operators."""
 
     compatibility_excess_coefficient: float | None = setting(None, "c1; c2 if unset", low=0, high=_BIG)
@@ -100,7 +100,7 @@ class ArrayBreeding(Breeding):
 
 
 @dataclass(frozen=True)
-class StockNeat(Breeding):
+class StockNeat(NeatSettings):
     """NEAT with neat-python's own genome and reproduction: slow, and the reference."""
 
     config: str | None = setting(None, "a neat-python INI file to take these settings from")
@@ -128,7 +128,7 @@ class StockNeat(Breeding):
 
 
 @dataclass(frozen=True)
-class FastNeat(ArrayBreeding, StockNeat):
+class FastNeat(ArraySettings, StockNeat):
     """NEAT as in the 2002 paper, on arrays that hold the whole population."""
 
     elitism_species_size: int = setting(6, "smaller species get no elites, unless they hold the best", low=1)

@@ -11,7 +11,7 @@ from neurogames.encodings.neat.innovations import Innovations
 from neurogames.encodings.neat.mutation import mutate
 from neurogames.optimizers.neat.arrays import ArrayGenome
 from neurogames.optimizers.neat.config import check_ranges, genome_config
-from neurogames.optimizers.neat.settings import ArrayBreeding
+from neurogames.optimizers.neat.settings import ArraySettings
 
 THRESHOLD_STEP, LOWEST_THRESHOLD = 0.1, 0.3
 _REGROUPINGS = 10
@@ -24,7 +24,7 @@ class SteadyPopulation:
     genomes: GraphGenomes
     species: np.ndarray  # of each genome
 
-    def __init__(self, settings: ArrayBreeding, space: GraphSpace, size: int, most_hidden: int) -> None:
+    def __init__(self, settings: ArraySettings, space: GraphSpace, size: int, most_hidden: int) -> None:
         self._settings, self._space, self._size, self._most_hidden = settings, space, size, most_hidden
         check_ranges(settings)
         self._config = genome_config(settings, space, ArrayGenome)

@@ -7,7 +7,10 @@ import numpy as np
 
 from neurogames.errors import UserError
 from neurogames.players.contract import Entrant
-from neurogames.players.planning.portfolio import GreedySearch, PlanEvolver, PortfolioPlanner, ScriptTree, tree_nodes
+from neurogames.players.planning.portfolio import PortfolioPlanner
+from neurogames.players.planning.portfolio_evolution import PlanEvolver
+from neurogames.players.planning.portfolio_greedy import GreedySearch
+from neurogames.players.planning.portfolio_tree import ScriptTree, tree_nodes
 from neurogames.players.skirmish import SCRIPTS, Script
 from neurogames.settings import probability, setting
 from neurogames.sims import Sim

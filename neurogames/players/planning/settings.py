@@ -11,8 +11,9 @@ from neurogames.players.alphabeta import Searcher
 from neurogames.players.contract import Entrant
 from neurogames.players.genes import gene_shape, most_options
 from neurogames.players.greedy import Greedy
-from neurogames.players.planning.continuous import BoxPlanner, CmaPlanner
+from neurogames.players.planning.continuous import CmaPlanner
 from neurogames.players.planning.evolution import Evolver
+from neurogames.players.planning.holop import BoxPlanner
 from neurogames.players.planning.model import Model
 from neurogames.players.planning.online_evolution import TurnEvolver
 from neurogames.players.planning.tree import MOST_OPTIONS, TreeSearch

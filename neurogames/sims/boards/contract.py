@@ -12,7 +12,7 @@ from jax import Array, lax
 from neurogames.keys import quick_uniform
 from neurogames.shapes import Point, Scene
 from neurogames.sims.contract import RUNNING, Discrete, MoveList, Seat, Sim
-from neurogames.sims.controls import Choice
+from neurogames.sims.input_keys import Choice
 
 LOST = 1
 """The ending in which the side to move has lost. Those after it are draws, and the last is the move cap."""

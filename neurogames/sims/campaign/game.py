@@ -13,8 +13,8 @@ from neurogames.sims.campaign import drawing, orders, senses
 from neurogames.sims.campaign import state as game
 from neurogames.sims.campaign.state import Rules, State
 from neurogames.sims.contract import RUNNING, Discrete, Seat, Sim
-from neurogames.sims.controls import Choice
 from neurogames.sims.fence import kept
+from neurogames.sims.input_keys import Choice
 
 ELECTION = 1
 _ACTIONS = ("rest", *(f"{task}_{district}" for task in game.TASKS for district in game.DISTRICTS))

@@ -68,10 +68,6 @@ class State(NamedTuple):
     step: Any
 
 
-def action_for(task: Any, district: Any) -> Any:
-    return 1 + task * len(DISTRICTS) + district
-
-
 def on_duty(state: State) -> Array:
     """The member of staff who gets the next order."""
     return state.step % len(STAFF)

@@ -11,7 +11,7 @@ from jax import Array
 from neurogames.keys import nth_key, quick_uniform
 from neurogames.shapes import Line, Point, Polygon, Scene, Shape, Text
 from neurogames.sims.contract import RUNNING, Continuous, Seat, Sim
-from neurogames.sims.controls import Key
+from neurogames.sims.input_keys import Key
 
 WIDTH, HEIGHT = 640.0, 400.0
 SLOPES = 16

@@ -7,11 +7,11 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from neurogames.keys import nth_key, quick_uniform
+from neurogames.keys import FAR_AWAY, nth_key, quick_uniform
 from neurogames.shapes import Scene
 from neurogames.sims.contract import RUNNING, Continuous, Seat
-from neurogames.sims.controls import Key
 from neurogames.sims.drill import DrillGame
+from neurogames.sims.input_keys import Key
 from neurogames.sims.nero import drawing, moves, senses
 from neurogames.sims.nero import state as game
 from neurogames.sims.nero.state import CENTRE, NOBODY, SIDE, Rules, State, Team
@@ -21,7 +21,6 @@ LINE_LEFT, LINE_WIDTH, LINE_HEIGHT = 30.0, 100.0, 500.0
 """In a battle a team starts in a box of this size, half way up and so far from its own edge."""
 DISTANCE_UNIT = 400.0
 """The distance at which a slider's measure is -1."""
-_FAR_AWAY = 2**30
 
 
 @dataclass(frozen=True)
@@ -50,7 +49,7 @@ class Nero(DrillGame):
 
     def init(self, rules: Rules, key: Array) -> State:
         if self.turrets:
-            teams = moves.from_factory(self.robots, key), moves.turrets_on_track(self.turrets, nth_key(key, _FAR_AWAY))
+            teams = moves.from_factory(self.robots, key), moves.turrets_on_track(self.turrets, nth_key(key, FAR_AWAY))
             return State(teams, jnp.int32(0))
         luck = quick_uniform(key, (2, 3, self.robots))
 

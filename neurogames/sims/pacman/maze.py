@@ -60,12 +60,6 @@ class Maze:
                 reach[y, x, direction] = steps
         return reach
 
-    def mean_corridor_length(self) -> float:
-        """Steps from one junction or dead end to the next. Shorter corridors make a more complex maze."""
-        exits = (self.reach() > 0).sum(axis=-1)
-        corridors = exits[exits != 2].sum() / 2
-        return float(exits.sum() / 2 / max(corridors, 1))
-
 
 def load_maze(source: str) -> Maze:
     """The maze that `source` means: a built-in name, a file, or the maze's own text."""

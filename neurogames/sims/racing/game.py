@@ -10,9 +10,9 @@ from jax import Array
 from neurogames.keys import quick_uniform
 from neurogames.shapes import Scene
 from neurogames.sims.contract import RUNNING, Continuous, Seat, Sim
-from neurogames.sims.controls import Key
 from neurogames.sims.fence import kept
 from neurogames.sims.geometry import Geometry, Place, planes
+from neurogames.sims.input_keys import Key
 from neurogames.sims.racing import road, senses
 from neurogames.sims.racing.car import HALF_WIDTH, TIME_STEP, collide, driven
 from neurogames.sims.racing.drawing import draw

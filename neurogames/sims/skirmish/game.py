@@ -11,7 +11,7 @@ from neurogames.keys import quick_uniform
 from neurogames.shapes import Scene
 from neurogames.sims.boards import stack
 from neurogames.sims.contract import RUNNING, Discrete, Seat, Sim
-from neurogames.sims.controls import Key
+from neurogames.sims.input_keys import Key
 from neurogames.sims.skirmish import drawing, senses
 from neurogames.sims.skirmish import state as game
 from neurogames.sims.skirmish.state import HEIGHT, MELEE, NOBODY, RANGED, WIDTH, Rules, Squad, State

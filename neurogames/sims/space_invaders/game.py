@@ -10,8 +10,8 @@ from jax import Array
 from neurogames.keys import quick_uniform
 from neurogames.shapes import Scene
 from neurogames.sims.contract import RUNNING, Continuous, Seat, Sim
-from neurogames.sims.controls import Key
 from neurogames.sims.fence import kept
+from neurogames.sims.input_keys import Key
 from neurogames.sims.space_invaders import state as field
 from neurogames.sims.space_invaders.drawing import draw
 from neurogames.sims.space_invaders.senses import Sensors, sense

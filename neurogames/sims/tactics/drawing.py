@@ -3,7 +3,7 @@
 import numpy as np
 
 from neurogames.shapes import Circle, Point, Polygon, Rect, Scene, Shape, Text
-from neurogames.sims.controls import Choice
+from neurogames.sims.input_keys import Choice
 from neurogames.sims.tactics import board, options
 from neurogames.sims.tactics import state as game
 from neurogames.sims.tactics.state import OWN, State

@@ -11,10 +11,11 @@ import numpy as np
 from jax import Array, lax
 
 from neurogames.arena.match import level_of
-from neurogames.arena.streams import GameStream, Lane, Source, Step, Told
+from neurogames.arena.streams import GameStream, Lane, Source, Step
 from neurogames.encodings import Genomes
 from neurogames.errors import UserError
 from neurogames.keys import Stream, stream_key
+from neurogames.players.habit import Habit
 from neurogames.players.playout import Position, Table
 from neurogames.settings import probability, setting
 from neurogames.training.learner import Advance, timed
@@ -121,7 +122,7 @@ class SelfPlay(PointLearner):
             )
         table = lesson.mirror(stage, simulations=settings.simulations)
         self._settings, self._guide, self._source = settings, table.players[0], lesson.source(stage)
-        self._stream = GameStream(replace(table, players=(Told(task.sim, 0), Told(task.sim, 1))), _note)
+        self._stream = GameStream(replace(table, players=(Habit(task.sim, 0), Habit(task.sim, 1))), _note)
         self._teaching = GameStream(replace(table, players=tuple(one.player for one in task.teachers)), _note)
         teachers_source = self._source._replace(key=stream_key(lesson.seed, Stream.TRAINING, 1))
         self._teachers = teachers_source, tuple(one.params for one in task.teachers)

@@ -14,7 +14,7 @@ from neurogames.encodings.graph_runtime import BUCKETS
 from neurogames.encodings.neat import GraphGenomes, NeatNetwork
 from neurogames.errors import UserError
 from neurogames.keys import Stream, host_seed, stream_key
-from neurogames.optimizers.neat.settings import ArrayBreeding
+from neurogames.optimizers.neat.settings import ArraySettings
 from neurogames.optimizers.neat.steady import SteadyPopulation
 from neurogames.players.playout import Position
 from neurogames.settings import setting
@@ -152,7 +152,7 @@ class RealTimeNeat:
 
 
 @dataclass(frozen=True)
-class RtNeat(ArrayBreeding):
+class RtNeat(ArraySettings):
     """NEAT during one long game, with a robot for each genome; its worst is replaced every few ticks."""
 
     implies: ClassVar[Mapping[str, Any]] = {"encoding": "neat"}

@@ -14,11 +14,11 @@ from neurogames.shapes import Scene
 from neurogames.sims.boards import stack
 from neurogames.sims.boards.backgammon import notation, rules, senses
 from neurogames.sims.boards.backgammon.board import COLOUR_NAMES, ROLLS, UNEQUAL_ROLLS, Board, sides
-from neurogames.sims.boards.backgammon.picture import picture, spot
+from neurogames.sims.boards.backgammon.drawing import picture, spot
 from neurogames.sims.boards.backgammon.turns import Carry, each_turn
 from neurogames.sims.boards.contract import BoardGame, Rules, State
-from neurogames.sims.controls import Choice
 from neurogames.sims.geometry import Geometry, grid, planes
+from neurogames.sims.input_keys import Choice
 
 
 @dataclass(frozen=True)

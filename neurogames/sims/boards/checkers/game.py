@@ -12,7 +12,7 @@ from jax import Array
 from neurogames.shapes import Point, Scene
 from neurogames.sims.boards.checkers import features, fen, host, rules, slides
 from neurogames.sims.boards.checkers.board import BLACK, DRAWING_PLIES, Board
-from neurogames.sims.boards.checkers.picture import picture
+from neurogames.sims.boards.checkers.drawing import picture
 from neurogames.sims.boards.checkers.squares import SQUARE_CELLS
 from neurogames.sims.boards.contract import LOST, BoardGame
 from neurogames.sims.boards.drawing import centre

@@ -14,7 +14,7 @@ from neurogames.sims.boards.contract import BoardGame, Rules, State
 from neurogames.sims.boards.drawing import centre
 from neurogames.sims.boards.othello import notation, rules, senses
 from neurogames.sims.boards.othello.board import COLOUR_NAMES, CORNERS, PASS, SQUARE_NAMES, Board
-from neurogames.sims.boards.othello.picture import picture
+from neurogames.sims.boards.othello.drawing import picture
 from neurogames.sims.contract import Discrete
 from neurogames.sims.geometry import Geometry, Place, grid
 

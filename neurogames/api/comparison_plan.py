@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from neurogames import own_code
-from neurogames.api.config import CODE_KEYS, PARTS, flatten
+from neurogames.api.layers import CODE_KEYS, PARTS, flatten
 from neurogames.errors import UserError, quote
 from neurogames.records import archive
 from neurogames.records.folder import RunFolder

@@ -6,7 +6,8 @@ from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from neurogames import own_code
-from neurogames.api.config import PARTS, Config, Layer, check_keys, flatten, is_rulebook, overlay, resolve
+from neurogames.api.config import Config, check_keys, is_rulebook, resolve
+from neurogames.api.layers import PARTS, Layer, flatten, overlay
 from neurogames.api.opponents import pinned
 from neurogames.api.players import rejoined
 from neurogames.api.runs import with_inheritance
