@@ -4,7 +4,8 @@ import pytest
 
 import neurogames
 from neurogames.api.config import resolve
-from neurogames.api.layers import flatten, with_file
+from neurogames.api.layers import as_given, flatten, with_file, without_repeated_code
+from neurogames.api.runs import with_inheritance
 from neurogames.errors import UserError
 from neurogames.yaml_files import to_yaml
 from tests.helpers import SMALL, without_times
@@ -83,3 +84,33 @@ def test_a_runs_config_repeats_it_even_when_its_maze_file_is_gone():
     Path("maze.txt").unlink()
     assert without_times(neurogames.evolve(config=first.folder.config)) == without_times(first)
     assert neurogames.evaluate(first)["score"] == first.summary["score"]
+
+
+def test_a_run_stands_for_its_folder_and_none_for_no_run(finished_run):
+    assert neurogames.load(finished_run).path == finished_run.path
+    assert with_inheritance(as_given({"init": finished_run}))["task"] == "pacman_ghosts"
+    assert resolve(with_inheritance({"task": "xor", "init": "None"})).run.init is None
+
+
+def test_a_files_format_is_checked_and_needs_no_preset():
+    assert read("format: 1\ntask: xor\n").run.preset == "default"
+    for version, cause in (("abc", "must be a version number"), ("99", "from a newer neurogames")):
+        with pytest.raises(UserError, match=cause):
+            read(f"format: {version}\ntask: xor\n")
+
+
+def test_a_sweep_of_fitness_functions_may_be_repeated_to_resume_it():
+    Path("goals.py").write_text("def fast(m): return 1\ndef slow(m): return 0\n")
+    assert without_repeated_code(as_given({"task.fitness": "goals.py:fast,goals.py:slow"})) == {}
+
+
+@pytest.mark.parametrize("change", [{"optimizer.sigma": 2}, {"optimizer.mutation": "uniform"}])
+def test_settings_for_real_numbers_are_refused_for_strings(change):
+    with pytest.raises(UserError, match="for encodings of real numbers"):
+        neurogames.evolve(task="xor", encoding="marker", **change)
+
+
+def test_a_shipped_champion_is_not_drawn_into_the_package():
+    for champion in ("champion", neurogames.load("champion", "xor")):
+        with pytest.raises(UserError, match="no run to draw"):
+            neurogames.visualize(champion)

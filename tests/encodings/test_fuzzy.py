@@ -129,6 +129,7 @@ def test_a_file_as_people_save_it_reads_the_same():
         ("present: rises 0 1", "present: rises 0 nan", "not a number"),
         ("is hold with 0.1", "is hold with 2", "from 0 to 1"),
         ("if lowest_y is low", "if lowest_y is low or danger is high", "each side of an `or`"),
+        pytest.param("if lowest_y is low", "if lowest_y is " + "low" * 700, "at most 2,000 characters", id="long"),
         ("  cover:", "  Bonus:", "there twice"),
     ],
 )

@@ -122,3 +122,24 @@ def test_delays_and_unconnected_outputs(recurrent, expected):
     encoding = Neat(recurrent, ["identity"]).build(1, 2)
     outputs = run_compiled(encoding, GraphGenomes(nodes, links), np.ones((2, 1), np.float32))
     assert outputs[0] == pytest.approx(np.array(expected))
+
+
+def test_padding_changes_no_output():
+    encoding = Neat().build(4, 3)
+    *_, (genomes, _) = generations(FastNeat(**HEAVY).build(encoding.space, 20), 40)
+    features = np.random.default_rng(0).normal(size=(5, 4)).astype(np.float32)
+
+    def outputs(capacity):
+        def one(params):
+            return encoding.apply(params, encoding.start(params, (5,)), features)[0]
+
+        return np.asarray(jax.jit(jax.vmap(one))(encoding.decode(genomes, capacity)))
+
+    assert outputs(120) == pytest.approx(outputs(0), abs=1e-5)
+
+
+def test_numbers_that_are_not_finite_are_refused():
+    nodes, links = np.array([(0, 0, 0, 1, 1, 0)], NODE), np.array([(1, 0, 1, -1, 0, True)], LINK)
+    links["weight"] = np.nan
+    with pytest.raises(ValueError, match="not finite"):
+        Neat().build(1, 1).space.load({"nodes": nodes, "links": links})

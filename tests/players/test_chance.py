@@ -14,6 +14,7 @@ from neurogames.sims import roshambo
 from neurogames.sims.boards import Rules, State
 from neurogames.sims.boards.backgammon import Backgammon, notation
 from neurogames.sims.boards.backgammon.board import ROLLS
+from tests.helpers import build_task
 from tests.sims.test_backgammon import plain_turns, random_turns, sides_after, text
 
 SIM, KEY = Backgammon(), jax.random.key(0)
@@ -105,3 +106,10 @@ def test_roshambo_pays_as_the_rule_book_says():
         assert (rewards, sim.ending(rules, state)) == ((result, -result), 1)
         seen = np.array(sim.seats[1].features)[sim.observe(rules, state, 1) == 1].tolist()
         assert seen == [f"own_{names[second]}_1", f"their_{names[first]}_1"]
+
+
+def test_each_member_of_a_mixed_opponent_opens_as_it_would_alone():
+    mixed = hire("mixed", build_task("roshambo").sim, 1)
+    keys = jax.random.split(jax.random.key(0), 2000)
+    which, memories = jax.vmap(lambda key: mixed.player.start(mixed.params, key))(keys)
+    assert set(np.asarray(memories[0])[np.asarray(which) == 0].tolist()) == {0, 1, 2}

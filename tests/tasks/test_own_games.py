@@ -169,3 +169,14 @@ def test_a_file_imports_its_neighbours_whenever_it_likes(monkeypatch):
     Path("code/judge.py").write_text("def judge(network):\n    import late_neighbour\n    return late_neighbour.WORTH")
     task = {"name": "code/judge.py:judge", "inputs": 1, "outputs": 1}
     assert neurogames.evolve(task=task, generations=1, population=8, plots=False).summary["score"] == 7
+
+
+def test_a_field_that_is_no_setting_keeps_its_value_beside_a_tasks_setting_of_that_name():
+    @dataclass(frozen=True)
+    class Paid(Walk):
+        solved_at: float | None = 5.0
+
+        def step(self, place, action, key):
+            return place, self.solved_at, True
+
+    assert neurogames.evaluate("random", task=Paid(), episodes=2)["score"] == 5
