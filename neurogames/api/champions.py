@@ -33,12 +33,12 @@ def located(player: str, task: Any) -> str:
 
 
 def for_seat(sim: "Sim", seat: int) -> str:
-    """The folder of the seat's champion; of several, one that has the seat's features."""
+    """The folder of the seat's champion; of several, one with the seat's features, and then with as many seats."""
     chair, fitting = sim.seats[seat], {}
     for folder in sorted(HOME.iterdir()):
         stored = archive.load(RunFolder(folder).champion) if is_run(folder) else {}
         if (stored.get("sim"), stored.get("seat")) == (sim.name, chair.name):
-            fitting[str(folder)] = stored["features"] == list(chair.features)
+            fitting[str(folder)] = stored["features"] == list(chair.features), stored.get("seats") == len(sim.seats)
     if not fitting:
         raise UserError(f"no champion comes with the {chair.name} seat of {sim.name}. Train one, and give its folder.")
     return max(fitting, key=fitting.__getitem__)

@@ -212,6 +212,7 @@ def describe_seat(task: "Task") -> dict[str, Any]:
         "sim": task.sim.name,
         "rules_version": task.sim.version,
         "seat": task.seat.name,
+        "seats": len(task.sim.seats),
         "features": list(task.seat.features),
         "actions": list(task.outputs),
         "kind": task.seat.actions.kind,

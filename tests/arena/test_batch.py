@@ -1,4 +1,5 @@
 import dataclasses
+import json
 import os
 import random
 
@@ -95,10 +96,11 @@ def test_episodes_take_the_levels_in_turn():
     assert play(match, hire("random", task.sim, 0).player, (), KEY, 70).steps[0].tolist() == ([1, 2, 3] * 24)[:70]
 
 
-def test_results_are_the_same_without_the_xla_flag():
-    code = "import neurogames; print(neurogames.evaluate('followers', task='pacman_ghosts', episodes=40))"
+def test_results_are_the_same_without_the_xla_options():
+    result = "neurogames.evaluate('followers', task='pacman_ghosts', episodes=40)"
+    code = f"import json, neurogames; print(json.dumps({result}['metrics']))"
     flagged, plain = (run_python(code, env=os.environ | {"XLA_FLAGS": flags}) for flags in (with_fast_loops(""), ""))
-    assert flagged == plain
+    assert json.loads(flagged) == pytest.approx(json.loads(plain), rel=1e-6)  # Sums of floats may be reordered.
 
 
 @pytest.mark.parametrize("actions", [4, 40])
