@@ -81,7 +81,8 @@ class GraphRuntime:
             """Sums only the blocks of hidden slots that hold a value, so that padding costs nothing."""
 
             def weights(column: Array | int, width: int) -> Array:
-                return lax.dynamic_slice(params.slots.weights, (first, jnp.uint32(column)), (count, width))
+                corner = jnp.uint32(first), jnp.uint32(column)
+                return lax.dynamic_slice(params.slots.weights, corner, (count, width))
 
             def add_block(index: Array, total: Array) -> Array:
                 values = lax.dynamic_slice_in_dim(hidden, index * block, block)
