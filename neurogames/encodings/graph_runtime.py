@@ -89,7 +89,7 @@ class GraphRuntime:
                 return total + _weighted(weights(self.inputs + index * block, block), values)
 
             from_inputs = _weighted(weights(0, self.inputs), features)
-            total = lax.fori_loop(jnp.uint32(0), (filled + block - 1) // block, add_block, from_inputs)
+            total = lax.fori_loop(jnp.uint32(0), jnp.uint32(filled + block - 1) // block, add_block, from_inputs)
             slots = jax.tree.map(lambda column: lax.dynamic_slice_in_dim(column, first, count), params.slots)
             return self._fire(slots, total, jnp.concatenate([features, hidden]))
 
