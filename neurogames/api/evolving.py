@@ -23,13 +23,18 @@ if TYPE_CHECKING:
 MAY_CHANGE_ON_RESUME = (*BUDGET, "plots", "checkpoint_seconds")
 
 
+def goes_on(answer: bool | None) -> bool:
+    """A callback that only listens answers None, and that stops nothing."""
+    return answer is None or bool(answer)
+
+
 class Observer:
     """Hears how a run is going. Override what you need."""
 
     def started(self, path: Path, config: Config, generation: int) -> None:
         """The run is checked and its folder exists. `generation` is above zero if it is resumed."""
 
-    def generation(self, metrics: dict[str, Any], spent: float) -> bool:
+    def generation(self, metrics: dict[str, Any], spent: float) -> bool | None:
         """A line of `metrics.jsonl`, and the share of the budget spent. Return False to save and stop."""
         return True
 
@@ -146,7 +151,7 @@ def _see_through(experiment: "Experiment", folder: RunFolder, observer: Observer
         experiment.budget,
         config.run.validate_every,
         config.run.checkpoint_seconds,
-        observer.generation,
+        lambda metrics, spent: goes_on(observer.generation(metrics, spent)),
     )
     if champion is not None:
         observer.testing()

@@ -6,7 +6,7 @@ from typing import Any
 
 from neurogames.api import cluster
 from neurogames.api.comparison_plan import GoOn, PlannedRun
-from neurogames.api.evolving import Observer
+from neurogames.api.evolving import Observer, goes_on
 from neurogames.api.worker import start_or_resume
 from neurogames.backend import usable_cores
 from neurogames.errors import UserError
@@ -21,7 +21,7 @@ class SweepObserver:
     def started(self, path: Path, runs: int, workers: int) -> None:
         """The settings are checked and the folder exists."""
 
-    def progress(self, ended: int, spent: float) -> bool:
+    def progress(self, ended: int, spent: float) -> bool | None:
         """How many runs have ended, and the share of all steps that is spent. Return False to save and stop."""
         return True
 
@@ -42,7 +42,7 @@ def carry_out(
 
     def go_on(shares: list[float], ended: int) -> bool:
         done = len(plan) - len(todo) + ended
-        return observer.progress(done, (done + sum(min(share, 1) for share in shares)) / len(plan))
+        return goes_on(observer.progress(done, (done + sum(min(share, 1) for share in shares)) / len(plan)))
 
     if client is not None:
         if is_local:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from neurogames.api.config import check_keys
+from neurogames.api.evolving import goes_on
 from neurogames.api.layers import Layer, as_given, of_parts, read_settings, section, without_repeated_code
 from neurogames.api.staging import with_task_file
 from neurogames.errors import UserError, quote
@@ -30,7 +31,7 @@ class TuneSettings:
     seed: int = setting(0, "decides everything random but those last matches", low=0, high=2**32 - 1)
 
 
-def tune(*, progress: Callable[[Path, float], bool] | None = None, **settings: Any) -> dict[str, Any] | None:
+def tune(*, progress: Callable[[Path, float], bool | None] | None = None, **settings: Any) -> dict[str, Any] | None:
     """Returns `summary.json` and its `folder`, or None if stopped. The settings are those of `neurogames tune`.
 
     `progress` hears the folder and the share done, and returns False to save and stop.
@@ -56,7 +57,7 @@ def tune(*, progress: Callable[[Path, float], bool] | None = None, **settings: A
         spaces = {f"space.{key}": search.space.values[key] for key in listed}
         stored = {"format": archive.FORMAT_VERSION, **search.space.stored(), **spaces, **asdict(options)}
         write_atomically(folder.path / SETTINGS_FILE, to_yaml(stored))
-        summary = search.run(folder, lambda spent: not progress or progress(folder.path, spent))
+        summary = search.run(folder, lambda spent: not progress or goes_on(progress(folder.path, spent)))
         if summary is None:
             return None
         write_atomically(folder.path / GAME_FILE, to_yaml({"task": summary["game"]}))

@@ -29,7 +29,8 @@ LEARNERS["alphazero"]["optimizer.imitation"] = 2
 
 
 def test_every_learner_is_tested():
-    assert {name for name in OPTIMIZERS.names() if hasattr(OPTIMIZERS.load(name), "learner")} == set(LEARNERS)
+    learners = {name for name in OPTIMIZERS.names() if hasattr(OPTIMIZERS.load(name), "learner")}
+    assert learners == {*LEARNERS, "rtneat"}  # which needs its own game, and has its own file of tests
 
 
 @pytest.mark.parametrize("name", LEARNERS)

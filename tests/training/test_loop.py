@@ -12,7 +12,7 @@ import neurogames
 from neurogames.api.evolving import Observer
 from neurogames.keys import Stream, stream_key
 from neurogames.players.playout import Table
-from neurogames.training import evaluator
+from neurogames.training import evaluator, scoring
 from tests.helpers import SMALL, assert_same_run, command, without_times, words
 
 METHODS = [
@@ -96,6 +96,7 @@ def test_each_stage_uses_its_own_stream_and_only_training_is_charged(monkeypatch
         return {tuple(jax.random.key_data(stream_key(seed, stream, n)).tolist()) for n in range(count)}
 
     monkeypatch.setattr(evaluator, "play", spying)
+    monkeypatch.setattr(scoring, "play", spying)
     run = neurogames.evolve(**SMALL, seed=7)
     used = {episodes: {key for count, key, _ in calls if count == episodes} for episodes in (4, 20, 50)}
     assert used == {4: keys(7, Stream.TRAINING, 8), 20: keys(7, Stream.VALIDATION), 50: keys(0, Stream.TEST)}
@@ -124,6 +125,16 @@ def test_init_brings_its_game_and_network():
     source = neurogames.evolve(**SMALL, encoding={"name": "mlp", "activation": "relu"}, **{"task.maze": "easy"})
     config = neurogames.evolve(init=source.path, generations=1, population=8, plots=False).config
     assert (config.encoding, config.task.settings.maze) == (source.config.encoding, "easy")
+
+
+def test_an_observer_that_only_listens_stops_nothing():
+    heard = []
+
+    class Listen(Observer):
+        def generation(self, metrics, spent):
+            heard.append(spent)
+
+    assert neurogames.evolve(Listen(), **SMALL, encoding="neat").summary["generations"] == len(heard) > 1
 
 
 def test_extending_a_finished_run_keeps_its_result(finished_run):
