@@ -39,8 +39,8 @@ def levels(row: Row) -> Table:
 
     lines = [["Player", *(f"Difficulty {one}" for one in DIFFICULTIES), "Gap at 3", minutes_heading()]]
     for settings in row.runs:
-        with trained(settings) as run:
-            lines.append([_name(settings), *cells(run), f"{_summary(run)['gap']:+.3f}", minutes(_summary(run))])
+        run = trained(settings)
+        lines.append([_name(settings), *cells(run), f"{_summary(run)['gap']:+.3f}", minutes(_summary(run))])
     return [*lines, *([f"`{name}`", *cells(name), "", ""] for name in ("run_and_jump", "random"))]
 
 
@@ -50,8 +50,8 @@ def encodings_by_grid(row: Row) -> Table:
     for settings in row.runs:
         figures = []
         for seed in range(row.seeds):
-            with trained(settings, seed=seed) as run:
-                figures.append([run.metrics[-1]["difficulty"], *(one["score"] for one in _by_difficulty(run))])
+            run = trained(settings, seed=seed)
+            figures.append([run.metrics[-1]["difficulty"], *(one["score"] for one in _by_difficulty(run))])
         encoding, grid = as_settings(settings)["encoding"], int(as_settings(settings)["task.grid"])
         published = _PUBLISHED_DISTANCES[encoding][_GRIDS.index(grid)] / _PUBLISHED_LENGTH
         numbers = (f"{number:.2f}" for number in (*np.mean(figures, axis=0), published))
@@ -66,8 +66,8 @@ def laps(row: Row) -> Table:
 
     lines = [["Player", "100 unseen tracks", *(f"`{name}`" for name in NAMED), minutes_heading()]]
     for settings in row.runs:
-        with trained(settings) as run:
-            lines.append([_name(settings), *cells(run), minutes(_summary(run))])
+        run = trained(settings)
+        lines.append([_name(settings), *cells(run), minutes(_summary(run))])
     return [*lines, ["`scripted`", *cells("scripted"), ""]]
 
 
@@ -75,22 +75,22 @@ def overtakes(row: Row) -> Table:
     """The first run is the driver, and the others are evolved on top of it."""
     failures = {"collided": "Collided", "off_track": "Off the track", "time_out": "Too slow"}
     lines = [["Settings", "Clean overtakes (95% interval)", *failures.values(), "Driver alone", minutes_heading()]]
-    with trained(row.runs[0]) as driver:
-        for settings in row.runs[1:]:
-            with trained(settings, **{"task.driver": str(driver.path)}) as run:
-                summary = _summary(run)
-            shares = [*(summary["metrics"][name] for name in failures), summary["baselines"]["driver alone"]]
-            score = "{:.3f} ({:.3f} to {:.3f})".format(summary["score"], *summary["ci95"])
-            lines.append([_name(settings), score, *(f"{share:.3f}" for share in shares), minutes(summary)])
+    driver = trained(row.runs[0])
+    for settings in row.runs[1:]:
+        run = trained(settings, **{"task.driver": str(driver.path)})
+        summary = _summary(run)
+        shares = [*(summary["metrics"][name] for name in failures), summary["baselines"]["driver alone"]]
+        score = "{:.3f} ({:.3f} to {:.3f})".format(summary["score"], *summary["ci95"])
+        lines.append([_name(settings), score, *(f"{share:.3f}" for share in shares), minutes(summary)])
     return [*lines, [f"The driver is the champion of `{row.runs[0]}`."]]
 
 
 def duels(row: Row) -> Table:
     lines = [["Settings", *(f"Against `{name}`" for name in PILOTS), minutes_heading()]]
     for settings in row.runs:
-        with trained(settings) as run:
-            scores = (f"{neurogames.evaluate(run, opponent=name)['score']:.3f}" for name in PILOTS)
-            lines.append([f"`{settings}`", *scores, minutes(_summary(run))])
+        run = trained(settings)
+        scores = (f"{neurogames.evaluate(run, opponent=name)['score']:.3f}" for name in PILOTS)
+        lines.append([f"`{settings}`", *scores, minutes(_summary(run))])
     return lines
 
 

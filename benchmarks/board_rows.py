@@ -52,17 +52,17 @@ def matches(row: Row) -> Table:
     lines, sentences = [headings("Won / drawn / lost", "Validation in generation 1")], []
     for settings in row.runs:
         for seed in range(row.seeds):
-            with trained(settings, seed=seed) as run:
-                summary = run.summary
-                assert summary is not None
-                counts = (round(summary["metrics"][key] * summary["episodes"]) for key in ("wins", "draws", "losses"))
-                lines.append(
-                    run_line(settings, summary, " / ".join(map(str, counts)), f"{run.metrics[0]['validation']:.3f}")
-                )
-                if settings in ("task=chess preset=best", _BLONDIE):
-                    _keep_boards(run)
-                if settings == "task=chess preset=best":
-                    sentences.append(_against_stockfish(run))
+            run = trained(settings, seed=seed)
+            summary = run.summary
+            assert summary is not None
+            counts = (round(summary["metrics"][key] * summary["episodes"]) for key in ("wins", "draws", "losses"))
+            lines.append(
+                run_line(settings, summary, " / ".join(map(str, counts)), f"{run.metrics[0]['validation']:.3f}")
+            )
+            if settings in ("task=chess preset=best", _BLONDIE):
+                _keep_boards(run)
+            if settings == "task=chess preset=best":
+                sentences.append(_against_stockfish(run))
     assert summary is not None
     return [*lines, baselines_line(summary), *sentences]
 

@@ -5,7 +5,6 @@ A task is trained anew. A run folder is shipped as it is. Either way the docs' t
 
 import shutil
 import sys
-from contextlib import ExitStack
 
 import neurogames
 from benchmarks import docs
@@ -19,10 +18,9 @@ BEST = ("backgammon", "platformer", "racing", "racing_overtake")
 
 
 def train_and_ship(task: str) -> None:
-    with ExitStack() as runs:
-        more = {"task.driver": str(runs.enter_context(trained("task=racing")).path)} if "overtake" in task else {}
-        more |= {"optimizer": "td"} if task == "backgammon" else {}
-        ship(runs.enter_context(trained(f"task={task}", preset="best" if task in BEST else "default", **more)))
+    more = {"task.driver": str(trained("task=racing").path)} if "overtake" in task else {}
+    more |= {"optimizer": "td"} if task == "backgammon" else {}
+    ship(trained(f"task={task}", preset="best" if task in BEST else "default", **more))
 
 
 def ship(run: Run) -> None:

@@ -57,7 +57,8 @@ def _is_same(first: Run, second: Run) -> bool:
 def kills(row: Row) -> Table:
     lines, rng = [["Settings", "Kills", "Most generations lost", "Same as an unbroken run"]], random.Random(0)
     for settings in row.runs:
-        with tempfile.TemporaryDirectory() as scratch, trained(settings) as unbroken:
+        unbroken = trained(settings)
+        with tempfile.TemporaryDirectory() as scratch:
             folder = RunFolder(Path(scratch, "run"))
             often = f"{settings} checkpoint_seconds={_CHECKPOINT_SECONDS}"
             moments = [_kill_once(folder, often, rng) for _ in range(KILLS_A_RUN)]

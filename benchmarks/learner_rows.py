@@ -57,10 +57,10 @@ def beads(row: Row) -> Table:
     for settings in row.runs:
         lost = []
         for seed in range(row.seeds):
-            with trained(settings, seed=seed) as run:
-                assert run.summary is not None and isinstance(run.encoding, BeadTable)
-                lost.append(str(round(1000 * run.summary["metrics"]["losses"])))
-                games, picture = run.summary["evaluations"], draw_beads(run.encoding, run.champion, "MENACE")
+            run = trained(settings, seed=seed)
+            assert run.summary is not None and isinstance(run.encoding, BeadTable)
+            lost.append(str(round(1000 * run.summary["metrics"]["losses"])))
+            games, picture = run.summary["evaluations"], draw_beads(run.encoding, run.champion, "MENACE")
         lines.append([f"`{settings.removeprefix(_MENACE).strip()}`", f"{games:,}", ", ".join(lost)])
     (ROOT / "docs" / "images" / "beads.png").write_bytes(to_png(picture, 1))
     return lines

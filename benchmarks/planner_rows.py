@@ -108,8 +108,8 @@ def control(row: Row) -> Table:
     for name in (*staged({"task": task}).baselines, "evo_p", "t_holop"):
         add(name, name)
     for settings in row.runs:
-        with trained(settings) as run:
-            add(settings.partition(" ")[2], run)
+        run = trained(settings)
+        add(settings.partition(" ")[2], run)
     return [*lines, ["On the first 100 test episodes, and `t_holop` on 20; networks are from seed 0."]]
 
 

@@ -9,6 +9,8 @@ import json
 import sys
 from typing import Any
 
+import jax
+
 import neurogames
 from benchmarks import docs, every_task, reproductions
 from benchmarks.reproductions import RESULTS
@@ -61,6 +63,7 @@ def reproduce(name: str, always: bool) -> None:
         file.write_text(json.dumps(result, indent=1) + "\n", "utf-8")
         print(name, rendered(name), sep="\n", end="\n\n", flush=True)
     docs.publish(name, rendered(name))
+    jax.clear_caches()  # Compiled programs take memory maps, and those of all rows are more than a process may have.
 
 
 def rendered(name: str) -> str:

@@ -84,12 +84,12 @@ def coevolution(row: Row) -> Table:
 def errors(row: Row) -> Table:
     lines = [["Settings", "Seed", "Evaluations", "Error at 11 x 11", "Repainted at 33 x 33"]]
     for settings, seed in itertools.product(row.runs, range(row.seeds)):
-        with trained(settings, seed=seed) as run:
-            assert run.summary is not None
-            is_painted = uses_geometry(run.config.encoding.settings)
-            larger = neurogames.evaluate(run, task={"size": 33}) if is_painted else None
-            figures = (f"{result['metrics']['error']:.2f}" if result else "" for result in (run.summary, larger))
-            lines.append([f"`{settings}`", str(seed), f"{run.summary['evaluations']:,}", *figures])
+        run = trained(settings, seed=seed)
+        assert run.summary is not None
+        is_painted = uses_geometry(run.config.encoding.settings)
+        larger = neurogames.evaluate(run, task={"size": 33}) if is_painted else None
+        figures = (f"{result['metrics']['error']:.2f}" if result else "" for result in (run.summary, larger))
+        lines.append([f"`{settings}`", str(seed), f"{run.summary['evaluations']:,}", *figures])
     return lines
 
 

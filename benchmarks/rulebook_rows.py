@@ -29,8 +29,8 @@ def invaders(row: Row) -> Table:
     lines = [["Player", f"Won, of {_MANY_GAMES:,} games (95% interval)", "Lost", "Points"]]
     lines += [[f"`{player}`", *cells(player)] for player in ("random", "shoot_nearest", "fuzzy")]
     for settings in row.runs:
-        with trained(settings) as run:
-            lines.append([_shown(settings), *cells(run)])
+        run = trained(settings)
+        lines.append([_shown(settings), *cells(run)])
     return lines
 
 
@@ -41,8 +41,8 @@ def elections(row: Row) -> Table:
     lines = [["Score against", *(f"`{rival}`" for rival in _RIVALS)]]
     lines += [[f"`{player}`", *cells(player)] for player in _RIVALS[:-1]]
     for settings in row.runs:
-        with trained(settings) as run:
-            lines.append([_shown(settings), *cells(run)])
+        run = trained(settings)
+        lines.append([_shown(settings), *cells(run)])
     return lines
 
 

@@ -1,15 +1,17 @@
 """What a row of learning figures is, and how its runs are made."""
 
+import atexit
+import json
 import shutil
 import tempfile
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import neurogames
 from benchmarks.docs import ROOT
+from neurogames.api.config import resolve
 from neurogames.api.runs import Run
 from neurogames.backend import usable_cores
 from neurogames.viz import comparison_text
@@ -18,6 +20,8 @@ SHORT_PROBE = "generations=2 task.validation_episodes=4 task.test_episodes=4"
 
 Table = list[list[str]]
 """A header and lines. A line of one cell is a sentence to go under the table."""
+
+_finished: dict[str, Run] = {}
 
 
 @dataclass(frozen=True)
@@ -38,16 +42,21 @@ def as_settings(words: str) -> dict[str, Any]:
     return dict(word.split("=", 1) for word in words.split())
 
 
-@contextmanager
-def trained(run: str, **changes: Any) -> Iterator[Run]:
-    with tempfile.TemporaryDirectory() as folder:
-        yield neurogames.evolve(**as_settings(run) | changes, plots=False, out=folder)
+def trained(run: str, **changes: Any) -> Run:
+    """Rows have runs in common, so a run is made once and kept until the process ends."""
+    settings = as_settings(run) | changes | {"plots": False}
+    key = json.dumps(resolve(settings).to_dict())
+    if key not in _finished:
+        folder = tempfile.mkdtemp(prefix="neurogames-row-")
+        atexit.register(shutil.rmtree, folder, ignore_errors=True)
+        _finished[key] = neurogames.evolve(**settings, out=folder)
+    return _finished[key]
 
 
 def train(run: str, **changes: Any) -> tuple[dict[str, Any], list[dict[str, Any]]]:
-    with trained(run, **changes) as finished:
-        assert finished.summary is not None
-        return finished.summary, finished.metrics
+    finished = trained(run, **changes)
+    assert finished.summary is not None
+    return finished.summary, finished.metrics
 
 
 def comparison(name: str, settings: str, row: Row) -> Table:

@@ -118,8 +118,8 @@ def battles(row: Row) -> Table:
     for name in ("untrained", "random", "hunter"):
         add(name, "", name)
     for settings, seed in itertools.product(row.runs, range(row.seeds)):
-        with trained(settings, seed=seed) as run:
-            add(settings, str(seed), run)
+        run = trained(settings, seed=seed)
+        add(settings, str(seed), run)
     return lines
 
 
