@@ -94,6 +94,7 @@ def _play_in_tiles(table: Table, fixed: Any, stacked: Any, size: tuple[int, int]
     # A device with no piece is given an empty one, and so is a host, which needs the shapes of the results.
     own += [tiles.Piece(0, 0, 0, 1)] * (-len(own) % devices if own else devices)
     rounds = [own[start : start + devices] for start in range(0, len(own), devices)]
+    band_of = dict(zip(own, tiles.band_starts(own, rows), strict=True))
     wide_vectors = on_cpu and layout.block != (1, 1)
     program = partial(kernel.compiled(devices, wide_vectors), table, layout, *kernel.placed(fixed, devices, False))
 
@@ -103,8 +104,8 @@ def _play_in_tiles(table: Table, fixed: Any, stacked: Any, size: tuple[int, int]
         return kernel.placed(jax.tree.map(lambda leaf: np.asarray(leaf)[taken], stacked), devices, True)
 
     def call(pieces: list[tiles.Piece]) -> Callable[[], Games]:
-        fills = np.array([(piece.height, piece.width, piece.column) for piece in pieces], np.int32).ravel()
-        return partial(program, bands(*(piece.row for piece in pieces)), fills)
+        fills = [(piece.height, piece.width, piece.row - band_of[piece], piece.column) for piece in pieces]
+        return partial(program, bands(*(band_of[piece] for piece in pieces)), np.array(fills, np.int32).ravel())
 
     wholes: list[np.ndarray] = []
     for pieces, played in zip(rounds, (on_all_cores if on_cpu else in_turn)(map(call, rounds)), strict=True):

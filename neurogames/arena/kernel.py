@@ -65,9 +65,10 @@ def play_tile(
 ) -> Games:
     """A tile of games, block by block.
 
-    `candidates` has stacked params by seat. `fill` is how many rows and columns are in use, and the first episode.
+    `candidates` has stacked params by seat. `fill` is how many rows and columns are in use, the first of the candidates
+    to play, and the first episode.
     """
-    height, width, first_episode = fill
+    height, width, first_row, first_episode = fill
     block_rows, block_columns = layout.block
     numbers = first_episode + jnp.arange(layout.tile[1])
     episodes = numbers, jax.vmap(partial(table.dice, key))(numbers)
@@ -82,7 +83,7 @@ def play_tile(
         def one_candidate(candidate: Any) -> Games:
             return _across(partial(game, candidate), episodes, column, block_columns)
 
-        return _across(one_candidate, candidates, row, block_rows)
+        return _across(one_candidate, candidates, first_row + row, block_rows)
 
     blocks_across = -(-width // block_columns)
 

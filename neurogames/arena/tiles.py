@@ -75,6 +75,15 @@ def pieces(size: tuple[int, int], layout: Layout, devices: int) -> list[Piece]:
     return [Piece(*band, *strip) for band, strip in itertools.product(*spans)]
 
 
+def band_starts(in_order: list[Piece], rows: int) -> list[int]:
+    """For each piece, the first of a tile's worth of candidates that holds it. Neighbours share one, to save copies."""
+    starts: list[int] = []
+    for piece in in_order:
+        fits = starts and starts[-1] <= piece.row <= starts[-1] + rows - piece.height
+        starts.append(starts[-1] if fits else piece.row)
+    return starts
+
+
 def _spans(total: int, unit: int, parts: int) -> list[tuple[int, int]]:
     edges = [min(_parts(total, unit) * part // parts * unit, total) for part in range(parts + 1)]
     return [(start, end - start) for start, end in itertools.pairwise(edges)]

@@ -22,7 +22,7 @@ def lowered(settings):
     match = experiment.task.test.match
     candidates = {match.open_seat: jax.tree.map(lambda leaf: np.stack([leaf] * 4), params)}
     layout = tiles.device_layout((4, 2), 1, True, 1, tiles.DEVICE_LANES)
-    arguments = match.table(player), layout, match.levels, match.params(()), key, candidates, np.ones(3, np.int32)
+    arguments = match.table(player), layout, match.levels, match.params(()), key, candidates, np.ones(4, np.int32)
     return kernel.compiled(1, False).trace(*arguments).lower(lowering_platforms=("cuda",)).as_text()
 
 

@@ -53,6 +53,14 @@ def test_pieces_cover_each_game_once_and_fit_their_tiles(size, candidate_bytes, 
     assert layout.tile[0] % layout.block[0] == layout.tile[1] % layout.block[1] == 0
     if size[0] >= 64 * devices and on_cpu:
         assert len(pieces) >= devices
+    for piece, start in zip(pieces, tiles.band_starts(pieces, layout.tile[0]), strict=True):
+        assert 0 <= piece.row - start <= layout.tile[0] - piece.height
+        assert start % layout.block[0] == 0
+
+
+def test_small_pieces_share_one_copy_of_the_candidates():
+    pieces = tiles.pieces((40, 1), tiles.Layout((24, 64), (1, 1)), 8)
+    assert tiles.band_starts(pieces, 24) == [0, 0, 0, 0, 20, 20, 20, 20]
 
 
 @only_on_cpu
