@@ -2,6 +2,7 @@
 
 import os
 import random
+import statistics
 import subprocess
 import sys
 import tempfile
@@ -71,23 +72,28 @@ def kills(row: Row) -> Table:
 
 def long_run() -> Table:
     """Linux only, since it reads the resident size from /proc."""
-    lines = [["Generation", "Memory", "Run folder", "Hidden nodes of the best"]]
+    lines = [["Up to generation", "Median memory", "Most memory", "Run folder", "Hidden nodes of the best"]]
     with tempfile.TemporaryDirectory() as scratch:
         folder = RunFolder(Path(scratch, "run"))
-        # It is stopped at its last mark, so that its memory can be read there.
+        # It is stopped at its last mark, so that no test or picture is measured.
         process = _start(folder.path, f"{_LONG} generations=1000000")
         try:
             for mark in (500, 1000, 2500, 5000):
+                resident = [_resident_bytes(process.pid)]
                 while process.poll() is None and not _has_reached(folder, mark):
-                    time.sleep(0.5)
-                pages = int(Path(f"/proc/{process.pid}/statm").read_text().split()[1])
+                    time.sleep(0.2)
+                    resident.append(_resident_bytes(process.pid))
                 size = sum(file.stat().st_size for file in folder.path.rglob("*.*") if file.suffix != ".partial")
-                sizes = (f"{amount / 2**20:.1f} MB" for amount in (pages * os.sysconf("SC_PAGE_SIZE"), size))
+                sizes = (f"{amount / 2**20:.1f} MB" for amount in (statistics.median(resident), max(resident), size))
                 lines.append([f"{mark:,}", *sizes, str(folder.read_metrics()[mark - 1]["hidden"])])
         finally:
             process.kill()
             process.wait()
     return lines
+
+
+def _resident_bytes(pid: int) -> int:
+    return int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGE_SIZE")
 
 
 def _has_reached(folder: RunFolder, generation: int) -> bool:
