@@ -169,7 +169,7 @@ ROWS = {
     ),
     "nero_drill": Row(drills, seeds=10, sources=_NERO),
     "nero_battles": Row(
-        battles, ("task=nero", "task=nero task.turrets=12 task.turret_speed=1"), 2, SHORT_PROBE, ("players/nero.py",)
+        battles, ("task=nero", "task=nero task.turrets=12 task.turret_speed=1"), 5, SHORT_PROBE, ("players/nero.py",)
     ),
     "adaptive_ghosts": Row(adaptive_ghosts, seeds=20, sources=_GHOSTS),
 }
