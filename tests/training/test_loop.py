@@ -12,6 +12,9 @@ import neurogames
 from neurogames.api.evolving import Observer
 from neurogames.keys import Stream, stream_key
 from neurogames.players.playout import Table
+from neurogames.records import archive
+from neurogames.records.folder import RunFolder
+from neurogames.testing.trees import same
 from neurogames.training import evaluator, scoring
 from tests.helpers import SMALL, assert_same_run, command, without_times, words
 
@@ -118,7 +121,10 @@ def test_init_starts_from_the_champion(method):
     source = neurogames.evolve(**SMALL | method)
     run = neurogames.evolve(**SMALL | method | {"generations": 1}, init=source.path)
     assert run.metrics[0]["champion"] >= source.stored_champion["validation"]
-    assert run.metrics[0]["mean"] != source.metrics[0]["mean"]
+    # Both populations may score nothing in so few games, so it is the optimizers' states that are compared.
+    fresh = neurogames.evolve(**SMALL | method | {"generations": 1})
+    states = (archive.load(RunFolder(one.path).checkpoint)["learner"]["optimizer"] for one in (run, fresh))
+    assert not same(*states)
 
 
 def test_init_brings_its_game_and_network():
