@@ -74,6 +74,7 @@ class BoxesTask:
             fitness=lambda games: -(games.returns[0] ** 2).mean(axis=1),
             score=lambda games: games.returns[0].astype(float),
             score_name="negative distance in cells",
+            score_range=(-np.inf, 0),
             metrics=lambda games: {
                 "error": abs(float(games.returns[0].mean())),
                 "exact": float((games.returns[0] == 0).mean()),

@@ -47,6 +47,7 @@ class CartPoleTask:
             fitness=lambda games: games.steps.mean(axis=1),
             score=lambda games: games.steps.astype(float),
             score_name="number of steps balanced",
+            score_range=(0, int(Rules().max_steps)),
             metrics=lambda games: ending_shares(match.sim, games),
             solver=solver,
         )

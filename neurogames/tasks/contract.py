@@ -85,6 +85,7 @@ class Task:
     score_name: str
     metrics: Callable[[Games], dict[str, float]]  # of one candidate's test games
     baselines: tuple[str, ...] = ("random",)
+    score_range: tuple[float, float] | None = None  # if None, scores that all lie from 0 to 1 are taken for shares
     champion_by_fitness: bool = False  # rather than by the score
     evolved_for_score: bool = True  # False for objectives that pull away from the score
     solver: Callable[[Games, Trial], int | None] | None = None  # the candidate that passes the success test

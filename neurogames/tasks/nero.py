@@ -94,6 +94,7 @@ class NeroTask(_Field):
             fitness=lambda games: score(games).mean(axis=1),
             score=score,
             score_name="score in the exercise",
+            score_range=(-np.inf, np.inf),
             metrics=lambda games: {name: float(values.mean()) for name, values in games.facts.items()},
             baselines=("random", "untrained", "hunter"),
             drill=Drill(sim, rules._replace(max_ticks=np.int32(_ENDLESS)), sliders),

@@ -124,6 +124,7 @@ class RacingTask(_RacingTask):
             fitness=lambda games: _speeds(games).mean(axis=1),
             score=_speeds,
             score_name="mean speed along the track, in m/s",
+            score_range=(-np.inf, np.inf),
             metrics=lambda games: {
                 name: share for name, share in ending_shares(sim, games).items() if name != "collided"
             },

@@ -34,6 +34,12 @@ def play_test(task: Task, entrant: Entrant, seed: int, series: int = 0) -> Games
     return _play_alone(task.test, entrant, stream_key(seed, Stream.TEST, series))
 
 
+def interval(task: Task, scores: np.ndarray) -> list[float]:
+    if task.score_range is None:
+        return list(mean_interval(scores))
+    return list(map(float, np.clip(mean_interval(scores, may_be_shares=False), *task.score_range)))
+
+
 def score_on_test(task: Task, entrant: Entrant, seed: int = 0) -> dict[str, Any]:
     """The test result. It does not depend on a run's seed, so all runs of a task meet the same episodes."""
     games = play_test(task, entrant, seed)
@@ -42,7 +48,7 @@ def score_on_test(task: Task, entrant: Entrant, seed: int = 0) -> dict[str, Any]
     return {
         "episodes": task.test.episodes,
         "score": float(scores.mean()),
-        "ci95": list(mean_interval(scores)),
+        "ci95": interval(task, scores),
         "metrics": task.metrics(games),
         **({"audit": audit} if audit else {}),
     }
