@@ -27,7 +27,7 @@ _PLAIN_NETWORKS = 8
 def _setting(task: str) -> tuple[Experiment, dict[str, np.ndarray]]:
     """The experiment, and the params of a generation around a `quick` run's champion."""
     with tempfile.TemporaryDirectory() as folder:
-        settings = {"task": task, "encoding": "mlp", "preset": "quick", "task.test_episodes": 2}
+        settings: dict[str, Any] = {"task": task, "encoding": "mlp", "preset": "quick", "task.test_episodes": 2}
         run = neurogames.evolve(**settings, plots=False, out=folder)
         experiment, champion = Experiment(run.config), run.champion
     jax.clear_caches()

@@ -4,10 +4,8 @@ Each row keeps a result file. Without names, a row is run again only if its beha
 settings, its rules version, or what a few generations of it compute. A row that is named is always run.
 """
 
-import hashlib
 import json
 import sys
-from typing import Any
 
 import jax
 
@@ -15,31 +13,10 @@ import neurogames
 from benchmarks import docs, every_task, reproductions
 from benchmarks.reproductions import RESULTS
 from benchmarks.rows import ROWS
-from benchmarks.running import Row, as_settings, train
-from neurogames.api.config import resolve
+from benchmarks.running import behaviour
 from neurogames.errors import unknown
-from neurogames.records.folder import TRAINING_MEASURES
 
 ALL_ROWS = ROWS | every_task.ROWS
-
-
-def behaviour(row: Row) -> tuple[str, dict[str, int]]:
-    """A fingerprint of the row's runs, and the rules version of each of their tasks."""
-    traces: list[Any] = [row.seeds]
-    versions = {}
-    for run in row.runs:
-        summary, metrics = train(run, **as_settings(row.probe), steps=None)
-        versions[summary["task"]] = summary["rules_version"]
-        config = resolve(as_settings(run))
-        traces += [config.to_dict(), summary["baselines"], [_trace(line) for line in metrics]]
-    files = (file for pattern in row.sources for file in sorted((docs.ROOT / "neurogames").glob(pattern)))
-    traces += [file.read_text("latin-1") for file in files]
-    return hashlib.sha256(json.dumps([traces, versions]).encode()).hexdigest()[:16], versions
-
-
-def _trace(line: dict[str, Any]) -> tuple[int, str]:
-    measures = [line[name] for name in TRAINING_MEASURES if name in line]
-    return line["steps"], f"{measures[-1]:.4g}"
 
 
 def reproduce(name: str, always: bool) -> None:

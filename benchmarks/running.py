@@ -1,6 +1,7 @@
 """What a row of learning figures is, and how its runs are made."""
 
 import atexit
+import hashlib
 import json
 import shutil
 import tempfile
@@ -14,6 +15,7 @@ from benchmarks.docs import ROOT
 from neurogames.api.config import resolve
 from neurogames.api.runs import Run
 from neurogames.backend import usable_cores
+from neurogames.records.folder import TRAINING_MEASURES
 from neurogames.viz import comparison_text
 
 SHORT_PROBE = "generations=2 task.validation_episodes=4 task.test_episodes=4"
@@ -44,7 +46,7 @@ def as_settings(words: str) -> dict[str, Any]:
 
 def trained(run: str, **changes: Any) -> Run:
     """Rows have runs in common, so a run is made once and kept until the process ends."""
-    settings = as_settings(run) | changes | {"plots": False}
+    settings: dict[str, Any] = as_settings(run) | changes | {"plots": False}
     key = json.dumps(resolve(settings).to_dict())
     if key not in _finished:
         folder = tempfile.mkdtemp(prefix="neurogames-row-")
@@ -57,6 +59,25 @@ def train(run: str, **changes: Any) -> tuple[dict[str, Any], list[dict[str, Any]
     finished = trained(run, **changes)
     assert finished.summary is not None
     return finished.summary, finished.metrics
+
+
+def behaviour(row: Row) -> tuple[str, dict[str, int]]:
+    """A fingerprint of the row's runs, and the rules version of each of their tasks."""
+    traces: list[Any] = [row.seeds]
+    versions = {}
+    for run in row.runs:
+        summary, metrics = train(run, **as_settings(row.probe), steps=None)
+        versions[summary["task"]] = summary["rules_version"]
+        config = resolve(as_settings(run))
+        traces += [config.to_dict(), summary["baselines"], [_trace(line) for line in metrics]]
+    files = (file for pattern in row.sources for file in sorted((ROOT / "neurogames").glob(pattern)))
+    traces += [file.read_text("latin-1") for file in files]
+    return hashlib.sha256(json.dumps([traces, versions]).encode()).hexdigest()[:16], versions
+
+
+def _trace(line: dict[str, Any]) -> tuple[int, str]:
+    measures = [line[name] for name in TRAINING_MEASURES if name in line]
+    return line["steps"], f"{measures[-1]:.4g}"
 
 
 def comparison(name: str, settings: str, row: Row) -> Table:

@@ -1,7 +1,7 @@
 """Compares the encodings on every game: `make study`, or `make study TASKS="racing chess"`.
 
-A game's comparison goes to runs/published/encodings/ when it ends, and is not run again on the same rules. An
-interrupted one goes on from runs/study/.
+A game's comparison goes to runs/published/encodings/ when it ends, and is run again only if its behaviour has changed,
+as with a row of `make reproduce`. An interrupted one goes on from runs/study/.
 """
 
 import json
@@ -11,7 +11,7 @@ from typing import Any
 
 import neurogames
 from benchmarks import docs
-from benchmarks.running import as_settings
+from benchmarks.running import SHORT_PROBE, Row, as_settings, behaviour
 from neurogames.api.staging import staged
 from neurogames.errors import unknown
 from neurogames.records.files import write_atomically, write_json
@@ -41,14 +41,21 @@ def recipe(task: str) -> dict[str, Any]:
     return {"command": f"neurogames compare {settings(task)}", "rules_version": staged({"task": task}).sim.version}
 
 
-def is_current(task: str) -> bool:
+def fingerprint(task: str) -> str:
+    encodings, *others = STUDY[task].split()
+    names = encodings.removeprefix("encoding=").split(",")
+    runs = tuple(" ".join([f"task={task}", f"encoding={name}", *others]) for name in names)
+    return behaviour(Row(lambda row: [], runs, SEEDS, SHORT_PROBE))[0]
+
+
+def is_published(task: str, wanted: dict[str, Any]) -> bool:
     file = PUBLISHED / task / "recipe.json"
-    return file.exists() and json.loads(file.read_text("utf-8")).items() >= recipe(task).items()
+    return file.exists() and json.loads(file.read_text("utf-8")).items() >= wanted.items()
 
 
-def run(task: str) -> None:
-    wanted, commit = recipe(task), docs.commit()
-    folder = docs.ROOT / "runs" / "study" / f"{task}-v{wanted['rules_version']}"
+def run(task: str, wanted: dict[str, Any]) -> None:
+    commit = docs.commit()
+    folder = docs.ROOT / "runs" / "study" / f"{task}-{wanted['behaviour']}"
     result = neurogames.compare(**as_settings(settings(task)), out=folder)
     assert result is not None
     if result["failures"] or not result["comparable"]:
@@ -60,7 +67,8 @@ def run(task: str) -> None:
 
 
 def results() -> list[dict[str, Any]]:
-    return [json.loads((PUBLISHED / task / "comparison.json").read_text("utf-8")) for task in filter(is_current, STUDY)]
+    tasks = (task for task in STUDY if is_published(task, recipe(task)))
+    return [json.loads((PUBLISHED / task / "comparison.json").read_text("utf-8")) for task in tasks]
 
 
 def table() -> str:
@@ -94,9 +102,10 @@ def main(tasks: list[str]) -> None:
             sys.exit(str(unknown("task", task, STUDY)))
     neurogames.configure()
     for task in tasks or STUDY:
-        if not is_current(task):
-            print(recipe(task)["command"], flush=True)
-            run(task)
+        wanted = recipe(task) | {"behaviour": fingerprint(task)}
+        if not is_published(task, wanted):
+            print(wanted["command"], flush=True)
+            run(task, wanted)
         publish()
 
 
