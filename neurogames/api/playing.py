@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from neurogames.api.drilling import Drilling
     from neurogames.api.sitting import Sitting
     from neurogames.sims import Sim
-    from neurogames.viz.server import Host, PlayServer
+    from neurogames.viz.server import Playable, PlayServer
 
 WATCH, DRILL = "watch", "rtneat"
 
@@ -71,10 +71,10 @@ def serving_drill(**settings: Any) -> Iterator[tuple["PlayServer", "Drilling"]]:
 
 
 @contextmanager
-def _served(host: "Host", title: str, options: PlaySettings) -> Iterator["PlayServer"]:
+def _served(game: "Playable", title: str, options: PlaySettings) -> Iterator["PlayServer"]:
     from neurogames.viz.server import PlayServer
 
-    with PlayServer(host, title).running(options.port) as server:
+    with PlayServer(game, title).running(options.port) as server:
         if options.browser:
             webbrowser.open(server.url)
         yield server

@@ -37,7 +37,7 @@ class Refused(Exception):
     """A message that is malformed, or asks for what may not be done. It has changed nothing."""
 
 
-class Host(Protocol):
+class Playable(Protocol):
     """What is played. All that it takes and gives is JSON."""
 
     def setup(self) -> dict[str, Any]:
@@ -61,8 +61,8 @@ class PlayServer:
 
     port: int
 
-    def __init__(self, host: Host, title: str) -> None:
-        self._host, self._title = host, title
+    def __init__(self, game: Playable, title: str) -> None:
+        self._game, self._title = game, title
         self._connection: ServerConnection | None = None
         self._door, self._table = threading.Lock(), threading.Lock()
         self._failed = threading.Event()
@@ -96,7 +96,7 @@ class PlayServer:
             if self._connection:
                 self._connection.close()
             server.shutdown()
-            with self._table:  # A step that has begun must end before anyone else looks at the host.
+            with self._table:  # A step that has begun must end before anyone else looks at the game.
                 pass
         if self._error:
             raise self._error
@@ -134,7 +134,7 @@ class PlayServer:
             try:
                 with suppress(ConnectionClosed):
                     self._converse(connection)
-                self._host.leave()
+                self._game.leave()
             except Exception as error:
                 self._error = error
                 self._failed.set()
@@ -143,10 +143,10 @@ class PlayServer:
         def send(**parts: Any) -> None:
             connection.send(json.dumps(parts, separators=(",", ":"), allow_nan=False))
 
-        host, last_step = self._host, time.monotonic()
-        send(setup=host.setup(), frame=host.frame())
+        game, last_step = self._game, time.monotonic()
+        send(setup=game.setup(), frame=game.frame())
         while True:
-            interval, now = host.seconds_to_step(), time.monotonic()
+            interval, now = game.seconds_to_step(), time.monotonic()
             try:
                 text = connection.recv(None if interval is None else max(last_step + interval - now, 0))
             except TimeoutError:
@@ -154,19 +154,19 @@ class PlayServer:
             else:
                 try:
                     message = _parsed(text)
-                    host.receive(message)
+                    game.receive(message)
                 except Refused as refusal:
                     send(refused=str(refusal))
                 else:
                     if message["type"] in ("seat", "speed"):
-                        send(setup=host.setup(), frame=host.frame())
+                        send(setup=game.setup(), frame=game.frame())
                     elif message["type"] != "keys" or interval is None:
-                        send(frame=host.frame())
-            if interval is None or host.seconds_to_step() is None:
+                        send(frame=game.frame())
+            if interval is None or game.seconds_to_step() is None:
                 last_step = time.monotonic()
             elif time.monotonic() >= last_step + interval:
-                host.step()
-                send(frame=host.frame())
+                game.step()
+                send(frame=game.frame())
                 # A late step is made up for, but a long delay does not end in a rush.
                 last_step = max(last_step + interval, time.monotonic() - 2 * interval)
 
