@@ -36,7 +36,7 @@ def phases(settings: dict[str, Any]) -> dict[str, float]:
     watch = Stopwatch()
 
     import neurogames
-    from neurogames.api.evolving import Observer
+    from neurogames.api.observer import Observer
     from neurogames.backend import usual_devices
 
     neurogames.configure(devices=usual_devices())
@@ -47,12 +47,11 @@ def phases(settings: dict[str, Any]) -> dict[str, float]:
         def started(self, *_: Any) -> None:
             watch.lap("start-up")
 
-        def generation(self, metrics: dict[str, Any], spent: float) -> bool:
+        def generation(self, metrics: dict[str, Any]) -> None:
             watch.lap("other", {phase: metrics["seconds"].get(phase, 0) for phase in PHASES})
-            return True
 
     jax.monitoring.register_event_time_span_listener(watch.hear)
-    run = neurogames.evolve(Timing(), **settings, plots=False)
+    run = neurogames.evolve(observer=Timing(), **settings, plots=False)
     watch.lap("test")
     neurogames.visualize(run)
     watch.lap("pictures")

@@ -28,7 +28,9 @@ _PUBLISHED_TAILS = {"random": (0.935, 0.925, 0.91), "rotate_and_shoot": (1, 1, 1
 
 
 def _league(task: str, *players: str) -> Table:
-    header, *lines = cross_table(neurogames.league(*players, task=task, episodes=100))
+    result = neurogames.league(*players, task=task, episodes=100)
+    assert result is not None
+    header, *lines = cross_table(result)
     return [header, *([place, f"`{name}`", *rest] for place, name, *rest in lines)]
 
 

@@ -10,9 +10,8 @@ __version__ = "0.1.0"
 
 _EXPORTS = {
     "Notice": "errors",
-    "Observer": "api.evolving",
+    "Observer": "api.observer",
     "Run": "api.runs",
-    "SweepObserver": "api.sweeping",
     "UserError": "errors",
     "compare": "api.comparing",
     "configure": "backend",
@@ -33,7 +32,6 @@ __all__ = [
     "Notice",
     "Observer",
     "Run",
-    "SweepObserver",
     "UserError",
     "compare",
     "configure",
@@ -55,14 +53,14 @@ if TYPE_CHECKING:
     from neurogames.api.comparing import compare
     from neurogames.api.differences import diff
     from neurogames.api.evaluating import evaluate
-    from neurogames.api.evolving import Observer, evolve
+    from neurogames.api.evolving import evolve
     from neurogames.api.exporting import export
     from neurogames.api.leagues import league
+    from neurogames.api.observer import Observer
     from neurogames.api.pictures import visualize
     from neurogames.api.playing import drill, play
     from neurogames.api.positions import moves
     from neurogames.api.runs import Run, load
-    from neurogames.api.sweeping import SweepObserver
     from neurogames.api.tuning import tune
     from neurogames.backend import configure
     from neurogames.errors import Notice, UserError

@@ -20,8 +20,9 @@ from neurogames.api.methods import (
     random_search_for,
     with_seed,
 )
+from neurogames.api.observer import Observer
 from neurogames.api.runs import Run, load
-from neurogames.api.sweeping import SweepObserver, carry_out
+from neurogames.api.sweeping import carry_out
 from neurogames.errors import Notice, UserError
 from neurogames.records import archive, comparison
 from neurogames.records.files import exclusively, write_atomically, write_json
@@ -30,7 +31,7 @@ from neurogames.settings import make_settings
 from neurogames.textfiles import is_file, local_path
 
 
-def compare(*runs: str | Path | Run, observer: SweepObserver | None = None, **settings: Any) -> dict[str, Any] | None:
+def compare(*runs: str | Path | Run, observer: Observer | None = None, **settings: Any) -> dict[str, Any] | None:
     """Returns the contents of `comparison.json` and its `folder`, or None if the observer stopped the comparison.
 
     Give run folders, or the settings of `neurogames compare`; a tuple of values sweeps a setting.
@@ -52,10 +53,10 @@ def compare(*runs: str | Path | Run, observer: SweepObserver | None = None, **se
         return _compare_existing([load(path) for path in paths], options)
     with cluster.connected(options.scheduler) if options.scheduler else nullcontext() as client:
         folder = local_path(options.resume) if options.resume else _prepare(given, options)
-        return _see_through(folder, options, client, observer or SweepObserver())
+        return _see_through(folder, options, client, observer or Observer())
 
 
-def _see_through(folder: Path, options: CompareSettings, client: Any, observer: SweepObserver) -> dict[str, Any] | None:
+def _see_through(folder: Path, options: CompareSettings, client: Any, observer: Observer) -> dict[str, Any] | None:
     with exclusively(with_plan(folder)):
         plan, target = read_plan(folder)
         causes = carry_out(folder, plan, options.workers, client, observer)

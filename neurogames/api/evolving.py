@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from neurogames.api.config import Config, check_keys, resolve
+from neurogames.api.config import check_keys, resolve
 from neurogames.api.layers import BUDGET, Layer, as_given, overlay, with_file, without_repeated_code
+from neurogames.api.observer import Observer, goes_on
 from neurogames.api.opponents import copy_into
 from neurogames.api.runs import Run, load, with_inheritance
 from neurogames.errors import UserError
@@ -23,26 +23,7 @@ if TYPE_CHECKING:
 MAY_CHANGE_ON_RESUME = (*BUDGET, "plots", "checkpoint_seconds")
 
 
-def goes_on(answer: bool | None) -> bool:
-    """A callback that only listens answers None, and that stops nothing."""
-    return answer is None or bool(answer)
-
-
-class Observer:
-    """Hears how a run is going. Override what you need."""
-
-    def started(self, path: Path, config: Config, generation: int) -> None:
-        """The run is checked and its folder exists. `generation` is above zero if it is resumed."""
-
-    def generation(self, metrics: dict[str, Any], spent: float) -> bool | None:
-        """A line of `metrics.jsonl`, and the share of the budget spent. Return False to save and stop."""
-        return True
-
-    def testing(self) -> None:
-        """Evolution has ended; the test and the pictures remain."""
-
-
-def evolve(observer: Observer | None = None, /, **settings: Any) -> Run:
+def evolve(*, observer: Observer | None = None, **settings: Any) -> Run:
     """Evolves a player and returns its run. The settings are those of `neurogames train`.
 
     A part is a name, or a dict with its settings: `evolve(task={"name": "pacman_ghosts", "maze": "hard"})`.
@@ -145,13 +126,15 @@ def _write_config(experiment: "Experiment", folder: RunFolder) -> None:
 def _see_through(experiment: "Experiment", folder: RunFolder, observer: Observer) -> Run:
     config = experiment.config
     _write_config(experiment, folder)
-    observer.started(folder.path, config, experiment.loop.progress.generation)
+    observer.started(folder.path)
+    observer.evolving(config, experiment.loop.progress.generation)
+
+    def go_on(metrics: dict[str, Any], spent: float) -> bool:
+        observer.generation(metrics)
+        return goes_on(observer, spent)
+
     champion = experiment.loop.run(
-        folder,
-        experiment.budget,
-        config.run.validate_every,
-        config.run.checkpoint_seconds,
-        lambda metrics, spent: goes_on(observer.generation(metrics, spent)),
+        folder, experiment.budget, config.run.validate_every, config.run.checkpoint_seconds, go_on
     )
     if champion is not None:
         observer.testing()

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from neurogames import own_code
-from neurogames.api.evolving import Observer, evolve, prepare
+from neurogames.api.evolving import evolve, prepare
 from neurogames.api.layers import BUDGET, CODE_KEYS, as_given, of_parts, with_file
+from neurogames.api.observer import Observer
 from neurogames.api.runs import Run, load
 from neurogames.api.staging import staged
 from neurogames.errors import UserError, quote
@@ -52,7 +53,7 @@ def lead(place: HostSettings, observer: Observer, settings: dict[str, Any]) -> R
     hosts.announced(json.dumps({key: changes[key] for key in BUDGET if key in changes}).encode())
     hosts.announced(run)
     with hosts.sharing():
-        return evolve(observer, **changes)
+        return evolve(observer=observer, **changes)
 
 
 def follow(place: HostSettings, observer: Observer, settings: dict[str, Any]) -> bool:
@@ -67,7 +68,7 @@ def follow(place: HostSettings, observer: Observer, settings: dict[str, Any]) ->
         raise UserError(f"on host 0, {budget['error']}")
     with tempfile.TemporaryDirectory(prefix="neurogames-") as copy, hosts.sharing():
         bundle.unpack(hosts.announced(b""), RunFolder(Path(copy)))
-        return evolve(observer, resume=copy, plots=False, **budget).summary is not None
+        return evolve(observer=observer, resume=copy, plots=False, **budget).summary is not None
 
 
 def _check_shareable(settings: dict[str, Any]) -> None:

@@ -2,7 +2,6 @@
 
 import itertools
 from collections import defaultdict
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -11,6 +10,7 @@ import numpy as np
 
 from neurogames.api import staging
 from neurogames.api.config import resolve
+from neurogames.api.observer import Observer, goes_on
 from neurogames.api.players import hire, seats_for
 from neurogames.api.runs import Run
 from neurogames.errors import UserError
@@ -36,12 +36,10 @@ class _Member(NamedTuple):
     seats: list[int]
 
 
-def league(
-    *players: str | Path | Run, progress: Callable[[float], None] | None = None, **settings: Any
-) -> dict[str, Any]:
+def league(*players: str | Path | Run, observer: Observer | None = None, **settings: Any) -> dict[str, Any] | None:
     """Returns `players`, the best first, each with its `rating` and `ci95`; and `pairs`, each with the first's `score`.
 
-    The settings are `task` (the first run's own if left out), `episodes` and `seed`. `progress` hears the share done.
+    The settings are `task` (the first run's own if left out), `episodes` and `seed`. None if it is stopped.
     """
     names = list(map(staging.player_name, players))
     given, own = staging.split_settings(settings)
@@ -80,8 +78,8 @@ def league(
             [part.mean() for part in np.array_split(scores, -(-len(scores) // meeting.test.match.repeats))]
         )
         trials[(second, first) if is_return else (first, second)].append(1 - shares if is_return else shares)
-        if progress:
-            progress(done / len(pairings))
+        if not goes_on(observer, done / len(pairings)) and done < len(pairings):
+            return None
     results = {pair: np.concatenate(parts) for pair, parts in trials.items()}
     return {"task": task_name, "episodes": options.episodes, "score_name": task.score_name} | _standings(
         members, results

@@ -6,7 +6,7 @@ from typing import Any
 
 from neurogames.api import cluster
 from neurogames.api.comparison_plan import GoOn, PlannedRun
-from neurogames.api.evolving import Observer, goes_on
+from neurogames.api.observer import Observer, goes_on
 from neurogames.api.worker import start_or_resume
 from neurogames.backend import usable_cores
 from neurogames.errors import UserError
@@ -15,19 +15,8 @@ from neurogames.training.processes import Job, last_line, run_jobs
 from neurogames.yaml_files import to_yaml
 
 
-class SweepObserver:
-    """Hears how a comparison is going. Override what you need."""
-
-    def started(self, path: Path, runs: int, workers: int) -> None:
-        """The settings are checked and the folder exists."""
-
-    def progress(self, ended: int, spent: float) -> bool | None:
-        """How many runs have ended, and the share of all steps that is spent. Return False to save and stop."""
-        return True
-
-
 def carry_out(
-    folder: Path, plan: list[PlannedRun], workers: int | None, client: Any, observer: SweepObserver
+    folder: Path, plan: list[PlannedRun], workers: int | None, client: Any, observer: Observer
 ) -> dict[str, str] | None:
     """Does the runs that have not ended. Returns why each may have failed, or None if the observer stopped them.
 
@@ -40,18 +29,23 @@ def carry_out(
     for run in todo:
         write_atomically(run.job_file(folder, "yaml"), to_yaml(run.settings))
 
+    if client is None:
+        at_once = 1 if is_local else workers or len(usable_cores())
+    elif is_local:
+        raise UserError("what exists only in this Python process cannot go to a cluster. Put it in a FILE.py.")
+    else:
+        at_once = min(cluster.threads(client), workers or len(plan))
+    observer.started(folder)
+    observer.runs(len(plan) - len(todo), len(plan), at_once)
+
     def go_on(shares: list[float], ended: int) -> bool:
         done = len(plan) - len(todo) + ended
-        return goes_on(observer.progress(done, (done + sum(min(share, 1) for share in shares)) / len(plan)))
+        observer.runs(done, len(plan), at_once)
+        return goes_on(observer, (done + sum(min(share, 1) for share in shares)) / len(plan))
 
     if client is not None:
-        if is_local:
-            raise UserError("what exists only in this Python process cannot go to a cluster. Put it in a FILE.py.")
-        observer.started(folder, len(plan), min(cluster.threads(client), workers or len(plan)))
         return cluster.on_cluster(client, folder, todo, go_on, workers or len(plan))
-    workers = 1 if is_local else workers or len(usable_cores())
-    observer.started(folder, len(plan), workers)
-    return _in_this_process(folder, todo, go_on) if is_local else _in_workers(folder, todo, go_on, workers)
+    return _in_this_process(folder, todo, go_on) if is_local else _in_workers(folder, todo, go_on, at_once)
 
 
 def _in_workers(folder: Path, todo: list[PlannedRun], go_on: GoOn, workers: int) -> dict[str, str] | None:
@@ -75,7 +69,7 @@ def _in_this_process(folder: Path, todo: list[PlannedRun], go_on: GoOn) -> dict[
     causes: dict[str, str] = {}
 
     class Relay(Observer):
-        def generation(self, metrics: dict[str, Any], spent: float) -> bool:
+        def progress(self, spent: float) -> bool:
             return go_on([spent], len(causes))
 
     for run in todo:

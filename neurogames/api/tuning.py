@@ -1,13 +1,13 @@
 """`tune`: evolves a game's own parameters, so that better players score better in it."""
 
-from collections.abc import Callable
 from dataclasses import asdict, dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from neurogames.api.config import check_keys
-from neurogames.api.evolving import goes_on
 from neurogames.api.layers import Layer, as_given, of_parts, read_settings, section, without_repeated_code
+from neurogames.api.observer import Observer, goes_on
 from neurogames.api.staging import with_task_file
 from neurogames.errors import UserError, quote
 from neurogames.records import archive
@@ -31,11 +31,8 @@ class TuneSettings:
     seed: int = setting(0, "decides everything random but those last matches", low=0, high=2**32 - 1)
 
 
-def tune(*, progress: Callable[[Path, float], bool | None] | None = None, **settings: Any) -> dict[str, Any] | None:
-    """Returns `summary.json` and its `folder`, or None if stopped. The settings are those of `neurogames tune`.
-
-    `progress` hears the folder and the share done, and returns False to save and stop.
-    """
+def tune(*, observer: Observer | None = None, **settings: Any) -> dict[str, Any] | None:
+    """Returns `summary.json` and its `folder`, or None if stopped. The settings are those of `neurogames tune`."""
     given = with_task_file(as_given(settings))
     if (resume := given.pop("resume", None)) is not None:
         given = _stored(local_path(resume), given)
@@ -57,7 +54,8 @@ def tune(*, progress: Callable[[Path, float], bool | None] | None = None, **sett
         spaces = {f"space.{key}": search.space.values[key] for key in listed}
         stored = {"format": archive.FORMAT_VERSION, **search.space.stored(), **spaces, **asdict(options)}
         write_atomically(folder.path / SETTINGS_FILE, to_yaml(stored))
-        summary = search.run(folder, lambda spent: not progress or goes_on(progress(folder.path, spent)))
+        (observer or Observer()).started(folder.path)
+        summary = search.run(folder, partial(goes_on, observer))
         if summary is None:
             return None
         write_atomically(folder.path / GAME_FILE, to_yaml({"task": summary["game"]}))

@@ -4,10 +4,10 @@ import os
 import sys
 import threading
 from pathlib import Path
-from typing import Any
 
 from neurogames import backend, own_code
-from neurogames.api.evolving import Observer, evolve
+from neurogames.api.evolving import evolve
+from neurogames.api.observer import Observer
 from neurogames.api.runs import Run
 from neurogames.errors import UserError
 from neurogames.records.folder import is_run
@@ -19,12 +19,12 @@ class _UntilInputCloses(Observer):
         self._listener = threading.Thread(target=os.read, args=(sys.stdin.fileno(), 1), daemon=True)
         self._listener.start()
 
-    def generation(self, metrics: dict[str, Any], spent: float) -> bool:
+    def progress(self, spent: float) -> bool:
         return self._listener.is_alive()
 
 
 def start_or_resume(settings: str | Path, folder: str | Path, observer: Observer) -> Run:
-    return evolve(observer, **({"resume": folder} if is_run(folder) else {"config": settings, "out": folder}))
+    return evolve(observer=observer, **({"resume": folder} if is_run(folder) else {"config": settings, "out": folder}))
 
 
 def main(settings: str, folder: str, *code: str) -> None:

@@ -67,13 +67,6 @@ def say(text: str) -> None:
     tqdm.write(text, file=sys.stderr)
 
 
-def progress_bar(description: str) -> "tqdm[Any]":
-    """Counts from 0 to 1. In a log file it writes seldom."""
-    layout = "{desc} {percentage:3.0f}%|{bar}| {elapsed}<{remaining}{postfix}"
-    interval = 0.2 if sys.stderr.isatty() else 10
-    return tqdm(total=1.0, desc=description, bar_format=layout, mininterval=interval, miniters=0, dynamic_ncols=True)
-
-
 @dataclass
 class Stopped(Exception):
     """A command has saved its work and stopped, as a signal asked."""

@@ -6,8 +6,8 @@ from typing import Any
 
 from neurogames.api.leagues import LeagueSettings, league
 from neurogames.cli import tables
-from neurogames.cli.arguments import Arguments, MachineSettings, Result, progress_bar
-from neurogames.errors import unknown
+from neurogames.cli.arguments import Arguments, MachineSettings, Result
+from neurogames.cli.display import Display, beside_observer
 
 
 def usage() -> str:
@@ -15,20 +15,9 @@ def usage() -> str:
 
 
 def run(arguments: Arguments) -> Result:
-    settings: dict[str, Any] = arguments.settings
-    if "progress" in settings:
-        raise unknown("setting", "progress", ("task", "episodes", "seed"))
-    bars: list[Any] = []
-
-    def progress(share: float) -> None:
-        bars[:] = bars or [progress_bar("pairings")]
-        bars[0].update(share - bars[0].n)
-
-    try:
-        result = league(*arguments.words, progress=progress, **settings)
-    finally:
-        for bar in bars:
-            bar.close()
+    with Display("pairings") as display:
+        result = league(*arguments.words, observer=display, **beside_observer(arguments.settings))
+    assert result is not None
     heading = f"{result['task']}, {result['episodes']:,} games a pair. A cell is the row's share against the column."
     return Result(f"{heading}\n{tables.aligned(cross_table(result))}", result)
 

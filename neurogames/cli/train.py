@@ -12,20 +12,13 @@ from typing import Any
 from tqdm import tqdm
 
 from neurogames.api.config import Config, RunSettings
-from neurogames.api.evolving import Observer, evolve
+from neurogames.api.evolving import evolve
 from neurogames.api.hosting import HOST_KEYS, HostSettings, follow, lead
+from neurogames.api.observer import Observer
 from neurogames.backend import device_name
 from neurogames.cli import tables
-from neurogames.cli.arguments import (
-    Arguments,
-    MachineSettings,
-    Result,
-    Stopped,
-    again,
-    progress_bar,
-    say,
-    stopping_gently,
-)
+from neurogames.cli.arguments import Arguments, MachineSettings, Result, Stopped, again, say, stopping_gently
+from neurogames.cli.display import Display, beside_observer
 from neurogames.errors import UserError, quote
 from neurogames.records.folder import TRAINING_MEASURES
 from neurogames.settings import make_settings
@@ -38,45 +31,39 @@ def usage() -> str:
     return tables.with_settings(__doc__, RunSettings(), HostSettings(), MachineSettings())
 
 
-class _Display(Observer):
-    def __init__(self, stop: Stopped) -> None:
-        self._stop = stop
-        self._bar: Any = None
-        self._first: tuple[float, int] | None = None
+class _GenerationsDisplay(Display):
+    _first: tuple[float, int] | None = None  # the time and the steps after the first generation
 
-    def started(self, path: Path, config: Config, generation: int) -> None:
+    def evolving(self, config: Config, generation: int) -> None:
         method = (
             f"encoding {config.encoding.name}, optimizer {config.optimizer.name}, population {config.run.population}"
         )
         say(f"{config.task.name}: {method}, seed {config.run.seed}, on {device_name()}")
-        say(f"Resuming {path} after generation {generation}" if generation else f"Writing to {path}")
-        self._bar = progress_bar("compiling")
+        say(f"Resuming {self.path} after generation {generation}" if generation else f"Writing to {self.path}")
+        self.bar()
 
-    def generation(self, metrics: dict[str, Any], spent: float) -> bool:
+    def generation(self, metrics: dict[str, Any]) -> None:
         now = time.monotonic()
         self._first = self._first or (now, metrics["steps"])
         measure = next(name for name in TRAINING_MEASURES if name in metrics)
         status = f"{measure} {metrics[measure]:.3f}, validation {metrics['champion']:.3f}"
         if now > self._first[0]:
             status += f", {tqdm.format_sizeof((metrics['steps'] - self._first[1]) / (now - self._first[0]))} steps/s"
-        self._bar.set_description_str(f"generation {metrics['generation']}", refresh=False)
-        self._bar.set_postfix_str(status, refresh=now == self._first[0])
-        self._bar.update(min(spent, 1.0) - self._bar.n)
-        return not self._stop.signal
+        self.bar().set_description_str(f"generation {metrics['generation']}", refresh=False)
+        self.bar().set_postfix_str(status, refresh=now == self._first[0])
 
     def testing(self) -> None:
-        if self._bar is not None:
-            self._bar.close()
+        self.close()
 
 
 class _Follower(Observer):
     def __init__(self, stop: Stopped) -> None:
         self._stop = stop
 
-    def started(self, path: Path, config: Config, generation: int) -> None:
+    def evolving(self, config: Config, generation: int) -> None:
         say(f"{config.task.name}: playing a share of the games, on {device_name()}. Host 0 has the run.")
 
-    def generation(self, metrics: dict[str, Any], spent: float) -> bool:
+    def progress(self, spent: float) -> bool:
         return not self._stop.signal
 
 
@@ -85,18 +72,15 @@ def run(arguments: Arguments) -> Result:
         raise UserError(
             f"train takes only key=value settings, not {quote(arguments.words[0])}. Try task=pacman_ghosts."
         )
-    settings = dict(arguments.settings)
+    settings = beside_observer(arguments.settings)
     place = make_settings(HostSettings, {key: settings.pop(key) for key in HOST_KEYS if key in settings})
     with stopping_gently() as stop:
         if place.host:
             if not follow(place, _Follower(stop), settings):
                 raise stop
             return Result("", None)
-        display = _Display(stop)
-        try:
-            finished = lead(place, display, settings) if place.coordinator else evolve(display, **settings)
-        finally:
-            display.testing()
+        with _GenerationsDisplay("compiling", stop) as display:
+            finished = lead(place, display, settings) if place.coordinator else evolve(observer=display, **settings)
     if (summary := finished.summary) is None:
         say(f"Stopped and saved. To go on:\n  neurogames train {again(finished.path, arguments)}")
         raise stop

@@ -6,13 +6,13 @@ game.yaml, which the other commands take as config=."""
 
 import shlex
 from pathlib import Path
-from typing import Any
 
 from neurogames import own_code
 from neurogames.api.tuning import GAME_FILE, TuneSettings, tune
 from neurogames.cli import tables
-from neurogames.cli.arguments import Arguments, MachineSettings, Result, again, progress_bar, say, stopping_gently
-from neurogames.errors import UserError, quote, unknown
+from neurogames.cli.arguments import Arguments, MachineSettings, Result, again, say, stopping_gently
+from neurogames.cli.display import Display, beside_observer
+from neurogames.errors import UserError, quote
 
 
 def usage() -> str:
@@ -20,26 +20,12 @@ def usage() -> str:
 
 
 def run(arguments: Arguments) -> Result:
-    settings: dict[str, Any] = arguments.settings
     if arguments.words:
         raise UserError(f"tune takes only key=value settings, not {quote(arguments.words[0])}.")
-    if "progress" in settings:
-        raise unknown("setting", "progress", ("task", "players", "tuner"))
-    bars: dict[Path, Any] = {}
-    with stopping_gently() as stop:
-
-        def progress(folder: Path, share: float) -> bool:
-            bar = bars[folder] = bars.get(folder) or progress_bar("tuning")
-            bar.update(share - bar.n)
-            return not stop.signal
-
-        try:
-            result = tune(progress=progress, **settings)
-        finally:
-            for bar in bars.values():
-                bar.close()
+    with stopping_gently() as stop, Display("tuning", stop) as display:
+        result = tune(observer=display, **beside_observer(arguments.settings))
     if result is None:
-        say(f"Stopped and saved. To go on:\n  neurogames tune {again(next(iter(bars)), arguments)}")
+        say(f"Stopped and saved. To go on:\n  neurogames tune {again(display.path, arguments)}")
         raise stop
     code = [f"task={result['task']}"] * own_code.is_code(result["task"])
     config = shlex.join([f"config={Path(result['folder'], GAME_FILE)}", *code])

@@ -13,7 +13,6 @@ import pytest
 
 import neurogames
 from neurogames.api import cluster
-from neurogames.api.sweeping import SweepObserver
 from neurogames.errors import UserError
 from neurogames.records import bundle
 from neurogames.records.folder import RunFolder
@@ -53,8 +52,8 @@ def test_a_sweep_that_loses_a_worker_has_the_scores_of_a_local_one(workers, monk
     shutil.copy(ROOT / "examples" / "catch.py", ".")
     monkeypatch.setattr(cluster, "SLICE_SECONDS", 0)  # One generation.
 
-    class KillHalfWay(SweepObserver):
-        def progress(self, ended, spent):
+    class KillHalfWay(neurogames.Observer):
+        def progress(self, spent):
             if spent and len(list(elsewhere.rglob("checkpoint.npz"))) == 2:
                 victim.kill()
                 monkeypatch.setattr(cluster, "SLICE_SECONDS", 300)

@@ -7,7 +7,6 @@ import pytest
 
 import neurogames
 from neurogames.api.methods import conditions_of_test, plan_methods, random_search_for
-from neurogames.api.sweeping import SweepObserver
 from neurogames.cli import main
 from neurogames.errors import UserError
 from neurogames.records import comparison
@@ -54,9 +53,12 @@ def test_a_bad_comparison_is_refused_before_anything_is_written(given, cause):
 
 
 def test_an_interrupted_comparison_goes_on_and_a_failed_run_loses_no_other(capsys):
-    class StopAfterTwo(SweepObserver):
-        def progress(self, ended, spent):
-            return ended < 2
+    class StopAfterTwo(neurogames.Observer):
+        def runs(self, ended, planned, workers):
+            self.ended = ended
+
+        def progress(self, spent):
+            return self.ended < 2
 
     settings = SWEEP | {"encoding": "mlp,neat", "seeds": 2, "workers": 2, "target": 0.125, "out": "out"}
     assert neurogames.compare(observer=StopAfterTwo(), **settings) is None

@@ -51,3 +51,15 @@ def test_intervals_cover_the_true_ratings():
 def test_a_clean_sweep_has_a_finite_rating():
     estimates, intervals = ratings(2, {(0, 1): np.ones(50)})
     assert 0 < intervals[0, 0] < estimates[0] < intervals[0, 1] < 5000
+
+
+def test_an_observer_stops_a_league():
+    heard = []
+
+    class StopAtOnce(neurogames.Observer):
+        def progress(self, spent):
+            heard.append(spent)
+            return False
+
+    assert neurogames.league("random", "followers", task="pacman_ghosts", episodes=20, observer=StopAtOnce()) is None
+    assert heard == [0.5]

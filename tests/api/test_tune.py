@@ -53,9 +53,18 @@ def test_the_biased_climber_changes_most_the_gene_that_matters():
 
 def test_a_stopped_search_goes_on_exactly_and_its_game_is_a_config(capsys):
     shares = []
-    whole = neurogames.tune(**SMALL, out="whole", progress=lambda folder, spent: shares.append(spent))
+
+    class Listen(neurogames.Observer):
+        def progress(self, spent):
+            shares.append(spent)
+
+    class StopHalfWay(neurogames.Observer):
+        def progress(self, spent):
+            return spent < 0.5
+
+    whole = neurogames.tune(**SMALL, out="whole", observer=Listen())
     assert shares[0] < 0.5 < shares[-1]
-    assert neurogames.tune(**SMALL, out="parts", progress=lambda folder, spent: spent < 0.5) is None
+    assert neurogames.tune(**SMALL, out="parts", observer=StopHalfWay()) is None
     assert main(["tune", "resume=parts", "--json"]) == 0
     assert json.loads(capsys.readouterr().out) | {"seconds": 0, "folder": ""} == whole | {"seconds": 0, "folder": ""}
     assert whole["game"]["noise"] < 100

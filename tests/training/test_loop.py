@@ -9,7 +9,7 @@ import jax
 import pytest
 
 import neurogames
-from neurogames.api.evolving import Observer
+from neurogames.api.observer import Observer
 from neurogames.keys import Stream, stream_key
 from neurogames.players.playout import Table
 from neurogames.records import archive
@@ -137,19 +137,19 @@ def test_an_observer_that_only_listens_stops_nothing():
     heard = []
 
     class Listen(Observer):
-        def generation(self, metrics, spent):
+        def progress(self, spent):
             heard.append(spent)
 
-    assert neurogames.evolve(Listen(), **SMALL, encoding="neat").summary["generations"] == len(heard) > 1
+    assert neurogames.evolve(observer=Listen(), **SMALL, encoding="neat").summary["generations"] == len(heard) > 1
 
 
 def test_extending_a_finished_run_keeps_its_result(finished_run):
     class StopAtOnce(Observer):
-        def generation(self, metrics, spent):
+        def progress(self, spent):
             return False
 
     shutil.copytree(finished_run.path, "run")
-    assert neurogames.evolve(StopAtOnce(), resume="run", generations=1000).summary is None
+    assert neurogames.evolve(observer=StopAtOnce(), resume="run", generations=1000).summary is None
     assert not Path("run/report.html").exists()
     earlier = neurogames.load("run/earlier/000008")
     assert earlier.summary == finished_run.summary

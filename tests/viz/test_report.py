@@ -5,7 +5,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import neurogames
-from neurogames.api.evolving import Observer
+from neurogames.api.observer import Observer
 from neurogames.sims.xor import Xor
 from tests.browser import draws, needs_browser, opened, pixels
 from tests.helpers import SMALL
@@ -61,12 +61,11 @@ def test_a_run_and_an_input_named_like_a_script_show_as_text(monkeypatch):
 @needs_browser
 def test_a_run_in_progress_has_a_report():
     class DrawMidway(Observer):
-        def generation(self, metrics, spent):
+        def generation(self, metrics):
             if metrics["generation"] == 4:
                 neurogames.visualize("run")
-            return True
 
-    neurogames.evolve(DrawMidway(), **SMALL, checkpoint_seconds=0, out="run")
+    neurogames.evolve(observer=DrawMidway(), **SMALL, checkpoint_seconds=0, out="run")
     with opened("run/report.html") as page:
         assert "has not ended" in page.inner_text("main")
         assert "After 4 generations" in page.inner_text("main")

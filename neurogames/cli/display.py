@@ -1,0 +1,58 @@
+"""The progress bar of the commands that take long."""
+
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Self
+
+from tqdm import tqdm
+
+from neurogames.api.observer import Observer
+from neurogames.cli.arguments import Stopped
+from neurogames.errors import unknown
+
+
+class Display(Observer):
+    """Shows a bar from the first news of the work, and stops the work after a signal."""
+
+    def __init__(self, description: str, stop: Stopped | None = None) -> None:
+        self._description, self._stop = description, stop or Stopped()
+        self._bar: tqdm[Any] | None = None
+        self.path = Path()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def bar(self) -> "tqdm[Any]":
+        """Counts from 0 to 1. In a log file it writes seldom."""
+        if self._bar is None:
+            self._bar = tqdm(
+                total=1.0,
+                desc=self._description,
+                bar_format="{desc} {percentage:3.0f}%|{bar}| {elapsed}<{remaining}{postfix}",
+                mininterval=0.2 if sys.stderr.isatty() else 10,
+                miniters=0,
+                dynamic_ncols=True,
+            )
+        return self._bar
+
+    def close(self) -> None:
+        if self._bar is not None:
+            self._bar.close()
+
+    def started(self, path: Path) -> None:
+        self.path = path
+
+    def progress(self, spent: float) -> bool:
+        self.bar().update(max(spent - self.bar().n, 0))
+        return not self._stop.signal
+
+
+def beside_observer(settings: Mapping[str, str]) -> dict[str, Any]:
+    """A command's settings, for a function whose `observer` is the command's own."""
+    if "observer" in settings:
+        raise unknown("setting", "observer", ("task", "seed"))
+    return dict(settings)
