@@ -7,7 +7,7 @@ import shutil
 import sys
 
 import neurogames
-from benchmarks import docs
+from benchmarks.reproduce import reproduce
 from benchmarks.running import trained
 from neurogames.api.champions import HOME
 from neurogames.api.runs import Run
@@ -33,25 +33,6 @@ def ship(run: Run) -> None:
         shutil.copytree(run.path / "opponents", folder / "opponents")
 
 
-def table() -> str:
-    lines = [["Task", "Encoding", "Preset", "Test score", "Which is the", "Against"]]
-    for task in filter(lambda name: (HOME / name).exists(), TASKS.names()):
-        config, result = neurogames.load("champion", task).config, neurogames.evaluate("champion", task=task)
-        score = f"{result['score']:.3f}" if abs(result["score"]) < 100 else f"{result['score']:,.0f}"
-        opponents = ", ".join(f"`{name}`" for name in result["opponents"])
-        lines.append(
-            [
-                f"`{task}`",
-                f"`{config.encoding.name}`" + " by `td`" * (config.optimizer.name == "td"),
-                f"`{config.run.preset}`",
-                score,
-                result["score_name"],
-                opponents,
-            ]
-        )
-    return f"{docs.markdown_table(lines)}\n\nCommand: `neurogames evaluate champion task=TASK`"
-
-
 def main(names: list[str]) -> None:
     neurogames.configure()
     for name in names:
@@ -59,7 +40,7 @@ def main(names: list[str]) -> None:
             train_and_ship(name)
         else:
             ship(neurogames.load(name))
-    docs.publish("champions", table())
+    reproduce("champions", always=True)
 
 
 if __name__ == "__main__":

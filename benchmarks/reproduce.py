@@ -5,6 +5,7 @@ settings, its rules version, or what a few generations of it compute. A row that
 """
 
 import json
+import os
 import sys
 
 import jax
@@ -21,13 +22,16 @@ ALL_ROWS = ROWS | every_task.ROWS
 
 def reproduce(name: str, always: bool) -> None:
     row, file = ALL_ROWS[name], RESULTS / f"{name}.json"
+    if row.needs and not os.environ.get(row.needs):
+        print(f"{name} is left as it is, since it needs {row.needs}=FOLDER", flush=True)
+        return
     commit = docs.commit()
     fingerprint, versions = behaviour(row)
     if not always and file.exists() and json.loads(file.read_text("utf-8"))["behaviour"] == fingerprint:
         print(f"{name} is current", flush=True)
     else:
         result = {
-            "command": f"make reproduce ROWS={name}",
+            "command": f"make reproduce ROWS={name}" + (f" {row.needs}=FOLDER" if row.needs else ""),
             "runs": [
                 f"neurogames train {run}" + f" seed=0..{row.seeds - 1}" * ("seed=" not in run) for run in row.runs
             ],

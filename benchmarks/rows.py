@@ -7,7 +7,16 @@ import numpy as np
 from scipy import stats
 
 import neurogames
-from benchmarks import action_rows, board_rows, endurance_rows, learner_rows, planner_rows, rulebook_rows, squad_rows
+from benchmarks import (
+    action_rows,
+    board_rows,
+    champion_rows,
+    endurance_rows,
+    learner_rows,
+    planner_rows,
+    rulebook_rows,
+    squad_rows,
+)
 from benchmarks.running import Row, Table, comparison, listed, train, trained
 from neurogames.api.config import uses_geometry
 from neurogames.records import statistics
@@ -190,4 +199,5 @@ ROWS = {
     **learner_rows.ROWS,
     **rulebook_rows.ROWS,
     **squad_rows.ROWS,
+    **champion_rows.ROWS,
 }

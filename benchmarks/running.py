@@ -35,6 +35,7 @@ class Row:
     seeds: int = 3
     probe: str = "generations=6"  # the short run that tells whether a row's behaviour has changed
     sources: tuple[str, ...] = ()  # files of the package, for the part of its behaviour that no run shows
+    needs: str | None = None  # the environment variable that names a folder of files which we may not ship
 
     def summaries(self, run: str) -> list[dict[str, Any]]:
         return [train(run, seed=seed)[0] for seed in range(self.seeds)]
