@@ -54,7 +54,7 @@ def make_settings(schema: type[T], *layers: Mapping[str, Any], prefix: str = "")
             if name not in fields:
                 raise unknown("setting", prefix + name, (prefix + known for known in fields))
             try:
-                merged = OmegaConf.merge(merged, {name: _as_typed(value, hints[name])})
+                merged.merge_with({name: _as_typed(value, hints[name])})
             except (OmegaConfBaseException, ValueError, TypeError, OverflowError):
                 wanted = _describe(hints[name])
                 raise UserError(f"{prefix}{name} must be {wanted}, not {quote(value)}.") from None
