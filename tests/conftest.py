@@ -11,13 +11,20 @@ import pytest
 import neurogames
 
 
-def _quick_compiler():
+def _quick_compiler(*flags):
     """Compiling is most of the tests' time, and these flags take two thirds off it. XLA aborts on one that it lacks."""
-    flags = "--xla_backend_optimization_level=1 --xla_cpu_use_fusion_emitters=false --xla_llvm_disable_expensive_passes"
-    flags += " --xla_cpu_parallel_codegen_split_count=1"
+    flags = flags or [
+        "--xla_backend_optimization_level=1",
+        "--xla_cpu_use_fusion_emitters=false",
+        "--xla_llvm_disable_expensive_passes",
+        "--xla_cpu_parallel_codegen_split_count=1",
+    ]
     trial = [sys.executable, "-c", "import jax; assert jax.default_backend() == 'cpu'"]
-    done = subprocess.run(trial, env=os.environ | {"XLA_FLAGS": flags}, capture_output=True, check=False)
-    return "" if done.returncode else flags
+    done = subprocess.run(trial, env=os.environ | {"XLA_FLAGS": " ".join(flags)}, capture_output=True, check=False)
+    if not done.returncode:
+        return " ".join(flags)
+    known = [flag for flag in flags if flag.encode() not in done.stderr]
+    return _quick_compiler(*known) if 0 < len(known) < len(flags) else ""
 
 
 # `XLA_FLAGS= make test` compiles as the product does.

@@ -11,6 +11,7 @@ from neurogames.api.layers import flatten
 from neurogames.api.players import hire
 from neurogames.keys import Stream, stream_key
 from neurogames.optimizers import Outcome
+from neurogames.optimizers.evosax_adapter import Evosax
 from neurogames.registry import ENCODINGS
 from neurogames.testing.trees import same
 
@@ -66,6 +67,16 @@ def generational(settings):
     """The experiment, with ordinary NEAT where the task would have rtNEAT."""
     is_real_time = resolve(settings).optimizer.name == "rtneat"
     return Experiment(resolve(settings | {"optimizer": "neat"} if is_real_time else settings))
+
+
+def some_entrant(experiment):
+    """A strategy would be compiled for each number of weights, so those are zeros."""
+    space, optimizer, key = experiment.encoding.space, experiment.learner.optimizer, stream_key(0, Stream.ASK)
+    if isinstance(optimizer, Evosax):
+        genomes = space.genomes(np.zeros((1, space.size), np.float32))
+    else:
+        genomes, _ = optimizer.ask(optimizer.init(key), key)
+    return experiment.task.seated(experiment.encoding, genomes.take([0]))
 
 
 def without_times(run):

@@ -8,9 +8,8 @@ import pytest
 import neurogames
 from neurogames.api.config import resolve
 from neurogames.arena.match import level_of
-from neurogames.keys import Stream, stream_key
 from neurogames.registry import TASKS
-from tests.helpers import GENERAL, SMALL, build_task, generational, without_times
+from tests.helpers import GENERAL, SMALL, build_task, generational, some_entrant, without_times
 
 
 @functools.cache
@@ -25,9 +24,7 @@ def test_a_move_can_be_traced(task, encoding):
     for preset in TASKS.load(task)().presets:
         assert resolve({"task": task, "encoding": encoding, "preset": preset}).encoding.name == encoding
     experiment = generational({"task": task, "encoding": encoding, "population": 6})
-    optimizer, key = experiment.learner.optimizer, stream_key(0, Stream.ASK)
-    genomes, _ = optimizer.ask(optimizer.init(key), key)
-    player, params = experiment.task.seated(experiment.encoding, genomes.take([0]))
+    (player, params), key = some_entrant(experiment), jax.random.key(0)
     rules, state = first_state(task)
     memory = jax.eval_shape(player.start, params, key)
     expected = jax.eval_shape(experiment.task.seat.idle_action), memory

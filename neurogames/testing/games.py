@@ -38,12 +38,17 @@ def _random_game(sim: Sim, rules: Any, seed: int) -> list[Any]:
 
 def check_sim(sim: Sim, rules: Any, seed: int = 0) -> None:
     """Plays a game of random moves, and checks what the sim says at every step."""
+    _checked_game(sim, rules, seed)
+
+
+def _checked_game(sim: Sim, rules: Any, seed: int) -> list[Any]:
     assert sim.endings[RUNNING] == "running", 'the first of `endings` must be "running"'
     assert isinstance(hash(sim), int), "a sim must be hashable: make it a frozen dataclass"
     on_device = jax.tree.map(jnp.asarray, rules)
     states = _random_game(sim, on_device, seed)
     assert len(states) > 1, "the game is over before it starts"
-    assert all(layout(state) == layout(states[0]) for state in states), "the state changes its shapes or types"
+    first = layout(states[0])
+    assert all(layout(state) == first for state in states), "the state changes its shapes or types"
     for leaf in jax.tree.leaves(states[0]):
         assert not jnp.issubdtype(leaf.dtype, jax.dtypes.prng_key), "a key in the state shows planners the future"
 
@@ -75,22 +80,28 @@ def check_sim(sim: Sim, rules: Any, seed: int = 0) -> None:
     assert not any(reward.any() for reward in rewards), "a finished game must pay nothing"
     for state in (states[0], last):
         assert sim.scene(*jax.tree.map(np.asarray, (rules, state))).shapes, "the scene is empty"
+    return states
 
 
 def check_player(entrant: Entrant, rules: Any, seed: int = 0) -> None:
     """Shows the player every position of a game of random moves. It must act legally, and by its key alone."""
+    _check_moves(entrant, rules, _random_game(entrant.player.sim, jax.tree.map(jnp.asarray, rules), seed), seed)
+
+
+def _check_moves(entrant: Entrant, rules: Any, states: list[Any], seed: int) -> None:
     player, params = entrant
     sim, seat = player.sim, player.sim.seats[player.seat]
     rules = jax.tree.map(jnp.asarray, rules)
     act, to_move, legal = jax.jit(player.act), jax.jit(sim.to_move), jax.jit(sim.legal, static_argnums=2)
     memory = player.start(params, jax.random.key(seed))
-    for step, state in enumerate(_random_game(sim, rules, seed)[:-1]):
+    expected = layout((seat.idle_action(), memory))
+    for step, state in enumerate(states[:-1]):
         if not np.asarray(to_move(rules, state))[player.seat]:
             continue
         key = jax.random.key(seed + step)
         action, remembered = act(params, memory, rules, state, key)
         assert same((action, remembered), act(params, memory, rules, state, key)), "the same key gave another action"
-        assert layout((action, remembered)) == layout((seat.idle_action(), memory)), "wrong shape or type"
+        assert layout((action, remembered)) == expected, "wrong shape or type"
         if isinstance(seat.actions, Discrete):
             is_chosen = np.asarray(action)[..., None] == np.arange(len(seat.actions.names))
             assert (is_chosen & np.asarray(legal(rules, state, player.seat))).any(axis=-1).all(), "an illegal action"
@@ -114,9 +125,9 @@ def check_task(name: str) -> Task:
         assert resolve({"task": name, "preset": preset}).run.minutes is None, "a preset's budget must be a count"
     task: Task = resolve({"task": name}).task.settings.build(hire)
     rules = level_of(task.training.match.levels, 0)
-    check_sim(task.sim, rules)
+    states = _checked_game(task.sim, rules, 0)
     for baseline in task.baselines:
-        check_player(hire(baseline, task.sim, task.seat_index, task.test.search), rules)
+        _check_moves(hire(baseline, task.sim, task.seat_index, task.test.search), rules, states, 0)
     player = Random().build(task.sim, task.seat_index).player
     training, test = (play(stage.match, player, (), jax.random.key(0), 3) for stage in (task.training, task.test))
     assert task.fitness(training).shape == (1,), "`fitness` must give one number a candidate"

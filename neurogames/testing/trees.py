@@ -1,5 +1,6 @@
 """Comparing pytrees."""
 
+from functools import cache
 from typing import Any
 
 import jax
@@ -14,4 +15,9 @@ def same(first: Any, second: Any) -> bool:
 
 def layout(tree: Any) -> Any:
     """Each leaf's shape and type, as text."""
-    return jax.tree.map(lambda leaf: f"{np.asarray(leaf).dtype}{list(np.shape(leaf))}", tree)
+    return jax.tree.map(lambda leaf: _described((array := np.asarray(leaf)).dtype, array.shape), tree)
+
+
+@cache
+def _described(dtype: np.dtype, shape: tuple[int, ...]) -> str:
+    return f"{dtype}{list(shape)}"

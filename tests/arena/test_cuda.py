@@ -7,18 +7,15 @@ import numpy as np
 import pytest
 
 from neurogames.arena import kernel, tiles
-from neurogames.keys import Stream, stream_key
 from neurogames.registry import TASKS
-from tests.helpers import GENERAL, generational
+from tests.helpers import GENERAL, generational, some_entrant
 
 WIDE = {"task": "cartpole", "encoding": "mlp", "encoding.hidden": "[400,400]", "optimizer": "ga"}
 
 
 def lowered(settings):
     experiment = generational(settings | {"population": 4})
-    optimizer, key = experiment.learner.optimizer, stream_key(0, Stream.ASK)
-    genomes, _ = optimizer.ask(optimizer.init(key), key)
-    player, params = experiment.task.seated(experiment.encoding, genomes.take([0]))
+    (player, params), key = some_entrant(experiment), jax.random.key(0)
     match = experiment.task.test.match
     candidates = {match.open_seat: jax.tree.map(lambda leaf: np.stack([leaf] * 4), params)}
     layout = tiles.device_layout((4, 2), 1, True, 1, tiles.DEVICE_LANES)

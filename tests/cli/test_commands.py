@@ -56,7 +56,8 @@ def test_a_run_can_be_the_opponent(finished_run, capsys):
 def test_every_task_and_every_encoding_trains(task, encoding, capsys):
     """All the other pairs are traced, without compiling, in test_pairings.py."""
     arguments = [f"task={task}", f"encoding={encoding}", "generations=2", "population=8", f"plots={encoding == 'rnn'}"]
-    arguments += [f"task.{key}=6" for key in ("validation_episodes", "test_episodes") if hasattr(TASKS.load(task), key)]
+    small = {"validation_episodes": 2, "test_episodes": 4, "depth": 1, "training_depth": 1}
+    arguments += [f"task.{key}={value}" for key, value in small.items() if hasattr(TASKS.load(task), key)]
     assert as_json(capsys, "train", "preset=quick", *arguments)["evaluations"] == 16
 
 
