@@ -1,7 +1,7 @@
 """Draws scenes: as images, as SVG, as an animated GIF, and as data for the report's canvas."""
 
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from html import escape
 from typing import Any
 
@@ -44,17 +44,20 @@ def to_png(scene: Scene, scale: float) -> bytes:
     return buffer.getvalue()
 
 
-def to_gif(frames: Sequence[Image.Image], frames_per_second: float) -> bytes:
-    """All frames share one palette, so that still parts neither flicker nor take space."""
-    samples = frames[:: max(len(frames) // 4, 1)]
-    strip = Image.new("RGB", (frames[0].width, frames[0].height * len(samples)))
+def to_gif(draw: Callable[[int], Image.Image], count: int, frames_per_second: float) -> bytes:
+    """All frames share one palette, so that still parts neither flicker nor take space.
+
+    Each is drawn when it is written, since a few hundred in full colour would take most of a gigabyte.
+    """
+    samples = [draw(index) for index in range(0, count, max(count // 4, 1))]
+    strip = Image.new("RGB", (samples[0].width, samples[0].height * len(samples)))
     for index, frame in enumerate(samples):
         strip.paste(frame, (0, index * frame.height))
     palette = strip.quantize(255, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
-    first, *rest = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
-    durations = [round(1000 / frames_per_second)] * len(rest) + [_LAST_FRAME_MS]
+    frames = (draw(index).quantize(palette=palette, dither=Image.Dither.NONE) for index in range(count))
+    durations = [round(1000 / frames_per_second)] * (count - 1) + [_LAST_FRAME_MS]
     buffer = io.BytesIO()
-    first.save(buffer, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
+    next(frames).save(buffer, "GIF", save_all=True, append_images=frames, duration=durations, loop=0)
     return buffer.getvalue()
 
 

@@ -31,23 +31,26 @@ def replay_gif(replay: Replay) -> bytes:
     game_scale = _GAME_SIDE / max(first.width, first.height)
     height = max(round(first.height * game_scale), _LEAST_HEIGHT)
     scale = min(height / network.height, _NETWORK_WIDTH / network.width, 1.2)
+
+    def game_alone(index: int) -> Image.Image:
+        return to_image(replay.scenes[index], game_scale)
+
     if not replay.network.lamps and scale < _LEGIBLE:
-        return to_gif([to_image(scene, game_scale) for scene in replay.scenes], replay.frames_per_second)
+        return to_gif(game_alone, len(replay.scenes), replay.frames_per_second)
     still = to_image(network, scale)
     left, top = round(first.width * game_scale), (height - still.height) // 2
     backdrop = Image.new("RGB", (left + still.width, height), PAPER)
     backdrop.paste(still, (left, top))
 
-    frames = []
-    for scene, values in zip(replay.scenes, replay.activity, strict=True):
-        frame = backdrop.copy()
-        game = to_image(scene, game_scale)
+    def with_network(index: int) -> Image.Image:
+        frame, game = backdrop.copy(), game_alone(index)
         frame.paste(game, (0, (height - game.height) // 2))
         pen = ImageDraw.Draw(frame)
-        for lamp in replay.network.lit(values):
+        for lamp in replay.network.lit(replay.activity[index]):
             _light(pen, lamp, left, top, scale)
-        frames.append(frame)
-    return to_gif(frames, replay.frames_per_second)
+        return frame
+
+    return to_gif(with_network, len(replay.scenes), replay.frames_per_second)
 
 
 def _light(pen: ImageDraw.ImageDraw, lamp: Circle, left: int, top: int, scale: float) -> None:
