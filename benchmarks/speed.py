@@ -218,15 +218,18 @@ def cores(scratch: Path) -> Table:
         with _on_cores(workers):
             return measure("neurogames", "compare", *settings.split(), out)[1]["wall"]
 
-    turns = [[_rate(case("large_generation", count)) for count in (1, 2)] for _ in range(3)]
-    one, two = map(statistics.harmonic_mean, zip(*turns, strict=True))
+    def gain(rate: Callable[[int], float]) -> tuple[float, float, str]:
+        turns = [(rate(1), rate(2)) for _ in range(3)]
+        one, two = map(statistics.harmonic_mean, zip(*turns, strict=True))
+        ratios = [paired / alone for alone, paired in turns]
+        return one, two, f"{two / one:.2f}x ({min(ratios):.2f} to {max(ratios):.2f})"
+
+    one, two, ratio = gain(lambda count: _rate(case("large_generation", count)))
+    generation = ["A generation of 2,000 NEAT ghosts", f"{one:,.0f} steps/s", f"{two:,.0f} steps/s", ratio]
     sweep(2, "1e6")  # It fills the compilation cache.
-    alone, paired = sweep(1), sweep(2)
-    return [
-        ["Work", "One core", "Two cores", "Ratio"],
-        ["A generation of 2,000 NEAT ghosts", f"{one:,.0f} steps/s", f"{two:,.0f} steps/s", f"{two / one:.2f}x"],
-        ["`compare`, two `mlp` runs of 80M steps", f"{alone:.0f} s", f"{paired:.0f} s", f"{alone / paired:.2f}x"],
-    ]
+    one, two, ratio = gain(lambda count: 1 / sweep(count))
+    comparison = ["`compare`, two `mlp` runs of 80M steps", f"{1 / one:.0f} s", f"{1 / two:.0f} s", ratio]
+    return [["Work", "One core", "Two cores", "Ratio (least to most)"], generation, comparison]
 
 
 @contextmanager
