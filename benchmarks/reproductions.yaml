@@ -149,7 +149,7 @@ Video games:
     page: tuning.md#the-three-tuners
     command: tune task=space_battle_evolved task.max_ticks=500
     published: Beats two hill-climbers, with p < 0.0001
-    ours: "Skill depth {tuners|ntbea|Skill} to their {tuners|`rmhc`|Skill} and {tuners|biased|Skill}, which is no verdict"
+    ours: "Skill depth {tuners|ntbea|Skill} to their {tuners|`rmhc`|Skill} and {tuners|biased|Skill}. Only the second gap is significant."
     differs: 10 seeds for 50, shorter games, other play-testers.
   - name: EVO-P and T-HOLOP
     by: Samothrakis and others 2014
