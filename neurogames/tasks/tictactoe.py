@@ -19,6 +19,8 @@ _DEFAULT = Preset(
     encodings={"mlp": {"encoding.hidden": [32]}, "table": {"task.depth": 0}},
     optimizers=for_neat({"target_species": 4, **for_weights_and_biases(mutate_power=0.3)}),
 )
+# A search rarely loses here even with an untrained network, so on AlphaZero's usual 50 games luck picks the champion.
+_CAREFUL = replace(_DEFAULT, optimizers={**_DEFAULT.optimizers, "alphazero": {"task.validation_episodes": 1000}})
 _PAPER = Preset(
     {
         "encoding": "mlp",
@@ -54,8 +56,8 @@ class TicTacToeTask(BoardTask):
     baselines = ("random", "rule_based", "perfect")
     presets: ClassVar[Mapping[str, Preset]] = {
         "quick": _DEFAULT.but({"steps": 500_000, "task.episodes": 16, "task.validation_episodes": 200}),
-        "default": _DEFAULT,
-        "best": _DEFAULT.but({"steps": 400_000_000, "task.episodes": 256, "task.validation_episodes": 20_480}),
+        "default": _CAREFUL,
+        "best": _CAREFUL.but({"steps": 400_000_000, "task.episodes": 256, "task.validation_episodes": 20_480}),
         "paper": _PAPER,
     }
 

@@ -205,3 +205,9 @@ def test_learners_and_evolution_can_be_compared_and_only_alphazero_gets_the_teac
     assert [config.task.settings.teacher for config in methods] == [None, None, "perfect"]
     assert random_search_for([*methods][-1]).task.settings.teacher is None
     assert len({str(conditions_of_test(config)) for config in methods}) == 1
+
+
+@pytest.mark.parametrize(("preset", "games"), [("quick", 10), ("default", 1000), ("best", 1000)])
+def test_tictactoe_validates_alphazero_on_enough_games_to_see_a_rare_loss(preset, games):
+    config = resolve({"task": "tictactoe", "optimizer": "alphazero", "preset": preset})
+    assert config.task.settings.validation_episodes == games
