@@ -107,7 +107,11 @@ ROWS = {
         lookahead, sources=("players/expectation.py", "players/planning/rollouts.py", "champions/backgammon/*")
     ),
     "es_neat_td": Row(
-        partial(comparison, "es_neat_td", f"{_EQUAL_STEPS} methods=mlp/sep_cma_es,neat,mlp/td random_search=false"),
+        partial(
+            comparison,
+            "es_neat_td",
+            f"{_EQUAL_STEPS} methods=mlp/sep_cma_es,neat,mlp/td target=0.56 random_search=false",
+        ),
         tuple(f"{_EQUAL_STEPS} {method}" for method in ("encoding=mlp", "encoding=neat", "optimizer=td")),
         5,
         _PROBE.replace("population=4", "population=16"),

@@ -152,7 +152,7 @@ ROWS = {
     ),
     "pacman": Row(scores, ("task=pacman encoding=mlp", "task=pacman encoding=neat"), seeds=2),
     "es_vs_neat": Row(
-        partial(comparison, "es_vs_neat", f"{_GHOST_TASK} encoding=mlp,neat"),
+        partial(comparison, "es_vs_neat", f"{_GHOST_TASK} encoding=mlp,neat target=0.9"),
         (f"{_GHOST_TASK} encoding=mlp", f"{_GHOST_TASK} encoding=neat"),
         seeds=5,
     ),

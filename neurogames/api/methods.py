@@ -24,7 +24,7 @@ class CompareSettings:
     seeds: int = setting(5, "runs of each method, with seeds counting up from seed=", low=1, high=1000)
     workers: int | None = setting(None, "runs at a time; one a core if unset", low=1, high=1024)
     scheduler: str | None = setting(None, "tcp://HOST:PORT of a Dask cluster to do the runs on")
-    target: float | None = setting(None, "the score that steps and seconds are counted to; 90% of the best if unset")
+    target: float | None = setting(None, "the validation score that costs are counted to; 90% of the best if unset")
     random_search: bool = setting(True, "also run random search on the same budget, as a floor")
     out: str | None = setting(None, "the folder for the runs and the results")
     resume: str | None = setting(None, "the folder of an interrupted comparison")

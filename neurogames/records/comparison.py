@@ -33,8 +33,7 @@ def analyse(methods: dict[str, list[Record]], floor: list[Record], target: float
     """The contents of comparison.json. `floor` holds the runs of random search, if any."""
     records = [record for runs in methods.values() for record in runs]
     if target is None:
-        best = max(float(statistics.iqm(_scores(runs))) for runs in methods.values())
-        target = float(f"{best - 0.1 * abs(best):.2g}")
+        target = _default_target(methods)
     objections = _objections(records)
     entries = [_method(name, runs, target) for name, runs in methods.items()]
     first = records[0].summary
@@ -53,8 +52,10 @@ def analyse(methods: dict[str, list[Record]], floor: list[Record], target: float
     }
 
 
-def _scores(runs: list[Record]) -> list[float]:
-    return [run.summary["score"] for run in runs]
+def _default_target(methods: dict[str, list[Record]]) -> float:
+    """From validation scores, like the curves that are held to it: the test may have another opponent or levels."""
+    best = max(float(statistics.iqm([run.rows[-1]["champion"] for run in runs])) for runs in methods.values())
+    return float(f"{best - 0.1 * abs(best):.2g}")
 
 
 def _objections(records: list[Record]) -> list[str]:
@@ -77,7 +78,7 @@ def _objections(records: list[Record]) -> list[str]:
 
 
 def _method(name: str, runs: list[Record], target: float) -> dict[str, Any]:
-    scores = _scores(runs)
+    scores = [run.summary["score"] for run in runs]
     arrivals = [next((row for row in run.rows if row["champion"] >= target), None) for run in runs]
 
     def median_arrival(along: str) -> float | None:

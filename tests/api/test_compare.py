@@ -133,19 +133,28 @@ def test_a_run_that_has_lost_its_log_is_not_called_unfinished():
     assert "metrics.jsonl is missing" in failure["cause"]
 
 
-def test_verdicts_and_the_cost_of_reaching_a_score():
-    def records(scores):
-        summary = {"task": "t", "score_name": "", "episodes": 1, "baselines": {}, "rules_version": 1, "seed": 0}
-        summary |= {"steps": 20, "seconds": 2, "metrics": {}, "champion": {"hidden": 1, "links": 2}}
-        rows = [
-            [{"champion": score * n / 2, "steps": 10 * n, "seconds": {"elapsed": n}} for n in (1, 2)]
-            for score in scores
-        ]
-        return [
-            comparison.Record("", {"name": "t"}, None, summary | {"score": s}, r)
-            for s, r in zip(scores, rows, strict=True)
-        ]
+def records(scores, harder_test=0):
+    """Runs of two generations, whose champions reach half their validation score and then all of it."""
+    summary = {"task": "t", "score_name": "", "episodes": 1, "baselines": {}, "rules_version": 1, "seed": 0}
+    summary |= {"steps": 20, "seconds": 2, "metrics": {}, "champion": {"hidden": 1, "links": 2}}
+    rows = [
+        [{"champion": score * n / 2, "steps": 10 * n, "seconds": {"elapsed": n}} for n in (1, 2)] for score in scores
+    ]
+    return [
+        comparison.Record("", {"name": "t"}, None, summary | {"score": s - harder_test}, r)
+        for s, r in zip(scores, rows, strict=True)
+    ]
 
+
+@pytest.mark.parametrize("harder_test", [6, 0, -6])
+def test_the_default_target_does_not_depend_on_how_hard_the_test_is(harder_test):
+    methods = {"weak": records([7, 8, 8], harder_test), "strong": records([9, 10, 11], harder_test)}
+    result = comparison.analyse(methods, [], target=None)
+    assert result["target"] == 9
+    assert [method["steps_to_target"] for method in result["methods"]] == [None, 20]
+
+
+def test_verdicts_and_the_cost_of_reaching_a_score():
     methods = {
         "weak": records([1, 2, 3, 4, 5]),
         "strong": records([6, 7, 8, 9, 30]),
