@@ -21,6 +21,7 @@ from neurogames.errors import UserError
 from neurogames.keys import Stream, stream_key
 from neurogames.players.network import activity
 from neurogames.records import archive
+from neurogames.records.comparison import is_validated_as_tested
 from neurogames.records.files import write_atomically
 from neurogames.shapes import Scene
 from neurogames.sims.hosted import JudgedGame
@@ -62,7 +63,7 @@ def visualize(run: str | Path | Run, /, **settings: Any) -> list[Path]:
     files: dict[str, bytes | str] = {}
     charts: dict[str, bytes] = {}
     if rows:
-        baselines = summary["baselines"] if summary else {}
+        baselines = summary["baselines"] if summary and is_validated_as_tested(summary) else {}
         charts["curve"] = curves.learning_curve(rows, method, task.score_name, baselines)
         if "species" in rows[0]:
             charts["species"] = curves.species_stack(rows)

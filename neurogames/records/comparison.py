@@ -45,6 +45,7 @@ def analyse(methods: dict[str, list[Record]], floor: list[Record], target: float
         "methods": entries,
         "random_search": _method("random search", floor, target) if floor else None,
         "baselines": first["baselines"] if all(r.summary["baselines"] == first["baselines"] for r in records) else {},
+        "validated_as_tested": all(is_validated_as_tested(record.summary) for record in records),
         "comparable": not objections,
         "objections": objections,
         "evolved_for_score": all(record.summary.get("evolved_for_score", True) for record in records),
@@ -52,8 +53,13 @@ def analyse(methods: dict[str, list[Record]], floor: list[Record], target: float
     }
 
 
+def is_validated_as_tested(summary: dict[str, Any]) -> bool:
+    """Whether test scores, such as the baselines', may be drawn across the run's validation scores."""
+    return not summary.get("test_opponents") or summary["test_opponent_met_before"]
+
+
 def _default_target(methods: dict[str, list[Record]]) -> float:
-    """From validation scores, like the curves that are held to it: the test may have another opponent or levels."""
+    """From validation scores, like the curves that are held to it: the test may have another opponent."""
     best = max(float(statistics.iqm([run.rows[-1]["champion"] for run in runs])) for runs in methods.values())
     return float(f"{best - 0.1 * abs(best):.2g}")
 

@@ -37,7 +37,8 @@ def comparison_figure(result: Result, curves: dict[str, list[Curve]]) -> bytes:
     limits = [limit for axes in panels for limit in axes.get_ylim()] + list(result["baselines"].values())
     for axes in panels:
         axes.set_ylim(min(limits) - 0.03 * np.ptp(limits), max(limits))
-        charts.baseline_lines(axes, result["baselines"], labelled=axes is final)
+        if axes is final or result["validated_as_tested"]:
+            charts.baseline_lines(axes, result["baselines"], labelled=axes is final)
     sheet.suptitle(
         charts.literal(f"{result['task']}: interquartile mean over seeds, with its 95% bootstrap interval"),
         x=0.005,

@@ -1,4 +1,5 @@
 import dataclasses
+import json
 import shutil
 
 from PIL import Image
@@ -7,6 +8,7 @@ from playwright.sync_api import expect
 import neurogames
 from neurogames.api.observer import Observer
 from neurogames.sims.xor import Xor
+from neurogames.viz import charts
 from tests.browser import draws, needs_browser, opened, pixels
 from tests.helpers import SMALL
 
@@ -19,6 +21,21 @@ def test_a_run_ends_with_its_pictures(finished_run):
             assert len(image.convert("RGB").getcolors(1 << 24)) > 20
             assert name != "replay.gif" or image.n_frames > 10
     assert "Pac-Man dx" in (finished_run.path / "topology.svg").read_text()
+
+
+def test_baselines_cross_validation_curves_only_if_the_opponent_is_the_same(finished_run, monkeypatch):
+    crossed = []
+    monkeypatch.setattr(charts, "baseline_lines", lambda axes, baselines, **_: crossed.append(bool(baselines)))
+    monkeypatch.setattr("neurogames.api.pictures.MOST_FRAMES", 2)
+    neurogames.compare(finished_run)
+    assert crossed == [True, True, True]
+
+    crossed.clear()
+    other = neurogames.load(shutil.copytree(finished_run.path, "other"))
+    other.folder.summary.write_text(json.dumps(other.summary | {"test_opponent_met_before": False}))
+    neurogames.visualize(other)
+    neurogames.compare(other)
+    assert crossed == [False, True]
 
 
 @needs_browser
