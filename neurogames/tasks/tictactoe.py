@@ -20,7 +20,9 @@ _DEFAULT = Preset(
     optimizers=for_neat({"target_species": 4, **for_weights_and_biases(mutate_power=0.3)}),
 )
 # A search rarely loses here even with an untrained network, so on AlphaZero's usual 50 games luck picks the champion.
-_CAREFUL = replace(_DEFAULT, optimizers={**_DEFAULT.optimizers, "alphazero": {"task.validation_episodes": 1000}})
+# Without a random opening its self-play seldom meets the positions that follow an odd move, and it loses some of them.
+_ALPHAZERO = {"task.validation_episodes": 1000, "task.training_opening": 4}
+_CAREFUL = replace(_DEFAULT, optimizers={**_DEFAULT.optimizers, "alphazero": _ALPHAZERO})
 _PAPER = Preset(
     {
         "encoding": "mlp",
