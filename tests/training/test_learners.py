@@ -211,3 +211,8 @@ def test_learners_and_evolution_can_be_compared_and_only_alphazero_gets_the_teac
 def test_tictactoe_validates_alphazero_on_enough_games_to_see_a_rare_loss(preset, games):
     config = resolve({"task": "tictactoe", "optimizer": "alphazero", "preset": preset})
     assert config.task.settings.validation_episodes == games
+
+
+def test_alphazero_opens_tictactoe_at_random_in_self_play_but_not_in_its_test():
+    settings = resolve({"task": "tictactoe", "optimizer": "alphazero"}).task.settings
+    assert (settings.training_opening, settings.opening) == (4, 0)
