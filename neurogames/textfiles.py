@@ -22,17 +22,17 @@ def is_file(path: str | Path) -> bool:
         return False
 
 
-def read_text(path: str | Path, what: str) -> str:
+def read_text(path: str | Path, what: str, *, max_bytes: int = MAX_BYTES) -> str:
     """The file's text, without a byte-order mark and with Unix line ends. `what` names it in errors."""
     if not is_file(path):
         raise UserError(f"there is no {what} file at {quote(str(path))}.")
     try:
         with local_path(path).open("rb") as file:
-            raw = file.read(MAX_BYTES + 1)
+            raw = file.read(max_bytes + 1)
     except OSError as error:
         raise UserError(f"cannot read the {what} file {path}: {error.strerror}.") from error
-    if len(raw) > MAX_BYTES:
-        raise UserError(f"the {what} file {path} is larger than the limit of {MAX_BYTES:,} bytes.")
+    if len(raw) > max_bytes:
+        raise UserError(f"the {what} file {path} is larger than the limit of {max_bytes:,} bytes.")
     text = _decode(raw)
     if "\0" in text:
         raise UserError(f"the {what} file {path} is not text.")
