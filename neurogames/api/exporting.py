@@ -1,5 +1,6 @@
 """`export`: a champion in a form that runs without this package."""
 
+import math
 import pkgutil
 from dataclasses import dataclass
 from pathlib import Path
@@ -14,6 +15,7 @@ from neurogames.settings import make_settings, setting
 from neurogames.textfiles import local_path
 
 SUFFIXES = {"onnx": ".onnx", "python": ".py", "json": ".json", "yaml": ".yaml", "xml": ".xml"}
+NETWORK_FORMATS = ("onnx", "python", "json")
 
 
 @dataclass(frozen=True)
@@ -28,28 +30,44 @@ def export(run: str | Path | Run, /, **settings: Any) -> Path:
     options = make_settings(ExportSettings, flatten(settings))
     suffix = Path(options.out or "").suffix.lower()
     by_suffix = next((name for name, ending in SUFFIXES.items() if ending == suffix), None)
+    opened = load(player_name(run), options.task)
     if (chosen := options.format or by_suffix) is None:
-        raise UserError(f"name a format: {', '.join(f'format={name}' for name in SUFFIXES)}.")
+        raise UserError(f"name a format: {', '.join(f'format={name}' for name in _formats(opened))}.")
     if by_suffix not in (None, chosen):
         raise UserError(f"format={chosen} does not go with a file that ends in {suffix}.")
     target = local_path(options.out or f"champion{SUFFIXES[chosen]}")
     with writing(target):
         if target.exists():
             raise UserError(f"{quote(str(target))} exists already. Choose another out=.")
-    content = _content(load(player_name(run), options.task), chosen)
+    content = _content(opened, chosen)
     with writing(target):
         target.parent.mkdir(parents=True, exist_ok=True)
     write_atomically(target, content)
     return target
 
 
+def _formats(run: Run) -> tuple[str, ...]:
+    from neurogames.encodings.rulebooks import Rulebook
+
+    return (run.encoding.format,) if isinstance(run.encoding, Rulebook) else NETWORK_FORMATS
+
+
+def _fitness(run: Run) -> float:
+    """Returns the champion's validation score. neat-python's tools need a number, so it is 0 if there is none."""
+    score = run.stored_champion.get("validation")
+    return float(score) if isinstance(score, int | float) and math.isfinite(score) else 0.0
+
+
 def _content(run: Run, chosen: str) -> str | bytes:
     from neurogames.encodings.rulebooks import Rulebook
     from neurogames.exports.circuit import circuit_of
+    from neurogames.exports.json_file import json_file
 
     if isinstance(run.encoding, Rulebook) and run.encoding.format == chosen:
         return run.encoding.text(run.champion)
     circuit = circuit_of(run.network)
-    if chosen in ("yaml", "xml"):
+    if chosen not in NETWORK_FORMATS:
         raise UserError("this champion is a network, so its formats are onnx, python and json.")
+    if chosen == "json":
+        return json_file(circuit, run.interface, _fitness(run), run.stored_champion["generation"])
     return pkgutil.resolve_name(f"neurogames.exports.{chosen}_file:{chosen}_file")(circuit, run.interface)

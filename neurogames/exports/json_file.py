@@ -1,10 +1,12 @@
 """neat-python's network format, version 1.0. What that has no place for is in `metadata` and in further keys."""
 
 import json
+from datetime import UTC, datetime
 from typing import Any
 
 from neurogames.encodings.graph_functions import ACTIVATIONS, AGGREGATIONS
 from neurogames.exports.circuit import Circuit, Link, Unit
+from neurogames.exports.synchronous import relay, synchronous
 from neurogames.records.interface import Interface
 
 
@@ -15,22 +17,22 @@ def _without_parallel_links(circuit: Circuit) -> list[Unit]:
         links: dict[int, Link] = {}
         for link in unit.links:
             if link.source in links:
-                units.append(Unit(spare, "identity", "sum", 0.0, 1.0, 0.0, [link._replace(weight=1.0)]))
+                units.append(relay(spare, link))
                 link, spare = Link(spare, link.weight, False), spare + 1
             links[link.source] = link
         units.append(unit._replace(links=list(links.values())))
     return units
 
 
-def _network_type(circuit: Circuit) -> str:
-    """In neat-python's recurrent networks every link between nodes is delayed. It has no name for a mixture."""
-    delays = {link.delayed for unit in circuit.units for link in unit.links if link.source >= circuit.inputs}
-    if True not in delays:
-        return "feedforward"
-    return "mixed" if False in delays or any(unit.initial for unit in circuit.units) else "recurrent"
+def _for_neat_python(circuit: Circuit) -> tuple[str, list[Unit], int]:
+    """Returns the type of network, its units, and how often neat-python must activate it for each observation."""
+    units = _without_parallel_links(circuit)
+    if not any(link.delayed for unit in units for link in unit.links if link.source >= circuit.inputs):
+        return "feedforward", units, 1
+    return "recurrent", *synchronous(units, circuit.inputs, circuit.outputs)
 
 
-def json_file(circuit: Circuit, interface: Interface) -> str:
+def json_file(circuit: Circuit, interface: Interface, fitness: float, generation: int) -> str:
     def key(number: int) -> int:
         return -1 - number if number < circuit.inputs else number - circuit.inputs
 
@@ -42,15 +44,21 @@ def json_file(circuit: Circuit, interface: Interface) -> str:
             "aggregation": {"name": unit.aggregation, "custom": unit.aggregation not in (*AGGREGATIONS, "none")},
             "bias": unit.bias,
             "response": unit.response,
-            **({"initial": unit.initial} if unit.initial else {}),
         }
 
-    units = _without_parallel_links(circuit)
+    network_type, units, activations = _for_neat_python(circuit)
     inputs = [Unit(number, "identity", "none", 0.0, 1.0, 0.0, []) for number in range(circuit.inputs)]
     document = {
         "format_version": "1.0",
-        "network_type": _network_type(circuit),
-        "metadata": interface._asdict() | {"limit": circuit.limit},
+        "network_type": network_type,
+        "metadata": {
+            "created_timestamp": datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ"),
+            "fitness": fitness,
+            "generation": generation,
+            "activations_per_step": activations,
+            "limit": circuit.limit,
+            **interface._asdict(),
+        },
         "topology": {
             "num_inputs": circuit.inputs,
             "num_outputs": circuit.outputs,
