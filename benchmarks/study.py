@@ -14,7 +14,8 @@ from benchmarks import docs
 from benchmarks.running import SHORT_PROBE, Row, as_settings, behaviour
 from neurogames.api.staging import staged
 from neurogames.errors import unknown
-from neurogames.records.files import write_atomically, write_json
+from neurogames.records.files import write_atomically
+from neurogames.records.json_text import write_json
 from neurogames.viz.overview import overview_figure
 
 PUBLISHED = docs.ROOT / "runs" / "published" / "encodings"

@@ -7,18 +7,18 @@ import types
 import typing
 from collections.abc import Mapping
 from typing import Any, TypeVar
-from urllib.parse import quote as percent_encode
-from urllib.parse import unquote as percent_decode
 
 from neurogames.errors import UserError, quote, unknown
 
 T = TypeVar("T")
 
 MAX_LIST_ITEMS = 64
+MAX_VERBATIM_ITEMS = 100_000
 NONE_WORDS = ("", "null", "none", "~")
 QUOTED = r'"(?:[^"]|"")*+"'
 """A value in double quotes, in which a double quote is written twice."""
 _TYPE_WORDS = {int: "a whole number", float: "a number", bool: "true or false", str: "text"}
+_FLAGS = dict.fromkeys(("true", "yes", "y", "on", "1"), True) | dict.fromkeys(("false", "no", "n", "off", "0"), False)
 
 
 def setting(
@@ -28,9 +28,13 @@ def setting(
     low: float | None = None,
     high: float | None = None,
     choices: tuple[str, ...] = (),
+    verbatim: bool = False,
 ) -> Any:
-    """A dataclass field with its help text and its limits. For a list, the limits hold for each item."""
-    metadata = {"doc": doc, "low": low, "high": high, "choices": choices}
+    """A dataclass field with its help text and its limits. For a list, the limits hold for each item.
+
+    A `verbatim` setting holds a game's own data: its text keeps its outer spaces, and its list may be long.
+    """
+    metadata = {"doc": doc, "low": low, "high": high, "choices": choices, "verbatim": verbatim}
     if isinstance(default, list):
         return dataclasses.field(default_factory=default.copy, metadata=metadata)
     return dataclasses.field(default=default, metadata=metadata)
@@ -42,24 +46,33 @@ def probability(default: float, doc: str) -> Any:
 
 def make_settings(schema: type[T], *layers: Mapping[str, Any], prefix: str = "") -> T:
     """The dataclass `schema` with each layer laid over the last. Text is converted to each field's type."""
-    from omegaconf import OmegaConf
-    from omegaconf.errors import OmegaConfBaseException
-
     fields = {field.name: field for field in dataclasses.fields(schema)}  # type: ignore[arg-type]
     hints = typing.get_type_hints(schema)
-    merged = OmegaConf.structured(schema)
-    OmegaConf.set_readonly(merged, False)
+    values = {name: _default(field) for name, field in fields.items()}
     for layer in layers:
         for name, value in layer.items():
             if name not in fields:
                 raise unknown("setting", prefix + name, (prefix + known for known in fields))
-            try:
-                merged.merge_with({name: _as_typed(value, hints[name])})
-            except (OmegaConfBaseException, ValueError, TypeError, OverflowError):
-                wanted = _describe(hints[name])
-                raise UserError(f"{prefix}{name} must be {wanted}, not {quote(value)}.") from None
-    values = typing.cast(dict[str, Any], OmegaConf.to_container(merged, resolve=False))
-    return schema(**{name: _checked(prefix + name, values[name], fields[name].metadata) for name in fields})
+            values[name] = value
+    if missing := [name for name, value in values.items() if value is dataclasses.MISSING]:
+        raise UserError(f"{prefix}{missing[0]} has no default, so it must be given.")
+    return schema(
+        **{name: converted(prefix + name, values[name], hints[name], fields[name].metadata) for name in fields}
+    )
+
+
+def _default(field: dataclasses.Field[Any]) -> Any:
+    return field.default if field.default_factory is dataclasses.MISSING else field.default_factory()
+
+
+def converted(name: str, value: Any, hint: Any, limits: Mapping[str, Any]) -> Any:
+    """The value of the setting `name` as the type `hint`. `limits` are those that `setting` declares."""
+    verbatim = limits.get("verbatim", False)
+    try:
+        typed = _as_typed(value, hint, verbatim)
+    except (ValueError, TypeError, LookupError, OverflowError):
+        raise UserError(f"{name} must be {_describe(hint, verbatim)}, not {quote(value)}.") from None
+    return _checked(name, typed, limits)
 
 
 def split_items(text: str) -> list[str]:
@@ -84,51 +97,59 @@ def unquoted(value: str) -> str:
 
 def _parts(hint: Any) -> tuple[type, bool, bool]:
     """The scalar type, whether the field is a list of them, and whether it may be None."""
-    optional = isinstance(hint, types.UnionType)
+    optional = typing.get_origin(hint) in (types.UnionType, typing.Union)
     if optional:
         hint = typing.get_args(hint)[0]
     is_list = typing.get_origin(hint) is list
     return (typing.get_args(hint)[0] if is_list else hint), is_list, optional
 
 
-def _describe(hint: Any) -> str:
+def _most_items(verbatim: bool) -> int:
+    return MAX_VERBATIM_ITEMS if verbatim else MAX_LIST_ITEMS
+
+
+def _describe(hint: Any, verbatim: bool) -> str:
     scalar, is_list, _ = _parts(hint)
-    word = _TYPE_WORDS[scalar]
-    return f"a list in brackets, of at most {MAX_LIST_ITEMS} items, each {word}" if is_list else word
+    word = _TYPE_WORDS.get(scalar, f"a {getattr(scalar, '__name__', scalar)}")
+    return f"a list in brackets, of at most {_most_items(verbatim):,} items, each {word}" if is_list else word
 
 
-def _as_typed(value: Any, hint: Any) -> Any:
+def _as_typed(value: Any, hint: Any, verbatim: bool) -> Any:
     scalar, is_list, optional = _parts(hint)
     if optional and (value is None or (isinstance(value, str) and value.strip().lower() in NONE_WORDS)):
         return None
     if not is_list:
-        return _as_scalar(value, scalar)
+        return _as_scalar(value, scalar, verbatim)
     if isinstance(value, str) and value.strip().startswith("[") and value.strip().endswith("]"):
         inside = value.strip()[1:-1]
         value = split_items(inside) if inside.strip() else []
     items = value if isinstance(value, list | tuple) else [value]
-    if len(items) > MAX_LIST_ITEMS:
+    if len(items) > _most_items(verbatim):
         raise ValueError(value)
-    return [_as_scalar(item, scalar) for item in items]
+    return [_as_scalar(item, scalar, verbatim) for item in items]
 
 
-def _as_scalar(value: Any, scalar: type) -> Any:
+def _as_scalar(value: Any, scalar: type, verbatim: bool) -> Any:
+    if scalar not in _TYPE_WORDS:  # A plug-in's field of a type that cannot be written as text.
+        return value
     if value is None or isinstance(value, Mapping | list | tuple):
         raise TypeError(value)
-    text = str(value) if "\n" in str(value) else str(value).strip()
-    if scalar is int and not text.lstrip("+-").isdigit() and float(text).is_integer():
-        text = str(int(float(text)))  # 1e6 and 1_000
-    if scalar is bool and text.lstrip("+-").isdigit() and text not in ("0", "1"):
+    text = str(value)
+    if scalar is str:
+        return text if verbatim or "\n" in text else text.strip()
+    if not text.strip().isascii():
         raise ValueError(value)
-    # Encoded, no text can look to OmegaConf like an interpolation or a missing value.
-    return percent_encode(text, safe="+", errors="surrogatepass")
+    if scalar is bool:
+        return _FLAGS[text.strip().lower()]
+    if scalar is int and not text.strip().lstrip("+-").isdigit() and float(text).is_integer():
+        return int(float(text))  # 1e6 and 1_000
+    return scalar(text)
 
 
 def _checked(name: str, value: Any, limits: Mapping[str, Any]) -> Any:
     if isinstance(value, list):
         return [_checked(name, item, limits) for item in value]
     if isinstance(value, str):
-        value = percent_decode(value, errors="surrogatepass")
         if limits.get("choices") and value.lower() not in limits["choices"]:
             raise unknown(name, value, limits["choices"])
         return value.lower() if limits.get("choices") else value

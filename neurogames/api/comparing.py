@@ -25,8 +25,9 @@ from neurogames.api.runs import Run, load
 from neurogames.api.sweeping import carry_out
 from neurogames.errors import Notice, UserError
 from neurogames.records import archive, comparison
-from neurogames.records.files import exclusively, write_atomically, write_json
+from neurogames.records.files import exclusively, write_atomically
 from neurogames.records.folder import make_folder
+from neurogames.records.json_text import write_json
 from neurogames.settings import make_settings
 from neurogames.textfiles import is_file, local_path
 

@@ -11,8 +11,9 @@ from neurogames.api.opponents import copy_into
 from neurogames.api.runs import Run, load, with_inheritance
 from neurogames.errors import UserError
 from neurogames.records import archive
-from neurogames.records.files import exclusively, write_atomically, write_json
+from neurogames.records.files import exclusively, write_atomically
 from neurogames.records.folder import RunFolder, check_vacant, is_run, make_folder
+from neurogames.records.json_text import write_json
 from neurogames.textfiles import local_path
 from neurogames.yaml_files import to_yaml
 

@@ -30,7 +30,7 @@ from neurogames.training.evaluator import ArenaEvaluator, Champion, Evaluator
 from neurogames.training.learner import Evolution, Learner
 from neurogames.training.learners.contract import Lesson
 from neurogames.training.loop import Budget, Loop
-from neurogames.training.scoring import score_on_seen, score_on_test
+from neurogames.training.scoring import score_as_baseline, score_on_seen, score_on_test
 
 MAX_GAMES_PER_GENERATION = 50_000_000
 MAX_POPULATION_NUMBERS = 500_000_000
@@ -163,10 +163,10 @@ class Experiment:
         others = {**{name: hire(name, *seat) for name in task.baselines}, **task.own_baselines}
         if isinstance(self.encoding, Rulebook) and not config.encoding.settings.is_the_games_own(task.sim.name):
             others["first rules"] = task.seated(self.encoding, self.encoding.first)
-        baselines = {name: score_on_test(task, entrant) for name, entrant in others.items()}
+        baselines = {name: score_as_baseline(task, entrant) for name, entrant in others.items()}
         seated = task.seated(self.encoding, champion.genome)
         result = score_on_test(task, seated)
-        if task.seen:
+        if task.seen and result["score"] is not None:
             seen = score_on_seen(task, seated, config.run.seed, max(champion.generation, 1))
             result |= {"training_score": seen, "gap": seen - result["score"]}
         packages = ("jax", "numpy", "evosax", "neat-python")

@@ -11,8 +11,9 @@ from neurogames.api.observer import Observer, goes_on
 from neurogames.api.staging import with_task_file
 from neurogames.errors import UserError, quote
 from neurogames.records import archive
-from neurogames.records.files import exclusively, write_atomically, write_json
+from neurogames.records.files import exclusively, write_atomically
 from neurogames.records.folder import RunFolder, make_folder
+from neurogames.records.json_text import write_json
 from neurogames.settings import make_settings, setting
 from neurogames.textfiles import is_file, local_path
 from neurogames.yaml_files import to_yaml

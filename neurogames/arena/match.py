@@ -31,9 +31,13 @@ class Match:
         return replace(self, seats=(*self.seats[:seat], entrant, *self.seats[seat + 1 :]))
 
     @property
+    def level_count(self) -> int:
+        return max(map(len, jax.tree.leaves(self.levels)), default=1)
+
+    @property
     def repeats(self) -> int:
         """How many episodes in a row have the same dice."""
-        return len(jax.tree.leaves(self.levels)[0]) if self.paired else 1
+        return self.level_count if self.paired else 1
 
     def table(self, player: Player) -> Table:
         players = tuple(entrant.player if entrant else player for entrant in self.seats)

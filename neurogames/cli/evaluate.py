@@ -8,6 +8,7 @@ from neurogames.api.evaluating import EvaluateSettings, evaluate
 from neurogames.cli import tables
 from neurogames.cli.arguments import Arguments, MachineSettings, Result
 from neurogames.errors import UserError
+from neurogames.viz.numbers import number_text
 
 
 def usage() -> str:
@@ -20,7 +21,7 @@ def run(arguments: Arguments) -> Result:
     result = evaluate(arguments.words[0], **arguments.settings)
     rows = [
         ("score", tables.score_text(result)),
-        *((name, f"{value:.3f}") for name, value in result["metrics"].items()),
+        *((name, number_text(value)) for name, value in result["metrics"].items()),
         *((name, str(count)) for name, count in result.get("audit", {}).items()),
     ]
     return Result(f"{tables.score_heading(result, result['opponents'])}\n{tables.aligned(rows)}", result)

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import fields
 from typing import Any
 
+from neurogames.viz import numbers
+
 
 def aligned(rows: Iterable[Sequence[object]], indent: str = "  ") -> str:
     cells = [[str(cell) for cell in row] for row in rows]
@@ -36,10 +38,10 @@ def with_settings(usage: str, *settings: Any) -> str:
 
 
 def score_text(result: dict[str, Any]) -> str:
-    low, high = result["ci95"]
-    return f"{result['score']:.3f}  (95% interval {low:.3f} to {high:.3f})"
+    return numbers.score_text(result).replace(" (", "  (", 1)
 
 
 def score_heading(result: dict[str, Any], opponents: list[str]) -> str:
     against = f" against {', '.join(opponents)}" if opponents else ""
-    return f"Test score over {result['episodes']:,} episodes{against}: {result['score_name']}"
+    direction = ", of which less is better" if result.get("minimize") else ""
+    return f"Test score over {result['episodes']:,} episodes{against}: {result['score_name']}{direction}"

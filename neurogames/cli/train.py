@@ -23,6 +23,7 @@ from neurogames.errors import UserError, quote
 from neurogames.records.folder import TRAINING_MEASURES
 from neurogames.settings import make_settings
 from neurogames.viz.audits import audit_text
+from neurogames.viz.numbers import number_text
 
 _MOST_FORMULAS = 12
 
@@ -46,7 +47,7 @@ class _GenerationsDisplay(Display):
         now = time.monotonic()
         self._first = self._first or (now, metrics["steps"])
         measure = next(name for name in TRAINING_MEASURES if name in metrics)
-        status = f"{measure} {metrics[measure]:.3f}, validation {metrics['champion']:.3f}"
+        status = f"{measure} {number_text(metrics[measure])}, validation {number_text(metrics['champion'])}"
         if now > self._first[0]:
             status += f", {tqdm.format_sizeof((metrics['steps'] - self._first[1]) / (now - self._first[0]))} steps/s"
         self.bar().set_description_str(f"generation {metrics['generation']}", refresh=False)
@@ -89,7 +90,7 @@ def run(arguments: Arguments) -> Result:
 
 def _conclusion(summary: dict[str, Any], path: Path) -> str:
     scores = [("champion", tables.score_text(summary))]
-    scores += [(name, f"{score:.3f}") for name, score in reversed(summary["baselines"].items())]
+    scores += [(name, number_text(score)) for name, score in reversed(summary["baselines"].items())]
     effort = (
         f"{summary['generations']:,} generations, {summary['evaluations']:,} evaluations and "
         f"{summary['steps']:,} game steps in {summary['seconds']:.1f} s"
@@ -101,7 +102,8 @@ def _conclusion(summary: dict[str, Any], path: Path) -> str:
         lines.append(f"On levels that it trained on: {summary['training_score']:.3f}, a gap of {summary['gap']:+.3f}")
     if formulas := summary.get("formulas"):
         lines += ["The champion", *(f"  {name} = {text}" for name, text in list(formulas.items())[:_MOST_FORMULAS])]
-        lines += ["  ... and more in summary.json"] * (len(formulas) > _MOST_FORMULAS)
+        if len(formulas) > _MOST_FORMULAS:
+            lines.append("  ... and more in summary.json")
     if audit := summary.get("audit"):
         lines.append(audit_text(audit))
     if rival := summary.get("rival"):

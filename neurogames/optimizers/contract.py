@@ -9,6 +9,9 @@ from jax import Array
 
 from neurogames.encodings import Genomes
 
+_GREATEST_FITNESS = 1e300
+"""So that a whole population's fitness can be summed."""
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -33,6 +36,7 @@ class Outcome:
         finite = np.isfinite(raw)
         if not finite.any():
             return np.zeros(len(raw))
+        raw = raw.clip(-_GREATEST_FITNESS, _GREATEST_FITNESS)
         worst = raw[finite].min()
         return np.where(finite, raw, worst - 0.01 * max(np.ptp(raw[finite]), abs(worst), 1e-6))
 

@@ -45,6 +45,8 @@ def load(path: Path) -> dict[str, Any]:
     try:
         tree = _read(path)
         version = int(tree["format"])
+    except PermissionError as error:
+        raise UserError(f"cannot read {path}: {error.strerror}.") from error
     except Exception as error:  # zipfile, zlib, json and NumPy each have their own ways to refuse a file.
         raise damaged(path, error) from error
     check_version(path, version)

@@ -15,7 +15,9 @@ from neurogames.errors import Notice, UserError, quote
 from neurogames.own_code import short
 from neurogames.records import archive
 from neurogames.records.files import PARTIAL_SUFFIX, write_atomically, writing
-from neurogames.textfiles import is_file, local_path, read_text
+from neurogames.records.json_text import to_json
+from neurogames.textfiles import local_path
+from neurogames.yaml_files import is_stored
 
 HISTORY_SIZE = 200
 TRAINING_MEASURES = {"best": "fitness", "mean": "score", "loss": "loss", "passed": "share of challengers"}
@@ -61,9 +63,8 @@ def make_folder(out: str | Path | None, parent: str, stem: str) -> Path:
 
 
 def is_run(path: str | Path) -> bool:
-    """Whether a run wrote the folder's config.yaml. One that a user wrote has no format line."""
-    config = Path(path, "config.yaml")
-    return is_file(config) and re.search(r"^format: ", read_text(config, "config"), re.MULTILINE) is not None
+    """Whether a run wrote the folder's config.yaml."""
+    return is_stored(Path(path, "config.yaml"))
 
 
 @dataclass(frozen=True)
@@ -131,7 +132,7 @@ class RunFolder:
 
     def append_metrics(self, row: dict[str, Any]) -> None:
         with writing(self.metrics), self.metrics.open("a", encoding="utf-8", newline="\n") as file:
-            file.write(json.dumps(row, allow_nan=False) + "\n")
+            file.write(to_json(row) + "\n")
 
     def history(self) -> dict[int, Path]:
         """The file of each generation's best genome, in order."""

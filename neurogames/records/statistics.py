@@ -15,7 +15,9 @@ Sample = Sequence[float] | np.ndarray
 
 
 def mean_interval(scores: Sample, may_be_shares: bool = True) -> tuple[float, float]:
-    """A 95% interval for the mean over episodes: Wilson's for wins and losses, otherwise the normal one."""
+    """A 95% interval for the mean over episodes: Wilson's for wins and losses, otherwise Student's."""
+    from scipy.special import stdtrit
+
     values = np.asarray(scores, float)
     count, mean = len(values), float(values.mean())
     if may_be_shares and np.isin(values, (0, 1)).all():
@@ -23,7 +25,10 @@ def mean_interval(scores: Sample, may_be_shares: bool = True) -> tuple[float, fl
         centre = (mean + pull / 2) / (1 + pull)
         reach = math.sqrt(pull * mean * (1 - mean) + pull**2 / 4) / (1 + pull)
         return max(min(centre - reach, mean), 0.0), min(max(centre + reach, mean), 1.0)
-    reach = Z_95 * float(values.std(ddof=1)) / math.sqrt(count) if count > 1 else 0.0
+    reach = 0.0
+    if count > 1:
+        deviation = math.hypot(*(values - mean)) / math.sqrt(count - 1)  # Squares of huge scores would overflow.
+        reach = float(stdtrit(count - 1, 1 - SIGNIFICANCE / 2)) * deviation / math.sqrt(count)
     are_shares = may_be_shares and ((values >= 0) & (values <= 1)).all()
     return (max(mean - reach, 0.0), min(mean + reach, 1.0)) if are_shares else (mean - reach, mean + reach)
 

@@ -9,7 +9,7 @@ from neurogames.settings import setting
 from neurogames.sims import Sim
 from neurogames.sims.outside.spaces import Rules
 from neurogames.tasks.contract import game_count, levels
-from neurogames.tasks.general import DuelTask, SoloTask, presets_of
+from neurogames.tasks.general import DuelTask, OutsideSoloTask, presets_of
 from neurogames.tasks.own import subclass, time_limit
 
 
@@ -24,7 +24,7 @@ def gymnax(wanted: str) -> type:
         return sim, levels(Rules(np.int32(task.max_steps)))
 
     fields = [("max_steps", int, time_limit(sim.usual_steps))]
-    return subclass(SoloTask, f"gymnax's {sim.id}.", fields, game=game, spelling=sim.name)
+    return subclass(OutsideSoloTask, f"gymnax's {sim.id}.", fields, game=game, spelling=sim.name)
 
 
 @cache
@@ -37,7 +37,10 @@ def pgx(wanted: str) -> type:
         seatings = np.arange(len(sim.seats), dtype=np.int32)
         return sim, levels(*(pgx_games.Rules(np.int32(task.max_steps), swapped) for swapped in seatings))
 
-    base, fields = SoloTask if len(sim.seats) == 1 else DuelTask, [("max_steps", int, time_limit(sim.usual_steps))]
+    base, fields = (
+        OutsideSoloTask if len(sim.seats) == 1 else DuelTask,
+        [("max_steps", int, time_limit(sim.usual_steps))],
+    )
     return subclass(base, f"pgx's {sim.id}.", fields, game=game, spelling=sim.name)
 
 
@@ -62,4 +65,6 @@ def _gymnasium(name: str) -> type:
         ("test_episodes", int, game_count(100, "games behind the reported score")),
     ]
     attributes = {"presets": presets_of(2_000_000, population=48), "is_local": not is_known_elsewhere(name)}
-    return subclass(SoloTask, f"Gymnasium's {name}.", fields, game=game, spelling=f"gymnasium:{name}", **attributes)
+    return subclass(
+        OutsideSoloTask, f"Gymnasium's {name}.", fields, game=game, spelling=f"gymnasium:{name}", **attributes
+    )

@@ -75,7 +75,10 @@ Trial = Callable[[int, Stage], Games]
 
 @dataclass(frozen=True)
 class Task:
-    """All functions run on the host, on games [candidates, episodes]. Higher is better."""
+    """All functions run on the host, on games [candidates, episodes].
+
+    A higher fitness is better, and so is a higher score unless the task is to `minimize` it.
+    """
 
     training: Stage
     validation: Stage
@@ -86,6 +89,8 @@ class Task:
     metrics: Callable[[Games], dict[str, float]]  # of one candidate's test games
     baselines: tuple[str, ...] = ("random",)
     score_range: tuple[float, float] | None = None  # if None, scores that all lie from 0 to 1 are taken for shares
+    minimize: bool = False  # whether the score is a cost, which is reported in its own sign
+    stakes: float | None = None  # in a game for two that is scored by winnings, the most that can be won or lost
     champion_by_fitness: bool = False  # rather than by the score
     evolved_for_score: bool = True  # False for objectives that pull away from the score
     solver: Callable[[Games, Trial], int | None] | None = None  # the candidate that passes the success test
@@ -116,6 +121,15 @@ class Task:
     def outputs(self) -> tuple[str, ...]:
         """The names of a network's outputs."""
         return output_names(self.sim, self.seat_index, self.test.search)
+
+    @property
+    def sign(self) -> int:
+        """The factor that turns a score into a number of which more is better."""
+        return -1 if self.minimize else 1
+
+    def share(self, scores: np.ndarray) -> np.ndarray:
+        """The scores of a game for two as shares from 0 to 1, of which the opponent has the rest."""
+        return scores if self.stakes is None else (scores / self.stakes + 1) / 2
 
     def training_in(self, generation: int) -> Stage:
         return self.warm_up[1] if self.warm_up and generation < self.warm_up[0] else self.training

@@ -35,7 +35,7 @@ def _returns(games: Games, seat: int = 0) -> np.ndarray:
 
 def _metrics(sim: Sim, games: Games) -> dict[str, float]:
     means = {"steps": games.steps, **games.facts}
-    return ending_shares(sim, games) | {name: float(values.mean()) for name, values in means.items()}
+    return ending_shares(sim, games) | {name: float(values.mean(dtype=float)) for name, values in means.items()}
 
 
 @dataclass(frozen=True)
@@ -59,27 +59,54 @@ class SoloTask:
     def metrics(self, sim: Sim, games: Games) -> dict[str, float]:
         return _metrics(sim, games)
 
+    @property
+    def is_cost(self) -> bool:
+        """Whether a lower total is better."""
+        return False
+
     def build(self, hire: Hire) -> Task:
         match = Match(*self.game(), (None,))
         validation = Stage(match, self.validation_episodes)
+        sign = -1 if self.is_cost else 1
+
+        def fitness(games: Games) -> np.ndarray:
+            return sign * _returns(games).mean(axis=1)
+
+        def passing_fitness(games: Games) -> np.ndarray:
+            """Minus infinity for the candidates that do not reach `solved_at`."""
+            assert self.solved_at is not None
+            means = fitness(games)
+            return np.where(np.isfinite(means) & (means >= sign * self.solved_at), means, -np.inf)
 
         def solver(games: Games, trial: Trial) -> int | None:
-            means = np.nan_to_num(_returns(games).mean(axis=1), nan=-np.inf)
+            means = passing_fitness(games)
             best = int(means.argmax())
-            is_solved = means[best] >= self.solved_at and _returns(trial(best, validation)).mean() >= self.solved_at
+            is_solved = means[best] > -np.inf and passing_fitness(trial(best, validation))[0] > -np.inf
             return best if is_solved else None
 
         return Task(
             Stage(match, self.episodes),
             validation,
             Stage(match, self.test_episodes),
-            fitness=lambda games: _returns(games).mean(axis=1),
+            fitness=fitness,
             score=_returns,
             score_name=self.score_name,
             metrics=lambda games: self.metrics(match.sim, games),
             baselines=self.baselines,
+            minimize=self.is_cost,
             solver=None if self.solved_at is None else solver,
         )
+
+
+@dataclass(frozen=True)
+class OutsideSoloTask(SoloTask):
+    """A game for one from outside the package, whose score may be a cost."""
+
+    minimize: bool = setting(False, "the score is a cost or an error, so lower is better")
+
+    @property
+    def is_cost(self) -> bool:
+        return self.minimize
 
 
 def _check_turns(sim: Sim, levels: Any) -> None:

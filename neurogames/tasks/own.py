@@ -19,7 +19,7 @@ from neurogames.sims.outside.inspection import inspect_game
 from neurogames.sims.outside.simple import SimpleGame
 from neurogames.sims.outside.spaces import MAX_ACTIONS, MAX_FEATURES, Rules
 from neurogames.tasks.contract import game_count, levels
-from neurogames.tasks.general import DuelTask, SoloTask, presets_of
+from neurogames.tasks.general import DuelTask, OutsideSoloTask, SoloTask, presets_of
 from neurogames.tasks.presets import Preset
 
 _METHODS = ("init", "step", "observe")
@@ -86,6 +86,11 @@ def _doc(game: Any) -> str:
     return "A game from outside the package." if not doc or doc.startswith(f"{type(game).__name__}(") else doc
 
 
+def _solo_base(game: Any) -> type:
+    """A game's own field keeps its name, and the task then goes without the setting of that name."""
+    return SoloTask if "minimize" in getattr(game, "__dataclass_fields__", ()) else OutsideSoloTask
+
+
 def _simple_task(game: Any) -> type:
     if missing := [name for name in _METHODS if not callable(getattr(game, name, None))]:
         raise UserError(f"{type(game).__name__} has no {missing[0]}. A game needs actions, init, step and observe.")
@@ -97,8 +102,8 @@ def _simple_task(game: Any) -> type:
         return sim, levels(rules)
 
     limit = "max_steps", int, time_limit(getattr(game, "max_steps", _USUAL_STEPS))
-    fields = [*_own_settings(game, SoloTask, skipped=("max_steps",)), limit]
-    return subclass(SoloTask, _doc(game), fields, game=built)
+    fields = [*_own_settings(game, _solo_base(game), skipped=("max_steps",)), limit]
+    return subclass(_solo_base(game), _doc(game), fields, game=built)
 
 
 def _sim_task(sim: Sim) -> type:
@@ -111,13 +116,13 @@ def _sim_task(sim: Sim) -> type:
         inspect_game(configured, all_rules[0], configured)
         return configured, levels(*all_rules)
 
-    base = SoloTask if len(sim.seats) == 1 else DuelTask
+    base = _solo_base(sim) if len(sim.seats) == 1 else DuelTask
     fields = _own_settings(sim, base)
     return subclass(base, _doc(sim), fields, game=built)
 
 
 @dataclass(frozen=True)
-class _FunctionTask(SoloTask):
+class _FunctionTask(OutsideSoloTask):
     function: ClassVar[Callable[..., float]]
     presets: ClassVar[Mapping[str, Preset]] = presets_of(30_000, encoding="neat", population=150)
     baselines = ()

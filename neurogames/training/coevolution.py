@@ -168,7 +168,7 @@ class ContestEvaluator:
         points.add(own.fixed.task.fitness(games), games)
         index = int(Outcome(points.means()).fitness.argmax())
         played.append(games := own.meet(genomes.take([index]), own, best, second_key, TITLE_MATCH * count))
-        if own.fixed.task.score(games).mean() < TITLE_SCORE:
+        if not own.fixed.task.share(own.fixed.task.score(games)).mean() >= TITLE_SCORE:  # NaN takes no title.
             return None
         self._best, self._titles = genomes.take([index]), self._titles + 1
         return index

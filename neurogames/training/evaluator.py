@@ -1,5 +1,6 @@
 """Turns genomes into outcomes by playing a task's episodes in the arena."""
 
+import math
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
@@ -13,6 +14,7 @@ from neurogames.optimizers import Outcome
 from neurogames.players import Player
 from neurogames.players.network import network_player
 from neurogames.players.playout import Games
+from neurogames.records.json_text import with_nulls
 from neurogames.tasks import Stage, Task
 
 _GROWN = 8
@@ -23,7 +25,21 @@ class Merit(NamedTuple):
     """How a candidate did on the validation episodes. The greater `rank` is the better champion."""
 
     rank: tuple[float, ...]
-    score: float
+    score: float | None  # None if it is not a finite number
+
+
+def _merit(task: Task, scores: np.ndarray, fitness: float) -> Merit:
+    """From a candidate's score in each episode, and its fitness over them all.
+
+    One with a result that is not finite ranks below all that have none. Among its like, it ranks by how many of its
+    episodes are sound, and then by those, so that a champion can improve in a game that now and then fails for all.
+    """
+    score = float(scores.mean())
+    if math.isfinite(score) and math.isfinite(fitness):
+        return Merit((fitness, task.sign * score) if task.champion_by_fitness else (task.sign * score, fitness), score)
+    sound = task.sign * scores[np.isfinite(scores)]
+    rank = (-math.inf, -math.inf, len(sound), float(sound.mean()) if len(sound) else 0.0)
+    return Merit(rank, score if math.isfinite(score) else None)
 
 
 class Champion(NamedTuple):
@@ -33,19 +49,24 @@ class Champion(NamedTuple):
 
     def pack(self) -> dict[str, Any]:
         rank, score = self.merit
-        return {"genome": self.genome.arrays(), "rank": rank, "validation": score, "generation": self.generation}
+        return {
+            "genome": self.genome.arrays(),
+            "rank": with_nulls(rank),
+            "validation": score,
+            "generation": self.generation,
+        }
 
     @classmethod
     def unpack(cls, packed: dict[str, Any], space: Space) -> "Champion":
-        merit = Merit(tuple(packed["rank"]), packed["validation"])
+        merit = Merit(tuple(-math.inf if part is None else part for part in packed["rank"]), packed["validation"])
         return cls(space.load(packed["genome"]), merit, packed["generation"])
 
 
 def challenged(
     holder: Champion | None, candidates: Genomes, merits: list[Merit], generation: int
-) -> tuple[Champion, float]:
+) -> tuple[Champion, float | None]:
     """The champion after these candidates were validated, and the score of the best of them."""
-    best = merits.index(max(merits))
+    best = max(range(len(merits)), key=lambda index: merits[index].rank)
     if holder is None or merits[best].rank > holder.merit.rank:
         holder = Champion(candidates.take([best]), merits[best], generation)
     return holder, merits[best].score
@@ -98,13 +119,14 @@ class ArenaEvaluator:
         if ladder and ladder.is_passed(games):
             self._rung = min(self._rung + 1, len(ladder.stages) - 1)
         solver = self._solver(games, trial) if self._solver else None
-        return Outcome(self.task.fitness(games), solver=solver, **effort(games))
+        with np.errstate(invalid="ignore", over="ignore"):
+            return Outcome(self.task.fitness(games), solver=solver, **effort(games))
 
     def validate(self, genomes: Genomes) -> list[Merit]:
         games = self.play(genomes, self.task.validation, self._validation_key)
-        scores = Outcome(self.task.score(games).mean(axis=1)).fitness.tolist()
-        pairs = zip(scores, Outcome(self.task.fitness(games)).fitness.tolist(), strict=True)
-        return [Merit(pair[::-1] if self.task.champion_by_fitness else pair, pair[0]) for pair in pairs]
+        with np.errstate(invalid="ignore", over="ignore"):
+            results = zip(self.task.score(games), np.asarray(self.task.fitness(games), float).tolist(), strict=True)
+            return [_merit(self.task, scores, fitness) for scores, fitness in results]
 
     def report(self) -> dict[str, Any]:
         return {self.task.ladder.name: self._rung} if self.task.ladder else {}

@@ -10,7 +10,7 @@ import numpy as np
 
 from neurogames.encodings import Genomes, Space
 from neurogames.keys import Stream, stream_key
-from neurogames.optimizers import Optimizer
+from neurogames.optimizers import Optimizer, Outcome
 from neurogames.training.evaluator import Evaluator
 
 FINALISTS = 3
@@ -49,6 +49,14 @@ def timed(seconds: dict[str, float], phase: str) -> Iterator[None]:
     seconds[phase] = round(seconds.get(phase, 0.0) + time.perf_counter() - start, 5)
 
 
+def _best_and_mean(outcome: Outcome) -> dict[str, float | None]:
+    """Of the candidates whose fitness is a finite number."""
+    fitness = outcome.fitness[np.isfinite(outcome.raw_fitness)]
+    if not len(fitness):
+        return {"best": None, "mean": None}
+    return {"best": float(fitness.max()), "mean": float(fitness.mean())}
+
+
 class EvolutionState(NamedTuple):
     optimizer: Any
     finalists: Genomes | None  # the last generation's best few
@@ -73,9 +81,8 @@ class Evolution:
             outcome = self.evaluator.evaluate(genomes, stream_key(self.seed, Stream.TRAINING, generation), generation)
         with timed(seconds, "genetics"):
             inner = self.optimizer.tell(inner, genomes, outcome, stream_key(self.seed, Stream.TELL, generation))
-        fitness = outcome.fitness
-        ranking = np.argsort(-fitness, kind="stable") if outcome.winner is None else np.array([outcome.winner])
-        metrics = {"best": float(fitness.max()), "mean": float(fitness.mean()), **report}
+        ranking = np.argsort(-outcome.fitness, kind="stable") if outcome.winner is None else np.array([outcome.winner])
+        metrics = {**_best_and_mean(outcome), **report}
         if outcome.failures:
             metrics["non_finite"] = outcome.failures
         best = genomes.take([ranking[0] if outcome.solver is None else outcome.solver])

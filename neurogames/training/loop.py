@@ -136,7 +136,7 @@ class Loop:
             "seconds": advance.seconds,
         }
 
-    def _contest(self, candidates: Genomes, holder: Champion | None) -> tuple[Champion, float]:
+    def _contest(self, candidates: Genomes, holder: Champion | None) -> tuple[Champion, float | None]:
         return challenged(holder, candidates, self._evaluator.validate(candidates), self.progress.generation)
 
     def _crown(self, folder: RunFolder) -> Champion:

@@ -1,17 +1,22 @@
 """Scores one player on a task's test episodes, which nothing that trains may see."""
 
+import math
 from typing import Any
 
 import jax
 import numpy as np
 from jax import Array
 
-from neurogames.arena import play, play_series
+from neurogames.arena import play, play_series, replay
 from neurogames.keys import Stream, stream_key
 from neurogames.players import Entrant
 from neurogames.players.playout import Games
+from neurogames.records.json_text import with_nulls
 from neurogames.records.statistics import mean_interval
+from neurogames.sims.hosted import JudgedGame
 from neurogames.tasks import Stage, Task
+
+_GAMES_COMPARED, _STEPS_COMPARED = 12, 200
 
 
 def _play_alone(stage: Stage, entrant: Entrant, key: Array) -> Games:
@@ -40,15 +45,56 @@ def interval(task: Task, scores: np.ndarray) -> list[float]:
     return list(map(float, np.clip(mean_interval(scores, may_be_shares=False), *task.score_range)))
 
 
+def repeats_itself(task: Task, entrant: Entrant, games: Games, seed: int, series: int = 0) -> bool:
+    """Whether these test games hold no luck, so that each level is one game played over and over.
+
+    Equal results do not show that, since a good player may win every game alike. So a few are replayed and compared.
+    """
+    match = task.test.match
+    levels = match.level_count
+    if task.test.episodes <= levels or entrant.player.learns:
+        return False
+    results = jax.tree.leaves((games.steps, games.ending, games.returns, games.facts))
+    if not all(np.array_equal(result[0, levels:], result[0, :-levels], equal_nan=True) for result in results):
+        return False
+    if isinstance(task.sim, JudgedGame):
+        return True
+
+    def course(episode: int) -> list[bytes]:
+        _, positions = replay(match, entrant, stream_key(seed, Stream.TEST, series), episode, _STEPS_COMPARED)
+        return [np.asarray(leaf).tobytes() for leaf in jax.tree.leaves([position.state for position in positions])]
+
+    first = course(0)
+    return all(course(episode) == first for episode in range(levels, task.test.episodes, levels)[:_GAMES_COMPARED])
+
+
 def score_on_test(task: Task, entrant: Entrant, seed: int = 0) -> dict[str, Any]:
-    """The test result. It does not depend on a run's seed, so all runs of a task meet the same episodes."""
+    """The test result. It does not depend on a run's seed, so all runs of a task meet the same episodes.
+
+    A score or a metric that is not a finite number is None. So is the interval of games that hold no luck.
+    """
     games = play_test(task, entrant, seed)
-    scores = task.score(games)[0]
-    audit = task.audit and task.audit(entrant)
-    return {
+    with np.errstate(invalid="ignore", over="ignore"):
+        scores, metrics = task.score(games)[0], task.metrics(games)
+        score = float(scores.mean())
+    has_interval = math.isfinite(score) and not repeats_itself(task, entrant, games, seed)
+    result: dict[str, Any] = {
         "episodes": task.test.episodes,
-        "score": float(scores.mean()),
-        "ci95": interval(task, scores),
-        "metrics": task.metrics(games),
-        **({"audit": audit} if audit else {}),
+        "score": score,
+        "ci95": interval(task, scores) if has_interval else None,
+        "metrics": metrics,
     }
+    if task.minimize:
+        result["minimize"] = True
+    if failures := int((~np.isfinite(scores)).sum()):
+        result["non_finite_episodes"] = failures
+    if audit := task.audit and task.audit(entrant):
+        result["audit"] = audit
+    return with_nulls(result)
+
+
+def score_as_baseline(task: Task, entrant: Entrant) -> dict[str, Any]:
+    """The `score` and the `metrics` alone, on the episodes of a run's summary."""
+    games = play_test(task, entrant, 0)
+    with np.errstate(invalid="ignore", over="ignore"):
+        return with_nulls({"score": float(task.score(games)[0].mean()), "metrics": task.metrics(games)})

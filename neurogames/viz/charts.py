@@ -42,8 +42,9 @@ def legend(axes: Axes) -> None:
     axes.legend(frameon=True, edgecolor="none", fontsize=9, labelcolor=INK)
 
 
-def baseline_lines(axes: Axes, baselines: Mapping[str, float], labelled: bool = True) -> None:
+def baseline_lines(axes: Axes, scores: Mapping[str, float | None], labelled: bool = True) -> None:
     """Dotted lines, named in the right margin; names that would collide are moved apart."""
+    baselines = {name: score for name, score in scores.items() if score is not None}
     for score in baselines.values():
         axes.axhline(score, color=MUTED, linewidth=0.9, linestyle=":")
     if not labelled:

@@ -18,7 +18,7 @@ def _series(rows: Rows, key: str) -> tuple[list[int], list[float]]:
     return [row["generation"] for row in present], [row[key] for row in present]
 
 
-def learning_curve(rows: Rows, title: str, score_name: str, baselines: Mapping[str, float]) -> bytes:
+def learning_curve(rows: Rows, title: str, score_name: str, baselines: Mapping[str, float | None]) -> bytes:
     sheet, (fitness, score) = charts.figure(2)
     marker = "o" if len(rows) == 1 else ""
     measures = [name for name in TRAINING_MEASURES if name in rows[0]]

@@ -7,6 +7,7 @@ from neurogames.shapes import Scene
 from neurogames.viz import pages
 from neurogames.viz.audits import audit_text
 from neurogames.viz.fonts import FAMILY
+from neurogames.viz.numbers import NOT_FINITE, number_text, score_text
 from neurogames.viz.render import to_data
 from neurogames.viz.replay import Replay
 
@@ -75,16 +76,16 @@ def _result(report: Report) -> str:
             last = report.rows[-1]
             text = (
                 f"This run has not ended, so it has no test score. After {last['generation']:,} generations and "
-                f"{last['steps']:,} game steps, its champion scores {last['champion']:.3f} on validation episodes."
+                f"{last['steps']:,} game steps, its champion scores {number_text(last['champion'])} in validation."
             )
         return pages.section("So far", pages.element("p", text))
-    low, high = summary["ci95"]
     sentences = [
-        f"The champion's {summary['score_name']} is {summary['score']:.3f} (95% interval {low:.3f} to {high:.3f}) "
-        f"over {summary['episodes']:,} test episodes.",
+        f"The champion's {summary['score_name']} is {score_text(summary)} over {summary['episodes']:,} test episodes.",
         f"{summary['generations']:,} generations took "
         f"{summary['steps']:,} game steps and {summary['seconds']:.0f} s on {summary['device']}.",
     ]
+    if summary.get("minimize"):
+        sentences.insert(1, "Less is better.")
     if "solved" in summary:
         sentences.append(
             f"{'Solved' if summary['solved'] else 'Not solved'} in {summary['evaluations']:,} evaluations."
@@ -92,13 +93,17 @@ def _result(report: Report) -> str:
     if "audit" in summary:
         sentences.append(audit_text(summary["audit"]))
     if rival := summary.get("rival"):
-        sentences.append(f"The other population's champion has a {rival['score_name']} of {rival['score']:.3f}.")
+        sentences.append(
+            f"The other population's champion has a {rival['score_name']} of {number_text(rival['score'])}."
+        )
     scores = {"champion": summary["score"], **summary["baselines"]}
     metrics = {"champion": summary["metrics"], **summary["baseline_metrics"]}
-    rows = [[name, f"{score:.3f}", *map(_three_digits, metrics[name].values())] for name, score in scores.items()]
+    rows = [[name, number_text(score), *map(_three_digits, metrics[name].values())] for name, score in scores.items()]
     header = ["player", "score", *(name.replace("_", " ") for name in summary["metrics"])]
     return pages.section("Result", *(pages.element("p", text) for text in sentences), pages.table(header, rows))
 
 
-def _three_digits(value: float) -> str:
-    return f"{value:.3g}" if abs(value) < 100 else f"{value:,.0f}"
+def _three_digits(value: float | None) -> str:
+    if value is None:
+        return NOT_FINITE
+    return f"{value:.3g}" if not 100 <= abs(value) < 1e12 else f"{value:,.0f}"
