@@ -1,12 +1,13 @@
 """Reads text files as people save them."""
 
-import codecs
 import os
 from pathlib import Path
 
 from neurogames.errors import UserError, quote
 
 MAX_BYTES = 1_000_000
+_ENCODINGS = ("utf-8", "windows-1252", "latin-1")
+"""In the order tried, for a file without a byte-order mark. The last takes any bytes, so nothing is guessed."""
 
 
 def local_path(path: str | Path) -> Path:
@@ -33,20 +34,16 @@ def read_text(path: str | Path, what: str, *, max_bytes: int = MAX_BYTES) -> str
         raise UserError(f"cannot read the {what} file {path}: {error.strerror}.") from error
     if len(raw) > max_bytes:
         raise UserError(f"the {what} file {path} is larger than the limit of {max_bytes:,} bytes.")
-    text = _decode(raw)
-    if "\0" in text:
-        raise UserError(f"the {what} file {path} is not text.")
-    return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    from bs4 import UnicodeDammit
+
+    text = UnicodeDammit(raw, user_encodings=_ENCODINGS).unicode_markup or ""
+    text = text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    lines = [line.strip("\0") for line in text.split("\n")]  # Programs in C leave these after their strings.
+    for number, line in enumerate(lines, 1):
+        if "\0" in line:
+            raise UserError(f"the {what} file {path} is not text: it has a NUL byte within line {number}.")
+    return "\n".join(lines)
 
 
 def plainly_spaced(text: str) -> str:
     return text.replace("\xa0", " ").expandtabs(4)
-
-
-def _decode(raw: bytes) -> str:
-    if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return raw.decode("utf-16", errors="replace")
-    try:
-        return raw.decode("utf-8")
-    except UnicodeDecodeError:
-        return raw.decode("cp1252", errors="replace")
