@@ -1,28 +1,36 @@
 """`moves`: the legal moves of a board game's positions, and perft."""
 
-import re
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from neurogames.api.layers import flatten
-from neurogames.errors import UserError
+from neurogames.errors import UserError, quote
 from neurogames.registry import SIMS
 from neurogames.settings import make_settings, setting
 from neurogames.textfiles import read_text
 
-_COMMENT = re.compile(r"(^|\s)#.*")
+if TYPE_CHECKING:
+    from neurogames.sims.boards import BoardGame
+    from neurogames.sims.boards.position_files import Record
+
+QUICK_COUNT = 1_000_000
+"""A suite's counts up to this are checked at any depth."""
 
 
 @dataclass(frozen=True)
 class MovesSettings:
     sim: str | None = setting(None, "a board game")
     position: str | None = setting(None, "in the game's notation; the first position if unset")
-    positions: str | None = setting(None, "a file with a position on each line")
+    positions: str | None = setting(None, "a file with a position on each line, or EPD, PDN or PGN")
     depth: int = setting(1, "plies to count", low=0)
 
 
 def moves(**settings: Any) -> list[dict[str, Any]]:
-    """For each position: `position`, its legal `moves`, and `count`, the number of move sequences of `depth` plies."""
+    """For each position: `position`, its legal `moves`, and `count`, the number of move sequences of `depth` plies.
+
+    Where a suite gives counts, `checks` has the `depth`, the `expected` count and our `count` for each; ours is None
+    if it was not made. A bad line of a file has an `error`, and None for its moves and its count.
+    """
     options = make_settings(MovesSettings, flatten(settings))
     if options.sim is None:
         raise UserError("name a board game, as in sim=chess.")
@@ -33,7 +41,7 @@ def moves(**settings: Any) -> list[dict[str, Any]]:
     kind = SIMS.load(options.sim)
 
     from neurogames.sims.boards import BoardGame
-    from neurogames.sims.boards.perft import perft
+    from neurogames.sims.boards.position_files import record_of
 
     if not issubclass(kind, BoardGame):
         games = [name for name in SIMS.names() if issubclass(SIMS.load(name), BoardGame)]
@@ -41,23 +49,43 @@ def moves(**settings: Any) -> list[dict[str, Any]]:
     sim = kind()
     if options.depth > sim.deepest_perft:
         raise UserError(f"depth must be at most {sim.deepest_perft} for {sim.name}, not {options.depth:,}.")
-    boards = []
-    for place, text in _texts(options) or [("", sim.format(sim.start()))]:
+    if options.positions is not None:
+        return _file_entries(sim, options.positions, options.depth)
+    return [_entry(sim, record_of(sim, options.position or sim.format(sim.start())), options.depth)]
+
+
+def _file_entries(sim: "BoardGame", path: str, depth: int) -> list[dict[str, Any]]:
+    from neurogames.sims.boards.position_files import records_in
+
+    records = records_in(sim, read_text(path, "positions"))
+    if not records:
+        raise UserError(f"{path} holds no positions: neither one on a line, nor a FEN tag.")
+    entries = []
+    for record in records:
         try:
-            boards.append((text, sim.parse(text)))
+            entries.append(_entry(sim, record, depth))
         except UserError as error:
-            raise UserError(f"{place}{error}") from error
-    return [
-        {"position": text, "count": perft(sim, board, options.depth), "moves": sim.move_names(board)}
-        for text, board in boards
-    ]
+            complaint = f"{path}, line {record.line}: {error}"
+            entries.append({"position": record.position, "count": None, "moves": None, "error": complaint})
+    if all("error" in entry for entry in entries):
+        others = " No other line is a position either." if len(entries) > 1 else ""
+        raise UserError(f"{entries[0]['error']}{others}")
+    return entries
 
 
-def _texts(options: MovesSettings) -> list[tuple[str, str]]:
-    """Each position, after how an error would say where it is."""
-    if options.positions is None:
-        return [] if options.position is None else [("", options.position.strip())]
-    lines = [_COMMENT.sub("", line).strip() for line in read_text(options.positions, "positions").split("\n")]
-    if not any(lines):
-        raise UserError(f"{options.positions} holds no positions.")
-    return [(f"{options.positions}, line {number}: ", line) for number, line in enumerate(lines, 1) if line]
+def _entry(sim: "BoardGame", record: "Record", depth: int) -> dict[str, Any]:
+    from neurogames.sims.boards.perft import perft
+
+    own_type = sim.record_tags(sim.colours).get("GameType")
+    if own_type and record.game_type not in (None, own_type):
+        raise UserError(f"this game has the GameType {quote(record.game_type)}, but {sim.name} is {own_type}.")
+    board = sim.parse(record.position)
+    quick = [plies for plies, count in record.counts.items() if plies <= depth or count <= QUICK_COUNT]
+    counts = {plies: perft(sim, board, plies) for plies in {depth, *quick} if plies <= sim.deepest_perft}
+    entry = {"position": record.position, "count": counts[depth], "moves": sim.move_names(board)}
+    if record.counts:
+        entry["checks"] = [
+            {"depth": plies, "expected": expected, "count": counts.get(plies)}
+            for plies, expected in sorted(record.counts.items())
+        ]
+    return entry

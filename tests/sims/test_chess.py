@@ -307,11 +307,9 @@ def test_untidy_text_reads_the_same(text):
         ("4k3/8/8/3p4/8/8/8/4K3 w - d3", "must be on rank 6"),
         ("4k3/8/8/3p4/8/8/8/4K3 w - e6", "no black pawn on e5"),
         ("4k3/3n4/8/3p4/8/8/8/4K3 w - d6", "must be empty"),
-        ("4k3/8/8/3p4/8/8/8/4K3 w - d6 3 9", "clock is 0, not 3"),
         ("4k3/8/8/3p4/8/8/8/r3K3 w - d6", "double step cannot have given this check"),
         ("4k3/8/8/8/8/8/8/4K3 w - - -1 1", "halfmove clock"),
         ("4k3/8/8/8/8/8/8/4K3 w - - ² 1", "halfmove clock"),
-        ("4k3/8/8/8/8/8/8/4K3 w - - 0 0", "move number"),
         ("4k3/8/8/8/8/8/8/4K3 w - - 0 99999999999", "move number"),
     ],
 )

@@ -1,5 +1,6 @@
 """What a board game must provide. The `Sim` contract follows from it."""
 
+import re
 from abc import abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
@@ -114,6 +115,11 @@ class BoardGame(Sim):
     @abstractmethod
     def parse(self, text: str) -> Any:
         """The board that a position describes. Raises UserError with the reason if it is malformed or impossible."""
+
+    def split_annotations(self, text: str) -> tuple[str, str]:
+        """Returns the position on a line of a test suite, and what follows it, such as the counts `;D1 7 ;D2 49`."""
+        counts = re.search(r";\s*(D|perft)\s*[0-9]+\s", text, re.IGNORECASE)
+        return (text[: counts.start()], text[counts.start() :]) if counts else (text, "")
 
     @abstractmethod
     def format(self, board: Any) -> str: ...

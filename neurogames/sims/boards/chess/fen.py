@@ -15,6 +15,7 @@ _COUNTER_DIGITS = 6
 _PIECES = {letter: Piece(*divmod(index, KINDS)) for index, letter in enumerate(KIND_LETTERS + KIND_LETTERS.lower())}
 _LETTERS = {piece: letter for letter, piece in _PIECES.items()}
 _RIGHTS = ("KQkq", "kqKQ")  # in the order of their bits, by the colour to move
+_BEFORE_OPERATIONS = re.compile(r"\s*(?:\S+\s+){3}[^\s;]+(?:\s+[0-9-]+){0,2}(?=\s*;|\s+[A-Za-z]\w+(?:[\s;]|$))")
 _SQUARES = {square_name(square): square for square in range(64)} | {"-": NO_SQUARE}
 
 
@@ -35,10 +36,16 @@ def read(text: str) -> Position:
     passed = _SQUARES.get(fields[3].lower())
     if passed is None:
         raise UserError(f"the en passant field must be a square or '-', not {quote(fields[3])}.")
-    clock, move_number = _counter(fields[4], "halfmove clock", 0), _counter(fields[5], "move number", 1)
-    check_possible(diagram, colour, rights, passed, clock)
+    clock, move_number = _counter(fields[4], "halfmove clock"), max(_counter(fields[5], "move number"), 1)
+    check_possible(diagram, colour, rights, passed)
     castling = sum(1 << _RIGHTS[colour].index(right) for right in rights)
     return Position(pieces_of(diagram, colour), colour, castling, _turned(passed, colour), clock, move_number)
+
+
+def split_operations(text: str) -> tuple[str, str]:
+    """Returns the position of an EPD record, and its operations, such as `bm e4; id "one";`. A FEN has none."""
+    position = _BEFORE_OPERATIONS.match(text)
+    return (position[0], text[position.end() :]) if position else (text, "")
 
 
 def write(position: Position) -> str:
@@ -92,8 +99,10 @@ def _rights(field: str) -> str:
     return field
 
 
-def _counter(field: str, name: str, least: int) -> int:
-    if not re.fullmatch(f"[0-9]{{1,{_COUNTER_DIGITS}}}", field) or int(field) < least:
+def _counter(field: str, name: str) -> int:
+    if field == "-":
+        return 0
+    if not re.fullmatch(f"[0-9]{{1,{_COUNTER_DIGITS}}}", field):
         most = 10**_COUNTER_DIGITS - 1
-        raise UserError(f"the {name} must be a whole number from {least} to {most:,}, not {quote(field)}.")
+        raise UserError(f"the {name} must be a whole number from 0 to {most:,}, not {quote(field)}.")
     return int(field)

@@ -67,6 +67,9 @@ class Chess(BoardGame):
         """Reads a FEN, or the word "startpos"."""
         return rules.set_up(fen.read(text))
 
+    def split_annotations(self, text: str) -> tuple[str, str]:
+        return fen.split_operations(text)
+
     def format(self, board: Board) -> str:
         """A FEN, which has an en passant square only if the capture is legal."""
         return fen.write(_on_host(board).position)

@@ -37,7 +37,7 @@ _NORTHWARDS = {WHITE: 1, BLACK: -1}
 _ROOK_HOMES = {"K": (WHITE, H1), "Q": (WHITE, A1), "k": (BLACK, H1 ^ MIRROR), "q": (BLACK, A1 ^ MIRROR)}
 
 
-def check_possible(diagram: Diagram, mover: int, rights: str, passed: int, clock: int) -> None:
+def check_possible(diagram: Diagram, mover: int, rights: str, passed: int) -> None:
     for colour in (WHITE, BLACK):
         _check_army(diagram, colour)
     for right in rights:
@@ -45,7 +45,7 @@ def check_possible(diagram: Diagram, mover: int, rights: str, passed: int, clock
     if _checkers(diagram, 1 - mover):
         raise UserError(f"{COLOUR_NAMES[1 - mover]} is in check, but it is {COLOUR_NAMES[mover]}'s move.")
     if passed != NO_SQUARE:
-        _check_en_passant(diagram, mover, passed, clock)
+        _check_en_passant(diagram, mover, passed)
     _check_checkers(diagram, mover)
 
 
@@ -79,7 +79,7 @@ def _check_right(diagram: Diagram, right: str) -> None:
         )
 
 
-def _check_en_passant(diagram: Diagram, mover: int, passed: int, clock: int) -> None:
+def _check_en_passant(diagram: Diagram, mover: int, passed: int) -> None:
     def impossible(reason: str) -> UserError:
         return UserError(f"the en passant square {square_name(passed)} is impossible: {reason}.")
 
@@ -91,8 +91,6 @@ def _check_en_passant(diagram: Diagram, mover: int, passed: int, clock: int) -> 
         raise impossible(f"there is no {COLOUR_NAMES[1 - mover]} pawn on {square_name(passer)}")
     if passed in diagram or origin in diagram:
         raise impossible(f"{square_name(passed)} and {square_name(origin)} must be empty")
-    if clock:
-        raise impossible(f"after a pawn move the halfmove clock is 0, not {clock}")
     if _checkers(diagram, mover) and _checkers(_taken_back(diagram, passer, origin), mover):
         raise impossible("the pawn's double step cannot have given this check")
 
