@@ -17,6 +17,7 @@ from neurogames.players.alphabeta import Searcher, Thoughts
 from neurogames.players.search import MAX_DEPTH, Search
 from neurogames.sims.boards.chess import Chess
 
+NULL_MOVE = "0000"
 _GROWTH = 8
 """About how many times longer each further ply takes."""
 
@@ -57,6 +58,9 @@ class Engine:
         goes_on = fen == known_fen and list(moves[: len(known)]) == known
         board = self._board if goes_on else self._sim.parse(_forgiven(fen))
         for move in moves[len(known) if goes_on else 0 :]:
+            if move == NULL_MOVE:
+                board = self._sim.parse(_after_null_move(self._sim.format(board)))
+                continue
             legal = self._sim.move_names(board)
             if move.lower() not in legal:
                 raise UserError(f"{quote(move)} is not legal in {self._sim.format(board)}.")
@@ -76,11 +80,17 @@ class Engine:
             self._is_warm = True
 
     def deepen(self, depth: int, seconds: float, go_on: Callable[[], bool]) -> Iterator[Thought]:
-        """The best move at each depth in turn. A ply is begun only if it should end in time, and always ends."""
+        """The best move at each depth in turn. A ply is begun only if it should end in time.
+
+        A compiled ply cannot be interrupted. After the first, one that ends when `go_on` is false leaves no trace.
+        """
         legal, started = self._sim.move_names(self._board), time.monotonic()
         think = partial(self._think, self._params, self._memory, self._board, jax.random.key(len(self._line[1])))
         for ply in range(1, depth + 1 if legal else 0):
-            found, self._memory = jax.device_get(think(np.int32(ply)))
+            found, memory = jax.device_get(think(np.int32(ply)))
+            if ply > 1 and not go_on():
+                break
+            self._memory = memory
             yield Thought(ply, legal[found.move], float(found.value), int(found.nodes))
             if not go_on() or (time.monotonic() - started) * _GROWTH > seconds:
                 break
@@ -90,7 +100,7 @@ _CASTLINGS = {"K": ("e1", "h1", "KR"), "Q": ("e1", "a1", "KR"), "k": ("e8", "h8"
 
 
 def _forgiven(fen: str) -> str:
-    """Without two slips that the position editors of chess programs make: move 0, and stale castling rights."""
+    """Returns the FEN without the stale castling rights that the position editors of chess programs leave."""
     fields = fen.split()
     if len(fields) < 4:
         return fen
@@ -98,4 +108,10 @@ def _forgiven(fen: str) -> str:
     pieces = dict(zip((file + rank for rank in "87654321" for file in "abcdefgh"), squares, strict=False))
     stale = {right for right, (*homes, wanted) in _CASTLINGS.items() if [*map(pieces.get, homes)] != [*wanted]}
     fields[2] = "".join(right for right in fields[2] if right not in stale) or "-"
-    return " ".join(fields[:5] if fields[5:] == ["0"] else fields)
+    return " ".join(fields)
+
+
+def _after_null_move(fen: str) -> str:
+    placement, colour, rights, _, clock, number = fen.split()
+    other, next_number = ("b", int(number)) if colour == "w" else ("w", int(number) + 1)
+    return f"{placement} {other} {rights} - {int(clock) + 1} {next_number}"

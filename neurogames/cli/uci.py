@@ -17,8 +17,10 @@ from neurogames.errors import UserError, quote
 if TYPE_CHECKING:
     from neurogames.api.engine import Engine, Thought
 
+_SPEAKING = threading.Lock()
 _MOVES_TO_PLAN_FOR = 30
-_PATIENCE_SECONDS = 1.0
+_PATIENCE_SECONDS = 0.2
+"""How long a search may go on after `quit`, for scripts that send all their lines at once."""
 
 
 def usage() -> str:
@@ -35,35 +37,59 @@ def run(arguments: Arguments) -> Result:
     for line in sys.stdin.buffer:
         words = line.decode("utf-8-sig", errors="replace").split()
         if words[:1] == ["quit"]:
-            if dialogue.outlasts_patience():
-                os._exit(0)  # A compiled search cannot be interrupted, and nothing is left to write.
+            dialogue.finish(_PATIENCE_SECONDS)
             break
         dialogue.hear(words)
-    dialogue.stop()
+    dialogue.finish()
+    if any(isinstance(thread, _Search) for thread in threading.enumerate()):
+        os._exit(0)  # A compiled ply cannot be interrupted, and nothing is left to write.
     return Result("", None)
 
 
+def _say(line: str) -> None:
+    with _SPEAKING:
+        print(line, flush=True)
+
+
+class _Search(threading.Thread):
+    """One `go`. It runs beside the reading of commands, and can answer while a ply is still being searched."""
+
+    def __init__(self, engine: "Engine", depth: int, seconds: float, waits: bool) -> None:
+        super().__init__(daemon=True)
+        self.waits = waits  # whether it answers only when it is stopped
+        self._thoughts = engine.deepen(depth, seconds, lambda: not self.answered.is_set())
+        self._move = "0000"
+        self._answering, self._can_answer, self.answered = threading.Lock(), threading.Event(), threading.Event()
+
+    def run(self) -> None:
+        try:
+            for thought in self._thoughts:
+                with self._answering:
+                    if not self.answered.is_set():
+                        self._move = thought.move
+                        _say(_info(thought))
+                self._can_answer.set()
+        finally:
+            self._can_answer.set()
+            if not self.waits:
+                self.answer()
+
+    def answer(self) -> None:
+        """Gives the move of the deepest ply that has ended, once only."""
+        self._can_answer.wait()
+        with self._answering:
+            if not self.answered.is_set():
+                _say(f"bestmove {self._move}")
+                self.answered.set()
+
+
 class _Dialogue:
-    """The engine thinks in a thread of its own, so that `isready` and `stop` are heard meanwhile."""
+    """Carries out the commands of a chess program."""
 
     def __init__(self, engine: "Engine") -> None:
         self._engine = engine
-        self._thinker: threading.Thread | None = None
-        self._stopped, self._speaking = threading.Event(), threading.Lock()
+        self._search: _Search | None = None
         self._has_position = True
-        self._waits = False
-
-    def outlasts_patience(self) -> bool:
-        """Waits a moment for the search, and says whether it still runs."""
-        if self._waits:
-            self._stopped.set()
-        if self._thinker:
-            self._thinker.join(_PATIENCE_SECONDS)
-        return bool(self._thinker and self._thinker.is_alive())
-
-    def _say(self, line: str) -> None:
-        with self._speaking:
-            print(line, flush=True)
 
     def hear(self, words: list[str]) -> None:
         """As the protocol asks, unknown words before a command are skipped."""
@@ -74,31 +100,31 @@ class _Dialogue:
             "ucinewgame": self._new_game,
             "position": self._position,
             "go": self._go,
-            "stop": lambda _: self.stop(at_once=True),
-            "ponderhit": lambda _: self.stop(at_once=True),
+            "stop": lambda _: self.finish(patience=0),
+            "ponderhit": lambda _: self.finish(patience=0),
         }
         if words := list(itertools.dropwhile(lambda word: word not in commands, words)):
             try:
                 commands[words[0]](words[1:])
             except UserError as error:
-                self._say(f"info string error: {error}")
+                _say(f"info string error: {error}")
 
-    def stop(self, at_once: bool = False) -> None:
-        """Waits for the search. One with a limit runs to it, unless `at_once`."""
-        if at_once or self._waits:
-            self._stopped.set()
-        if self._thinker:
-            self._thinker.join()
+    def finish(self, patience: float | None = None) -> None:
+        """Ends the search. One with a limit may first run to it, for `patience` seconds or else as long as it takes."""
+        if self._search:
+            if not self._search.waits:
+                self._search.answered.wait(patience)
+            self._search.answer()
 
     def _introduce(self, words: list[str]) -> None:
         from neurogames.players.search import MAX_DEPTH
 
-        self._say(f"id name neurogames {neurogames.__version__}\nid author the neurogames project")
-        self._say(f"option name Depth type spin default {self._engine.depth} min 1 max {MAX_DEPTH}\nuciok")
+        _say(f"id name neurogames {neurogames.__version__}\nid author the neurogames project")
+        _say(f"option name Depth type spin default {self._engine.depth} min 1 max {MAX_DEPTH}\nuciok")
 
     def _ready(self, words: list[str]) -> None:
         self._engine.warm_up()
-        self._say("readyok")
+        _say("readyok")
 
     def _set_option(self, words: list[str]) -> None:
         if [word.lower() for word in words[:3]] != ["name", "depth", "value"]:
@@ -106,25 +132,23 @@ class _Dialogue:
         self._engine.depth = _depth(_number(words, words[2]))
 
     def _new_game(self, words: list[str]) -> None:
-        self.stop()
+        self.finish()
         self._engine.new_game()
         self._has_position = True
 
     def _position(self, words: list[str]) -> None:
-        self.stop()
+        self.finish()
         end = words.index("moves") if "moves" in words else len(words)
         self._has_position = False
         self._engine.set_position(" ".join(words[:end]).removeprefix("fen "), words[end + 1 :])
         self._has_position = True
 
     def _go(self, words: list[str]) -> None:
-        self.stop()
-        self._stopped.clear()
+        self.finish()
         self._engine.warm_up()
-        self._waits = "infinite" in words or "ponder" in words
-        depth = _depth(_number(words, "depth") or self._engine.depth)
-        self._thinker = threading.Thread(target=self._think, args=(depth, self._seconds(words)))
-        self._thinker.start()
+        depth = _depth(_number(words, "depth") or self._engine.depth) if self._has_position else 0
+        self._search = _Search(self._engine, depth, self._seconds(words), "infinite" in words or "ponder" in words)
+        self._search.start()
 
     def _seconds(self, words: list[str]) -> float:
         side = "wb"[self._engine.colour]
@@ -134,15 +158,6 @@ class _Dialogue:
             return math.inf
         share = clock / max(_number(words, "movestogo") or _MOVES_TO_PLAN_FOR, 2) + (_number(words, f"{side}inc") or 0)
         return min(share, clock / 2) / 1000
-
-    def _think(self, depth: int, seconds: float) -> None:
-        move = "0000"
-        for thought in self._engine.deepen(depth * self._has_position, seconds, lambda: not self._stopped.is_set()):
-            move = thought.move
-            self._say(f"info depth {thought.depth} score {_score(thought)} nodes {thought.nodes} pv {move}")
-        if self._waits:
-            self._stopped.wait()
-        self._say(f"bestmove {move}")
 
 
 def _number(words: list[str], name: str) -> int | None:
@@ -159,6 +174,10 @@ def _depth(asked: int | None) -> int:
     if asked is None:
         raise UserError(f"Depth must be a whole number from 1 to {MAX_DEPTH}.")
     return min(max(asked, 1), MAX_DEPTH)
+
+
+def _info(thought: "Thought") -> str:
+    return f"info depth {thought.depth} score {_score(thought)} nodes {thought.nodes} pv {thought.move}"
 
 
 def _score(thought: "Thought") -> str:
