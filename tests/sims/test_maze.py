@@ -37,6 +37,7 @@ def test_built_in_mazes_rise_in_complexity_and_have_no_dead_end():
         CLEAN.replace("\n", "\r\n").encode(),
         CLEAN.replace("\n", "\r").encode(),
         CLEAN.replace("\n", " \t\n").encode(),
+        CLEAN.replace("#", "%").replace("G", "1").encode(),
         CLEAN.swapcase().encode(),
         CLEAN.replace("_", " ").rstrip().encode(),
         ("; caf\xe9\n\n  " + CLEAN.replace("\n", " ; a row\n  ")).encode("cp1252"),

@@ -170,3 +170,21 @@ def test_an_untidy_file_reads_as_a_clean_one(tmp_path):
 def test_bad_levels_are_refused_with_the_reason(text, reason):
     with pytest.raises(UserError, match=reason):
         parse_level(text, "the level")
+
+
+def test_the_hero_and_enemies_that_cannot_fly_drop_to_the_floor():
+    assert load_level("PWSHF.\n......\n..=..G\n######\n").lines == ("....F.", "..S...", "PW=H.G", "######")
+
+
+@pytest.mark.parametrize("case", [str, str.lower])
+def test_a_level_of_the_mario_corpus_gets_our_symbols_a_start_and_a_goal(case):
+    corpus = ["X-----------", "X-?QS-E--E--", "X-o---E<>-B-", "X------[]-b-", "XXXXXXXXX-XX"]
+    ours = ("#..........G", "#.###..W.F..", "#......##.#.", "#P....W##.#.", "#########.##")
+    assert load_level(case("\n".join(corpus))).lines == ours
+    assert load_level("\n".join(ours)).lines == ours
+
+
+def test_a_corpus_level_may_mark_its_ends_and_a_players_path():
+    assert load_level("-xx--\n-PxG-\nXXXXX\n").lines == (".....", ".P.G.", "#####")
+    with pytest.raises(UserError, match=r"'%' on line 1.*are - air"):
+        load_level("--%--\nXXXXX\n")

@@ -7,12 +7,13 @@ import jax.numpy as jnp
 import numpy as np
 import pytest
 
-from neurogames.errors import UserError
+from neurogames.errors import Notice, UserError
 from neurogames.keys import Stream
 from neurogames.players.racing import Scripted
 from neurogames.sims.racing import Racing, Rules, car, generator, load_track, road, stacked
 from neurogames.sims.racing.game import ANGLES
 from neurogames.sims.racing.state import Car
+from neurogames.sims.racing.track_files import track_text
 from tests.twins import racing as twin
 
 KEY = jax.random.key(0)
@@ -135,6 +136,9 @@ def test_generated_tracks_are_closed_apart_and_their_streams_unrelated():
         ("X, Y, Left width, Right width", " {x} , {y} , 7.5 , 4.5 # a remark"),
         ('"y","x","right","left"', '"{y}","{x}","4.5","7.5",'),
         ("sep=;\nx;y;right;left", "{comma_x};{comma_y};4,5;7,5"),
+        ("# s_m; x_m; y_m; psi_rad; w_right; w_left\n# by me", "9;{x};{y};0;4.5;7.5"),
+        ("# x and y here", "{x} {y} 4.5 7.5"),
+        ("# x,y,wr,wl", "{x},{y},4.5,7.5"),
         ("# my track", "{x}\t{y}\t4.5\t7.5"),
         ("", "{x}  {y} 4.5 7.5"),
     ],
@@ -170,3 +174,30 @@ def test_untidy_files_read_as_clean_ones(tmp_path, header, line):
 def test_bad_tracks_are_refused_with_the_reason(text, reason):
     with pytest.raises(UserError, match=reason):
         load_track(text)
+
+
+@pytest.mark.parametrize("headings", ["s_m; x_m; y_m", "s_m; x_m; y_m; vx_mps", "s_m; x_m; y_m; vx_mps; ax_mps2"])
+def test_a_comments_headings_say_which_columns_to_read(headings):
+    rows = "".join(f"7;{x};{y}{';5' * (headings.count(';') - 2)}\n" for x, y in RING)
+    clean = load_track("".join(f"{x},{y}\n" for x, y in RING))
+    assert all(map(np.array_equal, load_track(f"# {headings}\n{rows}"), clean))
+
+
+@pytest.mark.parametrize(("scale", "widths"), [(10, (11, 9)), (43, (6, 6)), (10, ())])
+def test_a_model_is_brought_to_full_size_once(scale, widths):
+    def text(size):
+        return "".join(",".join(str(value / size) for value in (x, y, *widths)) + "\n" for x, y in RING)
+
+    with pytest.warns(Notice, match=f"{scale} times"):
+        stored = track_text(text(scale))
+    assert track_text(stored) == stored
+    for ours, wanted in zip(load_track(stored), load_track(text(1)), strict=True):
+        np.testing.assert_allclose(ours, wanted, atol=1e-6)
+
+
+@pytest.mark.parametrize("side", [1, -1])
+def test_the_corners_of_a_polygon_are_rounded(side):
+    track = load_track(f"0,0\n300,0\n300,{100 * side}\n0,{100 * side}\n0,0\n")
+    assert track.length == pytest.approx(800 - 8 * 12 + 2 * math.pi * 12, abs=1)
+    assert (side * track.curvature).max() == pytest.approx(1 / 12, rel=0.05)
+    assert track.centre[0] == pytest.approx(12)

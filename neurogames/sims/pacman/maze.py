@@ -20,7 +20,8 @@ STEP_Y = np.array([-1, 1, 0, 0], np.int32)
 WALL, PELLET, PILL, EMPTY, PACMAN, GHOST = "#", ".", "o", "_", "P", "G"
 _SYMBOLS = {symbol.lower(): symbol for symbol in (WALL, PELLET, PILL, EMPTY, PACMAN, GHOST)}
 _SYMBOLS |= {" ": EMPTY, "\xa0": EMPTY}
-_LEGEND = "# wall, . pellet, o power pill, _ or space empty, P Pac-Man, G ghost"
+_SYMBOLS |= {"%": WALL} | dict.fromkeys("1234", GHOST)  # as in the layouts of Berkeley's Pac-Man projects
+_LEGEND = "# or % wall, . pellet, o power pill, _ or space empty, P Pac-Man, G ghost"
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,17 @@ SOLID, LEDGE, AIR, START, GOAL = "#", "=", ".", "P", "G"
 ENEMIES = {"W": Kind.WALKER, "S": Kind.SPIKY, "H": Kind.HOPPER, "F": Kind.FLYER}
 _LEGEND = "# solid, = ledge, . air, P start, G goal, W walker, S spiky, H hopper, F flyer"
 _HERO_ROWS = 2
+_STANDING = f"{START}WSH"
+_START_COLUMNS = 8
+_NEAREST_FIRST = (1, -1, 2, -2, 3, -3)
+
+_CORPUS_AIR, _CORPUS_PATH = "-", "x"
+_CORPUS = {"E": "W", START: START, GOAL: GOAL} | dict.fromkeys("X#S?Q<>[]B", SOLID) | dict.fromkeys("-O", AIR)
+"""Our symbol for each of Super Mario Bros. in the Video Game Level Corpus."""
+_CORPUS_LEGEND = "- air, o coin, E enemy, X S ? Q < > [ ] B b solid, and if you like P start and G goal"
+
+Grid = list[list[str]]
+"""A level's symbols by column, and then by row from the lowest."""
 
 
 @dataclass(frozen=True)
@@ -66,19 +77,77 @@ def parse_level(text: str, name: str) -> Plan:
     width = len(numbered[0][1])
     if len(numbered) > ROWS or max(len(line) for _, line in numbered) > MAX_COLUMNS:
         raise UserError(f"{name} is past the limit of {ROWS} rows and {MAX_COLUMNS:,} columns.")
+    tiles = "".join(line for _, line in numbered)
+    is_corpus = tiles.count(_CORPUS_AIR) > tiles.count(AIR)
+    symbols, legend = (_corpus_symbols(tiles), _CORPUS_LEGEND) if is_corpus else (_SYMBOLS, _LEGEND)
     for number, line in numbered:
         for symbol in line:
-            if symbol not in _SYMBOLS:
-                raise UserError(f"{name} has {quote(symbol)} on line {number}. The symbols are {_LEGEND}.")
+            if symbol not in symbols:
+                raise UserError(f"{name} has {quote(symbol)} on line {number}. The symbols are {legend}.")
         if len(line) != width:
-            first = f"{width} on line {numbered[0][0]}"
-            raise UserError(f"{name} has {len(line)} tiles on line {number}, and {first}. Write air as dots.")
-    plan = Plan(tuple(line.upper() for _, line in numbered))
+            first, air = f"{width} on line {numbered[0][0]}", "dashes" if is_corpus else "dots"
+            raise UserError(f"{name} has {len(line)} tiles on line {number}, and {first}. Write air as {air}.")
+    grid = [[symbols[line[column]] for _, line in reversed(numbered)] for column in range(width)]
+    if is_corpus:
+        _spread_enemies(grid)
+    for tiles_upwards in grid:
+        _drop_to_floor(tiles_upwards, flies_over_pits=is_corpus)
+    if is_corpus:
+        _mark_ends(grid)
+    plan = Plan(tuple(map("".join, zip(*grid, strict=True)))[::-1])
     _check(plan, name, [number for number, _ in reversed(numbered)])
     return plan
 
 
-_SYMBOLS = {case(symbol) for symbol in (SOLID, LEDGE, AIR, START, GOAL, *ENEMIES) for case in (str.lower, str.upper)}
+def _in_either_case(symbols: dict[str, str]) -> dict[str, str]:
+    return symbols | {written.lower(): meant for written, meant in symbols.items()}
+
+
+_SYMBOLS = _in_either_case({symbol: symbol for symbol in (SOLID, LEDGE, AIR, START, GOAL, *ENEMIES)})
+
+
+def _corpus_symbols(tiles: str) -> dict[str, str]:
+    """Beside the ground's capital X, a small one marks a player's path through the air."""
+    return _in_either_case(_CORPUS) | ({_CORPUS_PATH: AIR} if "X" in tiles else {})
+
+
+def _spread_enemies(grid: Grid) -> None:
+    """Moves a column's further enemies sideways, since a column is the home of one at most."""
+    for column, tiles in enumerate(grid):
+        for row in [row for row, tile in enumerate(tiles) if tile == "W"][1:]:
+            near = [grid[column + step] for step in _NEAREST_FIRST if 0 <= column + step < len(grid)]
+            home = next((other for other in near if other[row] == AIR and "W" not in other), tiles)
+            tiles[row] = AIR
+            home[row] = "W"
+
+
+def _drop_to_floor(tiles: list[str], flies_over_pits: bool) -> None:
+    """Lets the hero and the enemies of one column that cannot fly fall until they land."""
+    for row, tile in enumerate(tiles):
+        if tile not in _STANDING:
+            continue
+        taken = [below for below in range(row) if tiles[below] != AIR]
+        if taken:
+            tiles[row] = AIR
+            tiles[taken[-1] + 1] = tile
+        elif flies_over_pits and tile != START:
+            tiles[row] = "F"
+
+
+def _mark_ends(grid: Grid) -> None:
+    """Where they are missing, puts the start on the lowest floor at the left, and the goal at the far right."""
+    air = [(column, row) for column, tiles in enumerate(grid) for row, tile in enumerate(tiles) if tile == AIR]
+    floors = [
+        (column, row)
+        for column, row in air
+        if row > 0 and grid[column][row - 1] == SOLID and SOLID not in grid[column][row : row + _HERO_ROWS]
+    ]
+    if floors and not any(START in tiles for tiles in grid):
+        row, column = min((row, column) for column, row in floors if column < floors[0][0] + _START_COLUMNS)
+        grid[column][row] = START
+    if air and not any(GOAL in tiles for tiles in grid):
+        column, row = air[-1]
+        grid[column][row] = GOAL
 
 
 def _is_remark(line: str) -> bool:
@@ -95,7 +164,7 @@ def _check(plan: Plan, name: str, line_numbers: list[int]) -> None:
             raise UserError(f"{name} needs one {what}, marked {symbol}, and has {count}.")
     if plan.cells(GOAL)[0][0] <= plan.cells(START)[0][0]:
         raise UserError(f"{name} must have its goal to the right of its start.")
-    for column, row in plan.cells(f"{START}WSH"):
+    for column, row in plan.cells(_STANDING):
         symbol = plan.at(column, row)
         if plan.at(column, row - 1) not in (SOLID, LEDGE):
             raise UserError(f"{name} has nothing for the {symbol} at {place(column, row)} to stand on.")
