@@ -13,6 +13,9 @@ from neurogames.players.contract import Player
 from neurogames.players.uniform import UniformPlayer
 from neurogames.sims import RUNNING, Sim
 
+_STRETCH = 1024
+"""A plain float32 sum of so many rewards is right to 0.003%."""
+
 
 class Watcher(Protocol):
     """Measures something along a game that its last state does not show. Hashable, like a sim."""
@@ -118,11 +121,25 @@ class Table:
         return Games(position.steps, ending, position.returns, facts, sum(counted) if counted else None)
 
     def last_position(self, rules: Any, params: tuple[Any, ...], dice: Dice) -> Position:
-        return lax.while_loop(
-            lambda position: self.is_running(rules, position),
-            lambda position: self.turn(rules, params, dice, position),
-            self.open(rules, params, dice),
-        )
+        """Plays the game to its end.
+
+        A float32 sum of a million rewards is wrong by a percent. So each stretch of steps is summed from zero, and the
+        stretches are added up by Kahan's method: what rounding drops from the total starts the next stretch's sum.
+        """
+
+        def play_stretch(carry: tuple[Position, Any]) -> tuple[Position, Any]:
+            start, dropped = carry
+            end = lax.while_loop(
+                lambda position: self.is_running(rules, position) & (position.steps - start.steps < _STRETCH),
+                lambda position: self.turn(rules, params, dice, position),
+                start._replace(returns=dropped),
+            )
+            totals = jax.tree.map(jnp.add, start.returns, end.returns)
+            dropped = jax.tree.map(lambda old, added, new: added - (new - old), start.returns, end.returns, totals)
+            return end._replace(returns=totals), dropped
+
+        opened = self.open(rules, params, dice)
+        return lax.while_loop(lambda carry: self.is_running(rules, carry[0]), play_stretch, (opened, opened.returns))[0]
 
     def play(self, rules: Any, params: tuple[Any, ...], dice: Dice) -> Games:
         return self.close(rules, self.last_position(rules, params, dice))
