@@ -80,9 +80,9 @@ class Compatibility:
         self._nodes = _Genes(population.nodes["id"], population.nodes["bias"], population.node_starts)
         self._link_codes = pair_code(population.links["genome"], population.links["innovation"])
         self._starts, self._ends = population.link_starts[:-1], population.link_starts[1:]
-        self._newest = np.where(
-            self._ends > self._starts, np.append(population.links["innovation"], 0)[self._ends - 1], 0
-        )
+        has_links = self._ends > self._starts
+        self._newest = np.zeros(len(population), np.int32)
+        self._newest[has_links] = population.links["innovation"][self._ends[has_links] - 1]
 
     def to(self, genome: GraphGenomes) -> np.ndarray:
         numbers = genome.links["innovation"]

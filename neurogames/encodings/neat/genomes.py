@@ -35,6 +35,8 @@ LINK = np.dtype(
     ],
     align=True,
 )
+_STORED_LINK = np.dtype([(name, LINK[name]) for name in LINK.names or ()])
+"""A link without its padding bytes, which hold whatever was in memory before."""
 INPUT_ROW = -1
 
 
@@ -84,7 +86,7 @@ class GraphGenomes:
         return type(self)(nodes, links)
 
     def arrays(self) -> dict[str, np.ndarray]:
-        return {"nodes": self.nodes, "links": self.links}
+        return {"nodes": self.nodes, "links": self.links.astype(_STORED_LINK)}
 
     def aligned(self) -> Self:
         """With each genome's nodes in order of id and links in order of innovation, as variation needs."""
