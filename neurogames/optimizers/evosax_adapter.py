@@ -20,6 +20,8 @@ from neurogames.optimizers.contract import Optimizer, Outcome
 ALGORITHMS = {name.lower(): algorithm for name, algorithm in algorithms.algorithms.items()}
 MAX_COVARIANCE_SIZE = 2000
 _FULL_COVARIANCE = ("cma_es", "xnes", "ma_es", "sv_cma_es", "iamalgam_full", "asebo", "cmaanchoredles")
+_CLIMBERS = ("gradientlessdescent", "hillclimbing", "simulatedannealing")
+"""These move to the best sample. Their first generation is ours, so that they start from the best of a wide draw."""
 _SMALLEST_POPULATION = 4
 _SUBPOPULATIONS = 2
 _SUBSPACE_SIZE = 8
@@ -28,7 +30,7 @@ _SUBSPACE_SIZE = 8
 class State(NamedTuple):
     inner: Any  # evosax's own
     points: Any  # the last ask, before clipping to the bounds
-    primed: Any  # whether a population-based algorithm has been given its first scored population
+    primed: Any  # whether the algorithm makes the next samples, which it may do only after scoring our first ones
 
 
 class Evosax(Optimizer):
@@ -57,6 +59,9 @@ class Evosax(Optimizer):
         self._params = self._algorithm.default_params
         if hasattr(self._params, "std_init"):
             self._params = self._params.replace(std_init=jnp.float32(sigma))
+        if hasattr(self._params, "radius_max"):
+            radii = {name: sigma * getattr(self._params, name) for name in ("radius_min", "radius_max")}
+            self._params = self._params.replace(**radii)
         # Tied scores would share one recombination weight, and the step size would collapse or explode.
         self._needs_distinct_ranks = self._algorithm.fitness_shaping_fn is weights_fitness_shaping_fn
         asked = jax.eval_shape(lambda key: self._algorithm.ask(key, self._blank(), self._params)[0], jax.random.key(0))
@@ -84,12 +89,15 @@ class Evosax(Optimizer):
 
     def init(self, key: Array, start: ArrayGenomes | None = None) -> State:
         points = host_rng(key).normal(0, self._sigma, (self._population, self._space.size))
-        points[0] = 0
+        begins_with_ours = self._keeps_population or self._name in _CLIMBERS
+        # Zeros as a candidate would win ties, so they are one only where they stand for a good guess.
+        if not begins_with_ours or start is not None or any(leaf.known for leaf in self._space.leaves):
+            points[0] = 0
         if start is not None:
             points += self._space.points(start)
         points = points.astype(np.float32)
         inner = self._begin(key, points, np.zeros(self._population, np.float32))
-        return _on_host(State(inner, points, not self._keeps_population))
+        return _on_host(State(inner, points, not begins_with_ours))
 
     def ask(self, state: State, key: Array) -> tuple[ArrayGenomes, State]:
         if state.primed:
@@ -103,7 +111,7 @@ class Evosax(Optimizer):
         loss = -outcome.fitness.astype(np.float32)
         if self._needs_distinct_ranks:
             loss[outcome.ranking(host_rng(key))] = np.arange(len(loss))
-        if state.primed:
+        if state.primed or not self._keeps_population:
             inner, _ = self._algorithm.tell(key, state.points, loss, state.inner, self._params)
         else:
             inner = self._begin(key, state.points, loss)

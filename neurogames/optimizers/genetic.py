@@ -68,6 +68,13 @@ class Truncation(Optimizer):
         return packed["points"].reshape(self.population, self.space.size)
 
 
+class _BreedingWithoutSigma(Breeding):
+    """Refuses to begin a run that sets `initial_sigma`. A stored run that has the setting still opens and resumes."""
+
+    def init(self, key: Array, start: ArrayGenomes | None = None) -> ArrayGenomes:
+        raise UserError("optimizer.initial_sigma is for encodings of real numbers.")
+
+
 @dataclass(frozen=True)
 class RandomSearch:
     """Fresh random genomes in every generation: the floor that any optimizer should beat."""
@@ -78,7 +85,8 @@ class RandomSearch:
 
     def build(self, space: Any, population: int) -> Optimizer:
         if space.kind != "reals":
-            return Breeding(space, population)
+            breeding = Breeding if self.initial_sigma == RandomSearch.initial_sigma else _BreedingWithoutSigma
+            return breeding(space, population)
         return Truncation(space, population, 0, self.initial_sigma)
 
 

@@ -1,7 +1,10 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from evosax import algorithms
 
+import neurogames
 from neurogames.encodings.reals import Leaf, RealSpace
 from neurogames.errors import UserError
 from neurogames.optimizers import Outcome
@@ -67,3 +70,21 @@ def test_the_papers_ga_keeps_a_tenth_and_redraws_one_weight_in_a_hundred():
 def test_random_search_keeps_nothing():
     first, second = (genomes.leaves["x"] for genomes, _ in generations(build("random_search"), 2, sphere))
     assert not np.isin(second, first).any()
+
+
+@pytest.mark.parametrize("name", ["gradientlessdescent", "hillclimbing", "simulatedannealing", "simplega"])
+def test_sigma_scales_every_generation_and_no_search_starts_from_zeros(name):
+    def samples(sigma):
+        tied = generations(build(name, sigma=sigma), 3, lambda genomes: np.ones(32))
+        return np.array([genomes.leaves["x"] for genomes, _ in tied])
+
+    narrow, wide = samples(0.25), samples(2.0)
+    np.testing.assert_allclose(wide, 8 * narrow, atol=1e-5)
+    assert wide[0].std() == pytest.approx(2, rel=0.15)
+    assert np.sqrt((wide**2).mean(axis=2)).min() > 0.5
+
+
+def test_random_search_refuses_a_sigma_that_trees_have_no_use_for():
+    with pytest.raises(UserError, match="initial_sigma is for encodings of real numbers"):
+        neurogames.evolve(task="xor", encoding="gp", optimizer={"name": "random_search", "initial_sigma": 3}, out="run")
+    assert not Path("run").exists()
