@@ -23,6 +23,9 @@ if TYPE_CHECKING:
     from neurogames.sims.geometry import Geometry
     from neurogames.tasks import Preset, Task
 
+_FITNESS_KEYS = {"task.minimize": "fitness_criterion = min", "task.solved_at": "fitness_threshold"}
+"""The task's settings that a NEAT file can give, as the file writes them."""
+
 
 @dataclass(frozen=True)
 class RunSettings:
@@ -124,7 +127,7 @@ def resolve(given: Layer) -> Config:
     file_shape = None, None
     if part_of("optimizer", layer | given | {"optimizer": optimizer}).settings.__dict__.get("config"):
         from_file, file_shape = OPTIMIZERS.load(optimizer).from_file(given["optimizer.config"])
-        layer, given = layer | from_file, given | {"optimizer.config": None}
+        layer, given = layer | _fitted_to_task(from_file, given), given | {"optimizer.config": None}
     layer = overlay(layer, given | {"encoding": encoding, "optimizer": optimizer})
 
     run = replace(make_settings(RunSettings, _top_level(layer)), preset=preset_name)
@@ -132,6 +135,23 @@ def resolve(given: Layer) -> Config:
         raise UserError("a run needs a budget: generations=, steps= or minutes=.")
     task, network, search = (self_contained(part_of(part, layer)) for part in PARTS)
     return Config(run, task, network, search, file_shape, fitness.checked(layer.get(fitness.KEY)))
+
+
+def _fitted_to_task(from_file: Layer, given: Layer) -> Layer:
+    """Drops what a NEAT file says about fitness where the task has a fitness of its own, which the file cannot mean."""
+    if not from_file.keys() & _FITNESS_KEYS.keys():
+        return from_file
+
+    from neurogames.tasks.general import OutsideSoloTask
+
+    name, task = part_of("task", given)
+    if isinstance(task, OutsideSoloTask):
+        is_cleared = "task.solved_at" in given and task.solved_at is None
+        return from_file | ({"until_solved": False} if is_cleared else {})
+    unused = " or ".join(written for key, written in _FITNESS_KEYS.items() if key in from_file)
+    warnings.warn(f"{name} has a fitness of its own, so the file's {unused} is not used.", Notice, stacklevel=2)
+    dropped = {*_FITNESS_KEYS, "until_solved"} if "task.solved_at" in from_file else set(_FITNESS_KEYS)
+    return {key: value for key, value in from_file.items() if key not in dropped}
 
 
 def self_contained(part: Part) -> Part:

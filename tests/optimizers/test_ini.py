@@ -8,6 +8,8 @@ from neurogames.api.layers import with_file
 from neurogames.errors import Notice, UserError
 from tests.helpers import SMALL
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*has a fitness of its own")
+
 OLD = (Path(__file__).parent / "neat-0.92.ini").read_text()
 
 
@@ -37,7 +39,7 @@ def test_an_old_file_sets_what_it_says_and_means():
         OLD.replace(" = ", ":"),
         OLD.replace("sigmoid relu", "sigmoid   relu"),
         OLD.replace("feed_forward = True", "feed_forward = 1"),
-        OLD.replace("[NEAT]", "[NEAT]\nno_fitness_termination = True # x"),
+        OLD.replace("[NEAT]", "[NEAT]\nno_fitness_termination = False # x"),
     ],
 )
 def test_files_read_the_same_however_they_were_saved(saved):
@@ -92,3 +94,103 @@ def test_a_file_on_the_command_line_wins_over_a_runs_config(finished_run):
     Path("neat.ini").write_text(OLD)
     config = resolve(with_file({"config": finished_run.folder.config, "optimizer.config": "neat.ini"}))
     assert (config.run.population, config.optimizer.settings.conn_add_prob) == (30, 0.45)
+
+
+def added(section, lines, text=OLD):
+    return text.replace(f"[{section}]", f"[{section}]\n{lines}")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        OLD + "\n[Game]\nmax_steps = 5\nseed = 9\nelitism = 7\nwaves =\n  1 2\n  [3, 4]\n",
+        "[Window]\nseed = 9\n" + OLD,
+        OLD + "\n[IZGenome]\na_init_mean = 0.02\n",
+        OLD.replace("DefaultGenome", "LanderGenome"),
+        OLD.replace("DefaultGenome", "Bird").replace("DefaultStagnation", "Patience"),
+        added("DefaultGenome", "compatibility_threshold = 2.5"),
+        added("DefaultGenome", "compatibility_threshold = 9\npop_size = 7"),
+        OLD.replace("sigmoid relu", "sigmoid\n    relu"),
+    ],
+    ids=range(8),
+)
+def test_own_sections_and_stray_keys_change_nothing(text):
+    assert read(text) == read(OLD)
+
+
+def test_a_spiking_file_is_refused_as_one():
+    with pytest.raises(UserError, match="spiking networks"):
+        read(OLD.replace("DefaultGenome", "IZGenome"))
+
+
+@pytest.mark.parametrize("optimizer", ["neat", "neat_stock"])
+def test_the_defaults_of_release_2_1_change_nothing(optimizer):
+    text = added("DefaultGenome", "compatibility_excess_coefficient = auto\ncompatibility_enable_penalty = 1")
+    text = added("DefaultGenome", "compatibility_include_node_genes = True", text)
+    text = added("DefaultSpeciesSet", "target_num_species = none", text)
+    text = added("DefaultReproduction", "fitness_sharing = normalized\nspawn_method = smoothed", text)
+    text = added("DefaultReproduction", "interspecies_crossover_prob = 0", text)
+    assert read(text, optimizer=optimizer) == read(OLD, optimizer=optimizer)
+
+
+@pytest.mark.parametrize(
+    ("key", "name", "value"),
+    [
+        ("compatibility_excess_coefficient", None, 1.5),
+        ("compatibility_include_node_genes", None, False),
+        ("compatibility_enable_penalty", None, 0.25),
+        ("fitness_sharing", None, "canonical"),
+        ("spawn_method", None, "proportional"),
+        ("interspecies_crossover_prob", "interspecies_prob", 0.1),
+    ],
+)
+def test_other_values_of_release_2_1_are_taken_by_our_classes_and_refused_by_the_stock_ones(key, name, value):
+    text = added("DefaultGenome" if key.startswith("compat") else "DefaultReproduction", f"{key} = {value}")
+    assert getattr(read(text).optimizer.settings, name or key) == value
+    with pytest.raises(UserError, match=f"{key} = .* is new in neat-python 2.1"):
+        read(text, optimizer="neat_stock")
+
+
+@pytest.mark.parametrize("optimizer", ["neat", "neat_stock"])
+def test_the_threshold_steps_towards_the_target_and_stops_at_its_bound(optimizer):
+    text = added("DefaultSpeciesSet", "target_num_species = 25\nthreshold_adjust_rate = 0.2\nthreshold_min = 1.8")
+    Path("neat.ini").write_text(text)
+    settings = {"generations": 4, "until_solved": False, "plots": False}
+    run = neurogames.evolve(
+        task="xor", encoding="neat", optimizer={"name": optimizer, "config": "neat.ini"}, **settings
+    )
+    assert [row["threshold"] for row in run.metrics] == pytest.approx([2.3, 2.1, 1.9, 1.8])
+
+
+def error(network):
+    return abs(network.activate([0, 1])[0] - 0.3)
+
+
+def evolved(text, **settings):
+    Path("neat.ini").write_text(text)
+    settings = {"task.inputs": 2, "task.outputs": 1, "optimizer.config": "neat.ini", "generations": 12, **settings}
+    return neurogames.evolve(task=error, plots=False, **settings)
+
+
+def test_the_criterion_min_minimises_and_the_threshold_ends_the_run():
+    text = OLD.replace("criterion = max", "criterion = min").replace("3.9", "0.05")
+    summary = evolved(text).summary
+    assert summary["solved"] and summary["generations"] < 12
+    assert 0 <= summary["score"] <= 0.05
+    summary = evolved(added("NEAT", "no_fitness_termination = True", text)).summary
+    assert summary["generations"] == 12
+    assert 0 <= summary["score"] <= 0.05
+
+
+def test_a_threshold_on_the_mean_does_not_end_a_run_at_its_best():
+    with pytest.warns(Notice, match="fitness_criterion = mean"):
+        run = evolved(OLD.replace("criterion = max", "criterion = mean").replace("3.9", "0"), generations=2)
+    assert run.summary["generations"] == 2
+
+
+def test_a_built_in_task_keeps_its_own_fitness_and_success_test():
+    with pytest.warns(Notice, match="fitness_criterion = min or fitness_threshold is not used"):
+        config = read(OLD.replace("criterion = max", "criterion = min"), task="pacman_ghosts")
+    assert not config.run.until_solved
+    assert read(OLD).run.until_solved
+    assert not read(added("NEAT", "no_fitness_termination = True")).run.until_solved

@@ -20,8 +20,17 @@ from neurogames.encodings.neat.creation import create
 from neurogames.encodings.neat.genomes import GraphGenomes
 from neurogames.encodings.neat.innovations import Innovations
 from neurogames.encodings.neat.mutation import mutate
+from neurogames.encodings.neat.stock_distance import StockCompatibility
 from neurogames.optimizers.neat import sharing
 from neurogames.optimizers.neat.driver import NeatOptimizer
+
+_DISTANCES: dict[str, Any] = {"paper": Compatibility, "neat_python": StockCompatibility}
+_GENOME_PARAMETERS = (
+    ConfigParameter("genome_mutate_prob", float, 1.0),
+    ConfigParameter("distance", str, "paper"),
+    ConfigParameter("compatibility_include_node_genes", bool, True),
+    ConfigParameter("compatibility_enable_penalty", float, 1.0),
+)
 
 
 def _generator() -> np.random.Generator:
@@ -44,14 +53,15 @@ class ArrayGenome:
         config = neat.DefaultGenome.parse_config({"single_structural_mutation": "False"} | values)
         excess = values.get("compatibility_excess_coefficient", config.compatibility_disjoint_coefficient)
         config.compatibility_excess_coefficient = float(excess)
-        config.genome_mutate_prob = float(values.get("genome_mutate_prob", 1))
+        for parameter in _GENOME_PARAMETERS:
+            setattr(config, parameter.name, parameter.interpret(values))
         config.innovations = Innovations(config.num_outputs)
         return config
 
     @classmethod
     def write_config(cls, file: Any, config: Any) -> None:
         config.save(file)
-        for name in ("compatibility_excess_coefficient", "genome_mutate_prob"):
+        for name in ("compatibility_excess_coefficient", *(parameter.name for parameter in _GENOME_PARAMETERS)):
             file.write(f"{name} = {getattr(config, name)}\n")
 
     @property
@@ -75,7 +85,7 @@ class ArrayGenome:
         self.place(mutate(self.tables, config, config.innovations, _generator()))
 
     def distance(self, other: "ArrayGenome", config: Any) -> float:
-        return float(Compatibility(self.tables, config).to(other.tables)[0])
+        return float(_DISTANCES[config.distance](self.tables, config).to(other.tables)[0])
 
     def size(self) -> tuple[int, int]:
         """Nodes and enabled links, for neat-python's reporters."""
@@ -105,7 +115,7 @@ class ArraySpeciesSet(neat.DefaultSpeciesSet):
 
     def speciate(self, config: Any, population: dict[int, ArrayGenome], generation: int) -> None:
         members = list(population.values())
-        compatibility = Compatibility(gather(members), config.genome_config)
+        compatibility = _DISTANCES[config.genome_config.distance](gather(members), config.genome_config)
         distance = np.full(len(members), np.inf)
         home = np.zeros(len(members), int)
 
@@ -144,6 +154,8 @@ class ArrayReproduction(DefaultClassConfig):
             ConfigParameter("crossover_prob", float, 0.75),
             ConfigParameter("interspecies_prob", float, 0.001),
             ConfigParameter("elitism_species_size", int, 6),
+            ConfigParameter("fitness_sharing", str, "normalized"),
+            ConfigParameter("spawn_method", str, "proportional"),
         ]
         return DefaultClassConfig(values, parameters, cls.__name__)
 
@@ -187,14 +199,22 @@ class ArrayReproduction(DefaultClassConfig):
         kept = parents.take(np.arange(len(breeders), len(parents)))
         return self._named(kept.join(children), [member.key for member in elites])
 
+    def _quotas(self, ranked: list[list[ArrayGenome]], pop_size: int) -> np.ndarray:
+        """Returns the size of each species in the next generation."""
+        settings, worst = self.reproduction_config, min(group[-1].fitness for group in ranked)
+        floor = min(worst, 0) if settings.fitness_sharing == "canonical" else worst
+        shares = np.array([np.mean([member.fitness for member in group]) - floor for group in ranked])
+        quotas = sharing.apportion(np.maximum(shares, 0), pop_size, settings.min_species_size)
+        if settings.spawn_method == "smoothed":
+            return sharing.apportion(quotas + [len(group) for group in ranked], pop_size, settings.min_species_size)
+        return quotas
+
     def _select(
         self, ranked: list[list[ArrayGenome]], pop_size: int, rng: np.random.Generator
     ) -> tuple[list[ArrayGenome], list[ArrayGenome], np.ndarray, np.ndarray]:
         """The elites, the breeders, and each child's two parents as indices of breeders (equal for a clone)."""
         settings = self.reproduction_config
-        worst, best = min(group[-1].fitness for group in ranked), max(group[0].fitness for group in ranked)
-        shares = np.array([np.mean([member.fitness for member in group]) - worst for group in ranked])
-        quotas = sharing.apportion(np.maximum(shares, 0), pop_size, settings.min_species_size)
+        best, quotas = max(group[0].fitness for group in ranked), self._quotas(ranked, pop_size)
         elites: list[ArrayGenome] = []
         breeders: list[ArrayGenome] = []
         pairs = []

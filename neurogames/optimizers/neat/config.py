@@ -7,13 +7,19 @@ import neat
 
 from neurogames.encodings.neat import GraphSpace
 from neurogames.errors import UserError
-from neurogames.optimizers.neat.settings import NeatSettings, StockNeat
+from neurogames.optimizers.neat.settings import FastNeat, NeatSettings, StockNeat
 
 MOST_FULL_LINKS = 256
 """With more possible links than this, an `auto` start is sparse and has this many, or 8 an output."""
 
 SECTION_KEYS = {
-    "species_set": ("compatibility_threshold", "target_species"),
+    "species_set": (
+        "compatibility_threshold",
+        "target_species",
+        "threshold_adjust_rate",
+        "threshold_min",
+        "threshold_max",
+    ),
     "stagnation": ("species_fitness_func", "max_stagnation", "species_elitism"),
     "reproduction": (
         "elitism",
@@ -22,6 +28,8 @@ SECTION_KEYS = {
         "crossover_prob",
         "interspecies_prob",
         "elitism_species_size",
+        "fitness_sharing",
+        "spawn_method",
     ),
 }
 
@@ -30,6 +38,12 @@ def check(settings: StockNeat, population: int) -> None:
     room = max(settings.elitism + 1, settings.min_species_size, 2)
     if population < room:
         raise UserError(f"population must be at least {room}, to leave NEAT room for offspring.")
+    if settings.threshold_min > settings.threshold_max:
+        raise UserError("optimizer.threshold_min is above optimizer.threshold_max.")
+    if isinstance(settings, FastNeat) and settings.distance == "paper":
+        for name in ("compatibility_include_node_genes", "compatibility_enable_penalty"):
+            if getattr(settings, name) != getattr(FastNeat, name):
+                raise UserError(f"optimizer.{name} is for optimizer.distance=neat_python.")
     check_ranges(settings)
 
 

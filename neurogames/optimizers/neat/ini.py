@@ -1,28 +1,43 @@
-"""Reads a neat-python INI file, from release 0.92 on, into our settings."""
+"""Reads a neat-python INI file, of a release from 0.92 to 2.1, into our settings."""
 
 import configparser
+import math
 import warnings
 from dataclasses import fields
 from typing import Any
 
 from neurogames.encodings.neat import Neat
-from neurogames.errors import Notice, UserError, quote, unknown
-from neurogames.optimizers.neat.settings import StockNeat
-from neurogames.settings import make_settings
-from neurogames.textfiles import read_text
+from neurogames.errors import Notice, UserError, quote
+from neurogames.optimizers.neat.ini_sections import read_entries
+from neurogames.optimizers.neat.settings import FastNeat, StockNeat
+from neurogames.settings import NONE_WORDS, make_settings
 
 _OPTIMIZER_KEYS = {field.name for field in fields(StockNeat)} - {
     "config",
     "random_activation",
     "random_aggregation",
 }
+_ARRAY_KEYS = {
+    "compatibility_excess_coefficient": ("compatibility_excess_coefficient", "auto"),
+    "compatibility_include_node_genes": ("compatibility_include_node_genes", "true"),
+    "compatibility_enable_penalty": ("compatibility_enable_penalty", "1.0"),
+    "fitness_sharing": ("fitness_sharing", "normalized"),
+    "spawn_method": ("spawn_method", "smoothed"),
+    "interspecies_crossover_prob": ("interspecies_prob", "0.0"),
+}
+"""Keys of release 2.1 that the installed classes lack: our setting for each, and what every release does without it."""
+_STEERING_DEFAULTS = {"threshold_adjust_rate": "0.1", "threshold_min": "0.1", "threshold_max": "100.0"}
 _TRANSLATED_KEYS = {
+    *_ARRAY_KEYS,
+    *("fitness_criterion", "fitness_threshold", "no_fitness_termination", "target_num_species"),
     *("pop_size", "seed", "feed_forward", "num_inputs", "num_outputs"),
     *("activation_default", "activation_options", "aggregation_default", "aggregation_options"),
 }
-_STOPPING_KEYS = {"fitness_criterion", "fitness_threshold", "no_fitness_termination", "reset_on_extinction"}
-"""The budget and the task's success test end a run, and species cannot all die out."""
-_UNUSED_KEYS = {name.replace("bias", "time_constant") for name in _OPTIMIZER_KEYS if name.startswith("bias_")}
+_UNUSED_KEYS = {
+    "reset_on_extinction",
+    *(name.replace("bias", "time_constant") for name in _OPTIMIZER_KEYS if name.startswith("bias_")),
+}
+"""Species cannot all die out, and networks have no continuous time."""
 _LIBRARY_DEFAULTS = {
     "target_species": "0",
     "species_fitness_func": "mean",
@@ -34,34 +49,14 @@ _LIBRARY_DEFAULTS = {
 _OLD_CONNECTIONS = {"full": "full_nodirect", "partial": "partial_nodirect", "fs_neat": "fs_neat_nohidden"}
 
 
-def read_ini(path: str) -> tuple[dict[str, Any], tuple[int | None, int | None]]:
+def read_ini(path: str, schema: type[StockNeat]) -> tuple[dict[str, Any], tuple[int | None, int | None]]:
     """Settings by dotted name, and the file's numbers of inputs and outputs."""
-    values = _entries(path)
+    values = read_entries(path, _OPTIMIZER_KEYS | _TRANSLATED_KEYS | _UNUSED_KEYS)
     try:
         shape = _count(values, "num_inputs"), _count(values, "num_outputs")
-        return _translate(_LIBRARY_DEFAULTS | values), shape
+        return _translate(_LIBRARY_DEFAULTS | values, schema) | _goal(values), shape
     except UserError as error:
         raise UserError(f"in {path}: {error}") from None
-
-
-def _entries(path: str) -> dict[str, str]:
-    """Every key of every section. Section names vary with the classes in use, and no key is in two."""
-    parser = configparser.ConfigParser(interpolation=None, default_section="\0")
-    lines = [line.partition("#")[0].partition(";")[0].strip() for line in read_text(path, "NEAT config").split("\n")]
-    try:
-        parser.read_string("\n".join(lines), source=path)
-    except configparser.Error as error:
-        raise UserError(f"{path} is not a valid INI file: {' '.join(str(error).split())[:300]}") from None
-    values: dict[str, str] = {}
-    for key, value in (entry for name in parser.sections() for entry in parser.items(name)):
-        if key not in (known := _OPTIMIZER_KEYS | _TRANSLATED_KEYS | _STOPPING_KEYS | _UNUSED_KEYS):
-            raise UserError(f"in {path}: {unknown('key', key, known)}")
-        if key in values:
-            raise UserError(f"{path} sets {key} twice.")
-        values[key] = value.strip("\"'").strip().lower()
-    if not values:
-        raise UserError(f"{path} has no settings.")
-    return values
 
 
 def _count(values: dict[str, str], key: str) -> int | None:
@@ -76,9 +71,14 @@ def _truth(values: dict[str, str], key: str) -> bool:
     return configparser.ConfigParser.BOOLEAN_STATES[values[key]]
 
 
-def _translate(values: dict[str, str]) -> dict[str, Any]:
+def _translate(values: dict[str, str], schema: type[StockNeat]) -> dict[str, Any]:
     optimizer: dict[str, Any] = {key: value for key, value in values.items() if key in _OPTIMIZER_KEYS}
-    optimizer |= _connection(values["initial_connection"])
+    optimizer |= _connection(values["initial_connection"]) | _array_settings(values, schema)
+    if values.get("target_num_species", "none") not in NONE_WORDS:
+        optimizer = _STEERING_DEFAULTS | optimizer | {"target_species": _count(values, "target_num_species")}
+    if values.get("fitness_criterion") == "min":  # The optimizer sees such a fitness negated.
+        function = values["species_fitness_func"]
+        optimizer["species_fitness_func"] = {"min": "max", "max": "min"}.get(function, function)
     if values.get("structural_mutation_surer", "default") == "default":
         optimizer["structural_mutation_surer"] = values.get("single_structural_mutation", "false")
     if "enabled_default" in values:
@@ -100,7 +100,7 @@ def _translate(values: dict[str, str]) -> dict[str, Any]:
         if options:
             encoding[f"{function}s"] = list(dict.fromkeys(options))
             optimizer[f"random_{function}"] = is_random
-    make_settings(StockNeat, optimizer)
+    make_settings(schema, optimizer)
     make_settings(Neat, encoding)
 
     settings = {f"optimizer.{key}": value for key, value in optimizer.items()}
@@ -110,6 +110,47 @@ def _translate(values: dict[str, str]) -> dict[str, Any]:
     if values.get("seed", "none") not in ("none", ""):
         settings["seed"] = values["seed"]
     return settings
+
+
+def _array_settings(values: dict[str, str], schema: type[StockNeat]) -> dict[str, Any]:
+    """Returns what makes our own classes speciate and breed as the file asks. The stock classes have no choice."""
+
+    def settings_of(given: dict[str, str]) -> dict[str, Any]:
+        texts = {name: given.get(key, default) for key, (name, default) in _ARRAY_KEYS.items()}
+        is_auto = texts["compatibility_excess_coefficient"] == "auto"
+        return texts | ({"compatibility_excess_coefficient": "none"} if is_auto else {})
+
+    if issubclass(schema, FastNeat):
+        return settings_of(values) | {"distance": "neat_python"}
+    asked, usual = (make_settings(FastNeat, settings_of(given)) for given in (values, {}))
+    for key, (name, default) in _ARRAY_KEYS.items():
+        if getattr(asked, name) != getattr(usual, name):
+            raise UserError(
+                f"{key} = {values[key][:40]} is new in neat-python 2.1, but optimizer=neat_stock runs the classes of "
+                f"2.0, in which it is always {default}. Use optimizer=neat."
+            )
+    return {}
+
+
+def _goal(values: dict[str, str]) -> dict[str, Any]:
+    """Returns the settings for which way fitness counts, and for the fitness at which the run ends."""
+    criterion = values.get("fitness_criterion", "max")
+    if criterion not in ("max", "min", "mean"):
+        raise UserError(f"fitness_criterion must be max, min or mean, not {quote(criterion)}.")
+    settings: dict[str, Any] = {"task.minimize": True} if criterion == "min" else {}
+    if "no_fitness_termination" in values and _truth(values, "no_fitness_termination"):
+        return settings | {"until_solved": False}
+    try:
+        threshold = float(values.get("fitness_threshold", "inf"))
+    except ValueError:
+        raise UserError(f"fitness_threshold must be a number, not {quote(values['fitness_threshold'])}.") from None
+    if not math.isfinite(threshold):
+        return settings
+    if criterion == "mean":
+        message = "fitness_threshold is not used with fitness_criterion = mean: only a champion's score can end a run."
+        warnings.warn(message, Notice, stacklevel=2)
+        return settings
+    return settings | {"task.solved_at": threshold, "until_solved": True}
 
 
 def _connection(text: str) -> dict[str, str]:

@@ -112,14 +112,19 @@ class StockNeat(NeatSettings):
     species_elitism: int = setting(2, "this many of the best species never end", low=1)
     elitism: int = setting(1, "members of each species that are copied unchanged", low=0)
     min_species_size: int = setting(1, "fewest offspring of a species", low=1)
+    threshold_adjust_rate: float | None = setting(
+        None, "the threshold's step towards target_species; up to a fifth of itself if unset", low=0, high=_BIG
+    )
+    threshold_min: float = _size(1e-3, "the lowest that the threshold moves to")
+    threshold_max: float = _size(_BIG, "the highest that the threshold moves to")
     structural_mutation_surer: bool = setting(False, "stock classes only: retry a failed structural mutation")
 
-    @staticmethod
-    def from_file(path: str) -> tuple[dict[str, Any], tuple[int | None, int | None]]:
+    @classmethod
+    def from_file(cls, path: str) -> tuple[dict[str, Any], tuple[int | None, int | None]]:
         """The settings that `optimizer.config` stands for, and the inputs and outputs that it expects."""
         from neurogames.optimizers.neat.ini import read_ini
 
-        return read_ini(path)
+        return read_ini(path, cls)
 
     def build(self, space: GraphSpace, population: int) -> Optimizer:
         from neurogames.optimizers.neat.stock import StockOptimizer
@@ -132,6 +137,17 @@ class FastNeat(ArraySettings, StockNeat):
     """NEAT as in the 2002 paper, on arrays that hold the whole population."""
 
     elitism_species_size: int = setting(6, "smaller species get no elites, unless they hold the best", low=1)
+    distance: str = setting("paper", "whose compatibility distance", choices=("paper", "neat_python"))
+    compatibility_include_node_genes: bool = setting(True, "neat_python's distance counts nodes as well as links")
+    compatibility_enable_penalty: float = _size(1.0, "what it adds for a link that only one genome has enabled")
+    fitness_sharing: str = setting(
+        "normalized",
+        "a species' share is its mean fitness above the population's worst; canonical counts from zero",
+        choices=("normalized", "canonical"),
+    )
+    spawn_method: str = setting(
+        "proportional", "smoothed moves a species' size halfway to its share", choices=("proportional", "smoothed")
+    )
 
     def build(self, space: GraphSpace, population: int) -> Optimizer:
         from neurogames.optimizers.neat.arrays import ArrayOptimizer

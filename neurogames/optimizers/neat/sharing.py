@@ -5,15 +5,21 @@ from typing import Any
 import numpy as np
 from neat.config import ConfigParameter, DefaultClassConfig
 
+from neurogames.optimizers.neat.settings import StockNeat
+
 MOST_SPECIES = 200
 _THRESHOLD_STEP = 1.2
-_THRESHOLD_RANGE = (1e-3, 1e6)
+_STEP_BY_FACTOR = -1.0
+"""Stands for an unset `threshold_adjust_rate`, since neat-python's parameters cannot default to None."""
 
 
 def parse_species_config(values: dict[str, str], section: str) -> Any:
     parameters = [
         ConfigParameter("compatibility_threshold", float),
         ConfigParameter("target_species", int, 0),
+        ConfigParameter("threshold_adjust_rate", float, _STEP_BY_FACTOR),
+        ConfigParameter("threshold_min", float, StockNeat.threshold_min),
+        ConfigParameter("threshold_max", float, StockNeat.threshold_max),
     ]
     return DefaultClassConfig(values, parameters, section)
 
@@ -25,12 +31,16 @@ def most_species(config: Any, population: int) -> int:
     return max(1, min(room, 3 * config.species_set_config.target_species or MOST_SPECIES))
 
 
-def steer_threshold(species_config: Any, species: int) -> None:
-    """Moves the threshold towards the target count, the faster the further off the count is."""
-    if species_config.target_species:
-        error = np.clip(np.log2(species / species_config.target_species), -1, 1)
-        threshold = species_config.compatibility_threshold * _THRESHOLD_STEP**error
-        species_config.compatibility_threshold = float(np.clip(threshold, *_THRESHOLD_RANGE))
+def steer_threshold(config: Any, species: int) -> None:
+    """Moves the threshold towards the target count: by a fixed step, or the faster the further off the count is."""
+    if not config.target_species:
+        return
+    error = np.clip(np.log2(species / config.target_species), -1, 1)
+    if config.threshold_adjust_rate == _STEP_BY_FACTOR:
+        threshold = config.compatibility_threshold * _THRESHOLD_STEP**error
+    else:
+        threshold = config.compatibility_threshold + config.threshold_adjust_rate * np.sign(error)
+    config.compatibility_threshold = float(np.clip(threshold, config.threshold_min, config.threshold_max))
 
 
 def apportion(shares: np.ndarray, total: int, minimum: int) -> np.ndarray:
