@@ -1,9 +1,11 @@
 """The machine, and the process-wide JAX settings that make runs faster. A library user opts in to those."""
 
 import os
+import re
 import sys
 from pathlib import Path
 
+from neurogames import compilation_cache
 from neurogames.errors import UserError, quote
 
 DEVICES_VARIABLE = "JAX_NUM_CPU_DEVICES"
@@ -22,7 +24,7 @@ def configure(cache: bool = True, devices: int | None = None) -> None:
     Call it before JAX first computes anything. Settings that are already there are kept. With `devices`, the CPU
     counts as that many, and games are shared among them.
     """
-    os.environ["XLA_FLAGS"] = with_fast_loops(os.environ.get("XLA_FLAGS", ""))
+    os.environ["XLA_FLAGS"] = with_fast_loops(_xla_flags())
     if cache:
         _keep_compiled_programs()
     if devices is not None:
@@ -42,9 +44,20 @@ def _split_cpu(devices: int) -> None:
 
 def usual_devices() -> int | None:
     """One a core; None if the environment has settled it, or a program that already uses JAX."""
-    if DEVICES_VARIABLE in os.environ or _DEVICES_FLAG in os.environ.get("XLA_FLAGS", "") or "jax" in sys.modules:
+    if DEVICES_VARIABLE in os.environ or _DEVICES_FLAG in _xla_flags() or "jax" in sys.modules:
         return None
     return min(len(usable_cores()), MAX_DEVICES)
+
+
+def _xla_flags() -> str:
+    """The user's flags for XLA, which takes a value that begins with no dash for the name of a file of flags."""
+    value = os.environ.get("XLA_FLAGS", "").lstrip()
+    if not value or value.startswith("-"):
+        return value
+    try:
+        return Path(value).read_text("utf-8-sig").strip()
+    except (OSError, UnicodeError) as error:
+        raise UserError(f"XLA_FLAGS must be flags that begin with --, or name a file of them: {error}") from None
 
 
 def with_fast_loops(flags: str) -> str:
@@ -53,7 +66,7 @@ def with_fast_loops(flags: str) -> str:
     if not options:
         return flags
     if _EXTRA_OPTIONS in flags:
-        return flags.replace(_EXTRA_OPTIONS, f"{_EXTRA_OPTIONS}{options},")
+        return re.sub(f"{_EXTRA_OPTIONS}[\"']?", rf"\g<0>{options},", flags)
     return f"{flags} {_EXTRA_OPTIONS}{options}".strip()
 
 
@@ -75,10 +88,19 @@ def _keep_compiled_programs() -> None:
         return  # With no home to write to, runs only start more slowly.
     _default("jax_compilation_cache_dir", str(folder))
     _default("jax_persistent_cache_min_compile_time_secs", 0)
+    compilation_cache.install(folder)
+
+
+def allowed_cores() -> list[int]:
+    """The cores on which the system may run this process."""
+    return sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else list(range(os.cpu_count() or 1))
 
 
 def usable_cores() -> list[int]:
-    return sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else list(range(os.cpu_count() or 1))
+    """As many of the allowed cores as this process can keep busy, which a container's CPU quota may limit."""
+    import loky
+
+    return allowed_cores()[: loky.cpu_count()]
 
 
 def device_name() -> str:
