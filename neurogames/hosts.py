@@ -1,39 +1,61 @@
-"""Several hosts in one run, through `jax.distributed`.
+"""Several hosts in one run.
 
 Every host evolves the same population and plays a share of its games. On one host, nothing here does anything.
 """
 
+import json
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass, field
+from operator import itemgetter
 from typing import Any, TypeVar
 
 import jax
 import numpy as np
 
 from neurogames.errors import UserError
+from neurogames.host_links import Introduction, Link, SharedError, await_hosts, call_first_host
 
 T = TypeVar("T")
-_HEARTBEAT_SECONDS = 60
+
+
+@dataclass
+class _Group:
+    """The hosts, as one of them sees them. Host 0 has a link to each of the others, and they have one to it."""
+
+    host: int
+    links: dict[int, Link] = field(default_factory=dict)
+    devices: list[int] = field(default_factory=list)  # how many each host has
+
+
+_group = _Group(0)
 _joined = False
-"""A program that only uses `jax.distributed` for its own ends may well run something else on each host."""
 
 
-def connect(coordinator: str, hosts: int, host: int) -> None:
-    """Waits for the other hosts. The first listens at `coordinator`, and on no other address."""
-    jax.config.update("jax_enable_preemption_service", False)  # It would take SIGTERM for itself.
+@contextmanager
+def connected(coordinator: str, own: Introduction, go_on: Callable[[], None]) -> Iterator[None]:
+    """Waits for the other hosts, and tells them why if this one fails. `go_on` is called while it waits."""
+    global _group
+    _group, failure = _Group(own.host), None
     try:
-        jax.distributed.initialize(
-            coordinator,
-            hosts,
-            host,
-            cluster_detection_method="deactivate",
-            coordinator_bind_address=coordinator,
-            heartbeat_timeout_seconds=_HEARTBEAT_SECONDS,
-        )
-    except RuntimeError as error:
-        raise UserError(f"cannot join the hosts at {coordinator}: {error}") from error
-    jax.devices()  # The hosts tell each other of their devices, so none may put this off.
+        if own.host == 0:
+            await_hosts(coordinator, own, _group.links, go_on)
+            for link in _group.links.values():
+                link.send(b"")
+        else:
+            _group.links[0] = call_first_host(coordinator, own, go_on)
+            _group.links[0].receive(go_on)  # Host 0 answers when all have joined.
+        counts = _combined(str(jax.local_device_count()).encode(), b",".join)
+        _group.devices = json.loads(b"[" + counts + b"]")
+        yield
+    except UserError as error:
+        failure = str(error) if isinstance(error, SharedError) else f"on host {own.host}, {error}"
+        raise
+    finally:
+        for link in _group.links.values():
+            link.close(failure)
+        _group = _Group(0)
 
 
 @contextmanager
@@ -48,35 +70,35 @@ def sharing(shared: bool = True) -> Iterator[None]:
 
 
 def count() -> int:
-    return jax.process_count() if _joined else 1
+    return len(_group.devices) if _joined else 1
 
 
 def device_count() -> int:
-    return jax.device_count() if _joined else jax.local_device_count()
+    return sum(_group.devices) if _joined else jax.local_device_count()
 
 
 def share(work: list[T]) -> list[T]:
     """What falls to this host, when the work is dealt out to all the devices in turn."""
     if not _joined:
         return list(work)
-    owners = [device.process_index for device in jax.devices()]
-    return [item for index, item in enumerate(work) if owners[index % len(owners)] == jax.process_index()]
+    owners = [host for host, devices in enumerate(_group.devices) for _ in range(devices)]
+    return [item for index, item in enumerate(work) if owners[index % len(owners)] == _group.host]
+
+
+def _combined(content: bytes, combine: Callable[[list[bytes]], bytes]) -> bytes:
+    """What `combine` makes of every host's content, in their order. All hosts must call this at the same point."""
+    if _group.host != 0:
+        _group.links[0].send(content)
+        return _group.links[0].receive()
+    result = combine([content, *(_group.links[host].receive() for host in sorted(_group.links))])
+    for link in _group.links.values():
+        link.send(result)
+    return result
 
 
 def announced(content: bytes) -> bytes:
     """The first host's content. All hosts must call this at the same point."""
-    length = int.from_bytes(_gathered(len(content).to_bytes(8))[0].tobytes())
-    return _gathered(content.ljust(length)[:length])[0].tobytes() if length else b""
-
-
-def _gathered(content: bytes) -> np.ndarray:
-    """[host, byte], from contents of one length."""
-    from jax.experimental.multihost_utils import process_allgather
-
-    try:
-        return process_allgather(np.frombuffer(content, np.uint8))
-    except (jax.errors.JaxRuntimeError, ValueError) as error:
-        raise UserError("another host has gone. Start them all again with resume= to go on.") from error
+    return _combined(content, itemgetter(0))
 
 
 def merged(tree: T) -> T:
@@ -84,26 +106,36 @@ def merged(tree: T) -> T:
     if not _joined:
         return tree
     leaves, structure = jax.tree.flatten(tree)
-    content = np.bitwise_or.reduce(_gathered(b"".join(leaf.tobytes() for leaf in leaves)))
+    content = np.frombuffer(_combined(b"".join(leaf.tobytes() for leaf in leaves), _overlaid), np.uint8)
     parts = np.split(content, np.cumsum([leaf.nbytes for leaf in leaves])[:-1])
     wholes = [part.copy().view(leaf.dtype).reshape(leaf.shape) for part, leaf in zip(parts, leaves, strict=True)]
     return jax.tree.unflatten(structure, wholes)
 
 
+def _overlaid(contents: list[bytes]) -> bytes:
+    if len(set(map(len, contents))) > 1:
+        raise SharedError("the hosts play different games. They need the same versions and the same files.")
+    return np.bitwise_or.reduce([np.frombuffer(content, np.uint8) for content in contents]).tobytes()
+
+
 def first(number: float) -> float:
     """The first host's number."""
-    return float(_gathered(np.float64(number).tobytes())[0].view(np.float64)[0]) if _joined else number
+    return float(announced(repr(float(number)).encode())) if _joined else number
 
 
 def all_say(yes: bool) -> bool:
-    return bool(_gathered(bytes([bool(yes)])).all()) if _joined else yes
+    return _combined(b"1" if yes else b"0", min) == b"1" if _joined else yes
 
 
 def check_alike(tree: Any) -> None:
-    if not _joined:
-        return
-    digest = zlib.crc32(b"".join(np.asarray(leaf).tobytes() for leaf in jax.tree.leaves(tree)))
-    if np.ptp(_gathered(digest.to_bytes(4)), axis=0).any():
-        raise UserError(
+    if _joined:
+        digest = zlib.crc32(b"".join(np.asarray(leaf).tobytes() for leaf in jax.tree.leaves(tree)))
+        _combined(digest.to_bytes(4), _only_one)
+
+
+def _only_one(digests: list[bytes]) -> bytes:
+    if len(set(digests)) > 1:
+        raise SharedError(
             "the hosts have evolved different populations. They need the same versions and the same kind of processor."
         )
+    return digests[0]

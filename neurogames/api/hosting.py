@@ -3,17 +3,20 @@
 import json
 import re
 import tempfile
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
+import neurogames
 from neurogames import own_code
 from neurogames.api.evolving import evolve, prepare
 from neurogames.api.layers import BUDGET, CODE_KEYS, as_given, of_parts, with_file
-from neurogames.api.observer import Observer
+from neurogames.api.observer import Observer, goes_on
 from neurogames.api.runs import Run, load
 from neurogames.api.staging import staged
 from neurogames.errors import UserError, quote
+from neurogames.host_links import Introduction
 from neurogames.records import bundle
 from neurogames.records.folder import RunFolder
 from neurogames.settings import setting
@@ -41,19 +44,14 @@ HOST_KEYS = tuple(field.name for field in fields(HostSettings))
 def lead(place: HostSettings, observer: Observer, settings: dict[str, Any]) -> Run:
     from neurogames import hosts
 
-    hosts.connect(str(place.coordinator), place.hosts, place.host)
-    try:
+    with _connected(place, observer):
         given = with_file(as_given(settings))
         _check_shareable(load(given["resume"]).settings if "resume" in given else given)
         changes = given if "resume" in given else {"resume": prepare(**settings).path}
-        run = bundle.pack(load(changes["resume"]).folder)
-    except UserError as error:
-        hosts.announced(json.dumps({"error": str(error)}).encode())
-        raise
-    hosts.announced(json.dumps({key: changes[key] for key in BUDGET if key in changes}).encode())
-    hosts.announced(run)
-    with hosts.sharing():
-        return evolve(observer=observer, **changes)
+        hosts.announced(json.dumps({key: changes[key] for key in BUDGET if key in changes}).encode())
+        hosts.announced(bundle.pack(load(changes["resume"]).folder))
+        with hosts.sharing():
+            return evolve(observer=observer, **changes)
 
 
 def follow(place: HostSettings, observer: Observer, settings: dict[str, Any]) -> bool:
@@ -62,13 +60,22 @@ def follow(place: HostSettings, observer: Observer, settings: dict[str, Any]) ->
 
     for key in CODE_KEYS & settings.keys():
         own_code.admit(settings[key])
-    hosts.connect(str(place.coordinator), place.hosts, place.host)
-    budget = json.loads(hosts.announced(b""))
-    if "error" in budget:
-        raise UserError(f"on host 0, {budget['error']}")
-    with tempfile.TemporaryDirectory(prefix="neurogames-") as copy, hosts.sharing():
+    with _connected(place, observer), tempfile.TemporaryDirectory(prefix="neurogames-") as copy:
+        budget = json.loads(hosts.announced(b""))
         bundle.unpack(hosts.announced(b""), RunFolder(Path(copy)))
-        return evolve(observer=observer, resume=copy, plots=False, **budget).summary is not None
+        with hosts.sharing():
+            return evolve(observer=observer, resume=copy, plots=False, **budget).summary is not None
+
+
+def _connected(place: HostSettings, observer: Observer) -> AbstractContextManager[None]:
+    from neurogames import hosts
+
+    def go_on() -> None:
+        if not goes_on(observer, 0):
+            raise KeyboardInterrupt  # No run has begun, so there is none to save and return.
+
+    own = Introduction(place.host, place.hosts, neurogames.__version__)
+    return hosts.connected(str(place.coordinator), own, go_on)
 
 
 def _check_shareable(settings: dict[str, Any]) -> None:

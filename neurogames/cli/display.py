@@ -47,7 +47,8 @@ class Display(Observer):
         self.path = path
 
     def progress(self, spent: float) -> bool:
-        self.bar().update(max(spent - self.bar().n, 0))
+        if spent or self._bar is not None:
+            self.bar().update(max(spent - self.bar().n, 0))
         return not self._stop.signal
 
 
