@@ -4,7 +4,6 @@ A run is done in slices, so that a worker that dies takes only a few minutes' wo
 """
 
 import re
-import sys
 import tempfile
 import time
 import uuid
@@ -17,13 +16,14 @@ from typing import Any, NamedTuple
 
 import neurogames
 from neurogames import own_code
+from neurogames.api import worker
 from neurogames.api.comparison_plan import GoOn, PlannedRun
 from neurogames.api.evolving import prepare
 from neurogames.errors import Notice, UserError, needs_extra, quote
 from neurogames.records import bundle
 from neurogames.records.files import write_atomically
 from neurogames.records.folder import RunFolder, is_run
-from neurogames.training.processes import Job, last_line, run_jobs
+from neurogames.training.processes import last_line, run_jobs
 
 SLICE_SECONDS = 300
 _CONNECT_SECONDS, _STOP_SECONDS = 10, 60
@@ -135,12 +135,18 @@ def do_slice(order: Order) -> Delivery:
     stop, end = Event(order.stop), time.monotonic() + order.seconds
     if stop.is_set():
         return Delivery(order.run, b"", None)
+    task = get_worker().state.tasks[get_worker().get_current_task()]
+
+    def go_on(running: list[int], ended: list[int]) -> bool:
+        if task.state == "cancelled":  # Dask leaves the thread of such a task running.
+            raise UserError("the comparison has ended.")
+        return not running or (time.monotonic() < end and not stop.is_set())
+
     with tempfile.TemporaryDirectory(dir=get_worker().local_directory) as scratch:
         place, log = RunFolder(Path(scratch, "run")), Path(scratch, "log")
         bundle.unpack(order.run, place)
         code = [_placed(name, content, Path(scratch, str(index))) for index, (name, content) in enumerate(order.code)]
-        job = Job([sys.executable, "-m", "neurogames.api.worker", str(place.config), str(place.path), *code], log)
-        status = run_jobs([job], 1, lambda running, _: not running or (time.monotonic() < end and not stop.is_set()))[0]
+        status = run_jobs([worker.job(place.config, place.path, code, log)], 1, go_on)[0]
         return Delivery(bundle.pack(place), log.read_bytes(), last_line(log, status) if status else None)
 
 

@@ -1,13 +1,11 @@
 """Carries out a comparison's runs: in worker processes, on a cluster, or in this process."""
 
-import sys
 from pathlib import Path
 from typing import Any
 
-from neurogames.api import cluster
+from neurogames.api import cluster, worker
 from neurogames.api.comparison_plan import GoOn, PlannedRun
 from neurogames.api.observer import Observer, goes_on
-from neurogames.api.worker import start_or_resume
 from neurogames.backend import usable_cores
 from neurogames.errors import UserError
 from neurogames.records.files import write_atomically, writing
@@ -50,14 +48,16 @@ def carry_out(
 
 def _in_workers(folder: Path, todo: list[PlannedRun], go_on: GoOn, workers: int) -> dict[str, str] | None:
     def job(run: PlannedRun) -> Job:
-        arguments = [str(run.job_file(folder, "yaml")), str(run.place(folder).path), *(run.code() or ())]
-        return Job([sys.executable, "-m", "neurogames.api.worker", *arguments], run.job_file(folder, "log"))
+        settings, log = run.job_file(folder, "yaml"), run.job_file(folder, "log")
+        return worker.job(settings, run.place(folder).path, run.code() or [], log)
 
     stopped = False
 
     def ask(running: list[int], ended: list[int]) -> bool:
         nonlocal stopped
-        stopped = not go_on([todo[index].share(folder) for index in running], len(ended)) and len(ended) < len(todo)
+        if not stopped:
+            shares = [todo[index].share(folder) for index in running]
+            stopped = not go_on(shares, len(ended)) and len(ended) < len(todo)
         return not stopped
 
     jobs = list(map(job, todo))
@@ -74,7 +74,7 @@ def _in_this_process(folder: Path, todo: list[PlannedRun], go_on: GoOn) -> dict[
 
     for run in todo:
         try:
-            if start_or_resume(run.job_file(folder, "yaml"), run.place(folder).path, Relay()).summary is None:
+            if worker.start_or_resume(run.job_file(folder, "yaml"), run.place(folder).path, Relay()).summary is None:
                 return None
             causes[run.name] = ""
         except UserError as error:

@@ -1,8 +1,7 @@
-"""One run of a comparison, in its own process: `python -m neurogames.api.worker SETTINGS.yaml FOLDER [CODE]`."""
+"""One run of a comparison, in a process of its own."""
 
-import os
 import sys
-import threading
+from collections.abc import Callable
 from pathlib import Path
 
 from neurogames import backend, own_code
@@ -11,16 +10,20 @@ from neurogames.api.observer import Observer
 from neurogames.api.runs import Run
 from neurogames.errors import UserError
 from neurogames.records.folder import is_run
-from neurogames.training.processes import CORE_VARIABLE
+from neurogames.training.processes import Job, join_sweep
 
 
-class _UntilInputCloses(Observer):
-    def __init__(self) -> None:
-        self._listener = threading.Thread(target=os.read, args=(sys.stdin.fileno(), 1), daemon=True)
-        self._listener.start()
+class _WhilePermitted(Observer):
+    def __init__(self, is_permitted: Callable[[], bool]) -> None:
+        self._is_permitted = is_permitted
 
     def progress(self, spent: float) -> bool:
-        return self._listener.is_alive()
+        return self._is_permitted()
+
+
+def job(settings: Path, folder: Path, code: list[str], log: Path) -> Job:
+    """The job that starts or resumes a run. `code` names the user's code that it may run."""
+    return Job(__name__, [str(settings), str(folder), *code], log)
 
 
 def start_or_resume(settings: str | Path, folder: str | Path, observer: Observer) -> Run:
@@ -28,16 +31,11 @@ def start_or_resume(settings: str | Path, folder: str | Path, observer: Observer
 
 
 def main(settings: str, folder: str, *code: str) -> None:
-    if CORE_VARIABLE in os.environ and hasattr(os, "sched_setaffinity"):
-        os.sched_setaffinity(0, {int(os.environ[CORE_VARIABLE])})
-    backend.configure()
+    observer = _WhilePermitted(join_sweep())
     try:
+        backend.configure()
         for name in code:
             own_code.admit(name)
-        start_or_resume(settings, folder, _UntilInputCloses())
+        start_or_resume(settings, folder, observer)
     except UserError as error:
         sys.exit(str(error))
-
-
-if __name__ == "__main__":
-    main(*sys.argv[1:])

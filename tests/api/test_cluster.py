@@ -9,6 +9,7 @@ import time
 import zipfile
 from pathlib import Path
 
+import psutil
 import pytest
 
 import neurogames
@@ -67,6 +68,23 @@ def test_a_sweep_that_loses_a_worker_has_the_scores_of_a_local_one(workers, monk
     for run, name in zip(local, result["methods"][0]["runs"], strict=True):
         assert run.summary["generations"] > 3
         assert_same_run(run, neurogames.load(Path(result["folder"], name)))
+
+
+@pytest.mark.filterwarnings("ignore:the cluster has no worker yet")
+def test_a_run_that_hangs_on_a_worker_ends_with_its_sweep(workers, monkeypatch):
+    mark = Path("hanging").absolute()
+    hanging = f"def judge(network):\n    Path({str(mark)!r}).write_text(str(os.getpid()))\n    time.sleep(600)\n"
+    Path("judge.py").write_text(f"import os, time\nfrom pathlib import Path\n{hanging}")
+    monkeypatch.setattr(cluster, "_STOP_SECONDS", 0)
+
+    class UntilItHangs(neurogames.Observer):
+        def progress(self, spent):
+            return not (mark.exists() and mark.read_text())
+
+    task = {"name": "judge.py:judge", "inputs": 2, "outputs": 1}
+    sweep = {"steps": 100, "seeds": 1, "random_search": False, "scheduler": workers[0]}
+    assert neurogames.compare(task=task, **sweep, observer=UntilItHangs()) is None
+    assert not psutil.wait_procs([psutil.Process(int(mark.read_text()))], timeout=120)[1]
 
 
 @pytest.mark.parametrize("address", ["127.0.0.1:8786", "tcp://127.0.0.1", "tcp://127.0.0.1:99999"])
