@@ -18,7 +18,7 @@ def font(size: float) -> ImageFont.FreeTypeFont:
 
 
 def text_width(text: str, size: float) -> float:
-    return font(_MEASURING_SIZE).getlength(text) * size / _MEASURING_SIZE
+    return font(_MEASURING_SIZE).getlength(printable(text)) * size / _MEASURING_SIZE
 
 
 def text_box(label: Text) -> tuple[float, float, float, float]:
@@ -30,4 +30,6 @@ def text_box(label: Text) -> tuple[float, float, float, float]:
 
 def printable(text: str) -> str:
     """On one line, and without the control characters that XML forbids."""
+    if text.isprintable():
+        return text
     return "".join(character if character.isprintable() else " " for character in text)

@@ -106,7 +106,7 @@ def to_data(scenes: Sequence[Scene]) -> dict[str, Any]:
 def _rounded(value: Any) -> Any:
     if isinstance(value, tuple):
         return [_rounded(item) for item in value]
-    return value if isinstance(value, str) else round(float(value), 2)
+    return printable(value) if isinstance(value, str) else round(float(value), 2)
 
 
 def placed(scene: Scene, left: float, top: float, scale: float = 1.0) -> list[Shape]:

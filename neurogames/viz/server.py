@@ -4,21 +4,24 @@ import json
 import logging
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from http import HTTPStatus
 from typing import Any, Protocol
 
+from websockets import http11
 from websockets.exceptions import ConnectionClosed
 from websockets.http11 import Request, Response
 from websockets.sync.server import ServerConnection, serve
 
 from neurogames.errors import UserError
 from neurogames.viz import pages
-from neurogames.viz.fonts import FAMILY
+from neurogames.viz.fonts import FAMILY, printable
 
 LOOPBACK = "127.0.0.1"
 MAX_MESSAGE_BYTES = 4096
+_MAX_HEADER_BYTES = 2**20
+"""A browser sends, in one header, the cookies of every program that it has met on any port of this machine."""
 _TAKEN_OVER = 4000
 _MARKUP = """
 <section><div class="controls">
@@ -74,6 +77,7 @@ class PlayServer:
 
     @contextmanager
     def running(self, port: int) -> Iterator["PlayServer"]:
+        http11.MAX_LINE_LENGTH = max(http11.MAX_LINE_LENGTH, _MAX_HEADER_BYTES)  # No server has a limit of its own.
         try:
             server = serve(
                 self._attend,
@@ -101,9 +105,9 @@ class PlayServer:
         if self._error:
             raise self._error
 
-    def wait(self) -> None:
-        """Until the game fails. The time limit lets Ctrl-C through on every system."""
-        while not self._failed.wait(0.5):
+    def wait(self, is_over: Callable[[], bool]) -> None:
+        """Until `is_over` says so, or the game fails. The time limit lets Ctrl-C through on every system."""
+        while not is_over() and not self._failed.wait(0.1):
             pass
 
     def _answer(self, connection: ServerConnection, request: Request) -> Response | None:
@@ -141,7 +145,7 @@ class PlayServer:
 
     def _converse(self, connection: ServerConnection) -> None:
         def send(**parts: Any) -> None:
-            connection.send(json.dumps(parts, separators=(",", ":"), allow_nan=False))
+            connection.send(json.dumps(_legible(parts), separators=(",", ":"), allow_nan=False))
 
         game, last_step = self._game, time.monotonic()
         send(setup=game.setup(), frame=game.frame())
@@ -169,6 +173,15 @@ class PlayServer:
                 send(frame=game.frame())
                 # A late step is made up for, but a long delay does not end in a rush.
                 last_step = max(last_step + interval, time.monotonic() - 2 * interval)
+
+
+def _legible(value: Any) -> Any:
+    """A message with no control characters in the names of actions and sides. Scenes have none, and are large."""
+    if isinstance(value, dict):
+        return {key: item if key in ("scene", "network") else _legible(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_legible(item) for item in value]
+    return printable(value) if isinstance(value, str) else value
 
 
 def _parsed(text: str | bytes) -> Any:

@@ -25,8 +25,10 @@ def server():
         yield server
 
 
-def joined(server, origin=None):
-    return connect(f"ws://127.0.0.1:{server.port}/socket", origin=origin or server.url.rstrip("/"), proxy=None)
+def joined(server, origin=None, **options):
+    return connect(
+        f"ws://127.0.0.1:{server.port}/socket", origin=origin or server.url.rstrip("/"), proxy=None, **options
+    )
 
 
 def fetched(server, path="/", **headers):
@@ -46,6 +48,13 @@ def test_it_serves_one_page_to_its_own_host_and_origin(server):
     for origin in ("http://games.example", "null", "http://127.0.0.1:1"):
         with pytest.raises(InvalidStatus, match="403"), joined(server, origin):
             pass
+
+
+def test_the_cookies_of_other_programs_on_this_machine_block_nothing(server):
+    cookies = "; ".join(f"notebook{number}={'x' * 4000}" for number in range(50))
+    assert fetched(server, Cookie=cookies) == 200
+    with joined(server, additional_headers={"Cookie": cookies}) as page:
+        assert "setup" in json.loads(page.recv())
 
 
 def test_illegal_moves_and_malformed_messages_change_nothing(server):
