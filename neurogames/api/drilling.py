@@ -3,7 +3,7 @@
 from typing import Any
 
 from neurogames.api.config import resolve
-from neurogames.api.evolving import checked_out, evolve_from
+from neurogames.api.evolving import checked_out, prepare
 from neurogames.api.experiment import Experiment
 from neurogames.api.layers import Layer
 from neurogames.api.runs import Run, with_inheritance
@@ -28,14 +28,18 @@ class Drilling:
         self._learner.rehearse(self._muster)
         self._speed, self._is_paused = 1.0, False
 
-    def kept(self) -> Run | None:
-        """Trains for one generation more with the sliders as they stand, and ends as any run does."""
+    def saved(self) -> Run | None:
+        """The team as a run that can be resumed, for one generation more with the sliders as they stand."""
         if not self._muster.steps:
             return None
         sliders = {f"task.{name}": value for name, value in self._sliders().items()}
         progress = Progress(evaluations=self._muster.population.births, steps=self._muster.steps)
         given = self._given | sliders | {"generations": 1, "steps": None, "minutes": None}
-        return evolve_from(self._learner.pack(self._muster), progress, self._out, given)
+        run = prepare(**given, out=self._out)
+        loop = Experiment(run.config).loop
+        loop.take_over(self._learner.pack(self._muster), progress)
+        loop.save(run.folder)
+        return run
 
     def _sliders(self) -> dict[str, float]:
         return {

@@ -1,15 +1,19 @@
 """`play`: a person against any player, watching two, or training robots, in the browser."""
 
+import time
 import webbrowser
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from neurogames import signals
 from neurogames.api import staging
 from neurogames.api.config import check_keys, resolve
+from neurogames.api.evolving import evolve
 from neurogames.api.layers import as_given, overlay, with_file
+from neurogames.api.observer import Observer
 from neurogames.api.runs import Run
 from neurogames.errors import UserError, unknown
 from neurogames.settings import make_settings, setting
@@ -41,20 +45,41 @@ def play(*players: str | Path | Run, announce: Callable[[str], None] = print, **
     return sitting.tally()
 
 
-def drill(*, announce: Callable[[str], None] = print, **settings: Any) -> Run | None:
+def drill(*, announce: Callable[[str], None] = print, observer: Observer | None = None, **settings: Any) -> Run | None:
     """Trains by rtNEAT on a page with the sliders until Ctrl-C, and returns the run; None if no page was opened.
 
-    The settings are those of `evolve`, `port` and `browser`.
+    The settings are those of `evolve`, `port` and `browser`. SIGTERM and a closed terminal count as Ctrl-C. The team is
+    saved first, which no signal interrupts; `observer` then follows its last generation and its test.
     """
-    with serving_drill(**settings) as (server, drilling):
-        _attend(server, announce)
-    return drilling.kept()
+    ending = _Ending()
+    with ExitStack() as until_kept:
+        with serving_drill(**settings) as (server, drilling):
+            until_kept.enter_context(signals.handled(ending.note))
+            _attend(server, announce, lambda: ending.asked_at is not None)
+        if (run := drilling.saved()) is None:
+            return None
+        ending.is_saved = True
+        return evolve(observer=observer, resume=run.path)
 
 
-def _attend(server: "PlayServer", announce: Callable[[str], None]) -> None:
+@dataclass
+class _Ending:
+    """The first signal ends the page. Another interrupts only once the team is saved, and if it is surely meant."""
+
+    asked_at: float | None = None
+    is_saved: bool = False
+
+    def note(self, number: int) -> None:
+        if self.asked_at is None:
+            self.asked_at = time.monotonic()
+        elif self.is_saved and number != signals.HANG_UP and time.monotonic() > self.asked_at + signals.HASTY_SECONDS:
+            raise KeyboardInterrupt
+
+
+def _attend(server: "PlayServer", announce: Callable[[str], None], is_over: Callable[[], bool] = lambda: False) -> None:
     with suppress(KeyboardInterrupt):
         announce(server.url)
-        server.wait()
+        server.wait(is_over)
 
 
 @contextmanager

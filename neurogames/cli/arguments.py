@@ -3,17 +3,17 @@
 import os
 import re
 import shlex
-import signal
 import sys
-import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from tqdm import tqdm
 
-from neurogames import backend, own_code
+from neurogames import backend, own_code, signals
+from neurogames.cli.watchdog import watching
 from neurogames.errors import UserError, quote
 from neurogames.settings import setting
 
@@ -69,38 +69,43 @@ def say(text: str) -> None:
 
 @dataclass
 class Stopped(Exception):
-    """A command has saved its work and stopped, as a signal asked."""
+    """A command has stopped, as a signal asked, and has saved any work that it had."""
 
     signal: int = 0
+    folder: Path | None = None  # of the work, once it has one
 
 
 @contextmanager
 def terminated_as_by_ctrl_c() -> Iterator[None]:
     """For a command whose usual end is Ctrl-C."""
-    if threading.current_thread() is not threading.main_thread():
+
+    def interrupt(number: int) -> None:
+        raise KeyboardInterrupt
+
+    with signals.handled(interrupt):
         yield
-        return
-    before = signal.signal(signal.SIGTERM, signal.default_int_handler)
-    try:
-        yield
-    finally:
-        signal.signal(signal.SIGTERM, before)
 
 
 @contextmanager
 def stopping_gently() -> Iterator[Stopped]:
-    """Notes Ctrl-C or SIGTERM in what it yields, in place of dying. A second signal ends the process at once."""
+    """Notes Ctrl-C, SIGTERM or a closed terminal in what it yields, in place of dying.
+
+    If the work does not heed that, a second signal or the watchdog's deadline ends the process.
+    """
     stop = Stopped()
-    numbers = (signal.SIGINT, signal.SIGTERM) if threading.current_thread() is threading.main_thread() else ()
 
-    def note(number: int, frame: object) -> None:
-        stop.signal = number
-        for either in numbers:
-            signal.signal(either, signal.SIG_DFL)
+    def note(number: int) -> None:
+        stop.signal = stop.signal or number
 
-    before = {number: signal.signal(number, note) for number in numbers}
-    try:
-        yield stop
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)
+    def last_words() -> str:
+        if stop.folder is None:
+            return "Ended without waiting."
+        return f"Ended without waiting. To go on from the last checkpoint, use {shlex.quote(f'resume={stop.folder}')}"
+
+    with signals.handled(note) as numbers, watching(numbers, say, last_words):
+        try:
+            yield stop
+        except KeyboardInterrupt:
+            if stop.signal:
+                raise stop from None
+            raise

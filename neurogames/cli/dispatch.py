@@ -2,16 +2,18 @@
 
 import importlib
 import json
-import os
 import signal
 import sys
 import warnings
 from collections.abc import Sequence
+from contextlib import nullcontext
+from pathlib import Path
 from typing import Any
 
 import neurogames
 from neurogames import backend
 from neurogames.cli.arguments import Arguments, MachineSettings, Stopped, parse, say
+from neurogames.cli.terminal import discard, outliving_readers
 from neurogames.errors import Notice, UserError, unknown
 from neurogames.settings import make_settings
 
@@ -31,11 +33,27 @@ COMMANDS = {
 }
 _SHARING = ("train", "evaluate", "league", "tune")
 """The commands that share their games among the cores."""
+_SAVING = ("train", "compare", "tune", "play")
+"""The commands whose work is a folder, and so is worth finishing when nobody reads their output."""
 _HELP_WORDS = ("-h", "--help")
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
+    _import_from_current_folder_last()
+    with outliving_readers() if words and words[0].lower() in _SAVING else nullcontext():
+        return _exit_status(words)
+
+
+def _import_from_current_folder_last() -> None:
+    """`python -m neurogames` puts the current folder first, where a user's neat.py would hide the library's."""
+    launched = getattr(sys.modules["__main__"].__spec__, "name", "")
+    home = Path(neurogames.__file__).parent.parent
+    if launched.startswith("neurogames.") and not sys.flags.safe_path and Path(sys.path[0]) != home:
+        sys.path.append(sys.path.pop(0))
+
+
+def _exit_status(words: list[str]) -> int:
     try:
         with warnings.catch_warnings():
             _show_notices_plainly()
@@ -49,7 +67,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         say("interrupted")
         return 128 + signal.SIGINT
     except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        discard(sys.stdout)
         return 1
 
 

@@ -44,7 +44,7 @@ class Display(Observer):
             self._bar.close()
 
     def started(self, path: Path) -> None:
-        self.path = path
+        self.path = self._stop.folder = path
 
     def progress(self, spent: float) -> bool:
         if spent or self._bar is not None:

@@ -6,11 +6,14 @@ one that comes with the task. Ctrl-C ends it.
 neurogames play rtneat [init=RUN] [out=DIR] trains nero's robots while you move the sliders. It takes the settings of
 `train`, and Ctrl-C keeps the team as a run."""
 
+from pathlib import Path
 from typing import Any
 
+from neurogames.api.observer import Observer
 from neurogames.api.playing import DRILL, PlaySettings, drill, play
 from neurogames.cli import tables
-from neurogames.cli.arguments import Arguments, Result, say, terminated_as_by_ctrl_c
+from neurogames.cli.arguments import Arguments, Result, again, say, terminated_as_by_ctrl_c
+from neurogames.cli.display import beside_observer
 from neurogames.errors import unknown
 
 
@@ -24,10 +27,22 @@ def run(arguments: Arguments) -> Result:
     if "announce" in settings:
         raise unknown("setting", "announce", ("task", *vars(PlaySettings())))
     if [word.lower() for word in arguments.words] == [DRILL]:
-        kept = drill(announce=lambda url: say(f"Train at {url} (Ctrl-C tests the team and keeps it)"), **settings)
-        return Result(f"The team is in {kept.path}", kept.summary) if kept else Result("Nothing was trained.", None)
+        return _drill(arguments)
     tally = play(*arguments.words, announce=lambda url: say(f"Play at {url} (Ctrl-C ends it)"), **settings)
     if tally is None:
         return Result("", None)
     wins = ", ".join(f"{side} {count}" for side, count in zip(tally["sides"], tally["wins"], strict=True))
     return Result(f"Wins: {wins}. Draws: {tally['draws']}.", tally)
+
+
+def _drill(arguments: Arguments) -> Result:
+    class Reassuring(Observer):
+        def started(self, path: Path) -> None:
+            say(f"The team is saved in {path}, and is now tested. If that is cut short:")
+            say(f"  neurogames train {again(path, arguments)}")
+
+    def announce(url: str) -> None:
+        say(f"Train at {url} (Ctrl-C tests the team and keeps it)")
+
+    kept = drill(announce=announce, observer=Reassuring(), **beside_observer(arguments.settings))
+    return Result(f"The team is in {kept.path}", kept.summary) if kept else Result("Nothing was trained.", None)

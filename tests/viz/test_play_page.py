@@ -6,6 +6,7 @@ import jax.numpy as jnp
 import pytest
 from playwright.sync_api import expect
 
+import neurogames
 from neurogames.api.playing import serving, serving_drill
 from neurogames.sims.boards.checkers import Checkers
 from neurogames.sims.boards.drawing import centre
@@ -132,6 +133,6 @@ def test_a_slider_is_moved_while_robots_train_and_the_team_is_kept():
     for value in (2, "1", True, float("nan")):
         with pytest.raises(Refused, match="from -1 to 1"):
             drilling.receive({"type": "slider", "name": "approach_flag", "value": value})
-    run = drilling.kept()
+    run = neurogames.evolve(resume=drilling.saved().path)
     assert run.config.task.settings.approach_flag == -0.75
     assert run.summary["steps"] > SMALL_DRILL["optimizer.ticks"]
