@@ -1,5 +1,7 @@
 """Tells users what went wrong in their own code, and where, with JAX's usual complaints in plain words."""
 
+import os
+import re
 import sysconfig
 import traceback
 from collections.abc import Iterator
@@ -29,7 +31,16 @@ _EXPLANATIONS = {
     ),
     "JAX arrays are immutable": "a JAX array cannot be changed in place. Write array = array.at[index].set(value)",
 }
-_NOT_THE_USERS = (str(Path(__file__).parent), *(sysconfig.get_path(name) for name in ("stdlib", "purelib")), "<frozen")
+_NOT_THE_USERS = (
+    *(os.path.join(folder, "") for folder in (Path(__file__).parent, sysconfig.get_path("stdlib"))),  # noqa: PTH118
+    "<frozen",
+)
+_INSTALLED = re.compile(r"[/\\](site|dist)-packages[/\\]")
+
+
+def is_users_file(file: str) -> bool:
+    """Whether the file is neither Python's, nor this package's, nor an installed library's."""
+    return not file.startswith(_NOT_THE_USERS) and not _INSTALLED.search(file)
 
 
 @contextmanager
@@ -46,7 +57,7 @@ def explained(what: str) -> Iterator[None]:
 
 def _place(error: BaseException) -> str:
     frames = traceback.extract_tb(error.__traceback__)
-    places = [(frame.filename, frame.lineno) for frame in frames if not frame.filename.startswith(_NOT_THE_USERS)]
+    places = [(frame.filename, frame.lineno) for frame in frames if is_users_file(frame.filename)]
     return f" at line {places[-1][1]} of {Path(places[-1][0]).name}" if places else ""
 
 

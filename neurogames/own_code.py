@@ -5,18 +5,15 @@ run folder can make code run.
 """
 
 import copy
-import hashlib
-import importlib.machinery
-import importlib.util
 import re
-import sys
+from collections.abc import Mapping
 from pathlib import Path, PureWindowsPath
 from types import ModuleType
-from typing import Any
+from typing import Any, Self
 
 from neurogames.errors import UserError, quote, unknown
-from neurogames.mistakes import explained
 from neurogames.textfiles import is_file, local_path
+from neurogames.user_code.importing import import_file
 
 IN_MEMORY = "python:"
 _IN_FILE = re.compile(r"(.+\.py)\s*:\s*(\w+)", re.IGNORECASE)
@@ -24,6 +21,8 @@ _IMPORTING_ID = re.compile(r"gymnasium:[^:]*:.*", re.IGNORECASE | re.DOTALL)
 """Gymnasium imports the module of an ID like `module:Game-v0`."""
 _admitted: dict[str, Any] = {}
 """By name, the latest last: a file's whole path, or an object."""
+_written: dict[Path, dict[str, "GivenName"]] = {}
+"""The code of the runs that this process has written, by their config file and by setting."""
 
 
 def is_code(name: object) -> bool:
@@ -41,6 +40,24 @@ def short(name: str) -> str:
 def file_of(name: str) -> Path | None:
     found = _IN_FILE.fullmatch(name.strip())
     return local_path(found[1]) if found else None
+
+
+class GivenName(str):
+    """A name that still knows which file or object it was given for, since two may have the same name."""
+
+    target: Any
+
+    def __new__(cls, name: str, target: Any) -> Self:
+        given = super().__new__(cls, name)
+        given.target = target
+        return given
+
+    def __reduce__(self) -> tuple[type, tuple[str]]:
+        return str, (str(self),)
+
+
+def stripped(name: str) -> str:
+    return name if isinstance(name, GivenName) else name.strip()
 
 
 def admit(given: Any) -> Any:
@@ -61,27 +78,41 @@ def admit(given: Any) -> Any:
         return given
     _admitted.pop(name, None)
     _admitted[name] = target
-    return name
+    return GivenName(name, target)
 
 
 def _can_change(thing: Any) -> bool:
-    """Compiled code is kept by a game's identity, so one that may have changed since needs a new one."""
+    """A run keeps the game as it was given, whatever the user does to the object later."""
     is_frozen = getattr(getattr(thing, "__dataclass_params__", None), "frozen", False)
     return hasattr(thing, "step") and not isinstance(thing, type | ModuleType) and not is_frozen
 
 
+def remember(config: Path, names: Mapping[str, Any]) -> None:
+    """Notes what the settings of these names stood for, when this process wrote them to a run's `config`."""
+    _written[config.resolve()] = {
+        key: GivenName(name, _target(name, key)) for key, name in names.items() if is_code(name)
+    }
+
+
+def recalled(config: Path, layer: dict[str, Any]) -> dict[str, Any]:
+    """Settings that were read from `config`, with the files and objects that this process meant by their names."""
+    written = _written.get(config.resolve(), {})
+    return layer | {key: name for key, name in written.items() if layer.get(key) == name}
+
+
 def fields_of(name: object) -> set[str]:
-    """Those whose values came with a game that was given as an object."""
-    game = _admitted.get(name) if isinstance(name, str) and name.startswith(IN_MEMORY) else None
+    """The names of the settings whose values come with a game that was given as an object."""
+    game = name.target if isinstance(name, GivenName) and name.startswith(IN_MEMORY) else None
     if not hasattr(game, "step") or isinstance(game, type):
         return set()
-    return {*getattr(game, "__dataclass_fields__", ()), *["max_steps"] * hasattr(game, "max_steps")}
+    fields = set(getattr(game, "__dataclass_fields__", ()))
+    return fields | {"max_steps"} if hasattr(game, "max_steps") else fields
 
 
 def _target(name: str, key: str) -> Any:
     alike = [target for known, target in _admitted.items() if short(known) == short(name)]
-    if name in _admitted or alike:
-        return _admitted.get(name, alike[-1])
+    if alike:
+        return name.target if isinstance(name, GivenName) else _admitted.get(name, alike[-1])
     if name.startswith(IN_MEMORY):
         raise UserError(f"{name[len(IN_MEMORY) :]} was given as an object in Python. Give it again, as {key}=.")
     raise UserError(f"{name} is code, which runs only when you name it yourself. If you trust it, add {key}={name}.")
@@ -100,29 +131,8 @@ def load(name: str, key: str) -> Any:
     target = _target(name, key)
     if not isinstance(target, Path):
         return target
-    module, wanted = _module(target), name.rpartition(":")[2].strip()
+    module, wanted = import_file(target), name.rpartition(":")[2].strip()
     if not hasattr(module, wanted):
         own = [name for name, value in vars(module).items() if getattr(value, "__module__", "") == module.__name__]
         raise unknown(f"name in {target.name}", wanted, own)
     return getattr(module, wanted)
-
-
-def _module(path: Path) -> ModuleType:
-    """Imported once for each content. It can import the files beside it."""
-    with explained(f"reading {path.name}"):
-        name = f"_neurogames_own_{hashlib.sha256(bytes(path) + path.read_bytes()).hexdigest()[:12]}"
-        if name not in sys.modules:
-            loader = importlib.machinery.SourceFileLoader(name, str(path))
-            spec = importlib.util.spec_from_file_location(name, path, loader=loader)
-            assert spec is not None
-            sys.modules[name] = importlib.util.module_from_spec(spec)
-            sys.path.insert(0, str(path.parent))
-            try:
-                loader.exec_module(sys.modules[name])
-            except BaseException:
-                del sys.modules[name]
-                raise
-            finally:
-                sys.path.remove(str(path.parent))
-            sys.path.append(str(path.parent))  # For the imports inside its functions.
-    return sys.modules[name]

@@ -83,7 +83,7 @@ class TaskRegistry(Registry):
     """Also knows the user's own code, and `LIBRARY:ID`. A game or a function becomes a task as it is loaded."""
 
     def check(self, name: object) -> str:
-        text = name.strip() if isinstance(name, str) else ""
+        text = own_code.stripped(name) if isinstance(name, str) else ""
         library, colon, rest = text.partition(":")
         if library.lower() in ADAPTERS and not (colon and rest.strip()):
             example = f"{library.lower()}:{ADAPTERS[library.lower()]}"

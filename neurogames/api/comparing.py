@@ -27,7 +27,7 @@ from neurogames.errors import Notice, UserError
 from neurogames.records import archive, comparison
 from neurogames.records.files import exclusively, write_atomically
 from neurogames.records.folder import make_folder
-from neurogames.records.json_text import write_json
+from neurogames.records.json_text import with_nulls, write_json
 from neurogames.settings import make_settings
 from neurogames.textfiles import is_file, local_path
 
@@ -88,7 +88,7 @@ def _prepare(given: Layer, options: CompareSettings) -> Path:
 
     if options.out and is_file(Path(options.out, PLAN_FILE)):
         folder = local_path(options.out)
-        if any(run not in plan for run in read_plan(folder)[0]):
+        if not all(any(run.extends(earlier) for run in plan) for earlier in read_plan(folder)[0]):
             raise UserError(f"{folder} holds another comparison. Choose another out=, or go on with resume={folder}.")
     else:
         folder = make_folder(options.out, first.task.name, "compare")
@@ -108,17 +108,21 @@ def _compare_existing(runs: list[Run], options: CompareSettings) -> dict[str, An
 def _analyse(members: list[Any], target: float | None) -> tuple[dict[str, Any], dict[str, list[comparison.Curve]]]:
     """Each member is a method's name, a run, its path as shown, and why its worker may have failed."""
     groups: dict[Any, list[comparison.Record]] = {method: [] for method, *_ in members}
-    failures = []
+    failures, unscored = [], 0
     for method, run, shown, cause in members:
         try:
             if (summary := run.summary) is None:
                 raise UserError(cause or "it has not ended")
+            if summary["score"] is None:
+                unscored += method is not None
+                raise UserError("its test score is not finite")
             if not (rows := run.metrics):
                 raise UserError(f"its {run.folder.metrics.name} is missing or empty, so it has no curve")
             if any(other.summary["seed"] == summary["seed"] for other in groups[method]):
                 raise UserError("it repeats the method and seed of another run")
             budget = run.config.run.steps if summary.get("solved") else None
-            groups[method].append(comparison.Record(shown, conditions_of_test(run.config), budget, summary, rows))
+            conditions, init = conditions_of_test(run.config), run.config.run.init
+            groups[method].append(comparison.Record(shown, conditions, budget, summary, rows, run.fingerprints, init))
         except UserError as error:
             failures.append({"run": shown, "cause": str(error)})
     floor = groups.pop(None, [])
@@ -127,7 +131,7 @@ def _analyse(members: list[Any], target: float | None) -> tuple[dict[str, Any], 
         raise UserError("no run has a result. {run}: {cause}".format(**failures[0]))
     drawn = [*methods.values(), *filter(None, [floor])]
     curves = {along: [comparison.curve(records, along) for records in drawn] for along in ("steps", "seconds")}
-    return comparison.analyse(methods, floor, target) | {"failures": failures}, curves
+    return with_nulls(comparison.analyse(methods, floor, target, unscored)) | {"failures": failures}, curves
 
 
 def _write_up(folder: Path, result: dict[str, Any], curves: dict[str, list[comparison.Curve]]) -> dict[str, Any]:

@@ -29,6 +29,12 @@ class PlannedRun:
     def place(self, folder: Path) -> RunFolder:
         return RunFolder(folder / "runs" / self.name)
 
+    def extends(self, earlier: "PlannedRun") -> bool:
+        """Whether it is the same run as one from a stored plan, which may lack settings that have been added since."""
+        own = flatten(self.settings)
+        is_alike = all(own.get(key) == value for key, value in flatten(earlier.settings).items())
+        return (self.method, self.name) == (earlier.method, earlier.name) and is_alike
+
     def share(self, folder: Path) -> float:
         """Of its steps, so far."""
         return self.place(folder).steps_so_far() / self.settings["steps"]

@@ -7,6 +7,7 @@ from typing import Any
 from neurogames import own_code
 from neurogames.api import fitness, staging
 from neurogames.api.config import resolve
+from neurogames.api.identity import build_task
 from neurogames.api.players import hire, names_a_run, own_search
 from neurogames.api.runs import Run
 from neurogames.records.files import write_atomically
@@ -42,7 +43,7 @@ def evaluate(player: str | Path | Run, /, **settings: Any) -> dict[str, Any]:
     from neurogames.api.transcripts import checked_target, transcript
     from neurogames.training.scoring import score_on_test
 
-    task = config.task.settings.build(hire)
+    task = build_task(config.task.settings, hire)
     if config.fitness and (fitness.KEY in given or not own_code.is_code(config.fitness)):
         task = fitness.with_fitness(task, config.fitness)
     target = None if options.save is None else checked_target(task, options.save)
@@ -50,6 +51,8 @@ def evaluate(player: str | Path | Run, /, **settings: Any) -> dict[str, Any]:
     entrant = hire(str(source.path) if source else player, task.sim, task.seat_index, task.test.search)
     if source:
         source.check_role(task)
+        if given.keys() <= {"task", "task.opponent"}:
+            source.notice_other_game(config, task)
     result = score_on_test(task, entrant, options.seed)
     if target:
         games = (transcript(task, entrant, player, episode, options.seed) for episode in range(task.test.episodes))

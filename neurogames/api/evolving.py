@@ -1,21 +1,33 @@
 """`evolve`: starts or resumes a run, and sees it through to its summary and pictures."""
 
+import warnings
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from neurogames.api.config import check_keys, resolve
-from neurogames.api.layers import BUDGET, Layer, as_given, overlay, with_file, without_repeated_code
+from neurogames import own_code
+from neurogames.api import fitness
+from neurogames.api.config import RunSettings, check_keys, resolve
+from neurogames.api.layers import (
+    BUDGET,
+    Layer,
+    as_given,
+    overlay,
+    with_code_as_given,
+    with_file,
+    without_repeated_code,
+)
 from neurogames.api.observer import Observer, goes_on
 from neurogames.api.opponents import copy_into
 from neurogames.api.runs import Run, load, with_inheritance
-from neurogames.errors import UserError
+from neurogames.errors import Notice, UserError
 from neurogames.records import archive
 from neurogames.records.files import exclusively, write_atomically
 from neurogames.records.folder import RunFolder, check_vacant, is_run, make_folder
 from neurogames.records.json_text import write_json
+from neurogames.settings import make_settings
 from neurogames.textfiles import local_path
-from neurogames.yaml_files import to_yaml
+from neurogames.yaml_files import to_stored_yaml
 
 if TYPE_CHECKING:
     from neurogames.api.experiment import Experiment
@@ -64,7 +76,8 @@ def checked_out(out: Any) -> str | None:
     if out is not None:
         if not isinstance(out, str) or not out.strip():
             raise UserError("out= needs the name of a folder.")
-        check_vacant(local_path(out))
+        if not RunFolder(local_path(out)).is_unplayed():
+            check_vacant(local_path(out))
     return out
 
 
@@ -76,6 +89,9 @@ def _start(out: Any, given: Layer, then: Callable[["Experiment", RunFolder], Run
 
     experiment = Experiment(config)
     experiment.start()
+    _config_text(experiment)  # Settings that could not be read again are refused now.
+    if out is not None and (failed := RunFolder(local_path(out))).is_unplayed():
+        failed.clear_unplayed()
     folder = RunFolder(make_folder(out, config.task.name, f"{config.encoding.name}-s{config.run.seed}"))
     with exclusively(folder.path):
         check_vacant(folder.path)
@@ -84,7 +100,8 @@ def _start(out: Any, given: Layer, then: Callable[["Experiment", RunFolder], Run
 
 
 def _resume(run: Run, given: Layer, observer: Observer) -> Run:
-    folder, given = run.folder, without_repeated_code(given, run.settings)
+    folder, stored = run.folder, with_code_as_given(run.settings, given)
+    given = without_repeated_code(given, stored)
     if fixed := [key for key in given if key not in MAY_CHANGE_ON_RESUME]:
         raise UserError(
             f"resume= keeps the run's settings, so it takes no {fixed[0]}=, only {', '.join(MAY_CHANGE_ON_RESUME)}. "
@@ -96,7 +113,7 @@ def _resume(run: Run, given: Layer, observer: Observer) -> Run:
         # A run that was killed in its first moments has nothing but its settings.
         has_begun = folder.checkpoint.exists() or folder.metrics.exists() or folder.champion.exists()
         checkpoint = archive.load(folder.checkpoint) if has_begun else None
-        config = resolve(overlay(run.settings, given))
+        config = resolve(overlay(stored, given))
 
         from neurogames.api.experiment import Experiment
 
@@ -105,26 +122,57 @@ def _resume(run: Run, given: Layer, observer: Observer) -> Run:
             experiment.start()
         else:
             experiment.restore(folder, checkpoint)
-            _prepare_to_extend(experiment, run)
+            _check_budget(experiment, run)
+            if folder.summary.exists():
+                if experiment.loop.is_over(experiment.budget):
+                    return _as_it_ended(experiment, run, observer)
+                folder.shelve_result(experiment.loop.progress.generation)
         return _see_through(experiment, folder, observer)
 
 
-def _prepare_to_extend(experiment: "Experiment", run: Run) -> None:
-    progress, budget = experiment.loop.progress, experiment.budget
-    if budget != tuple(getattr(run.config.run, key) for key in BUDGET) and budget.spent(progress) > 1:
+def _has_new_budget(experiment: "Experiment", run: Run) -> bool:
+    stored = make_settings(RunSettings, {key: run.settings.get(key) for key in BUDGET})
+    return experiment.budget != tuple(getattr(stored, key) for key in BUDGET)
+
+
+def _check_budget(experiment: "Experiment", run: Run) -> None:
+    progress = experiment.loop.progress
+    if _has_new_budget(experiment, run) and experiment.budget.spent(progress) > 1:
         raise UserError(
             f"{run.path} is past that budget, which counts from the run's start: it has had {progress.generation:,} "
             f"generations, {progress.steps:,} steps and {progress.seconds / 60:.2g} minutes."
         )
-    if run.folder.summary.exists() and not experiment.loop.is_over(budget):
-        run.folder.shelve_result(progress.generation)
+
+
+def _as_it_ended(experiment: "Experiment", run: Run, observer: Observer) -> Run:
+    """A run with nothing left to do keeps its result. Only its pictures may be missing."""
+    if experiment.loop.progress.solved and _has_new_budget(experiment, run):
+        message = f"{run.path} ended by solving its task, so it takes no more budget. To go on, use init={run.path}."
+        warnings.warn(message, Notice, stacklevel=4)
+    observer.started(run.path)
+    observer.evolving(experiment.config, experiment.loop.progress.generation)
+    observer.testing()
+    _remember_code(experiment, run.folder)
+    return _with_pictures(experiment, run.folder)
+
+
+def _config_text(experiment: "Experiment") -> str:
+    return to_stored_yaml(experiment.stored_settings, archive.FORMAT_VERSION)
+
+
+def _remember_code(experiment: "Experiment", folder: RunFolder) -> None:
+    config = experiment.config
+    own_code.remember(folder.config, {"task": config.task.name, fitness.KEY: config.fitness})
 
 
 def _write_config(experiment: "Experiment", folder: RunFolder) -> None:
-    write_atomically(folder.config, to_yaml({"format": archive.FORMAT_VERSION} | experiment.stored_settings))
+    write_atomically(folder.config, _config_text(experiment))
+    _remember_code(experiment, folder)
 
 
 def _see_through(experiment: "Experiment", folder: RunFolder, observer: Observer) -> Run:
+    from neurogames.arena.environments import environments_kept_open
+
     config = experiment.config
     _write_config(experiment, folder)
     observer.started(folder.path)
@@ -134,16 +182,22 @@ def _see_through(experiment: "Experiment", folder: RunFolder, observer: Observer
         observer.generation(metrics)
         return goes_on(observer, spent)
 
-    champion = experiment.loop.run(
-        folder, experiment.budget, config.run.validate_every, config.run.checkpoint_seconds, go_on
-    )
-    if champion is not None:
-        observer.testing()
-        write_json(folder.summary, experiment.summarize(champion, folder))
-        if config.run.plots:
-            from neurogames import hosts
-            from neurogames.api.pictures import visualize
+    with environments_kept_open():
+        champion = experiment.loop.run(
+            folder, experiment.budget, config.run.validate_every, config.run.checkpoint_seconds, go_on
+        )
+    if champion is None:
+        return Run(folder)
+    observer.testing()
+    write_json(folder.summary, experiment.summarize(champion, folder))
+    return _with_pictures(experiment, folder)
 
-            with hosts.sharing(False):
-                visualize(folder.path)
+
+def _with_pictures(experiment: "Experiment", folder: RunFolder) -> Run:
+    if experiment.config.run.plots:
+        from neurogames import hosts
+        from neurogames.api.pictures import draw
+
+        with hosts.sharing(False):
+            draw(Run(folder), experiment.config, experiment.task)
     return Run(folder)

@@ -1,6 +1,7 @@
 """A run's settings turned into objects. Building them checks the settings and writes nothing."""
 
 import platform
+import warnings
 from importlib import metadata
 from typing import Any
 
@@ -9,21 +10,25 @@ from neurogames.api import champions
 from neurogames.api.config import Config, is_rulebook
 from neurogames.api.fitness import with_fitness
 from neurogames.api.formulas import formulas
+from neurogames.api.identity import GameIdentity, build_task
 from neurogames.api.opponents import KEYS, mention, pinned
 from neurogames.api.players import hire
 from neurogames.api.rivals import SecondPopulation
 from neurogames.api.runs import Run, describe_seat, load
+from neurogames.arena.trial import check_observations
 from neurogames.backend import device_name
 from neurogames.encodings import Genomes
 from neurogames.encodings.rulebooks import Rulebook
 from neurogames.encodings.utility import UtilityAi
-from neurogames.errors import UserError
+from neurogames.errors import Notice, UserError
 from neurogames.players import Entrant
 from neurogames.players.search import Search
 from neurogames.records import archive
 from neurogames.records.folder import RunFolder, is_run
+from neurogames.registry import ADAPTERS
 from neurogames.sims import Sim
 from neurogames.sims.agenda import Agenda
+from neurogames.sims.hosted import HostedGame
 from neurogames.tasks import Task
 from neurogames.training.coevolution import ContestEvaluator, Side
 from neurogames.training.evaluator import ArenaEvaluator, Champion, Evaluator
@@ -31,6 +36,7 @@ from neurogames.training.learner import Evolution, Learner
 from neurogames.training.learners.contract import Lesson
 from neurogames.training.loop import Budget, Loop
 from neurogames.training.scoring import score_as_baseline, score_on_seen, score_on_test
+from neurogames.user_code.fingerprints import differences, in_words
 
 MAX_GAMES_PER_GENERATION = 50_000_000
 MAX_POPULATION_NUMBERS = 500_000_000
@@ -41,7 +47,8 @@ class Experiment:
         self.config = config
         run = config.run
         self.task_settings = config.to_dict()["task"]
-        self.task: Task = config.task.settings.build(self._hire)
+        self.task: Task = build_task(config.task.settings, self._hire)
+        self._identity = GameIdentity(config, self.task)
         self.stored_settings = pinned(config.to_dict() | {"task": self.task_settings})
         if is_rulebook(config.encoding.settings):  # The game's own file may change in a later release.
             self.stored_settings["encoding"]["file"] = config.encoding.settings.source(self.task.sim.name)[0]
@@ -56,8 +63,18 @@ class Experiment:
         self._second = SecondPopulation(config) if has_unequal_rivals else None
         evaluator = self._evaluator()
         self.learner = self._learner(evaluator)
-        self._header = describe_seat(self.task) | {"config": self.stored_settings}
+        self._seat = describe_seat(self.task)
+        self._head_start: int | None = None
         self.loop = Loop(self.learner, evaluator, self.encoding.space, self._size, self._header, self._texts)
+
+    def _header(self) -> dict[str, Any]:
+        own = {"config": self.stored_settings, "fingerprints": self._identity.now(), "head_start": self._head_start}
+        return self._seat | own
+
+    @property
+    def _is_built_in(self) -> bool:
+        """Whether the game's rules come with the package, whose version of them then says all."""
+        return not self._identity.at_start["task"] and not self.config.task.name.startswith(tuple(ADAPTERS))
 
     def _learner(self, evaluator: Evaluator) -> Learner:
         (name, settings), run, space = self.config.optimizer, self.config.run, self.encoding.space
@@ -99,7 +116,7 @@ class Experiment:
             if size > run.population:
                 raise UserError(f"task.knockout={size} needs a population of at least {size}.")
         if run.until_solved and self.task.solver is None:
-            way = " or task.solved_at set" * hasattr(self.config.task.settings, "solved_at")
+            way = " or task.solved_at set" if hasattr(self.config.task.settings, "solved_at") else ""
             raise UserError(f"{self.config.task.name} has no success test, so until_solved must be false{way}.")
         paired = contest.stage.episodes * (contest.schedule.peers + contest.schedule.hall) if contest else 0
         paired += contest.schedule.challenges if contest else 0
@@ -114,6 +131,8 @@ class Experiment:
             raise UserError(f"population times the network's weights is past the limit of {MAX_POPULATION_NUMBERS:,}.")
 
     def start(self) -> None:
+        if self._identity.at_start["task"] or isinstance(self.task.sim, HostedGame):
+            check_observations(self.task.training.match)
         self.loop.start(self.first_genome(), self.encoding.first if isinstance(self.encoding, Rulebook) else None)
 
     def first_genome(self) -> Any:
@@ -123,6 +142,7 @@ class Experiment:
             source = load(champions.located(self.config.run.init, self.config.task.name))
             source.check_seat(self.task.sim, self.task.seat_index)
             source.check_role(self.task)
+            self._head_start = source.steps_behind_champion
             if self._second and is_run(source.folder.rival.path):
                 self._second.start_from(Run(source.folder.rival))
             complaint = f"init={source.path} does not fit this encoding"
@@ -138,6 +158,11 @@ class Experiment:
         with archive.unpacking(folder.checkpoint):
             self._check_same_run(folder, checkpoint)
             self.loop.restore(checkpoint)
+            self._head_start = checkpoint.get("head_start")
+            if self.loop.progress.generation:
+                self._identity.continue_from(checkpoint.get("fingerprints", {}))
+        if not self._is_built_in:
+            self.loop.validate_champion_again()
 
     def _check_same_run(self, folder: RunFolder, checkpoint: dict[str, Any]) -> None:
         if checkpoint["rules_version"] != self.task.sim.version:
@@ -145,16 +170,24 @@ class Experiment:
                 f"{folder.path} ran on version {checkpoint['rules_version']} of the rules and these are "
                 f"{self.task.sim.version}, so it cannot go on exactly. Start a new run with init={folder.path}."
             )
-        if any(checkpoint[names] != self._header[names] for names in ("features", "actions")):
+        if any(checkpoint[names] != self._seat[names] for names in ("features", "actions")):
             raise UserError(f"the game has other features or actions than when {folder.path} ran, so it cannot go on.")
         agenda = checkpoint.get("agenda") and Agenda.of(*checkpoint["agenda"])
-        if isinstance(self.encoding, UtilityAi) and agenda != self._header["agenda"]:
+        if isinstance(self.encoding, UtilityAi) and agenda != self._seat["agenda"]:
             raise UserError(f"the game's considerations have changed. Start a new run with init={folder.path}.")
         stored, current = checkpoint["config"], self.stored_settings
         for key in ("seed", "population", "task", "encoding", "optimizer"):
             was, now = stored[key], current[key]
             if any(now.get(name) != value for name, value in was.items()) if isinstance(was, dict) else was != now:
                 raise UserError(f"{key} in {folder.config} is not what the checkpoint was made with. Undo the edit.")
+        if checkpoint["progress"]["generation"]:
+            for key, played in checkpoint.get("fingerprints", {}).items():
+                if changed := differences([played, self._identity.at_start.get(key, {})]):
+                    raise UserError(
+                        f"the {'game' if key == 'task' else 'objective'} has changed since {folder.path} ran (in "
+                        f"{in_words(changed)}), so the run cannot go on. Undo the change, or start a new run from "
+                        f"its champion with init={folder.path}."
+                    )
 
     def summarize(self, champion: Champion, folder: RunFolder) -> dict[str, Any]:
         """Plays the test episodes, for the champion and the baselines."""
@@ -169,6 +202,9 @@ class Experiment:
         if task.seen and result["score"] is not None:
             seen = score_on_seen(task, seated, config.run.seed, max(champion.generation, 1))
             result |= {"training_score": seen, "gap": seen - result["score"]}
+        if self.encoding.is_network and not self._size(champion.genome)["links"]:
+            message = "the champion has no links, so what it does cannot depend on what it sees."
+            warnings.warn(message, Notice, stacklevel=2)
         packages = ("jax", "numpy", "evosax", "neat-python")
         met_before = {*task.training.opponents, *task.validation.opponents}
         return {
@@ -190,6 +226,7 @@ class Experiment:
             "evaluations": progress.evaluations,
             "steps": progress.steps,
             "model_calls": progress.model_calls,
+            **({"head_start_steps": self._head_start} if self._head_start else {}),
             "seconds": progress.seconds,
             "champion": {"generation": champion.generation, **self._size(champion.genome)},
             **({"formulas": found} if (found := formulas(self.encoding, champion.genome, task)) else {}),

@@ -31,7 +31,7 @@ def checked(value: Any) -> str | None:
     if value is None or as_text(value).strip().lower() in ("", "none", "null"):
         return None
     if own_code.is_code(value):
-        return value.strip()
+        return own_code.stripped(value)
     return "[" + ",".join(f"{name}:{weight!r}" for name, weight in _weights(as_text(value)).items()) + "]"
 
 

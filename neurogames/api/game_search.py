@@ -28,7 +28,7 @@ class GameSearch:
         self._tuner = TUNERS[options.tuner](space.choices)
         evaluator = DepthEvaluator(space.game, options.matches, options.seed)
         learner = Tuning(self._tuner, evaluator, space.choices, options.seed)
-        self._loop = Loop(learner, evaluator, space.choices, lambda genome: {"game": space.point(genome)}, {})
+        self._loop = Loop(learner, evaluator, space.choices, lambda genome: {"game": space.point(genome)}, dict)
 
     def run(self, folder: RunFolder, go_on: Callable[[float], bool]) -> dict[str, Any] | None:
         """The summary, or None if told not to go on."""

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from neurogames import own_code
 from neurogames.api import fitness, opponents
@@ -12,10 +12,8 @@ from neurogames.errors import UserError, quote
 from neurogames.records.archive import check_version
 from neurogames.registry import ENCODINGS, OPTIMIZERS
 from neurogames.settings import split_items
+from neurogames.textfiles import local_path
 from neurogames.yaml_files import read_yaml
-
-if TYPE_CHECKING:
-    pass
 
 PARTS = ("task", "encoding", "optimizer")
 BUDGET = ("generations", "steps", "minutes")
@@ -43,6 +41,18 @@ def without_repeated_code(given: Layer, stored: Layer | None = None) -> Layer:
         return any(map(own_code.is_code, swept)) and (stored is None or _same_name(given[key], stored.get(key)))
 
     return {key: value for key, value in given.items() if key not in CODE_KEYS or not is_repeated(key)}
+
+
+def with_code_as_given(stored: Layer, given: Layer) -> Layer:
+    """A run's settings, whose names of code stand for the files and objects that the user has now given for them."""
+    repeated = given.keys() - without_repeated_code(given, stored).keys()
+    return stored | {
+        key: own_code.GivenName(stored[key], given[key].target) for key in repeated if _is_given(given[key])
+    }
+
+
+def _is_given(name: object) -> bool:
+    return isinstance(name, own_code.GivenName)
 
 
 def _same_name(first: Any, second: Any) -> bool:
@@ -115,7 +125,14 @@ def read_settings(path: str | Path) -> tuple[Layer, bool]:
         if not re.fullmatch(r"[1-9][0-9]{0,8}", str(version)):
             raise UserError(f"format in {path} must be a version number, not {quote(version)}.")
         check_version(Path(path), int(version))
+        layer = own_code.recalled(local_path(path), _migrated(layer))
     return layer, version is not None
+
+
+def _migrated(stored: Layer) -> Layer:
+    """A Gymnasium run that does not say how far its unbounded actions go was trained with a limit of 1."""
+    is_gymnasium = str(stored.get("task")).startswith("gymnasium:")
+    return {"task.action_limit": "1"} | stored if is_gymnasium and "task.options" in stored else stored
 
 
 def with_file(given: Layer) -> Layer:

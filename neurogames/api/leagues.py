@@ -57,9 +57,9 @@ def league(*players: str | Path | Run, observer: Observer | None = None, **setti
     members = _members(task, names)
     layer = layer | {"task.test_episodes": options.episodes // (1 + task.sim.is_symmetric)}
 
-    from neurogames.training.scoring import play_test
+    from neurogames.training.scoring import play_test, repeats_itself
 
-    seat, trials = task.seat_index, defaultdict(list)
+    seat, trials, with_luck = task.seat_index, defaultdict(list), set()
     pairings = [
         (first, second)
         for first, second in itertools.permutations(range(len(members)), 2)
@@ -72,18 +72,35 @@ def league(*players: str | Path | Run, observer: Observer | None = None, **setti
         meeting = staging.staged(staging.against(layer, members[second].player))
         entrant = hire(members[first].player, task.sim, seat, task.test.search)
         is_return = task.sim.is_symmetric and first > second
-        scores = meeting.score(play_test(meeting, entrant, options.seed, series=int(is_return)))[0]
+        games = play_test(meeting, entrant, options.seed, series=int(is_return))
+        scores, match = meeting.share(meeting.score(games)[0]), meeting.test.match
+        if not np.isfinite(scores).all():
+            raise UserError(f"a game of {members[first].name} against {members[second].name} has no finite result.")
+        pair = (second, first) if is_return else (first, second)
+        if repeats_itself(meeting, entrant, games, options.seed, series=int(is_return)):
+            scores = scores[: match.level_count]
+        else:
+            with_luck.add(pair)
         # Games with the same dice are one trial.
-        shares = np.array(
-            [part.mean() for part in np.array_split(scores, -(-len(scores) // meeting.test.match.repeats))]
-        )
-        trials[(second, first) if is_return else (first, second)].append(1 - shares if is_return else shares)
+        shares = np.array([part.mean() for part in np.array_split(scores, -(-len(scores) // match.repeats))])
+        trials[pair].append(1 - shares if is_return else shares)
         if not goes_on(observer, done / len(pairings)) and done < len(pairings):
             return None
     results = {pair: np.concatenate(parts) for pair, parts in trials.items()}
-    return {"task": task_name, "episodes": options.episodes, "score_name": task.score_name} | _standings(
-        members, results
-    )
+    return {
+        "task": task_name,
+        "episodes": options.episodes,
+        "score_name": task.score_name,
+        "players": _ratings(members, results),
+        "pairs": [
+            {
+                "player": members[pair[0]].name,
+                "opponent": members[pair[1]].name,
+                **_score(task, shares, pair in with_luck),
+            }
+            for pair, shares in results.items()
+        ],
+    }
 
 
 def _members(task: "Task", players: list[str]) -> list[_Member]:
@@ -94,20 +111,22 @@ def _members(task: "Task", players: list[str]) -> list[_Member]:
     return [_Member(f"{one} ({task.sim.seats[seat].name})", one, [seat]) for one in players for seat in seats[one]]
 
 
-def _standings(members: list[_Member], results: dict[tuple[int, int], np.ndarray]) -> dict[str, Any]:
+def _ratings(members: list[_Member], results: dict[tuple[int, int], np.ndarray]) -> list[dict[str, Any]]:
     estimates, intervals = ratings(len(members), results)
+    return [
+        {"name": members[one].name, "rating": float(estimates[one]), "ci95": intervals[one].tolist()}
+        for one in np.argsort(-estimates, kind="stable")
+    ]
+
+
+def _score(task: "Task", shares: np.ndarray, has_luck: bool) -> dict[str, Any]:
+    """A pair's result in the task's own units."""
+
+    def as_score(share: float) -> float:
+        return float(share if task.stakes is None else (2 * share - 1) * task.stakes)
+
     return {
-        "players": [
-            {"name": members[one].name, "rating": float(estimates[one]), "ci95": intervals[one].tolist()}
-            for one in np.argsort(-estimates, kind="stable")
-        ],
-        "pairs": [
-            {
-                "player": members[first].name,
-                "opponent": members[second].name,
-                "score": float(shares.mean()),
-                "ci95": list(mean_interval(shares)),
-            }
-            for (first, second), shares in results.items()
-        ],
+        "score": as_score(shares.mean()),
+        "opponent_score": as_score(1 - shares.mean()),
+        "ci95": list(map(as_score, mean_interval(shares))) if has_luck else None,
     }

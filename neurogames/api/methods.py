@@ -148,6 +148,8 @@ def name_methods(configs: list[Config]) -> list[str]:
         same_method = [other for other in same_encoding if other["optimizer"] == own["optimizer"]]
         name = own["encoding"] + (f"/{own['optimizer']}" if len(same_method) < len(same_encoding) else "")
         differing = [key for key in own if key != "task" and any(other.get(key) != own[key] for other in same_method)]
+        if own["init"] and "init" not in differing:
+            differing.append("init")
         names.append(" ".join([name, *(f"{key}={_short(own[key])}" for key in differing)]))
     return names
 

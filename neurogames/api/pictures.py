@@ -10,8 +10,9 @@ import numpy as np
 
 from neurogames import own_code
 from neurogames.api import champions
-from neurogames.api.config import is_rulebook
-from neurogames.api.layers import CODE_KEYS, as_given, without_repeated_code
+from neurogames.api.config import Config, is_rulebook, resolve
+from neurogames.api.identity import build_task
+from neurogames.api.layers import CODE_KEYS, as_given, with_code_as_given, without_repeated_code
 from neurogames.api.players import hire
 from neurogames.api.runs import Run, load
 from neurogames.api.transcripts import record_suffix, transcript
@@ -26,7 +27,6 @@ from neurogames.records.files import write_atomically
 from neurogames.shapes import Scene
 from neurogames.sims.hosted import JudgedGame
 from neurogames.tasks import Task
-from neurogames.textfiles import read_text
 from neurogames.viz import curves
 from neurogames.viz.drawn import DrawnNetwork, Names
 from neurogames.viz.genomes import draw_genome, further_pictures
@@ -34,6 +34,7 @@ from neurogames.viz.render import to_png, to_svg
 from neurogames.viz.replay import Replay, replay_gif
 from neurogames.viz.report import Report, report_page
 from neurogames.viz.topology import contact_sheet
+from neurogames.yaml_files import read_config
 
 MOST_FRAMES = 300
 MOST_FRAMES_PER_SECOND = 25
@@ -52,10 +53,18 @@ def visualize(run: str | Path | Run, /, **settings: Any) -> list[Path]:
     if champions.is_meant(run) or Path(run).is_relative_to(champions.HOME):
         raise UserError("a shipped champion has no run to draw. Watch it with `play champion task=TASK seat=watch`.")
     run = load(run)
-    if unused := without_repeated_code(as_given(settings), run.settings):
+    given = as_given(settings)
+    if unused := without_repeated_code(given, run.settings):
         raise UserError(f"visualize draws a run as it was trained, so it takes no other {min(unused)}=.")
-    config, rows, summary = run.config, run.metrics, run.summary
-    task: Task = config.task.settings.build(hire)
+    config = resolve(with_code_as_given(run.settings, given))
+    task = build_task(config.task.settings, hire)
+    run.notice_other_game(config, task)
+    return draw(run, config, task)
+
+
+def draw(run: Run, config: Config, task: Task) -> list[Path]:
+    """`config` and `task` are the run's own."""
+    rows, summary = run.metrics, run.summary
     # A rulebook's genomes mean what they did under the names that it was trained with.
     has_rules = is_rulebook(config.encoding.settings) and run.folder.champion.exists()
     encoding = run.encoding if has_rules else config.build_encoding(task)
@@ -104,7 +113,7 @@ def visualize(run: str | Path | Run, /, **settings: Any) -> list[Path]:
     code = [f"{key}={run.settings[key]}" for key in sorted(CODE_KEYS) if own_code.is_code(run.settings.get(key))]
     command = shlex.join(["neurogames", "train", f"config={run.folder.config}", *code])
     title = f"{method}: {run.path.resolve().name}"
-    stored = read_text(run.folder.config, "config")
+    stored = read_config(run.folder.config)
     files["report.html"] = report_page(Report(title, summary, rows, charts, networks, film, command, stored, further))
     for name, content in files.items():
         write_atomically(run.path / name, content, durable=False)

@@ -1,7 +1,7 @@
 """Turns a PLAYER into an entrant: a registered name, `name:key=value,key=value`, or a run folder."""
 
 import warnings
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeGuard
 
 from neurogames.api import champions
 from neurogames.api.runs import Run, load
@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from neurogames.players import Entrant
     from neurogames.players.search import Search
     from neurogames.sims import Sim
+    from neurogames.sims.outside.both_seats import BothSeats
 
 
 def names_a_run(player: str) -> bool:
@@ -24,6 +25,8 @@ def names_a_run(player: str) -> bool:
     if not is_run(player) and not champions.is_meant(player):
         if "/" in player or "\\" in player:
             load(player)
+        if champions.is_meant(name) or is_run(name):
+            raise UserError(f"{name} is a trained player, which takes no settings, so leave out {player[len(name) :]}.")
         raise unknown("player", name, {champions.NAME, *(known.partition("@")[0] for known in PLAYERS.names())})
     return True
 
@@ -41,6 +44,7 @@ def rejoined(items: list[str]) -> list[str]:
 
 def hire(player: str, sim: "Sim", seat: int, search: "Search | None" = None) -> "Entrant":
     """A player that searches looks as far as `search`, unless its own settings say otherwise."""
+    from neurogames.players.either_seat import in_either_seat
     from neurogames.players.search import ONE_PLY
 
     search = search or ONE_PLY
@@ -48,6 +52,8 @@ def hire(player: str, sim: "Sim", seat: int, search: "Search | None" = None) -> 
         return _champion(run_in_seat(player, sim, seat), sim, seat, search)
     name, _, listed = player.partition(":")
     name = PLAYERS.check(name)
+    if _expects_the_games_own_seats(sim, name):
+        return in_either_seat(sim, seat, lambda own_seat: hire(player, sim.game, own_seat, search))
     settings = make_settings(_kind(name, sim), _options(listed), prefix=f"{name}:")
     if not settings.fits(sim, seat):
         able = ", ".join(able_players(sim, seat))
@@ -57,6 +63,12 @@ def hire(player: str, sim: "Sim", seat: int, search: "Search | None" = None) -> 
     if hasattr(settings, "start"):
         return settings.build(sim, seat, hire(settings.start, sim, seat))
     return settings.build(sim, seat, search) if hasattr(settings, "depth") else settings.build(sim, seat)
+
+
+def _expects_the_games_own_seats(sim: "Sim", name: str) -> "TypeGuard[BothSeats]":
+    from neurogames.sims.outside.both_seats import BothSeats
+
+    return isinstance(sim, BothSeats) and not _kind(name, sim).__module__.startswith("neurogames.")
 
 
 def _in_every_seat(player: str, sim: "Sim", seat: int) -> list["Entrant"]:

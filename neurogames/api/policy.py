@@ -10,20 +10,22 @@ from neurogames.encodings.calling import Network
 from neurogames.errors import UserError
 from neurogames.records.interface import Interface
 
+_LOWEST = float(np.finfo(np.float32).min)
+
 
 class Policy:
     """Takes one observation, or rows of them. A recurrent champion has a memory for each row."""
 
     def __init__(self, encoding: Encoding, genome: Genomes, interface: Interface) -> None:
         self._network = Network(encoding, jax.tree.map(lambda leaf: leaf[0], encoding.decode(genome)))
-        self.interface = interface
+        self.interface, self._action_scale = interface, interface.action_scale
 
     def reset(self) -> None:
         """Call it at the start of each game."""
         self._network.reset()
 
     def outputs(self, observation: Any) -> np.ndarray:
-        """The network's own."""
+        """The network's own outputs, from which a call makes the action."""
         return self._network(self._network.checked(observation) * np.array(self.interface.scales, np.float32))
 
     def __call__(self, observation: Any, legal: Any = None) -> Any:
@@ -33,12 +35,14 @@ class Policy:
             raise UserError(f"legal is for a choice among actions, with a flag for each of {len(interface.actions)}.")
         outputs = self.outputs(observation)
         if interface.kind == "discrete":
-            choice = np.where(True if legal is None else legal, outputs, -np.inf).argmax(axis=-1)
+            choice = np.where(True if legal is None else legal, np.nan_to_num(outputs, nan=_LOWEST), -np.inf).argmax(-1)
+            choice += interface.first_action
             return choice if choice.ndim else int(choice)
         if interface.kind == "value":
             value = outputs[..., 0] - interface.middle
             return value if value.ndim else float(value)
+        shape = (*outputs.shape[:-1], *interface.shape)
         if interface.kind == "continuous":
-            factor, offset = interface.stretch()
-            return np.clip(outputs * factor + offset, *np.array(interface.ranges).T).astype(np.float32)
-        return outputs > interface.middle if interface.kind == "buttons" else outputs
+            action = np.nan_to_num((outputs - interface.middle) * interface.gain).clip(-1, 1)
+            return self._action_scale.in_own_units(action).reshape(shape)
+        return (outputs > interface.middle).reshape(shape) if interface.kind == "buttons" else outputs

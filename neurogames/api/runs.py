@@ -1,17 +1,20 @@
 """A run folder, opened: its settings, its records and its champion."""
 
 import os
+import warnings
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from neurogames.api import champions
 from neurogames.api.config import Config, encoding_of_shape, is_rulebook, part_of, resolve, rulebook_of, uses_geometry
+from neurogames.api.identity import Fingerprints, GameIdentity
 from neurogames.api.layers import Layer, of_parts, overlay, read_settings
-from neurogames.errors import UserError
+from neurogames.errors import Notice, UserError
 from neurogames.records.champion import load_champion
 from neurogames.records.folder import RunFolder
 from neurogames.settings import NONE_WORDS
+from neurogames.user_code.fingerprints import differences, in_words
 
 if TYPE_CHECKING:
     from neurogames.api.policy import Policy
@@ -65,6 +68,24 @@ class Run:
         if not self.folder.champion.exists():
             raise UserError(f"{self.path} has no champion: the run has not finished a generation.")
         return load_champion(self.folder.champion)
+
+    @property
+    def fingerprints(self) -> Fingerprints:
+        """Of the user's own code that the run played, by setting. A run from before there were any has none."""
+        return (self.stored_champion.get("fingerprints") or {}) if self.folder.champion.exists() else {}
+
+    @property
+    def steps_behind_champion(self) -> int | None:
+        """The game steps that this run and those it started from have spent; None if it keeps no metrics."""
+        steps = self.folder.steps_so_far()
+        return steps + (self.stored_champion.get("head_start") or 0) if steps else None
+
+    def notice_other_game(self, config: Config, task: "Task") -> None:
+        """Says so if the task, built with this run's own settings, is no longer the game that it played."""
+        played, now = self.fingerprints.get("task"), GameIdentity(config, task).at_start["task"]
+        if played and (changed := differences([played, now])):
+            message = f"the game is not the one that {self.path} was trained on. What differs: {in_words(changed)}."
+            warnings.warn(message, Notice, stacklevel=3)
 
     @cached_property
     def _encoding_settings(self) -> Any:
@@ -218,6 +239,7 @@ def describe_seat(task: "Task") -> dict[str, Any]:
         "kind": task.seat.actions.kind,
         "scales": task.seat.scales,
         "ranges": getattr(task.seat.actions, "ranges", ()),
+        "dtype": getattr(task.seat.actions, "dtype", None),
         "geometry": task.sim.geometry(task.seat_index),
         "agenda": task.sim.agenda(task.seat_index),
         "judge": search is not None and not is_guide,

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from contextlib import ExitStack, closing
 from typing import Any, NamedTuple
 
 import jax
@@ -42,7 +43,12 @@ class Sitting:
         self._key, self._games, self._speed = stream_key(seed, Stream.TEST), 0, 1.0
         self._stride = 1 if self._sim.has_turns else max(int(self._sim.steps_per_second / FRAMES_PER_SECOND), 1)
         self._tallies: dict[tuple[str, str], Counter[int | None]] = defaultdict(Counter)
+        self._open_games = ExitStack()
         self._sit(person)
+
+    def close(self) -> None:
+        """Lets go of the game in play, which may hold an environment open."""
+        self._open_games.close()
 
     # Games.
 
@@ -61,13 +67,16 @@ class Sitting:
         self._hands, entrant = Hands(self._sim, seat), seated(self._lineup, seat)
         if person is not None:
             entrant = Entrant(Person(self._sim, seat, entrant.player), self._with_action(self._hands.action)[seat])
-        return begin(match.with_seat(seat, None), entrant, self._key, self._episode)
+        self.close()
+        game = begin(match.with_seat(seat, None), entrant, self._key, self._episode)
+        return self._open_games.enter_context(closing(game))
 
     def _new_game(self) -> None:
         self._games += 1
+        self.close()
+        self._par = None if self._has_rivals or self._lineup.person != self._task.seat_index else self._machines_score()
         self._game, self._result = self._begin(), ""
         self._is_paused = self._lineup.person is not None and not self._sim.has_turns
-        self._par = None if self._has_rivals or self._lineup.person != self._task.seat_index else self._machines_score()
         self._settle()
 
     @property
@@ -106,13 +115,15 @@ class Sitting:
         score = float(self._task.score(self._game.outcome())[0, 0])
         self._result = ending.replace("_", " ").capitalize() + ". "
         if self._has_rivals:
-            by_score = None if score == 0.5 else self._task.seat_index ^ (score < 0.5)
+            share = float(self._task.share(np.array(score)))
+            by_score = self._task.seat_index ^ (share < 0.5) if share < 0.5 or share > 0.5 else None
             seat = by_score if self._sim.is_symmetric else self._sim.winners.get(ending)
             winner = None if seat is None else seat ^ (self._lineup.person or 0)
         else:
             against = "" if self._par is None else f", against {self._par:.4g} for the machine"
             self._result += f"The {self._task.score_name} is {score:.4g}{against}. "
-            winner = None if self._par is None or np.isclose(score, self._par) else int(score < self._par)
+            lead = np.nan if self._par is None or np.isclose(score, self._par) else score - self._par
+            winner = int(self._task.sign * lead < 0) if np.isfinite(lead) else None
         if sides:
             self._tallies[sides][winner] += 1
             verdict = "A draw" if winner is None else "You win" if sides[winner] == YOU else f"{sides[winner]} wins"

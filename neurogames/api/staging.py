@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from neurogames.api import champions
 from neurogames.api.config import check_keys, resolve
+from neurogames.api.identity import build_task
 from neurogames.api.layers import Layer, as_given, of_parts, overlay, read_settings
 from neurogames.api.opponents import mention
 from neurogames.api.players import hire, names_a_run
@@ -71,4 +72,4 @@ def against(layer: Layer, opponent: str) -> Layer:
 
 
 def staged(layer: Layer) -> "Task":
-    return resolve(layer).task.settings.build(hire)
+    return build_task(resolve(layer).task.settings, hire)

@@ -1,9 +1,6 @@
 """Plays games that run in Python: each step of a few dozen, and then one compiled decision for them all."""
 
 import itertools
-import random
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
@@ -12,6 +9,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
+from neurogames.arena.environments import Pool, pool_of
 from neurogames.encodings.calling import Network
 from neurogames.errors import UserError
 from neurogames.keys import host_rng, nth_key
@@ -20,7 +18,15 @@ from neurogames.players import Player
 from neurogames.players.network import Chooser
 from neurogames.players.playout import Games
 from neurogames.sims import RUNNING
-from neurogames.sims.hosted import HostedGame, JudgedGame, SteppedGame
+from neurogames.sims.hosted import (
+    HostedGame,
+    JudgedGame,
+    SteppedGame,
+    WithOwnLuck,
+    global_generator_states,
+    global_generators_kept,
+    seed_global_generators,
+)
 
 LANES = 32
 
@@ -33,23 +39,18 @@ def episode_seeds(key: Array, episodes: int) -> list[int]:
 def play_hosted(game: HostedGame, player: Player, candidates: Any, count: int, key: Array, episodes: int) -> Games:
     shape = count, episodes
     games = Games(np.zeros(shape, np.int32), np.zeros(shape, np.int32), (np.zeros(shape),), {})
-    with _global_generators_kept():
+    seeds = episode_seeds(key, episodes)
+    with global_generators_kept():
         if isinstance(game, JudgedGame):
-            _judge(game, player, candidates, episode_seeds(key, episodes), games)
-        else:
-            assert isinstance(game, SteppedGame)
-            _step_through(game, player, jax.device_put(candidates), episode_seeds(key, episodes), games)
+            _judge(game, player, candidates, seeds, games)
+            return games
+        assert isinstance(game, SteppedGame)
+        with pool_of(game) as pool:
+            play_all = partial(_step_through, game, pool, player, jax.device_put(candidates), seeds, games)
+            if not play_all():
+                pool.draws_in_steps = True
+                play_all()
     return games
-
-
-@contextmanager
-def _global_generators_kept() -> Iterator[None]:
-    pythons, numpys = random.getstate(), np.random.get_state()
-    try:
-        yield
-    finally:
-        random.setstate(pythons)
-        np.random.set_state(numpys)
 
 
 def _judge(game: JudgedGame, player: Player, candidates: Any, seeds: list[int], games: Games) -> None:
@@ -64,34 +65,46 @@ def _judge(game: JudgedGame, player: Player, candidates: Any, seeds: list[int], 
     games.steps[:], games.ending[:] = 1, 1
 
 
-def _step_through(game: SteppedGame, player: Player, candidates: Any, seeds: list[int], games: Games) -> None:
-    """A lane whose game ends takes up the next."""
+def _step_through(
+    game: SteppedGame, pool: Pool, player: Player, candidates: Any, seeds: list[int], games: Games
+) -> bool:
+    """Fills in `games`. A lane whose game ends takes up the next.
+
+    Keeping each lane's state of the global generators costs more than most steps do. So that is left out until a step
+    is seen to draw from them, and then this returns False, for the caller to start again with it.
+    """
+    lanes = pool.take(min(LANES, games.steps.size))
+    if pool.draws_in_steps:
+        lanes = [WithOwnLuck(episodes) for episodes in lanes]
     waiting = itertools.product(*map(range, games.steps.shape))
     playing: dict[int, tuple[int, ...]] = {}
     features = np.zeros((LANES, len(game.seats[0].features)), np.float32)
     progress = np.zeros((LANES, 3), np.uint32)  # the candidate, the seed and the steps so far
-
-    def take_up_next(lane: int) -> None:
-        playing.pop(lane, None)
-        if place := next(waiting, None):
-            playing[lane], seed = place, seeds[place[1]]
-            features[lane], progress[lane] = game.episodes(lane).start(seed), (place[0], seed, 0)
-
-    with explained(game.name):
-        for lane in range(LANES):
-            take_up_next(lane)
-    memories = None
-    while playing:
+    memories, free = None, list(range(len(lanes)))
+    while True:
+        with explained(game.name):
+            for lane, place in zip(free, waiting, strict=False):
+                playing[lane], seed = place, seeds[place[1]]
+                seed_global_generators(seed)
+                features[lane], progress[lane] = lanes[lane].start(seed), (place[0], seed, 0)
+                games.returns[0][place] = 0
+        if not playing:
+            return True
+        if free:
+            luck = global_generator_states()
         decided, memories = decide(player, candidates, memories, features, progress)
-        actions = np.asarray(decided)
+        actions, free = np.asarray(decided), []
         progress[:, 2] += 1
         with explained(game.name):
             for lane, place in list(playing.items()):
-                features[lane], reward, ending = game.episodes(lane).step(actions[lane])
+                features[lane], reward, ending = lanes[lane].step(actions[lane])
                 games.returns[0][place] += reward
                 if ending != RUNNING:
                     games.steps[place], games.ending[place] = progress[lane, 2], ending
-                    take_up_next(lane)
+                    del playing[lane]
+                    free.append(lane)
+        if free and not pool.draws_in_steps and global_generator_states() != luck:
+            return False
 
 
 @partial(jax.jit, static_argnums=0)

@@ -1,6 +1,7 @@
 """One episode, a step at a time: for pictures, for a person at the keys, and for tests."""
 
 from collections.abc import Mapping
+from contextlib import closing
 from functools import partial
 from typing import Any
 
@@ -10,12 +11,13 @@ from jax import Array
 
 from neurogames.arena import hosted
 from neurogames.arena.match import Match, level_of
+from neurogames.errors import UserError
 from neurogames.mistakes import explained
 from neurogames.players import Entrant
 from neurogames.players.network import activity
 from neurogames.players.playout import Dice, Games, Position, Table
 from neurogames.sims import RUNNING, Sim
-from neurogames.sims.hosted import SteppedGame
+from neurogames.sims.hosted import SteppedGame, WithOwnLuck, global_generators_kept
 
 
 class LiveGame:
@@ -58,6 +60,9 @@ class LiveGame:
         """As one candidate's one game."""
         return jax.tree.map(lambda leaf: np.asarray(leaf)[None, None], self._closed())
 
+    def close(self) -> None:
+        """Lets go of what a game in Python holds open."""
+
     def _closed(self) -> Games:
         return _closed(self._table, self._rules, self.position)
 
@@ -66,9 +71,13 @@ class _LiveHostedGame(LiveGame):
     def _open(self, key: Array, episode: int) -> None:
         game, player = self._table.sim, self._table.players[0]
         assert isinstance(game, SteppedGame)
-        self._seed, self._episodes = hosted.episode_seeds(key, episode + 1)[-1], game.episodes(lane=None)
-        with explained(game.name):
-            features = self._episodes.start(self._seed)
+        self._seed, self._episodes = hosted.episode_seeds(key, episode + 1)[-1], WithOwnLuck(game.episodes())
+        try:
+            with explained(game.name), global_generators_kept():
+                features = self._episodes.start(self._seed)
+        except UserError:
+            self.close()
+            raise
         memory, action = player.start(self._params[0], key), game.seats[0].idle_action()
         self.position, self.ending = Position(features, (memory,), (np.float64(0),), 0, (), (action,)), RUNNING
 
@@ -77,9 +86,13 @@ class _LiveHostedGame(LiveGame):
         lane = jax.tree.map(lambda leaf: np.asarray(leaf)[None], (params[0], now.memories[0], now.state, progress))
         decided = hosted.decide(self._table.players[0], *lane)
         action, memory = jax.tree.map(lambda leaf: np.asarray(leaf)[0], decided)
-        with explained(self._table.sim.name):
+        with explained(self._table.sim.name), global_generators_kept():
             features, reward, self.ending = self._episodes.step(action)
         self.position = Position(features, (memory,), (now.returns[0] + reward,), now.steps + 1, (), (action,))
+
+    def close(self) -> None:
+        with explained(f"closing {self._table.sim.name}"):
+            self._episodes.close()
 
     def _closed(self) -> Games:
         return Games(self.position.steps, self.ending, self.position.returns, {})
@@ -91,11 +104,11 @@ def begin(match: Match, entrant: Entrant, key: Array, episode: int) -> LiveGame:
 
 def replay(match: Match, entrant: Entrant, key: Array, episode: int, most_steps: int) -> tuple[Any, list[Position]]:
     """An episode's rules, and its positions."""
-    game = begin(match, entrant, key, episode)
-    positions = [game.position]
-    while game.is_running and len(positions) <= most_steps:
-        game.turn()
-        positions.append(game.position)
+    with closing(begin(match, entrant, key, episode)) as game:
+        positions = [game.position]
+        while game.is_running and len(positions) <= most_steps:
+            game.turn()
+            positions.append(game.position)
     return game.rules, positions
 
 

@@ -18,7 +18,7 @@ def run(arguments: Arguments) -> Result:
     with Display("pairings") as display:
         result = league(*arguments.words, observer=display, **beside_observer(arguments.settings))
     assert result is not None
-    heading = f"{result['task']}, {result['episodes']:,} games a pair. A cell is the row's share against the column."
+    heading = f"{result['task']}, {result['episodes']:,} games a pair. A cell is the row's score against the column."
     return Result(f"{heading}\n{tables.aligned(cross_table(result))}", result)
 
 
@@ -26,7 +26,7 @@ def cross_table(result: dict[str, Any]) -> list[list[str]]:
     cells = {}
     for pair in result["pairs"]:
         cells[pair["player"], pair["opponent"]] = f"{pair['score']:.3f}"
-        cells[pair["opponent"], pair["player"]] = f"{1 - pair['score']:.3f}"
+        cells[pair["opponent"], pair["player"]] = f"{pair['opponent_score']:.3f}"
     players = result["players"]
     rows = [["", "player", "Elo", "95% interval", *map(str, range(1, len(players) + 1))]]
     for place, player in enumerate(players, start=1):

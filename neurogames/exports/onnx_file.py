@@ -8,6 +8,7 @@ import numpy as np
 from neurogames.exports.circuit import Circuit, Unit
 from neurogames.exports.onnx_ops import ACTIVATIONS, AGGREGATIONS, OPSET, Graph, TensorProto, helper
 from neurogames.records.interface import Interface
+from neurogames.sims.action_ranges import NEAREST_TO_AN_OPEN_END
 
 Columns = dict[tuple[int, bool], int]
 """Where each value is, by its number and whether it is the last step's."""
@@ -40,21 +41,35 @@ def _fire(op: Graph, values: str, columns: Columns, units: list[Unit], limit: fl
     return fired if limit is None else op.within(op("Where", op("IsNaN", fired), 0, fired), limit)
 
 
+def _in_own_units(op: Graph, interface: Interface) -> str:
+    """As `ActionScale.in_own_units` computes it."""
+    scale = interface.action_scale
+    action = op.within(op("Mul", op("Sub", "outputs", interface.middle), interface.gain), 1)
+    value = op("Add", op("Mul", action, scale.slope), scale.centre)
+    if scale.has_open_ends:
+        rising, falling = op("Min", action, NEAREST_TO_AN_OPEN_END), op("Max", action, -NEAREST_TO_AN_OPEN_END)
+        above = op("Mul", op("Div", op("Add", 1, rising), op("Sub", 1, rising)), scale.above)
+        below = op("Mul", op("Div", op("Sub", 1, falling), op("Add", 1, falling)), scale.below)
+        value = op("Add", value, op("Sub", above, below))
+    value = op("Min", op("Max", value, scale.low), scale.high)
+    return op("Cast", op("Round", value), to=TensorProto.INT64) if scale.is_whole else value
+
+
 def _action(op: Graph, interface: Interface) -> tuple[int, list[int]]:
     """Adds the value `action`, and returns its type and the shape of a row."""
-    width = [len(interface.actions)]
     if interface.kind == "discrete":
-        op("ArgMax", "outputs", axis=1, keepdims=0, name="action")
+        index = op("ArgMax", "outputs", axis=1, keepdims=0)
+        op("Add", index, np.array(interface.first_action, np.int64), name="action")
         return TensorProto.INT64, []
     if interface.kind == "buttons":
-        op("Greater", "outputs", interface.middle, name="action")
-        return TensorProto.BOOL, width
-    if interface.kind == "continuous":
-        (factor, offset), (low, high) = interface.stretch(), np.array(interface.ranges, float).T
-        op("Min", op("Max", op("Add", op("Mul", "outputs", factor), offset), low), high, name="action")
+        flat, kind = op("Greater", "outputs", interface.middle), TensorProto.BOOL
+    elif interface.kind == "continuous":
+        flat = _in_own_units(op, interface)
+        kind = TensorProto.INT64 if interface.action_scale.is_whole else TensorProto.FLOAT
     else:
-        op("Sub", "outputs", interface.middle * (interface.kind == "value"), name="action")
-    return TensorProto.FLOAT, width
+        flat, kind = op("Sub", "outputs", interface.middle if interface.kind == "value" else 0), TensorProto.FLOAT
+    op("Reshape", flat, np.array([-1, *interface.shape], np.int64), name="action")
+    return kind, interface.shape
 
 
 def onnx_file(circuit: Circuit, interface: Interface) -> bytes:

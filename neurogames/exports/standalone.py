@@ -53,6 +53,28 @@ AGGREGATIONS: dict[str, Callable[[list[float]], float]] = {
 }
 
 
+def _in_own_units(action: float, low: float | None, high: float | None) -> float:
+    """From [-1, 1] to a range, of which an end is None if it is open. Whole numbers get equal shares."""
+    is_whole = not NETWORK["dtype"].startswith("float")
+    margin = 0.5 if is_whole else 0.0
+    rising, falling = min(action, 0.9999), max(action, -0.9999)
+    above, below = (1 + rising) / (1 - rising), (1 - falling) / (1 + falling)
+    if low is None:
+        value = (above - below) / 4 if high is None else min(high + margin - below, high)
+    elif high is None:
+        value = max(low - margin + above, low)
+    else:
+        value = min(max((low + high) / 2 + action * ((high - low) / 2 + margin), low), high)
+    return round(value) if is_whole else value
+
+
+def _nested(values: list[Any], shape: Sequence[int]) -> Any:
+    if not shape:
+        return values[0]
+    size = len(values) // shape[0]
+    return [_nested(values[start : start + size], shape[1:]) for start in range(0, len(values), size)]
+
+
 class Policy:
     """One player with its memory. Values are rounded to 32 bits, as they were in training."""
 
@@ -84,12 +106,13 @@ class Policy:
         low, high = NETWORK["output_range"]
         if kind == "discrete":
             allowed = [action for action in range(len(outputs)) if legal is None or legal[action]]
-            return max(allowed, key=outputs.__getitem__)
+            return NETWORK["first_action"] + max(allowed, key=outputs.__getitem__)
         if kind == "buttons":
-            return [output > (low + high) / 2 for output in outputs]
+            return _nested([output > (low + high) / 2 for output in outputs], NETWORK["shape"])
         if kind == "continuous":
-            shares = [min(max((output - low) / (high - low), 0.0), 1.0) for output in outputs]
-            return [ends[0] + shares[index] * (ends[1] - ends[0]) for index, ends in enumerate(NETWORK["ranges"])]
+            actions = [_within((2 * output - low - high) / (high - low), 1) for output in outputs]
+            values = [_in_own_units(actions[index], *ends) for index, ends in enumerate(NETWORK["ranges"])]
+            return _nested(values, NETWORK["shape"])
         return outputs[0] - (low + high) / 2 if kind == "value" else outputs
 
 

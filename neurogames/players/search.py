@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 import jax.numpy as jnp
 from jax import Array, lax
 
-from neurogames.sims import RUNNING
+from neurogames.errors import UserError
+from neurogames.sims import RUNNING, Sim
 from neurogames.sims.boards import BoardGame, stack
 
 WIN = 10_000.0
@@ -35,6 +36,14 @@ class Search(NamedTuple):
 
 
 ONE_PLY = Search()
+
+
+def refuse_hidden_state(sim: Sim) -> None:
+    if sim.hides_state:
+        raise UserError(
+            f"a search of {sim.name} would see what is hidden from a player, such as the other's cards. "
+            "Use players that look at their observation alone."
+        )
 
 
 class Found(NamedTuple):

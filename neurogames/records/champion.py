@@ -1,6 +1,7 @@
 """Reads a champion's file, and checks what it says of its game. The encoding checks the genome."""
 
 import math
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from neurogames.records import archive
 
 Check = Callable[[Any], bool]
 _KINDS = ("discrete", "buttons", "continuous", "value", "outputs", "moves")
+_NUMBER_TYPES = r"bool|u?int(8|16|32|64)|float(16|32|64)"
 
 
 def _is(kind: type) -> Check:
@@ -23,6 +25,10 @@ def _is_number(value: Any) -> bool:
 
 def _list_of(check: Check, *lengths: int) -> Check:
     return lambda value: isinstance(value, list) and (not lengths or len(value) in lengths) and all(map(check, value))
+
+
+def _dict_of(check: Check) -> Check:
+    return lambda value: isinstance(value, dict) and all(map(check, value.values()))
 
 
 def _are_names(value: Any) -> bool:
@@ -52,8 +58,11 @@ def load_champion(path: Path) -> dict[str, Any]:
     optional = {
         "kind": lambda value: isinstance(value, str) and value in _KINDS,
         "scales": _list_of(_is_number, 0, len(stored["features"])),
-        "ranges": _list_of(_list_of(_is_number, 2), 0, len(stored["actions"])),
+        "ranges": _list_of(_list_of(lambda end: end is None or _is_number(end), 2), 0, len(stored["actions"])),
         "geometry": _list_of(_list_of(_list_of(_is_number, 3)), 2),
+        "dtype": lambda value: isinstance(value, str) and re.fullmatch(_NUMBER_TYPES, value) is not None,
+        "fingerprints": _dict_of(_dict_of(_dict_of(lambda digest: digest is None or isinstance(digest, str)))),
+        "head_start": _is(int),
         "judge": _is(bool),
         "guide": _is(bool),
     }

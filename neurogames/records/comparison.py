@@ -2,15 +2,21 @@
 
 import itertools
 import math
+import textwrap
+from collections.abc import Mapping
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from neurogames.own_code import is_code
 from neurogames.records import statistics
+from neurogames.user_code.fingerprints import Fingerprint, are_comparable, differences, in_words
 
 CURVE_POINTS = 120
 _CURVE_RESAMPLES = 2000
 _BUDGET_SLACK = 1.1
+_BASELINE_SLACK = 0.02
 
 
 class Record(NamedTuple):
@@ -21,6 +27,8 @@ class Record(NamedTuple):
     step_budget: int | None  # set if the run could end early, by solving its task
     summary: dict[str, Any]
     rows: list[dict[str, Any]]
+    fingerprints: Mapping[str, Fingerprint] = MappingProxyType({})  # of the user's own code, by setting
+    init: str | None = None  # the run whose champion it started from
 
 
 class Curve(NamedTuple):
@@ -29,17 +37,25 @@ class Curve(NamedTuple):
     band: np.ndarray  # [2, points]
 
 
-def analyse(methods: dict[str, list[Record]], floor: list[Record], target: float | None) -> dict[str, Any]:
-    """The contents of comparison.json. `floor` holds the runs of random search, if any."""
+def analyse(
+    methods: dict[str, list[Record]], floor: list[Record], target: float | None, unscored: int = 0
+) -> dict[str, Any]:
+    """The contents of comparison.json. `floor` holds the runs of random search, if any.
+
+    `unscored` is how many runs are left out because their test score is not finite.
+    """
     records = [record for runs in methods.values() for record in runs]
     if target is None:
         target = _default_target(methods)
-    objections = _objections(records)
+    objections = _objections(records) or _other_code(methods, floor)
+    if unscored:
+        objections.append(f"{unscored} of them scored NaN or infinity, and leaving those out flatters their method")
     entries = [_method(name, runs, target) for name, runs in methods.items()]
     first = records[0].summary
     return {
         "task": first["task"],
         "score_name": first["score_name"],
+        "minimize": _sign(records[0]) < 0,
         "episodes": first["episodes"],
         "target": target,
         "methods": entries,
@@ -49,7 +65,7 @@ def analyse(methods: dict[str, list[Record]], floor: list[Record], target: float
         "comparable": not objections,
         "objections": objections,
         "evolved_for_score": all(record.summary.get("evolved_for_score", True) for record in records),
-        "pairs": _pairs(entries, comparable=not objections),
+        "pairs": _pairs(entries, comparable=not objections, sign=_sign(records[0])),
     }
 
 
@@ -58,10 +74,22 @@ def is_validated_as_tested(summary: dict[str, Any]) -> bool:
     return not summary.get("test_opponents") or summary["test_opponent_met_before"]
 
 
+def _sign(run: Record) -> int:
+    """The factor that turns the run's scores into numbers of which more is better."""
+    return -1 if run.summary.get("minimize") else 1
+
+
+def _validation_scores(run: Record) -> np.ndarray:
+    """The champion's, in each generation. NaN while it has no finite one."""
+    return np.array([row["champion"] for row in run.rows], float)
+
+
 def _default_target(methods: dict[str, list[Record]]) -> float:
     """From validation scores, like the curves that are held to it: the test may have another opponent."""
-    best = max(float(statistics.iqm([run.rows[-1]["champion"] for run in runs])) for runs in methods.values())
-    return float(f"{best - 0.1 * abs(best):.2g}")
+    sign = _sign(next(iter(methods.values()))[0])
+    finals = [sign * float(statistics.iqm([_validation_scores(run)[-1] for run in runs])) for runs in methods.values()]
+    best = max(filter(math.isfinite, finals), default=0.0)
+    return sign * float(f"{best - 0.1 * abs(best):.2g}")
 
 
 def _objections(records: list[Record]) -> list[str]:
@@ -72,10 +100,12 @@ def _objections(records: list[Record]) -> list[str]:
     for key in tasks[0]:
         values = list(dict.fromkeys(str(task.get(key)) for task in tasks))
         if len(values) > 1:
-            shown = ", ".join("a file's" if "\n" in value else value for value in values)
+            shown = ", ".join("a file's" if "\n" in value else textwrap.shorten(value, 60) for value in values)
             objections.append(f"task.{key} differs ({shown})")
     if len({record.summary["rules_version"] for record in records}) > 1:
         objections.append("they ran on different versions of the rules")
+    if len({record.summary["score_name"] for record in records}) > 1:
+        objections.append("they were scored in different ways")
     steps = [max(record.summary["steps"], record.step_budget or 0) for record in records]
     if max(steps) > _BUDGET_SLACK * min(steps):
         spent = f"{min(steps):,} to {max(steps):,} game steps"
@@ -83,9 +113,53 @@ def _objections(records: list[Record]) -> list[str]:
     return objections
 
 
+def _other_code(methods: dict[str, list[Record]], floor: list[Record]) -> list[str]:
+    """The objections to runs with the same settings, of which the user's own code was not the same."""
+    records = [record for runs in (*methods.values(), floor) for record in runs]
+    games = [record.fingerprints.get("task", {}) for record in records]
+    if changed := differences(games):
+        return [f"they did not all play the same game (it differs in {in_words(changed)})"]
+    is_untold = not are_comparable(games) or not any(record.fingerprints for record in records)
+    if is_untold and is_code(records[0].conditions["name"]) and not _have_like_baselines(records):
+        return ["they did not all play the same game (the baselines score differently in them)"]
+    for name, runs in methods.items():
+        if changed := differences([run.fingerprints.get("task.fitness", {}) for run in runs]):
+            return [f"the runs of {name} did not all have the same objective (it differs in {in_words(changed)})"]
+    return []
+
+
+def _have_like_baselines(records: list[Record]) -> bool:
+    """The baselines meet the same episodes in every run, so only rounding may part their scores."""
+    scores = [np.array(list(record.summary["baselines"].values()), float) for record in records]
+    return all(
+        one.shape == scores[0].shape and np.allclose(one, scores[0], rtol=_BASELINE_SLACK, atol=0, equal_nan=True)
+        for one in scores
+    )
+
+
+def _head_start(runs: list[Record]) -> dict[str, Any] | None:
+    if not (started := [run for run in runs if run.init]):
+        return None
+    steps = [run.summary["head_start_steps"] for run in started if "head_start_steps" in run.summary]
+    return {"init": started[0].init, "steps": max(steps, default=None)}
+
+
+def _metrics(runs: list[Record]) -> dict[str, float]:
+    """The IQM of each, or NaN if a run has no finite value for it."""
+    names = runs[0].summary["metrics"]
+    values = {name: np.array([run.summary["metrics"].get(name) for run in runs], float) for name in names}
+    return {name: math.nan if np.isnan(own).any() else float(statistics.iqm(own)) for name, own in values.items()}
+
+
+def _arrival(run: Record, target: float) -> dict[str, Any] | None:
+    """The first line of the metrics in which the champion has reached the target."""
+    reached = np.flatnonzero(_sign(run) * _validation_scores(run) >= _sign(run) * target)
+    return run.rows[reached[0]] if len(reached) else None
+
+
 def _method(name: str, runs: list[Record], target: float) -> dict[str, Any]:
     scores = [run.summary["score"] for run in runs]
-    arrivals = [next((row for row in run.rows if row["champion"] >= target), None) for run in runs]
+    arrivals = [_arrival(run, target) for run in runs]
 
     def median_arrival(along: str) -> float | None:
         """None unless more than half of the runs got there."""
@@ -102,10 +176,8 @@ def _method(name: str, runs: list[Record], target: float) -> dict[str, Any]:
         "seconds": float(np.median([run.summary["seconds"] for run in runs])),
         "hidden": float(np.median([run.summary["champion"]["hidden"] for run in runs])),
         "links": float(np.median([run.summary["champion"]["links"] for run in runs])),
-        "metrics": {
-            key: float(statistics.iqm([run.summary["metrics"][key] for run in runs]))
-            for key in runs[0].summary["metrics"]
-        },
+        "head_start": _head_start(runs),
+        "metrics": _metrics(runs),
         "reached_target": sum(row is not None for row in arrivals),
         "steps_to_target": median_arrival("steps"),
         "seconds_to_target": median_arrival("seconds"),
@@ -117,8 +189,8 @@ def _position(row: dict[str, Any], along: str) -> float:
     return row["steps"] if along == "steps" else row["seconds"]["elapsed"]
 
 
-def _pairs(methods: list[dict[str, Any]], comparable: bool) -> list[dict[str, Any]]:
-    by_mean = sorted(methods, key=lambda method: -np.mean(method["scores"]))
+def _pairs(methods: list[dict[str, Any]], comparable: bool, sign: int) -> list[dict[str, Any]]:
+    by_mean = sorted(methods, key=lambda method: -sign * np.mean(method["scores"]))
     couples = list(itertools.combinations(by_mean, 2))
     p_values = [statistics.permutation_p(first["scores"], second["scores"]) for first, second in couples]
     pairs = []
@@ -127,6 +199,11 @@ def _pairs(methods: list[dict[str, Any]], comparable: bool) -> list[dict[str, An
         different = comparable and adjusted <= statistics.SIGNIFICANCE
         if not comparable:
             verdict = f"No verdict on {first['name']} and {second['name']}: the runs are not comparable."
+        elif different and sign * first["iqm"] < sign * second["iqm"]:
+            verdict = (
+                f"{first['name']} has the better mean (p = {adjusted:.2g}), but {second['name']} has the better IQM: "
+                "a few far-out seeds decide the mean."
+            )
         elif different:
             verdict = f"{first['name']} beats {second['name']} (p = {adjusted:.2g})."
         else:
@@ -137,7 +214,9 @@ def _pairs(methods: list[dict[str, Any]], comparable: bool) -> list[dict[str, An
             {
                 "first": first["name"],
                 "second": second["name"],
-                "probability": statistics.probability_of_beating(first["scores"], second["scores"]),
+                "probability": statistics.probability_of_beating(
+                    np.multiply(sign, first["scores"]), np.multiply(sign, second["scores"])
+                ),
                 "p": p_value,
                 "p_adjusted": adjusted,
                 "different": different,
@@ -153,8 +232,10 @@ def curve(runs: list[Record], along: str) -> Curve:
     x = np.linspace(max(one[0] for one in positions), max(one[-1] for one in positions), CURVE_POINTS)
     scores = np.column_stack(
         [
-            np.array([row["champion"] for row in run.rows])[np.searchsorted(one, x, side="right") - 1]
+            _validation_scores(run)[np.searchsorted(one, x, side="right") - 1]
             for run, one in zip(runs, positions, strict=True)
         ]
     )
-    return Curve(x, statistics.iqm(scores), statistics.iqm_interval(scores, _CURVE_RESAMPLES))
+    scores[np.isnan(scores).any(axis=1)] = np.nan  # The curve begins when every run has a finite champion.
+    bands = [statistics.iqm_interval(point, _CURVE_RESAMPLES) for point in scores]  # All at once takes gigabytes.
+    return Curve(x, statistics.iqm(scores), np.column_stack(bands))

@@ -14,7 +14,7 @@ from typing import Any, Self
 from neurogames.errors import Notice, UserError, quote
 from neurogames.own_code import short
 from neurogames.records import archive
-from neurogames.records.files import PARTIAL_SUFFIX, write_atomically, writing
+from neurogames.records.files import PARTIAL_SUFFIX, exclusively, write_atomically, writing
 from neurogames.records.json_text import to_json
 from neurogames.textfiles import local_path
 from neurogames.yaml_files import is_stored
@@ -101,6 +101,23 @@ class RunFolder:
     def rival(self) -> "RunFolder":
         """The champion of a second population."""
         return RunFolder(self.path / "rival")
+
+    def _files_of_a_start(self) -> set[Path]:
+        texts = {self.path / name for name in _TEXTS}
+        return {self.config, self.checkpoint, self.metrics, self.champion, *texts}
+
+    def is_unplayed(self) -> bool:
+        """Whether a run began here and failed in its first generation, so that there is nothing to keep."""
+        if not (is_run(self.path) and self.metrics.is_file() and self.metrics.stat().st_size == 0):
+            return False
+        return set(self.path.iterdir()) <= self._files_of_a_start()
+
+    def clear_unplayed(self) -> None:
+        """Empties the folder, unless another process is still in that first generation."""
+        with exclusively(self.path), writing(self.path):
+            if self.is_unplayed():
+                for file in self._files_of_a_start():
+                    file.unlink(missing_ok=True)
 
     def read_summary(self) -> dict[str, Any] | None:
         """None until the run has ended."""

@@ -1,8 +1,11 @@
 """What lies between a game's own numbers and a champion's network."""
 
+import re
 from typing import Any, NamedTuple
 
-import numpy as np
+from neurogames.sims.action_ranges import ActionScale
+
+_LIBRARIES_WITH_SPACES = ("gymnasium:", "gymnax:")
 
 
 class Interface(NamedTuple):
@@ -12,8 +15,11 @@ class Interface(NamedTuple):
     scales: list[float]  # an observation times these is the network's input
     actions: list[str]
     kind: str
-    ranges: list[list[float]]  # the low and the high end of each continuous action
+    ranges: list[list[float | None]]  # the low and the high end of each continuous action; None if it is open
     output_range: tuple[float, float]  # the outputs that stand for those ends
+    first_action: int  # the number of the first discrete action
+    shape: list[int]  # of buttons or continuous actions, as the game takes them
+    dtype: str  # of continuous actions
 
     @classmethod
     def of(cls, stored: dict[str, Any], output_range: tuple[float, float]) -> "Interface":
@@ -21,15 +27,25 @@ class Interface(NamedTuple):
         features, actions = stored["features"], stored["actions"]
         scales, ranges = stored.get("scales") or [1.0] * len(features), stored.get("ranges") or [[-1, 1]] * len(actions)
         kind = "value" if stored.get("judge") else "outputs" if stored.get("guide") else stored.get("kind") or "outputs"
-        return cls(features, scales, actions, kind, ranges, output_range)
+        first_action, shape = 0, [len(actions)]
+        if stored["sim"].startswith(_LIBRARIES_WITH_SPACES):  # Actions are named like "5", or like "action[1,2]".
+            if kind == "discrete":
+                first_action = int(actions[0])
+            else:
+                shape = [int(last) + 1 for last in re.findall(r"\d+", actions[-1])]
+        dtype = stored.get("dtype") or "float32"
+        return cls(features, scales, actions, kind, ranges, output_range, first_action, shape, dtype)
 
     @property
     def middle(self) -> float:
         """A button is pressed above this output, and a position of this value is level."""
         return sum(self.output_range) / 2
 
-    def stretch(self) -> tuple[np.ndarray, np.ndarray]:
-        """A continuous action is its output times the first plus the second, within its range."""
-        low, high = np.array(self.ranges, float).T
-        factor = (high - low) / (self.output_range[1] - self.output_range[0])
-        return factor, (low + high) / 2 - factor * self.middle
+    @property
+    def gain(self) -> float:
+        """An output less the `middle`, times this, is a continuous action in [-1, 1]."""
+        return 2 / (self.output_range[1] - self.output_range[0])
+
+    @property
+    def action_scale(self) -> ActionScale:
+        return ActionScale.of(self.ranges, self.dtype)

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, ClassVar
 
 import jax
@@ -11,6 +12,7 @@ import numpy as np
 from jax import Array
 
 from neurogames.shapes import Scene
+from neurogames.sims.action_ranges import ActionScale
 from neurogames.sims.agenda import Agenda
 from neurogames.sims.geometry import Geometry
 from neurogames.sims.input_keys import Choice, Key, usual_axes, usual_keys
@@ -36,11 +38,19 @@ class Buttons:
 
 @dataclass(frozen=True)
 class Continuous:
-    """One number in [-1, 1] for each name. `ranges` are what those ends mean, if the game has units of its own."""
+    """One number in [-1, 1] for each name. `ranges` are what those ends mean, if the game has units of its own.
+
+    An end of a range is None where it is open. `dtype` is the type of the numbers in the game's own units.
+    """
 
     kind: ClassVar[str] = "continuous"
     names: tuple[str, ...]
-    ranges: tuple[tuple[float, float], ...] = ()
+    ranges: tuple[tuple[float | None, float | None], ...] = ()
+    dtype: str = "float32"
+
+    @cached_property
+    def scale(self) -> ActionScale:
+        return ActionScale.of(self.ranges, self.dtype)
 
 
 @dataclass(frozen=True)
@@ -97,6 +107,8 @@ class Sim(ABC):
     """Whether it waits for a person to pick one of its `choices`, rather than running on by the `keys` held."""
     ignores_illegal: ClassVar[bool] = False
     """Whether an action that is not legal just does nothing."""
+    hides_state: ClassVar[bool] = False
+    """Whether its state holds what a seat may not see, and `determinize` leaves that in. No search may play it then."""
     winners: ClassVar[Mapping[str, int]] = {}
     """Where the seats are unlike, the one that has won at each ending."""
 

@@ -3,8 +3,10 @@
 To a player, the state of such a game is its features.
 """
 
+import random
 from abc import abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, NoReturn, Protocol
 
 import numpy as np
@@ -14,9 +16,43 @@ from neurogames.errors import UserError
 from neurogames.shapes import Scene
 from neurogames.sims.contract import Sim
 from neurogames.sims.gauges import gauges
+from neurogames.user_code.fingerprints import Fingerprint
+
+GeneratorStates = tuple[Any, Any]
+"""Those of Python's and of NumPy's global generator."""
+
+
+def global_generator_states() -> GeneratorStates:
+    name, words, *rest = np.random.get_state()
+    return random.getstate(), (name, np.asarray(words).tobytes(), *rest)
+
+
+def restore_global_generators(states: GeneratorStates) -> None:
+    pythons, (name, words, position, has_gauss, gauss) = states
+    random.setstate(pythons)
+    np.random.set_state((name, np.frombuffer(words, np.uint32), position, has_gauss, gauss))
+
+
+@contextmanager
+def global_generators_kept() -> Iterator[None]:
+    """The user's program finds the generators as it left them."""
+    states = global_generator_states()
+    try:
+        yield
+    finally:
+        restore_global_generators(states)
+
+
+def seed_global_generators(seed: int) -> None:
+    random.seed(seed)
+    np.random.seed(seed)
 
 
 class HostedGame(Sim):
+    def fingerprint(self) -> Fingerprint:
+        """Of the game's code as it is now; empty if that is a library's."""
+        return {}
+
     def _refuse(self) -> NoReturn:
         raise UserError(f"{self.name} runs in Python, so nothing can look ahead in it.")
 
@@ -45,13 +81,37 @@ class Episodes(Protocol):
     def step(self, action: np.ndarray) -> tuple[np.ndarray, float, int]:
         """The features, the reward and the ending."""
 
+    def close(self) -> None: ...
+
+
+class WithOwnLuck:
+    """Episodes whose draws from the global generators follow from their seed, whatever else draws in between."""
+
+    def __init__(self, episodes: Episodes) -> None:
+        self._episodes = episodes
+
+    def start(self, seed: int) -> np.ndarray:
+        seed_global_generators(seed)
+        features = self._episodes.start(seed)
+        self._luck = global_generator_states()
+        return features
+
+    def step(self, action: np.ndarray) -> tuple[np.ndarray, float, int]:
+        restore_global_generators(self._luck)
+        result = self._episodes.step(action)
+        self._luck = global_generator_states()
+        return result
+
+    def close(self) -> None:
+        self._episodes.close()
+
 
 class SteppedGame(HostedGame):
     """The arena asks it for each step."""
 
     @abstractmethod
-    def episodes(self, lane: int | None) -> Episodes:
-        """The same object for the same lane, and a new one for None."""
+    def episodes(self) -> Episodes:
+        """A new environment, which the caller must close."""
 
 
 class JudgedGame(HostedGame):

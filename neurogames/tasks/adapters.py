@@ -9,7 +9,7 @@ from neurogames.settings import setting
 from neurogames.sims import Sim
 from neurogames.sims.outside.spaces import Rules
 from neurogames.tasks.contract import game_count, levels
-from neurogames.tasks.general import DuelTask, OutsideSoloTask, presets_of
+from neurogames.tasks.general import OutsideDuelTask, OutsideSoloTask, presets_of
 from neurogames.tasks.own import subclass, time_limit
 
 
@@ -37,34 +37,39 @@ def pgx(wanted: str) -> type:
         seatings = np.arange(len(sim.seats), dtype=np.int32)
         return sim, levels(*(pgx_games.Rules(np.int32(task.max_steps), swapped) for swapped in seatings))
 
-    base, fields = (
-        OutsideSoloTask if len(sim.seats) == 1 else DuelTask,
-        [("max_steps", int, time_limit(sim.usual_steps))],
+    base = OutsideSoloTask if len(sim.seats) == 1 else OutsideDuelTask
+    fields = [("max_steps", int, time_limit(sim.usual_steps))]
+    return subclass(
+        base, f"pgx's {sim.id}.", fields, game=game, spelling=sim.name, _stakes=pgx_games.STAKES.get(sim.id)
     )
-    return subclass(base, f"pgx's {sim.id}.", fields, game=game, spelling=sim.name)
 
 
 def gymnasium(wanted: str) -> type:
-    from neurogames.sims.outside import gymnasium_games
+    from neurogames.sims.outside.gymnasium_ids import is_known_elsewhere, spelled, usual_steps
 
-    return _gymnasium(gymnasium_games.spelled(wanted))
+    name = spelled(wanted)
+    return _gymnasium(name, usual_steps(name), is_known_elsewhere(name))
 
 
 @cache
-def _gymnasium(name: str) -> type:
-    from neurogames.sims.outside.gymnasium_games import GymnasiumGame, is_known_elsewhere, usual_steps
+def _gymnasium(name: str, usual_steps: int, is_known_elsewhere: bool) -> type:
+    from neurogames.sims.outside.gymnasium_games import GymnasiumGame
 
     def game(task: Any) -> tuple[Sim, Any]:
-        return GymnasiumGame(name, task.max_steps, tuple(task.options)), ()
+        return GymnasiumGame.made(name, task.max_steps, tuple(task.options), task.action_limit), ()
 
     fields = [
-        ("max_steps", int, time_limit(usual_steps(name))),
+        ("max_steps", int, time_limit(usual_steps)),
         ("options", list[str], setting([], "for gymnasium.make, as in [is_slippery=false]")),
+        ("action_limit", float | None, setting(None, "how far an action without a bound may go", low=1e-9, high=1e9)),
         ("episodes", int, game_count(3, "games for each candidate in a generation")),
         ("validation_episodes", int, game_count(30, "games on which the champion is chosen")),
         ("test_episodes", int, game_count(100, "games behind the reported score")),
     ]
-    attributes = {"presets": presets_of(2_000_000, population=48), "is_local": not is_known_elsewhere(name)}
-    return subclass(
-        OutsideSoloTask, f"Gymnasium's {name}.", fields, game=game, spelling=f"gymnasium:{name}", **attributes
-    )
+    attributes = {
+        "presets": presets_of(2_000_000, population=48),
+        "is_local": not is_known_elsewhere,
+        "spelling": f"gymnasium:{name}",
+        "training_only": (*OutsideSoloTask.training_only, "action_limit"),
+    }
+    return subclass(OutsideSoloTask, f"Gymnasium's {name}.", fields, game=game, **attributes)

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from neurogames.errors import UserError
 from neurogames.players import Entrant
-from neurogames.players.search import Search
+from neurogames.players.search import Search, refuse_hidden_state
 from neurogames.settings import setting
 from neurogames.sims import Discrete, Sim
 from neurogames.tasks.contract import Hire, Schedule, training_games
@@ -50,6 +50,7 @@ class TurnTask(TwoPlayerTask):
             raise UserError(
                 f"task.simulations and optimizer=alphazero need a fixed set of moves, which {sim.name} lacks."
             )
+        refuse_hidden_state(sim)
         return usual._replace(simulations=self.simulations)
 
     def teachers(self, hire: Hire, sim: Sim, search: Search | None) -> tuple[Entrant, ...]:

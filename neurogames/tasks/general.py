@@ -1,4 +1,7 @@
-"""Tasks for games of which nothing is known but their rewards."""
+"""Tasks for games of which nothing is known but their rewards.
+
+The fields of a user's game become settings of these classes, so their hooks have names that no field would take.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
@@ -60,14 +63,14 @@ class SoloTask:
         return _metrics(sim, games)
 
     @property
-    def is_cost(self) -> bool:
+    def _is_cost(self) -> bool:
         """Whether a lower total is better."""
         return False
 
     def build(self, hire: Hire) -> Task:
         match = Match(*self.game(), (None,))
         validation = Stage(match, self.validation_episodes)
-        sign = -1 if self.is_cost else 1
+        sign = -1 if self._is_cost else 1
 
         def fitness(games: Games) -> np.ndarray:
             return sign * _returns(games).mean(axis=1)
@@ -93,7 +96,7 @@ class SoloTask:
             score_name=self.score_name,
             metrics=lambda games: self.metrics(match.sim, games),
             baselines=self.baselines,
-            minimize=self.is_cost,
+            minimize=self._is_cost,
             solver=None if self.solved_at is None else solver,
         )
 
@@ -105,7 +108,7 @@ class OutsideSoloTask(SoloTask):
     minimize: bool = setting(False, "the score is a cost or an error, so lower is better")
 
     @property
-    def is_cost(self) -> bool:
+    def _is_cost(self) -> bool:
         return self.minimize
 
 
@@ -127,6 +130,10 @@ class DuelTask(TurnTask):
     """A game for two alike, which the greater reward wins. A subclass says which, in `game`."""
 
     presets: ClassVar[Mapping[str, Preset]] = presets_of(10_000_000)
+    _stakes: ClassVar[float | None] = None
+    """If it is set, the score is the reward itself, of which this is the most that can be won or lost."""
+    _plays_both_seats: ClassVar[bool] = False
+    """Whether its levels come in pairs, one for each seat."""
 
     opponent: str = setting("random", "the PLAYER in the other seat")
     validation_episodes: int = game_count(500, "games on which the champion is chosen")
@@ -136,39 +143,71 @@ class DuelTask(TurnTask):
         """The sim and its levels. All levels are played with each episode's luck."""
         raise NotImplementedError
 
+    @property
+    def _opening_steps(self) -> int:
+        return 0
+
     def build(self, hire: Hire) -> Task:
         (sim, levels), schedule = self.game(), self.schedule()
         search = ONE_PLY if isinstance(sim, MultiActionGame) else None
         if self.simulations:
             search = self.guided_search(sim, ONE_PLY)
             _check_turns(sim, levels)
+        open_match = Match(sim, levels, (None, None), opening_steps=self._opening_steps, paired=True)
 
         def stage(opponent: str | None, episodes: int) -> Stage:
-            match = Match(sim, levels, (None, None if opponent is None else hire(opponent, sim, 1)), paired=True)
-            return Stage(match, episodes, () if opponent is None else (opponent,), search)
+            if opponent is None:
+                return Stage(open_match, episodes, (), search)
+            return Stage(open_match.with_seat(1, hire(opponent, sim, 1)), episodes, (opponent,), search)
+
+        def for_training(episodes: int) -> int:
+            """Each level that so many episodes would reach is then played from both seats."""
+            return max(episodes, min(2 * episodes, open_match.level_count)) if self._plays_both_seats else episodes
 
         def score(games: Games) -> np.ndarray:
-            return (np.sign(_returns(games, 0) - _returns(games, 1)) + 1) / 2
+            return _points(games) if self._stakes is None else _returns(games)
+
+        def rival_fitness(games: Games) -> np.ndarray:
+            return 1 - score(games).mean(axis=1) if self._stakes is None else -score(games).mean(axis=1)
 
         def metrics(games: Games) -> dict[str, float]:
             points = {"wins": 1, "draws": 0.5, "losses": 0}
-            return {name: float((score(games) == point).mean()) for name, point in points.items()} | _metrics(
-                sim, games
-            )
+            shares = {name: float((_points(games) == point).mean()) for name, point in points.items()}
+            return shares | _metrics(sim, games)
 
-        pairings = stage(None, self.pairing_episodes)
+        pairings = stage(None, for_training(self.pairing_episodes))
         return Task(
-            stage(self.opponent, self.episodes),
+            stage(self.opponent, for_training(self.episodes)),
             stage(self.opponent, self.validation_episodes),
             stage(self.test_opponent or self.opponent, self.test_episodes),
             fitness=lambda games: score(games).mean(axis=1),
             score=score,
-            score_name="share of wins plus half the draws",
+            score_name="share of wins plus half the draws" if self._stakes is None else "chips won a hand",
             metrics=metrics,
+            score_range=None if self._stakes is None else (-self._stakes, self._stakes),
+            stakes=self._stakes,
             pairings=pairings,
             teachers=self.teachers(hire, sim, search),
-            contest=schedule and Contest(pairings, schedule, lambda games: 1 - score(games).mean(axis=1)),
+            contest=schedule and Contest(pairings, schedule, rival_fitness),
         )
+
+
+@dataclass(frozen=True)
+class OutsideDuelTask(DuelTask):
+    """A game for two from outside the package, which may have no luck of its own."""
+
+    opening: int = setting(0, "steps at the start of each game in which both play at random", low=0, high=10_000)
+
+    @property
+    def _opening_steps(self) -> int:
+        return self.opening
+
+
+def _points(games: Games) -> np.ndarray:
+    """1 for a win and a half for a draw. A game whose rewards are not finite has no result."""
+    with np.errstate(invalid="ignore"):
+        lead = _returns(games, 0) - _returns(games, 1)
+    return np.where(np.isfinite(lead), (np.sign(lead) + 1) / 2, np.nan)
 
 
 def with_lead_in_fitness(task: Task, lead: str, for_a_win: float) -> Task:

@@ -2,7 +2,6 @@
 
 import dataclasses
 import inspect
-import typing
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar
@@ -14,19 +13,23 @@ from neurogames.mistakes import explained
 from neurogames.players.playout import Games
 from neurogames.settings import setting
 from neurogames.sims import Sim
-from neurogames.sims.outside.function import FunctionGame
+from neurogames.sims.boards import BoardGame
+from neurogames.sims.boards.contract import Rules as BoardRules
+from neurogames.sims.outside.both_seats import from_both_seats
+from neurogames.sims.outside.function import FunctionGame, check_signature
 from neurogames.sims.outside.inspection import inspect_game
 from neurogames.sims.outside.simple import SimpleGame
 from neurogames.sims.outside.spaces import MAX_ACTIONS, MAX_FEATURES, Rules
 from neurogames.tasks.contract import game_count, levels
-from neurogames.tasks.general import DuelTask, OutsideSoloTask, SoloTask, presets_of
+from neurogames.tasks.general import DuelTask, OutsideDuelTask, OutsideSoloTask, SoloTask, presets_of
+from neurogames.tasks.own_fields import Field, configured, settings_of
 from neurogames.tasks.presets import Preset
+from neurogames.user_code.reach import reach
 
 _METHODS = ("init", "step", "observe")
-_SETTING_TYPES = (int, float, bool, str, list[int], list[float], list[str])
 _USUAL_STEPS = 1000
-_made: dict[int, tuple[Any, type]] = {}
-"""By the identity of what was brought, which is kept alive beside its task."""
+_made: dict[int, tuple[Any, object, type]] = {}
+"""By the identity of what was brought: that itself, to keep it alive; its `_defaults`; and its task."""
 
 
 def time_limit(default: int) -> Any:
@@ -35,9 +38,17 @@ def time_limit(default: int) -> Any:
 
 def task_of(thing: Any) -> type:
     """A class of settings with `presets` and `build`."""
-    if id(thing) not in _made:
-        _made[id(thing)] = thing, _task_of(thing)
-    return _made[id(thing)][1]
+    if id(thing) not in _made or _made[id(thing)][1] != _defaults(thing):
+        task = _task_of(thing)
+        _made[id(thing)] = thing, _defaults(thing), task
+    return _made[id(thing)][2]
+
+
+def _defaults(thing: Any) -> object:
+    """Digests of all that making a game and its task reads, which a notebook may change between two runs."""
+    if isinstance(thing, type) or hasattr(thing, "step"):
+        return reach(thing, ("max_steps", *getattr(thing, "__dataclass_fields__", ()))).digests
+    return None
 
 
 def _task_of(thing: Any) -> type:
@@ -51,34 +62,8 @@ def _task_of(thing: Any) -> type:
 
 
 def subclass(base: type, doc: str, fields: list[Any], **attributes: Any) -> type:
-    namespace = {"__doc__": doc, **attributes}
+    namespace = {"__doc__": doc, "__module__": __name__, **attributes}
     return dataclasses.make_dataclass(base.__name__, fields, bases=(base,), namespace=namespace, frozen=True)
-
-
-def _own_settings(game: Any, base: type, skipped: tuple[str, ...] = ()) -> list[tuple[str, Any, Any]]:
-    """Those of a dataclass's fields that can be written as key=value."""
-    if not dataclasses.is_dataclass(game):
-        return []
-    with explained(f"reading the fields of {type(game).__name__}"):
-        hints = typing.get_type_hints(type(game))
-    found = []
-    for field in dataclasses.fields(game):
-        if field.init and hints[field.name] in _SETTING_TYPES and field.name not in skipped:
-            if hasattr(base, field.name) or field.name in ("name", "fitness") or field.name != field.name.lower():
-                raise UserError(f"{type(game).__name__}.{field.name} cannot be a task's setting. Rename it.")
-            limits = {key: value for key, value in field.metadata.items() if key in ("low", "high", "choices")}
-            declared = setting(getattr(game, field.name), field.metadata.get("doc", "of the game"), **limits)
-            found.append((field.name, hints[field.name], declared))
-    return found
-
-
-def _configured(game: Any, task: Any, settings: list[tuple[str, Any, Any]]) -> Any:
-    """The game with the task's values of these settings in its fields."""
-    if not dataclasses.is_dataclass(game) or isinstance(game, type):
-        return game
-    shared = {field.name for field in dataclasses.fields(game) if field.init} & {name for name, *_ in settings}
-    with explained(f"making {type(game).__name__} with these settings"):
-        return dataclasses.replace(game, **{name: getattr(task, name) for name in shared})
 
 
 def _doc(game: Any) -> str:
@@ -86,9 +71,12 @@ def _doc(game: Any) -> str:
     return "A game from outside the package." if not doc or doc.startswith(f"{type(game).__name__}(") else doc
 
 
-def _solo_base(game: Any) -> type:
-    """A game's own field keeps its name, and the task then goes without the setting of that name."""
-    return SoloTask if "minimize" in getattr(game, "__dataclass_fields__", ()) else OutsideSoloTask
+def _base_for(game: Any, seats: int) -> type:
+    """A game's own field keeps its name, and the task then goes without its setting of that name."""
+    fields = getattr(game, "__dataclass_fields__", ())
+    if seats == 1:
+        return SoloTask if "minimize" in fields else OutsideSoloTask
+    return DuelTask if "opening" in fields else OutsideDuelTask
 
 
 def _simple_task(game: Any) -> type:
@@ -96,29 +84,35 @@ def _simple_task(game: Any) -> type:
         raise UserError(f"{type(game).__name__} has no {missing[0]}. A game needs actions, init, step and observe.")
 
     def built(task: Any) -> tuple[Sim, Any]:
-        values = tuple(repr(getattr(task, name)) for name, *_ in fields)
-        sim, rules = SimpleGame(_configured(game, task, fields), (id(game), values)), Rules(np.int32(task.max_steps))
-        inspect_game(sim, rules, sim.game)
-        return sim, levels(rules)
+        sim, rules = SimpleGame(configured(game, task, fields)), Rules(np.int32(task.max_steps))
+        return sim.inspected(inspect_game(sim, rules, sim.game)), levels(rules)
 
-    limit = "max_steps", int, time_limit(getattr(game, "max_steps", _USUAL_STEPS))
-    fields = [*_own_settings(game, _solo_base(game), skipped=("max_steps",)), limit]
-    return subclass(_solo_base(game), _doc(game), fields, game=built)
+    base = _base_for(game, seats=1)
+    limit = Field("max_steps", int, time_limit(getattr(game, "max_steps", _USUAL_STEPS)))
+    fields = [*settings_of(game, base, skipped=("max_steps",)), limit]
+    return subclass(base, _doc(game), fields, game=built)
 
 
 def _sim_task(sim: Sim) -> type:
     if len(sim.seats) > 2 or sim.seats[0] != sim.seats[-1]:
-        raise UserError(f"{type(sim).__name__} has neither one seat nor two alike, so it needs a task of its own.")
+        raise UserError(
+            f"{type(sim).__name__} has neither one seat nor two alike, so it needs a task of its own. "
+            "Seats are alike if they have the same name, actions and features."
+        )
 
     def built(task: Any) -> tuple[Sim, Any]:
-        configured = _configured(sim, task, fields)
-        all_rules = configured.levels() if hasattr(configured, "levels") else [np.int32(0)]
-        inspect_game(configured, all_rules[0], configured)
-        return configured, levels(*all_rules)
+        game = configured(sim, task, fields)
+        with explained(f"{type(sim).__name__}.levels"):
+            usual_rules = BoardRules() if isinstance(game, BoardGame) else np.int32(0)
+            all_rules = list(game.levels()) if hasattr(game, "levels") else [usual_rules]
+        inspect_game(game, all_rules[0], game)
+        if len(game.seats) == 2:
+            game, all_rules = from_both_seats(game, all_rules)
+        return game, levels(*all_rules)
 
-    base = _solo_base(sim) if len(sim.seats) == 1 else DuelTask
-    fields = _own_settings(sim, base)
-    return subclass(base, _doc(sim), fields, game=built)
+    base = _base_for(sim, len(sim.seats))
+    fields = settings_of(sim, base)
+    return subclass(base, _doc(sim), fields, game=built, _plays_both_seats=True)
 
 
 @dataclass(frozen=True)
@@ -135,6 +129,7 @@ class _FunctionTask(OutsideSoloTask):
     test_episodes: int = game_count(100, "calls behind the reported score")
 
     def game(self) -> tuple[Sim, Any]:
+        check_signature(type(self).function)
         if self.inputs is None or self.outputs is None:
             raise UserError("a fitness function needs the network's size, as in task.inputs=2 task.outputs=1.")
         return FunctionGame(type(self).function, self.inputs, self.outputs), ()

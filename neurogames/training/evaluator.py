@@ -27,6 +27,10 @@ class Merit(NamedTuple):
     rank: tuple[float, ...]
     score: float | None  # None if it is not a finite number
 
+    def is_close_to(self, other: "Merit") -> bool:
+        """Whether the two differ by no more than rounding."""
+        return len(self.rank) == len(other.rank) and bool(np.allclose(self.rank, other.rank, rtol=1e-6, atol=0))
+
 
 def _merit(task: Task, scores: np.ndarray, fitness: float) -> Merit:
     """From a candidate's score in each episode, and its fitness over them all.

@@ -38,7 +38,7 @@ class Budget(NamedTuple):
 
 
 class Loop:
-    """`header` goes into every champion and checkpoint, to say what they are of.
+    """What `header` returns goes into every champion and checkpoint, to say what they are of.
 
     `describe` gives the metrics of a generation's best genome, and `texts` a genome's files for people, by suffix.
     """
@@ -49,7 +49,7 @@ class Loop:
         evaluator: Evaluator,
         space: Space,
         describe: Callable[[Genomes], dict[str, Any]],
-        header: dict[str, Any],
+        header: Callable[[], dict[str, Any]],
         texts: Callable[[Genomes], dict[str, str]] = lambda genome: {},
     ) -> None:
         self._learner, self._evaluator, self._header = learner, evaluator, header
@@ -72,6 +72,13 @@ class Loop:
         self._evaluator.unpack(checkpoint["evaluator"])
         if stored := checkpoint["champion"]:
             self._champion = Champion.unpack(stored, self._space)
+
+    def validate_champion_again(self) -> None:
+        """After `restore`, so that a champion holds no title on a score that today's game would not give it."""
+        if self._champion:
+            merit = self._evaluator.validate(self._champion.genome)[0]
+            if not merit.is_close_to(self._champion.merit):
+                self._champion = self._champion._replace(merit=merit)
 
     def is_over(self, budget: Budget) -> bool:
         return self.progress.solved or (self.progress.generation > 0 and budget.spent(self.progress) >= 1)
@@ -148,7 +155,7 @@ class Loop:
         return champion
 
     def _save_champion(self, folder: RunFolder, champion: Champion) -> None:
-        archive.save(folder.champion, self._header | champion.pack())
+        archive.save(folder.champion, self._header() | champion.pack())
         for suffix, text in self._texts(champion.genome).items():
             write_atomically(folder.champion.with_suffix(suffix), text)
 
@@ -159,6 +166,6 @@ class Loop:
             "evaluator": self._evaluator.pack(),
             "champion": self._champion and self._champion.pack(),
         }
-        archive.save(folder.checkpoint, self._header | checkpoint)
+        archive.save(folder.checkpoint, self._header() | checkpoint)
         if self._champion:
             self._save_champion(folder, self._champion)

@@ -34,7 +34,8 @@ def comparison_figure(result: Result, curves: dict[str, list[Curve]]) -> bytes:
         axes.set_xlim(left=0)
     charts.legend(by_steps)
     final_scores(final, methods, colours)
-    limits = [limit for axes in panels for limit in axes.get_ylim()] + list(result["baselines"].values())
+    limits = [limit for axes in panels for limit in axes.get_ylim()]
+    limits += [score for score in result["baselines"].values() if score is not None]
     for axes in panels:
         axes.set_ylim(min(limits) - 0.03 * np.ptp(limits), max(limits))
         if axes is final or result["validated_as_tested"]:
@@ -119,10 +120,11 @@ def comparison_csv(result: Result) -> str:
     shared = ("iqm", "steps", "seconds", "hidden", "links", "steps_to_target", "seconds_to_target")
     buffer = io.StringIO()
     writer = csv.writer(buffer, lineterminator="\n")
-    writer.writerow(
-        ["method", "seed", "score", "run", *(f"method_{key}" for key in (*shared, "ci95_low", "ci95_high"))]
-    )
+    figures = [f"method_{key}" for key in (*shared, "ci95_low", "ci95_high")]
+    writer.writerow(["method", "seed", "score", "run", *figures, "method_init", "method_head_start_steps"])
     for method in everyone(result):
+        start = method.get("head_start") or {}
+        values = [*(method[key] for key in shared), *method["ci95"], start.get("init"), start.get("steps")]
         for run in zip(method["seeds"], method["scores"], method["runs"], strict=True):
-            writer.writerow(map(inert, [method["name"], *run, *(method[key] for key in shared), *method["ci95"]]))
+            writer.writerow(map(inert, [method["name"], *run, *values]))
     return buffer.getvalue()

@@ -4,6 +4,8 @@ from typing import Any
 
 from tqdm import tqdm
 
+from neurogames.viz.numbers import number_text
+
 Result = dict[str, Any]
 
 
@@ -13,8 +15,9 @@ def everyone(result: Result) -> list[dict[str, Any]]:
 
 
 def heading(result: Result) -> str:
+    direction = "; less is better" if result.get("minimize") else ""
     return (
-        f"The score is the {result['score_name']}, over {result['episodes']:,} test episodes. "
+        f"The score is the {result['score_name']}, over {result['episodes']:,} test episodes{direction}. "
         "IQM is the interquartile mean over seeds; sizes, and the cost of reaching a validation score, are medians."
     )
 
@@ -22,12 +25,19 @@ def heading(result: Result) -> str:
 def findings(result: Result) -> list[str]:
     sentences = [f"These runs are not comparable: {objection}." for objection in result["objections"]]
     sentences += [pair["verdict"] for pair in result["pairs"]]
+    sentences += [_head_start_text(method) for method in result["methods"] if method.get("head_start")]
     if not result["evolved_for_score"]:
         sentences.append("Some runs evolved for another objective than this score. Their metrics are in the JSON.")
     if result["baselines"]:
-        scores = ", ".join(f"{name} {score:.3f}" for name, score in result["baselines"].items())
+        scores = ", ".join(f"{name} {number_text(score)}" for name, score in result["baselines"].items())
         sentences.append(f"Scripted baselines: {scores}.")
     return sentences + [f"Left out: {failure['run']} ({failure['cause']})" for failure in result["failures"]]
+
+
+def _head_start_text(method: dict[str, Any]) -> str:
+    start = method["head_start"]
+    steps = "its game steps" if start["steps"] is None else f"its {start['steps']:,} game steps"
+    return f"{method['name']} had a head start: it began from init={start['init']}, and {steps} are not counted here."
 
 
 def method_table(result: Result) -> list[list[str]]:
@@ -50,8 +60,8 @@ def method_table(result: Result) -> list[list[str]]:
         rows.append(
             [
                 method["name"],
-                f"{method['iqm']:.3f}",
-                "{:.3f} to {:.3f}".format(*method["ci95"]) if len(method["scores"]) > 1 else "one seed",
+                number_text(method["iqm"]),
+                " to ".join(map(number_text, method["ci95"])) if len(method["scores"]) > 1 else "one seed",
                 f"{method['hidden']:g}",
                 f"{method['links']:g}",
                 tqdm.format_sizeof(method["steps"]),
@@ -66,7 +76,7 @@ def method_table(result: Result) -> list[list[str]]:
 def seed_table(result: Result) -> list[list[str]]:
     scores = {method["name"]: dict(zip(method["seeds"], method["scores"], strict=True)) for method in everyone(result)}
     seeds = sorted({seed for by_seed in scores.values() for seed in by_seed})
-    rows = [[str(seed), *(f"{own[seed]:.3f}" if seed in own else "-" for own in scores.values())] for seed in seeds]
+    rows = [[str(seed), *(number_text(own[seed]) if seed in own else "-" for own in scores.values())] for seed in seeds]
     return [["seed", *scores], *rows]
 
 

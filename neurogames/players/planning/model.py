@@ -13,6 +13,7 @@ from neurogames.players.alphabeta import Searcher
 from neurogames.players.contract import Player
 from neurogames.players.genes import action_of, gene_shape
 from neurogames.players.greedy import Greedy
+from neurogames.players.search import refuse_hidden_state
 from neurogames.sims import RUNNING, Sim
 from neurogames.sims.boards import stack
 
@@ -55,6 +56,9 @@ class Model:
     rollout: int = 0
     guesses: bool = True
     guidance: float = 0.0
+
+    def __post_init__(self) -> None:
+        refuse_hidden_state(self.sim)
 
     def begin(self, world: World, number: Array | int) -> Line:
         """Lines of the same number have the same luck."""

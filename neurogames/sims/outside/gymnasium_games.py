@@ -1,41 +1,25 @@
 """Gymnasium's games, which step in Python."""
 
-import importlib
-import json
-from dataclasses import dataclass
-from functools import cached_property
-from typing import Any, ClassVar
+import inspect
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from neurogames.errors import UserError, needs_extra, quote
-from neurogames.mistakes import explained
+from neurogames.errors import UserError, needs_extra
+from neurogames.mistakes import explained, is_users_file
 from neurogames.sims.contract import RUNNING, Buttons, Continuous, Discrete, Seat
-from neurogames.sims.hosted import SteppedGame
+from neurogames.sims.hosted import SteppedGame, global_generators_kept, seed_global_generators
 from neurogames.sims.outside import spaces
+from neurogames.sims.outside.gymnasium_ids import option, spec_of
+from neurogames.user_code.fingerprints import Fingerprint
+from neurogames.user_code.reach import BASIS, reach
 
 with needs_extra("envs"):
     import gymnasium
 
-_STEPS_WITHOUT_A_LIMIT = 1000
-
-
-def spelled(wanted: str) -> str:
-    """`module:ID` first imports the module that registers the game."""
-    module, colon, name = wanted.strip().rpartition(":")
-    if module:
-        with explained(f"importing {module}"):
-            importlib.import_module(module)
-    return module + colon + spaces.known_id("gymnasium", name, gymnasium.registry)
-
-
-def is_known_elsewhere(name: str) -> bool:
-    """Whether a new process would find the game by this ID."""
-    return ":" in name or str(gymnasium.spec(name).entry_point).startswith("gymnasium.")
-
-
-def usual_steps(name: str) -> int:
-    return gymnasium.spec(name.rpartition(":")[2]).max_episode_steps or _STEPS_WITHOUT_A_LIMIT
+_OLD_GYM = "That was the way of the old Gym"
 
 
 @dataclass(frozen=True)
@@ -44,59 +28,69 @@ class GymnasiumGame(SteppedGame):
 
     id: str
     max_steps: int
-    options: tuple[str, ...] = ()
+    options: tuple[str, ...]
+    seat: Seat
+    own_classes: tuple[type, ...] = field(compare=False)  # the environment and the wrappers that the user wrote
 
     version: ClassVar[int] = 1
     endings: ClassVar[tuple[str, ...]] = spaces.ENDINGS
     steps_per_second: ClassVar[float] = 25
 
+    @classmethod
+    def made(cls, id: str, max_steps: int, options: tuple[str, ...], action_limit: float | None) -> Self:
+        with _make(id, max_steps, options) as env:
+            if not env.observation_space.is_np_flattenable:
+                raise UserError(f"the observations of gymnasium:{id} have no fixed size.")
+            seen = gymnasium.spaces.flatten_space(env.observation_space)
+            features = spaces.feature_names("input", seen.shape or ())
+            actions = _actions(id, env.action_space, action_limit)
+            seat = Seat("player", actions, features, scales=spaces.scales_of(seen))
+            spaces.check_size(seat)
+            return cls(id, max_steps, options, seat, _own_classes(env))
+
     @property
     def name(self) -> str:  # type: ignore[override]
         return f"gymnasium:{self.id}"
 
-    def _make(self) -> Any:
-        options = dict(map(_option, self.options))
-        with explained(f"making {self.name}"):
-            return gymnasium.make(self.id, max_episode_steps=self.max_steps, disable_env_checker=True, **options)
-
-    @cached_property
+    @property
     def seats(self) -> tuple[Seat, ...]:
-        with self._make() as env:
-            if not env.observation_space.is_np_flattenable:
-                raise UserError(f"the observations of {self.name} have no fixed size.")
-            seen = gymnasium.spaces.flatten_space(env.observation_space)
-            features = spaces.feature_names("input", seen.shape or ())
-            return (Seat("player", self._actions(env.action_space), features, scales=spaces.scales_of(seen)),)
+        return (self.seat,)
 
-    def _actions(self, space: Any) -> Discrete | Buttons | Continuous:
-        if isinstance(space, gymnasium.spaces.Discrete):
-            return spaces.numbered(int(space.n), int(space.start))
-        if isinstance(space, gymnasium.spaces.MultiBinary):
-            return Buttons(spaces.feature_names("button", space.shape))
-        if isinstance(space, gymnasium.spaces.Box):
-            return spaces.continuous(space)
-        raise UserError(f"{self.name} has {type(space).__name__} actions, not Discrete, Box or MultiBinary ones.")
+    def fingerprint(self) -> Fingerprint:
+        spec = spec_of(self.id)
+        if not self.own_classes and isinstance(spec.entry_point, str) and spec.entry_point.startswith("gymnasium."):
+            return {}
+        maker = None if isinstance(spec.entry_point, str | type) else spec.entry_point
+        return {BASIS: reach([*self.own_classes, maker, spec.kwargs]).digests}
 
-    @cached_property
-    def _lanes(self) -> dict[int, "_Episodes"]:
-        return {}
-
-    def episodes(self, lane: int | None) -> "_Episodes":
-        if lane is None:
-            return _Episodes(self._make(), self.seats[0])
-        if lane not in self._lanes:
-            self._lanes[lane] = self.episodes(None)
-        return self._lanes[lane]
+    def episodes(self) -> "_Episodes":
+        return _Episodes(_make(self.id, self.max_steps, self.options), self.seat)
 
 
-def _option(text: str) -> tuple[str, Any]:
-    name, equals, value = (part.strip() for part in text.partition("="))
-    if not (equals and name.isidentifier()):
-        raise UserError(f"task.options holds {quote(text)}, which is not name=value.")
-    try:
-        return name, json.loads(value.lower() if value.lower() in ("true", "false") else value)
-    except ValueError:
-        return name, value
+def _make(id: str, max_steps: int, options: tuple[str, ...]) -> Any:
+    """The global generators are seeded alike each time, so that all instances are the same game."""
+    arguments = dict(map(option, options))
+    with explained(f"making gymnasium:{id}"), global_generators_kept():
+        seed_global_generators(0)
+        return gymnasium.make(spec_of(id).id, max_episode_steps=max_steps, **arguments | {"disable_env_checker": True})
+
+
+def _actions(id: str, space: Any, limit: float | None) -> Discrete | Buttons | Continuous:
+    if isinstance(space, gymnasium.spaces.Discrete):
+        return spaces.numbered(int(space.n), int(space.start))
+    if isinstance(space, gymnasium.spaces.MultiBinary):
+        return Buttons(spaces.feature_names("button", space.shape))
+    if isinstance(space, gymnasium.spaces.Box):
+        return spaces.continuous(space, limit)
+    raise UserError(f"gymnasium:{id} has {type(space).__name__} actions, not Discrete, Box or MultiBinary ones.")
+
+
+def _own_classes(env: Any) -> tuple[type, ...]:
+    layers = [env]
+    while isinstance(layers[-1], gymnasium.Wrapper):
+        layers.append(layers[-1].env)
+    files = {type(layer): getattr(inspect.getmodule(type(layer)), "__file__", None) for layer in layers}
+    return tuple(kind for kind, file in files.items() if file is None or is_users_file(file))
 
 
 class _Episodes:
@@ -107,18 +101,41 @@ class _Episodes:
     def _features(self, observation: Any) -> np.ndarray:
         if not isinstance(self._seen, gymnasium.spaces.Box):
             observation = gymnasium.spaces.flatten(self._seen, observation)
-        return np.asarray(observation, np.float32).ravel() * self._scales
+        features = np.asarray(observation, np.float32).ravel()
+        if len(features) != len(self._scales):
+            raise UserError(f"an observation has {len(features)} numbers, but observation_space {len(self._scales)}.")
+        return features * self._scales
 
     def start(self, seed: int) -> np.ndarray:
-        return self._features(self._env.reset(seed=seed)[0])
+        try:
+            result = self._env.reset(seed=seed)
+        except TypeError as error:
+            if "reset() got an unexpected keyword" not in str(error):
+                raise
+            raise UserError(f"its reset takes no seed or no options. {_OLD_GYM}: {_RESET}.") from None
+        if not (isinstance(result, tuple) and len(result) == 2 and isinstance(result[1], Mapping)):
+            raise UserError(f"its reset does not return (observation, info). {_OLD_GYM}: {_RESET}.")
+        return self._features(result[0])
 
     def step(self, action: np.ndarray) -> tuple[np.ndarray, float, int]:
         move: Any
         if isinstance(self._actions, Discrete):
             move = int(action) + int(self._moves.start)
         else:
-            move = spaces.in_own_units(action, self._actions) if isinstance(self._actions, Continuous) else action
+            move = self._actions.scale.in_own_units(action) if isinstance(self._actions, Continuous) else action
             move = move.astype(self._moves.dtype).reshape(self._moves.shape)
-        observation, reward, has_ended, is_late, _ = self._env.step(move)
+        try:
+            observation, reward, has_ended, is_late, _ = self._env.step(move)
+        except ValueError as error:
+            if "expected 5, got 4" not in str(error):
+                raise
+            raise UserError(f"its step returns four values. {_OLD_GYM}: {_STEP}.") from None
         ending = spaces.ENDED if has_ended else spaces.TIME_OUT if is_late else RUNNING
         return self._features(observation), float(reward), ending
+
+    def close(self) -> None:
+        self._env.close()
+
+
+_RESET = "write reset(self, *, seed=None, options=None), and return observation, {}"
+_STEP = "return observation, reward, terminated, truncated, info"

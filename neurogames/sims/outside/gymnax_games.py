@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import cache, cached_property
 from typing import Any, ClassVar
 
+import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import Array
@@ -19,6 +20,13 @@ from neurogames.sims.outside.spaces import Progress, Rules
 with needs_extra("envs"):
     import gymnax
     from gymnax.environments.spaces import Box, Discrete
+
+
+_WITH_SECRETS = (
+    *("BernoulliBandit", "GaussianBandit", "MNISTBandit", "SimpleBandit"),
+    *("MemoryChain", "UmbrellaChain", "MetaMaze", "PointRobot"),
+)
+"""The games whose point is to find out, or to remember, what their state holds in plain sight."""
 
 
 def spelled(wanted: str) -> str:
@@ -46,6 +54,10 @@ class GymnaxGame(Sim):
         return f"gymnax:{self.id}"
 
     @property
+    def hides_state(self) -> bool:  # type: ignore[override]
+        return self.id.partition("-")[0] in _WITH_SECRETS
+
+    @property
     def usual_steps(self) -> int:
         return int(_made(self.id)[1].max_steps_in_episode)
 
@@ -53,10 +65,18 @@ class GymnaxGame(Sim):
     def seats(self) -> tuple[Seat, ...]:
         env, params = _made(self.id)
         seen, moves = env.observation_space(params), env.action_space(params)
-        if not isinstance(seen, Box) or not isinstance(moves, Box | Discrete):
-            raise UserError(f"{self.name} needs a Box of observations, and a Box or a Discrete of actions.")
+        if not isinstance(seen, Box | Discrete) or not isinstance(moves, Box | Discrete):
+            raise UserError(f"{self.name} needs a Box or a Discrete, for both its observations and its actions.")
+        if isinstance(seen, Discrete):
+            seen = Box(0, 1, (int(seen.n),))
         actions = spaces.continuous(moves) if isinstance(moves, Box) else spaces.numbered(int(moves.n))
         return (Seat("player", actions, spaces.feature_names("input", seen.shape), scales=spaces.scales_of(seen)),)
+
+    @cached_property
+    def _is_seen_as_a_number(self) -> bool:
+        env, params = _made(self.id)
+        with jax.ensure_compile_time_eval():
+            return isinstance(env.observation_space(params), Discrete)
 
     def init(self, rules: Rules, key: Array) -> Progress:
         env, params = _made(self.id)
@@ -67,7 +87,7 @@ class GymnaxGame(Sim):
     ) -> tuple[Progress, tuple[Array, ...]]:
         (env, params), action, space = _made(self.id), actions[0], self.seats[0].actions
         if isinstance(space, Continuous):
-            action = spaces.in_own_units(action, space).reshape(env.action_space(params).shape)
+            action = space.scale.in_own_units(action).reshape(env.action_space(params).shape)
         observation, game, reward, has_ended, _ = env.step_env(key, state.game[1], action, params)
         return state.after((observation, game), has_ended), (jnp.asarray(reward, jnp.float32).reshape(()),)
 
@@ -75,8 +95,14 @@ class GymnaxGame(Sim):
         return state.ending(rules.max_steps)
 
     def observe(self, rules: Rules, state: Progress, seat: int) -> Array:
-        return state.game[0].ravel().astype(np.float32) * np.array(self.seats[0].scales, np.float32)
+        return self._seen(state).ravel().astype(np.float32) * np.array(self.seats[0].scales, np.float32)
+
+    def _seen(self, state: Progress) -> Any:
+        """A discrete observation is a 1 among zeros."""
+        if not self._is_seen_as_a_number:
+            return state.game[0]
+        return state.game[0].reshape(()) == np.arange(len(self.seats[0].features))
 
     def scene(self, rules: Rules, state: Progress) -> Scene:
-        features = np.asarray(self.observe(rules, state, 0)).reshape(state.game[0].shape)
+        features = np.asarray(self.observe(rules, state, 0)).reshape(self._seen(state).shape)
         return observation_picture(self.seats[0].features, features, f"{self.id}, step {state.steps}")

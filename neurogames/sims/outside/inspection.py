@@ -1,40 +1,66 @@
-"""Traces a user's game once, so that its mistakes are named before anything compiles."""
+"""Traces a user's game before anything compiles, to name its mistakes and to take its fingerprint."""
 
-import random
 from typing import Any
 
 import jax
-import numpy as np
 from jax import Array
 
 from neurogames.errors import UserError
 from neurogames.mistakes import explained
 from neurogames.sims.contract import Sim
+from neurogames.sims.outside.luck import refusing_draws
+from neurogames.sims.outside.programs import basis, program_digests
+from neurogames.sims.outside.spaces import check_size
+from neurogames.user_code.fingerprints import Fingerprint, differences, in_words
+from neurogames.user_code.reach import reach
+
+_TRACED_MEMBERS = ("actions", "init", "step", "observe", "legal", "metrics")
+_last_seen: dict[object, Any] = {}
 
 
-def inspect_game(sim: Sim, rules: Any, owner: Any) -> None:
+def inspect_game(sim: Sim, rules: Any, owner: Any) -> Fingerprint:
     """`owner` is the user's object, which must be left as it was."""
+    code = reach(owner, _TRACED_MEMBERS)
+    _forget_programs_if_changed(type(owner), code.digests)
+    for function in code.foreign:  # What the user has jitted may have been traced before, with its draws.
+        if isinstance(function, jax.stages.Wrapped) and not function.__module__.startswith("jax"):
+            function.clear_cache()  # type: ignore[attr-defined]
+    try:
+        fingerprint = _traced(sim, rules, code.foreign)
+        for name, value in getattr(owner, "__dict__", {}).items():
+            if any(isinstance(leaf, jax.core.Tracer) for leaf in jax.tree.leaves(value)):
+                raise UserError(
+                    f"{sim.name} keeps part of a game in self.{name}. All that changes belongs in the state."
+                )
+        if unsteady := differences([fingerprint, _traced(sim, rules, code.foreign)]):
+            raise UserError(
+                f"{sim.name} gives another {in_words(unsteady)} each time that it is called, as a clock, a counter or "
+                "a random generator would. Its functions are compiled after one call, so keep what changes in the "
+                "state, and draw luck from jax.random with the key that they are given."
+            )
+    except UserError:
+        _last_seen[type(owner)] = None  # So that the next try does not pass on what JAX remembers of this one.
+        raise
+    if owner is sim:
+        with explained(f"hashing {sim.name}, which must be a frozen dataclass without lists or arrays,"):
+            _forget_programs_if_changed(sim, fingerprint)
+    return fingerprint
 
+
+def _traced(sim: Sim, rules: Any, held: list[Any]) -> Fingerprint:
     def one_step(rules: Any, key: Array) -> None:
-        state = sim.init(rules, key)
-        for seat in range(len(sim.seats)):
-            sim.observe(rules, state, seat)
-            sim.legal(rules, state, seat)
-        sim.facts(rules, sim.step(rules, state, tuple(seat.idle_action() for seat in sim.seats), key)[0])
+        sim.step(rules, sim.init(rules, key), tuple(seat.idle_action() for seat in sim.seats), key)
 
-    luck = _hosts_luck()
-    with explained(sim.name):
+    with refusing_draws(sim.name, held), explained(sim.name):
+        for seat in sim.seats:
+            check_size(seat)
+        digests = program_digests(sim, rules)
         jax.eval_shape(one_step, rules, jax.random.key(0))
-    if _hosts_luck() != luck:
-        raise UserError(
-            f"{sim.name} draws from Python's or NumPy's random numbers. Its functions are compiled after one call, so "
-            "every game would get that same draw. Use jax.random with the key that they are given."
-        )
-    for name, value in getattr(owner, "__dict__", {}).items():
-        if any(isinstance(leaf, jax.core.Tracer) for leaf in jax.tree.leaves(value)):
-            raise UserError(f"{sim.name} keeps part of a game in self.{name}. All that changes belongs in the state.")
+    return {basis(): digests}
 
 
-def _hosts_luck() -> tuple[Any, ...]:
-    _, words, position, *_ = np.random.get_state()
-    return random.getstate(), np.asarray(words).tobytes(), position
+def _forget_programs_if_changed(game: object, content: Any) -> None:
+    """JAX knows a function or a sim by its identity, and would go on playing it as it was before a global changed."""
+    if _last_seen.setdefault(game, content) != content:
+        _last_seen[game] = content
+        jax.clear_caches()

@@ -21,6 +21,10 @@ with needs_extra("envs"):
     import pgx
 
 
+STAKES = {"kuhn_poker": 2.0, "leduc_holdem": 13.0}
+"""The games of poker, each with the most chips that a hand can win."""
+
+
 class Rules(NamedTuple):
     max_steps: Any
     swapped: Any = np.int32(0)  # 1 if each seat is pgx's player of the other number
@@ -56,6 +60,10 @@ class PgxGame(Sim):
     @property
     def has_turns(self) -> bool:  # type: ignore[override]
         return not self.id.startswith("minatar")
+
+    @property
+    def hides_state(self) -> bool:  # type: ignore[override]
+        return self.id in STAKES
 
     @property
     def steps_per_second(self) -> float:  # type: ignore[override]

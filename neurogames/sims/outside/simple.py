@@ -1,7 +1,8 @@
 """A user's game for one, which needs only `actions`, `init`, `step` and `observe`, as a `Sim`."""
 
+import math
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar
 
@@ -17,16 +18,32 @@ from neurogames.sims.agenda import Agenda
 from neurogames.sims.contract import Buttons, Continuous, Discrete, Seat, Sim
 from neurogames.sims.gauges import gauges
 from neurogames.sims.outside.spaces import ENDINGS, Progress, Rules, feature_names, firm, numbered
+from neurogames.user_code.fingerprints import Fingerprint
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class SimpleGame(Sim):
-    """Two of these are the same game if `identity` is, which spares a compilation."""
+    """Two of these share their compiled code if their `programs` and their seats are the same."""
 
-    game: Any = field(compare=False)
-    identity: Any
+    game: Any
+    programs: Fingerprint | None = None  # as traced; None until the game has been inspected
 
     endings: ClassVar[tuple[str, ...]] = ENDINGS
+
+    @cached_property
+    def _identity(self) -> object:
+        return (repr(self.programs), self.name, self.seats, self.has_turns) if self.programs else id(self)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, SimpleGame) and self._identity == other._identity
+
+    def __hash__(self) -> int:
+        return hash(repr(self.programs))
+
+    def inspected(self, programs: Fingerprint) -> "SimpleGame":
+        sim = SimpleGame(self.game, programs)
+        _ = sim.seats  # Worked out now, since it cannot be while a game is traced.
+        return sim
 
     @property
     def name(self) -> str:  # type: ignore[override]
@@ -69,7 +86,16 @@ class SimpleGame(Sim):
                 f"{self.name}.actions is {quote(actions)}. It must be a number of actions, their names, "
                 "or Buttons or Continuous of neurogames.sims."
             )
-        return type(actions)(tuple(names)) if isinstance(actions, Buttons | Continuous) else Discrete(tuple(names))
+        if isinstance(actions, Continuous):
+            return Continuous(tuple(names), self._ranges(actions))
+        return Buttons(tuple(names)) if isinstance(actions, Buttons) else Discrete(tuple(names))
+
+    def _ranges(self, actions: Continuous) -> tuple[tuple[float | None, float | None], ...]:
+        with explained(f"reading the ranges of {self.name}.actions"):
+            ranges = [(float(low), float(high)) for low, high in actions.ranges]  # type: ignore[arg-type]
+        if ranges and (len(ranges) != len(actions.names) or not all(low <= high for low, high in ranges)):
+            raise UserError(f"{self.name}.actions needs one range (low, high) for each of its names.")
+        return tuple((None if low == -math.inf else low, None if high == math.inf else high) for low, high in ranges)
 
     def _parts(self, state: Progress) -> dict[str, Array]:
         seen = self.call("observe", state.game)
@@ -98,8 +124,11 @@ class SimpleGame(Sim):
     def advance(
         self, rules: Rules, state: Progress, actions: tuple[Array, ...], key: Array
     ) -> tuple[Progress, tuple[Array, ...]]:
+        action, space = actions[0], self.seats[0].actions
+        if isinstance(space, Continuous) and space.ranges:
+            action = space.scale.in_own_units(action)
         # A copy, so that a step may change the dict or list that it is given.
-        after, reward, has_ended = self.checked_step(firm(state.game), actions[0], key)
+        after, reward, has_ended = self.checked_step(firm(state.game), action, key)
         return state.after(after, has_ended), (reward,)
 
     def ending(self, rules: Rules, state: Progress) -> Array:

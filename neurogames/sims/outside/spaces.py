@@ -9,13 +9,13 @@ import numpy as np
 from jax import Array
 
 from neurogames.errors import UserError, unknown
-from neurogames.sims.contract import RUNNING, Continuous, Discrete
+from neurogames.sims.contract import RUNNING, Continuous, Discrete, Seat
 
 ENDINGS = ("running", "ended", "time_out")
 ENDED, TIME_OUT = 1, 2
 MAX_FEATURES, MAX_ACTIONS = 100_000, 10_000
-_NO_REAL_BOUND = 1e6
-"""Libraries write float32's greatest number, or thereabouts, for a value that has no bound."""
+_NO_REAL_BOUND, _NO_BOUND_ON_AN_ACTION = 1e6, 1e9
+"""Libraries write their type's greatest number, or thereabouts, for a value that has no bound."""
 
 
 class Rules(NamedTuple):
@@ -68,16 +68,22 @@ def scales_of(box: Any) -> tuple[float, ...]:
     return tuple((1 / np.where((reach > 0) & (reach < _NO_REAL_BOUND), reach, 1)).astype(np.float32).tolist())
 
 
-def continuous(box: Any) -> Continuous:
-    """An action without bounds gets those of plus and minus one."""
-    bounds = _bounds(box)
-    bounds = np.where((abs(bounds) < _NO_REAL_BOUND).all(axis=0), bounds, [[-1], [1]])
-    return Continuous(feature_names("action", box.shape), tuple(map(tuple, bounds.T.tolist())))
+def continuous(box: Any, limit: float | None = None) -> Continuous:
+    """With a `limit`, an action reaches no further than that towards an open end: from its bound, or from zero."""
+    ranges: list[tuple[float | None, float | None]] = []
+    for low, high in _bounds(box).T.tolist():
+        low, high = (low if low > -_NO_BOUND_ON_AN_ACTION else None), (high if high < _NO_BOUND_ON_AN_ACTION else None)
+        if limit is not None:
+            low, high = (high or 0.0) - limit if low is None else low, (low or 0.0) + limit if high is None else high
+        ranges.append((low, high))
+    return Continuous(feature_names("action", box.shape), tuple(ranges), np.dtype(box.dtype).name)
 
 
-def in_own_units(action: Any, space: Continuous) -> Any:
-    low, high = np.array(space.ranges, np.float32).T
-    return (low + (action + 1) / 2 * (high - low)).clip(low, high)
+def check_size(seat: Seat) -> None:
+    if len(seat.features) > MAX_FEATURES:
+        raise UserError(f"an observation has {len(seat.features):,} numbers; the limit is {MAX_FEATURES:,}.")
+    if len(seat.actions.names) > MAX_ACTIONS:
+        raise UserError(f"the game has {len(seat.actions.names):,} actions; the limit is {MAX_ACTIONS:,}.")
 
 
 def known_id(library: str, wanted: str, ids: Iterable[str]) -> str:

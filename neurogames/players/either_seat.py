@@ -1,0 +1,49 @@
+"""Seats a player that was written for a user's game for two, and so expects that game's own rules and seats."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from jax import Array, lax
+
+from neurogames.players.contract import Entrant, Player
+from neurogames.sims.outside.both_seats import BothSeats, Seating
+
+
+@dataclass(frozen=True)
+class EitherSeat(Player):
+    """It has the player, its params and its memory once for each of the game's own seats."""
+
+    players: tuple[Player, Player]
+
+    @property
+    def is_slow(self) -> bool:
+        return self.players[0].is_slow
+
+    @property
+    def learns(self) -> bool:
+        return self.players[0].learns
+
+    def learned(self, params: Any, memory: Any) -> Any:
+        return tuple(player.learned(*own) for player, *own in zip(self.players, params, memory, strict=True))
+
+    def start(self, params: Any, key: Array) -> Any:
+        return tuple(player.start(own, key) for player, own in zip(self.players, params, strict=True))
+
+    def model_calls(self, memory: Any) -> Array | None:
+        first, second = (player.model_calls(own) for player, own in zip(self.players, memory, strict=True))
+        return None if first is None or second is None else first + second
+
+    def act(self, params: Any, memory: Any, rules: Seating, state: Any, key: Array) -> tuple[Array, Any]:
+        def act_in(seat: int) -> tuple[Array, Any]:
+            action, remembered = self.players[seat].act(params[seat], memory[seat], rules.game, state, key)
+            return action, (memory[0], remembered) if seat else (remembered, memory[1])
+
+        return lax.cond(rules.swapped, partial(act_in, 1 - self.seat), partial(act_in, self.seat))
+
+
+def in_either_seat(sim: BothSeats, seat: int, entrant_for: Callable[[int], Entrant]) -> Entrant:
+    """`entrant_for` makes the player for a seat of `sim.game`."""
+    first, second = entrant_for(0), entrant_for(1)
+    return Entrant(EitherSeat(sim, seat, (first.player, second.player)), (first.params, second.params))
