@@ -51,11 +51,11 @@ def drill(*, announce: Callable[[str], None] = print, observer: Observer | None 
     The settings are those of `evolve`, `port` and `browser`. SIGTERM and a closed terminal count as Ctrl-C. The team is
     saved first, which no signal interrupts; `observer` then follows its last generation and its test.
     """
-    ending = _Ending()
     with ExitStack() as until_kept:
         with serving_drill(**settings) as (server, drilling):
+            ending = _Ending(server)
             until_kept.enter_context(signals.handled(ending.note))
-            _attend(server, announce, lambda: ending.asked_at is not None)
+            _attend(server, announce)
         if (run := drilling.saved()) is None:
             return None
         ending.is_saved = True
@@ -66,20 +66,22 @@ def drill(*, announce: Callable[[str], None] = print, observer: Observer | None 
 class _Ending:
     """The first signal ends the page. Another interrupts only once the team is saved, and if it is surely meant."""
 
+    server: "PlayServer"
     asked_at: float | None = None
     is_saved: bool = False
 
     def note(self, number: int) -> None:
         if self.asked_at is None:
             self.asked_at = time.monotonic()
+            self.server.end_wait()
         elif self.is_saved and number != signals.HANG_UP and time.monotonic() > self.asked_at + signals.HASTY_SECONDS:
             raise KeyboardInterrupt
 
 
-def _attend(server: "PlayServer", announce: Callable[[str], None], is_over: Callable[[], bool] = lambda: False) -> None:
+def _attend(server: "PlayServer", announce: Callable[[str], None]) -> None:
     with suppress(KeyboardInterrupt):
         announce(server.url)
-        server.wait(is_over)
+        server.wait()
 
 
 @contextmanager

@@ -4,7 +4,7 @@ import json
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from http import HTTPStatus
 from typing import Any, Protocol
@@ -68,6 +68,7 @@ class PlayServer:
         self._game, self._title = game, title
         self._connection: ServerConnection | None = None
         self._door, self._table = threading.Lock(), threading.Lock()
+        self._is_over = False
         self._failed = threading.Event()
         self._error: Exception | None = None
 
@@ -105,9 +106,13 @@ class PlayServer:
         if self._error:
             raise self._error
 
-    def wait(self, is_over: Callable[[], bool]) -> None:
-        """Until `is_over` says so, or the game fails. The time limit lets Ctrl-C through on every system."""
-        while not is_over() and not self._failed.wait(0.1):
+    def end_wait(self) -> None:
+        """Makes `wait` return. It takes no lock, so a signal's handler may call it."""
+        self._is_over = True
+
+    def wait(self) -> None:
+        """Until `end_wait`, or the game fails. The time limit lets Ctrl-C through on every system."""
+        while not self._is_over and not self._failed.wait(0.1):
             pass
 
     def _answer(self, connection: ServerConnection, request: Request) -> Response | None:
