@@ -137,6 +137,7 @@ def test_generated_tracks_are_closed_apart_and_their_streams_unrelated():
         ('"y","x","right","left"', '"{y}","{x}","4.5","7.5",'),
         ("sep=;\nx;y;right;left", "{comma_x};{comma_y};4,5;7,5"),
         ("# s_m; x_m; y_m; psi_rad; w_right; w_left\n# by me", "9;{x};{y};0;4.5;7.5"),
+        ("Our ring\n\nx,y,right,left\nm,m,m,m", "{x},{y},4.5,7.5"),
         ("# x and y here", "{x} {y} 4.5 7.5"),
         ("# x,y,wr,wl", "{x},{y},4.5,7.5"),
         ("# my track", "{x}\t{y}\t4.5\t7.5"),

@@ -71,8 +71,13 @@ def _columns(headings: list[str], name: str) -> list[str | None]:
     return found
 
 
-def _commented_columns(remarks: list[list[str]], count: int, name: str) -> list[str | None]:
-    """Returns the columns that a comment above the first point names, as data sets often do; or else the usual."""
+def _named_columns(captions: list[list[str]], remarks: list[list[str]], count: int, name: str) -> list[str | None]:
+    """Returns what each column holds, by the lines of words above the first point, or else by the comments there.
+
+    Beside the headings, those lines may hold a title or units. Data sets often write their headings as a comment.
+    """
+    if captions:
+        return _columns(max(captions, key=lambda headings: len({*map(_column_of, headings)} - {None})), name)
     for headings in reversed(remarks):
         found = [_column_of(heading) for heading in headings]
         if len(headings) in (2, 4) and all(found):
@@ -87,7 +92,7 @@ def _table(text: str, name: str) -> tuple[np.ndarray, list[int]]:
     """Returns a row for each point, with x, y and any widths to the right and the left; and each row's line."""
     rows: dict[int, list[float]] = {}
     columns: list[str | None] = []
-    remarks = []
+    remarks, captions = [], []
     for number, line in enumerate(map(str.strip, text.split("\n")), 1):
         if failed := _SPREADSHEET_ERROR.search(line):
             raise UserError(f"{name}, on line {number}, has the spreadsheet error {failed[0]}.")
@@ -98,9 +103,10 @@ def _table(text: str, name: str) -> tuple[np.ndarray, list[int]]:
             if not _PROSE & {heading.lower() for heading in headings}:
                 remarks.append(headings)
         elif not rows and all(_number(cell) is None for cell in cells):
-            columns = columns if content.lower().startswith("sep=") else _columns(cells, name)
+            if not content.lower().startswith("sep="):
+                captions.append(cells)
         else:
-            columns = columns or _commented_columns(remarks, len(cells), name)
+            columns = columns or _named_columns(captions, remarks, len(cells), name)
             rows[number] = _row(cells, columns, f"{name}, on line {number},")
     if not rows:
         raise UserError(f"{name} has no points.")
