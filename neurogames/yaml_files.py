@@ -96,13 +96,16 @@ def to_yaml(settings: dict[str, Any], width: int = 80) -> str:
 
 
 def to_stored_yaml(settings: dict[str, Any], version: int) -> str:
-    """Settings under a format line. Refuses those that could not be read again."""
-    text = to_yaml({"format": version} | settings)
-    if len(text.encode(errors="replace")) > MAX_STORED_BYTES or _count_values(settings) > MAX_STORED_VALUES:
-        raise UserError(
-            f"these settings are past the limits of {MAX_STORED_BYTES:,} bytes and {MAX_STORED_VALUES:,} values."
-        )
-    return text
+    return to_yaml({"format": version} | settings)
+
+
+def check_storable(settings: dict[str, Any]) -> None:
+    """Refuses settings that could be stored, but not read again."""
+    margin = 100  # for the format line
+    is_short = _count_values(settings) <= MAX_STORED_VALUES
+    if not (is_short and len(to_yaml(settings).encode(errors="replace")) + margin <= MAX_STORED_BYTES):
+        limits = f"{MAX_STORED_BYTES:,} bytes and {MAX_STORED_VALUES:,} values"
+        raise UserError(f"a run's settings may have {limits}, and these are past that.")
 
 
 def _count_values(value: Any) -> int:

@@ -27,11 +27,10 @@ from neurogames.records.folder import RunFolder, check_vacant, is_run, make_fold
 from neurogames.records.json_text import write_json
 from neurogames.settings import make_settings
 from neurogames.textfiles import local_path
-from neurogames.yaml_files import to_stored_yaml
+from neurogames.yaml_files import check_storable, to_stored_yaml
 
 if TYPE_CHECKING:
     from neurogames.api.experiment import Experiment
-    from neurogames.training.loop import Progress
 
 MAY_CHANGE_ON_RESUME = (*BUDGET, "plots", "checkpoint_seconds")
 
@@ -62,16 +61,6 @@ def prepare(**settings: Any) -> Run:
     return _start(given.pop("out", None), given, set_down)
 
 
-def evolve_from(learner: dict[str, Any], progress: "Progress", out: str | None, given: Layer) -> Run:
-    """A run whose learner, given in its packed form, has come so far elsewhere."""
-
-    def taken_over(experiment: "Experiment", folder: RunFolder) -> Run:
-        experiment.loop.take_over(learner, progress)
-        return _see_through(experiment, folder, Observer())
-
-    return _start(out, given, taken_over)
-
-
 def checked_out(out: Any) -> str | None:
     if out is not None:
         if not isinstance(out, str) or not out.strip():
@@ -89,7 +78,7 @@ def _start(out: Any, given: Layer, then: Callable[["Experiment", RunFolder], Run
 
     experiment = Experiment(config)
     experiment.start()
-    _config_text(experiment)  # Settings that could not be read again are refused now.
+    check_storable(experiment.stored_settings)
     if out is not None and (failed := RunFolder(local_path(out))).is_unplayed():
         failed.clear_unplayed()
     folder = RunFolder(make_folder(out, config.task.name, f"{config.encoding.name}-s{config.run.seed}"))

@@ -3,7 +3,7 @@
 import time
 import webbrowser
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -128,7 +128,7 @@ def serving(*players: str | Path | Run, **settings: Any) -> Iterator[tuple["Play
     seat = usual_seat(task, names) if options.seat is None else _seat_named(options.seat, task.sim)
     sitting = Sitting(task, names, seat, options.seed)
     title = f"{resolve(layer).task.name}: {' and '.join(names)}"
-    with _served(sitting, title, options) as server:
+    with closing(sitting), _served(sitting, title, options) as server:
         yield server, sitting
 
 

@@ -43,6 +43,8 @@ class Policy:
             return value if value.ndim else float(value)
         shape = (*outputs.shape[:-1], *interface.shape)
         if interface.kind == "continuous":
-            action = np.nan_to_num((outputs - interface.middle) * interface.gain).clip(-1, 1)
-            return self._action_scale.in_own_units(action).reshape(shape)
+            action = np.nan_to_num((outputs - interface.middle) * interface.gain)
+            if not interface.has_bounded_outputs:
+                action = self._action_scale.eased(action)
+            return self._action_scale.in_own_units(action.clip(-1, 1)).reshape(shape)
         return (outputs > interface.middle).reshape(shape) if interface.kind == "buttons" else outputs

@@ -148,7 +148,7 @@ class Run:
         """The champion's features and actions, and their scales."""
         from neurogames.records.interface import Interface
 
-        return Interface.of(self.stored_champion, self.encoding.output_range)
+        return Interface.of(self.stored_champion, self.encoding)
 
     def policy(self) -> "Policy":
         """The champion as a function, with a memory of its own."""

@@ -8,9 +8,10 @@ from neurogames.api.comparison_plan import GoOn, PlannedRun
 from neurogames.api.observer import Observer, goes_on
 from neurogames.backend import usable_cores
 from neurogames.errors import UserError
+from neurogames.records.archive import FORMAT_VERSION
 from neurogames.records.files import write_atomically, writing
 from neurogames.training.processes import Job, last_line, run_jobs
-from neurogames.yaml_files import to_yaml
+from neurogames.yaml_files import to_stored_yaml
 
 
 def carry_out(
@@ -25,7 +26,7 @@ def carry_out(
     with writing(folder):
         (folder / "jobs").mkdir(exist_ok=True)
     for run in todo:
-        write_atomically(run.job_file(folder, "yaml"), to_yaml(run.settings))
+        write_atomically(run.job_file(folder, "yaml"), to_stored_yaml(run.settings, FORMAT_VERSION))
 
     if client is None:
         at_once = 1 if is_local else workers or len(usable_cores())

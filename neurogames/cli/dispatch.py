@@ -1,7 +1,6 @@
 """Finds the command, runs it, and turns what happens into messages and an exit status."""
 
 import importlib
-import json
 import signal
 import sys
 import warnings
@@ -15,6 +14,7 @@ from neurogames import backend
 from neurogames.cli.arguments import Arguments, MachineSettings, Stopped, parse, say
 from neurogames.cli.terminal import discard, outliving_readers
 from neurogames.errors import Notice, UserError, unknown
+from neurogames.records.json_text import to_json
 from neurogames.settings import make_settings
 
 COMMANDS = {
@@ -91,7 +91,7 @@ def _run(words: list[str]) -> int:
     if result.text:
         print(result.text, file=sys.stderr if arguments.json else sys.stdout)
     if arguments.json:
-        print(json.dumps(result.value, indent=2))
+        print(to_json(result.value, indent=2))
     return result.status
 
 

@@ -41,7 +41,7 @@ class _GenerationsDisplay(Display):
         )
         say(f"{config.task.name}: {method}, seed {config.run.seed}, on {device_name()}")
         say(f"Resuming {self.path} after generation {generation}" if generation else f"Writing to {self.path}")
-        self.bar()
+        self.bar().set_description_str(f"generation {generation + 1}")
 
     def generation(self, metrics: dict[str, Any]) -> None:
         now = time.monotonic()
@@ -55,6 +55,7 @@ class _GenerationsDisplay(Display):
 
     def testing(self) -> None:
         self.close()
+        say("Testing the champion")
 
 
 class _Follower(Observer):
@@ -80,7 +81,7 @@ def run(arguments: Arguments) -> Result:
             if not follow(place, _Follower(stop), settings):
                 raise stop
             return Result("", None)
-        with _GenerationsDisplay("compiling", stop) as display:
+        with _GenerationsDisplay("starting", stop) as display:
             finished = lead(place, display, settings) if place.coordinator else evolve(observer=display, **settings)
     if (summary := finished.summary) is None:
         say(f"Stopped and saved. To go on:\n  neurogames train {again(finished.path, arguments)}")

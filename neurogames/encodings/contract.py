@@ -101,6 +101,11 @@ class Encoding(ABC):
         return -1.0, 1.0
 
     @property
+    def has_bounded_outputs(self) -> bool:
+        """Whether no output can leave the `output_range`. That decides how it reaches an action without a bound."""
+        return False
+
+    @property
     def draws(self) -> bool:
         """Whether its outputs are weights that an action is drawn by."""
         return False

@@ -65,6 +65,10 @@ class DenseNetwork(Encoding):
         return RealSpace(tuple(leaves))
 
     @property
+    def has_bounded_outputs(self) -> bool:
+        return self.output_activation in ("tanh", "sigmoid")
+
+    @property
     def output_range(self) -> tuple[float, float]:
         return (0.0, 1.0) if self.output_activation in ("sigmoid", "relu") else (-1.0, 1.0)
 

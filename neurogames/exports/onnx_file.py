@@ -8,7 +8,7 @@ import numpy as np
 from neurogames.exports.circuit import Circuit, Unit
 from neurogames.exports.onnx_ops import ACTIVATIONS, AGGREGATIONS, OPSET, Graph, TensorProto, helper
 from neurogames.records.interface import Interface
-from neurogames.sims.action_ranges import NEAREST_TO_AN_OPEN_END
+from neurogames.sims.action_ranges import LARGEST_OUTPUT, NEAREST_TO_AN_OPEN_END
 
 Columns = dict[tuple[int, bool], int]
 """Where each value is, by its number and whether it is the last step's."""
@@ -44,7 +44,12 @@ def _fire(op: Graph, values: str, columns: Columns, units: list[Unit], limit: fl
 def _in_own_units(op: Graph, interface: Interface) -> str:
     """As `ActionScale.in_own_units` computes it."""
     scale = interface.action_scale
-    action = op.within(op("Mul", op("Sub", "outputs", interface.middle), interface.gain), 1)
+    action = op("Mul", op("Sub", "outputs", interface.middle), interface.gain)
+    if scale.has_open_ends and not interface.has_bounded_outputs:
+        twice = op("Mul", op.within(action, LARGEST_OUTPUT), 2)
+        eased = op("Div", twice, op("Add", 1, op("Sqrt", op("Add", 1, op("Mul", twice, twice)))))
+        action = op("Add", op("Mul", eased, scale.is_open), op("Mul", op.within(action, 1), ~scale.is_open))
+    action = op.within(action, 1)
     value = op("Add", op("Mul", action, scale.slope), scale.centre)
     if scale.has_open_ends:
         rising, falling = op("Min", action, NEAREST_TO_AN_OPEN_END), op("Max", action, -NEAREST_TO_AN_OPEN_END)
@@ -69,7 +74,7 @@ def _action(op: Graph, interface: Interface) -> tuple[int, list[int]]:
     else:
         flat, kind = op("Sub", "outputs", interface.middle if interface.kind == "value" else 0), TensorProto.FLOAT
     op("Reshape", flat, np.array([-1, *interface.shape], np.int64), name="action")
-    return kind, interface.shape
+    return kind, list(interface.shape)
 
 
 def onnx_file(circuit: Circuit, interface: Interface) -> bytes:

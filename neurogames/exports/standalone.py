@@ -55,6 +55,9 @@ AGGREGATIONS: dict[str, Callable[[list[float]], float]] = {
 
 def _in_own_units(action: float, low: float | None, high: float | None) -> float:
     """From [-1, 1] to a range, of which an end is None if it is open. Whole numbers get equal shares."""
+    if None in (low, high) and not NETWORK["has_bounded_outputs"]:
+        action = 2 * action / (1 + math.hypot(1, 2 * action))
+    action = _within(action, 1)
     is_whole = not NETWORK["dtype"].startswith("float")
     margin = 0.5 if is_whole else 0.0
     rising, falling = min(action, 0.9999), max(action, -0.9999)
@@ -110,7 +113,7 @@ class Policy:
         if kind == "buttons":
             return _nested([output > (low + high) / 2 for output in outputs], NETWORK["shape"])
         if kind == "continuous":
-            actions = [_within((2 * output - low - high) / (high - low), 1) for output in outputs]
+            actions = [(2 * output - low - high) / (high - low) for output in outputs]
             values = [_in_own_units(actions[index], *ends) for index, ends in enumerate(NETWORK["ranges"])]
             return _nested(values, NETWORK["shape"])
         return outputs[0] - (low + high) / 2 if kind == "value" else outputs

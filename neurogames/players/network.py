@@ -16,7 +16,7 @@ from neurogames.players.contract import Entrant, Player
 from neurogames.players.greedy import Greedy
 from neurogames.players.judges import NetworkJudge
 from neurogames.players.search import Search
-from neurogames.sims import Buttons, Discrete, Sim
+from neurogames.sims import Buttons, Continuous, Discrete, Sim
 from neurogames.sims.boards import BoardGame
 from neurogames.sims.multi_action import MultiActionGame
 
@@ -50,12 +50,15 @@ class Chooser(Player):
         outputs, memory = self.outputs(params, memory, self.sim.observe(rules, state, self.seat))
         if self.encoding.draws:
             return draw(outputs * self.sim.legal(rules, state, self.seat), quick_uniform(key)), memory
-        if isinstance(self.sim.seats[self.seat].actions, Discrete):
+        space = self.sim.seats[self.seat].actions
+        if isinstance(space, Discrete):
             return best_legal(outputs, self.sim.legal(rules, state, self.seat)), memory
         low, high = self.encoding.output_range
-        if isinstance(self.sim.seats[self.seat].actions, Buttons):
+        if isinstance(space, Buttons):
             return outputs > (low + high) / 2, memory
         action = (outputs - (low + high) / 2) * (2 / (high - low))
+        if isinstance(space, Continuous) and space.scale.has_open_ends and not self.encoding.has_bounded_outputs:
+            action = space.scale.eased(action)
         return jnp.where(jnp.isnan(action), 0.0, jnp.clip(action, -1.0, 1.0)), memory
 
 

@@ -1,8 +1,10 @@
 """What lies between a game's own numbers and a champion's network."""
 
 import re
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+from neurogames.encodings import Encoding
 from neurogames.sims.action_ranges import ActionScale
 
 _LIBRARIES_WITH_SPACES = ("gymnasium:", "gymnax:")
@@ -18,11 +20,12 @@ class Interface(NamedTuple):
     ranges: list[list[float | None]]  # the low and the high end of each continuous action; None if it is open
     output_range: tuple[float, float]  # the outputs that stand for those ends
     first_action: int  # the number of the first discrete action
-    shape: list[int]  # of buttons or continuous actions, as the game takes them
+    shape: Sequence[int]  # of buttons or continuous actions, as the game takes them
     dtype: str  # of continuous actions
+    has_bounded_outputs: bool  # if not, outputs for actions with an open end are eased into their range
 
     @classmethod
-    def of(cls, stored: dict[str, Any], output_range: tuple[float, float]) -> "Interface":
+    def of(cls, stored: dict[str, Any], encoding: Encoding) -> "Interface":
         """From a champion's file."""
         features, actions = stored["features"], stored["actions"]
         scales, ranges = stored.get("scales") or [1.0] * len(features), stored.get("ranges") or [[-1, 1]] * len(actions)
@@ -34,7 +37,8 @@ class Interface(NamedTuple):
             else:
                 shape = [int(last) + 1 for last in re.findall(r"\d+", actions[-1])]
         dtype = stored.get("dtype") or "float32"
-        return cls(features, scales, actions, kind, ranges, output_range, first_action, shape, dtype)
+        output_range, is_bounded = encoding.output_range, encoding.has_bounded_outputs
+        return cls(features, scales, actions, kind, ranges, output_range, first_action, shape, dtype, is_bounded)
 
     @property
     def middle(self) -> float:

@@ -5,6 +5,9 @@
     an upper bound  high - (1 - a) / (1 + a)
     no bound        a / (1 - a * a)             which is a quarter of those two terms
 
+Those suit outputs that saturate. One that does not, such as a linear one, is first eased into [-1, 1] by the inverse of
+the last line, so that an action without a bound is the output itself.
+
 Whole numbers are rounded, from a range that is half a unit wider at each end, so that all are equally easy to reach.
 """
 
@@ -15,6 +18,7 @@ import numpy as np
 
 NEAREST_TO_AN_OPEN_END = 0.9999
 """A saturated output stands for this, so an action reaches 20,000 from its bound, or 5,000 from zero."""
+LARGEST_OUTPUT = 1e6
 
 
 class ActionScale(NamedTuple):
@@ -53,7 +57,17 @@ class ActionScale(NamedTuple):
 
     @property
     def has_open_ends(self) -> bool:
-        return bool(self.above.any() or self.below.any())
+        return bool(self.is_open.any())
+
+    @property
+    def is_open(self) -> np.ndarray:
+        return (self.above > 0) | (self.below > 0)
+
+    def eased(self, output: Any) -> Any:
+        """Brings the outputs for open-ended actions within [-1, 1], and leaves the others as they are."""
+        output = output.clip(-LARGEST_OUTPUT, LARGEST_OUTPUT)
+        within = 2 * output / (1 + (1 + 4 * output * output) ** 0.5)
+        return within * self.is_open + output * ~self.is_open
 
     def in_own_units(self, action: Any) -> Any:
         """`action` is a NumPy or a JAX array [..., actions], and so is the result."""

@@ -87,7 +87,8 @@ def score_on_test(task: Task, entrant: Entrant, seed: int = 0) -> dict[str, Any]
     if task.minimize:
         result["minimize"] = True
     if failures := int((~np.isfinite(scores)).sum()):
-        result["non_finite_episodes"] = failures
+        sound = scores[np.isfinite(scores)]
+        result |= {"non_finite_episodes": failures, "score_of_the_rest": float(sound.mean()) if len(sound) else None}
     if audit := task.audit and task.audit(entrant):
         result["audit"] = audit
     return with_nulls(result)

@@ -15,8 +15,10 @@ def number_text(value: float | None) -> str:
 def score_text(result: dict[str, Any]) -> str:
     """A test score with its interval, or with the reason why it has none."""
     if result["score"] is None:
-        failed = result.get("non_finite_episodes", 0)
-        return f"{NOT_FINITE} (NaN or infinite in {failed:,} of the {result['episodes']:,} episodes)"
+        failures = f"NaN or infinite in {result.get('non_finite_episodes', 0):,} of the {result['episodes']:,} episodes"
+        if result.get("score_of_the_rest") is not None:
+            failures += f", and {number_text(result['score_of_the_rest'])} in the rest"
+        return f"{NOT_FINITE} ({failures})"
     if result["ci95"] is None:
         return f"{number_text(result['score'])} (no interval: the episodes repeat themselves)"
     low, high = map(number_text, result["ci95"])

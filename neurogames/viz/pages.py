@@ -8,13 +8,16 @@ from html import escape
 from importlib import resources
 from typing import Any
 
+from neurogames.viz.fonts import printable
+
 
 def _asset(name: str) -> str:
     return (resources.files(__package__) / "assets" / name).read_text(encoding="utf-8")
 
 
 def element(tag: str, text: object) -> str:
-    return f"<{tag}>{escape(str(text))}</{tag}>"
+    lines = "\n".join(map(printable, str(text).split("\n")))
+    return f"<{tag}>{escape(lines)}</{tag}>"
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:

@@ -151,7 +151,18 @@ def test_every_function_agrees_in_python_onnx_and_neat_python(tmp_path):
     links = [Link(source, 1 - source / 3, False) for source in (0, 1, 2, 4)]
     units = [Unit(5 + place, *pair, 0.1, 0.9, 0.0, links) for place, pair in enumerate(pairs)]
     circuit, hostile = Circuit(5, len(units), [units], None), ['"""', "\n}", "\\", "é", "'); raise SystemExit #"]
-    interface = Interface(hostile, [1.0] * 5, list(map(str, pairs)), "outputs", [[-1, 1]] * len(units), (-1, 1))
+    interface = Interface(
+        hostile,
+        [1.0] * 5,
+        list(map(str, pairs)),
+        "outputs",
+        [[-1, 1]] * len(units),
+        (-1, 1),
+        0,
+        [len(units)],
+        "float32",
+        True,
+    )
     (tmp_path / "all.py").write_text(python_file(circuit, interface))
     module, observations = runpy.run_path("all.py"), np.random.default_rng(0).normal(size=(1, 200, 5)).astype("f")
     assert module["NETWORK"]["features"] == hostile

@@ -83,7 +83,9 @@ def test_any_mixture_of_instant_and_delayed_links_runs_the_same_in_neat_python(s
             values[unit.number] = np.tanh(2.5 * (0.1 + 0.3 * {"sum": sum, "max": max}[unit.aggregation](terms)))
         wanted.append([values[2], values[3]])
 
-    interface = Interface(["a", "b"], [1.0, 1.0], ["c", "d"], "outputs", [[-1, 1]] * 2, (-1, 1))
+    interface = Interface(
+        ["a", "b"], [1.0, 1.0], ["c", "d"], "outputs", [[-1, 1]] * 2, (-1, 1), 0, [2], "float32", True
+    )
     document = json.loads(json_file(Circuit(2, 2, [[unit] for unit in units], None), interface, 0.0, 1))
     assert validate_json(document)
     np.testing.assert_allclose(by_neat_python(document, rows), wanted, atol=1e-9)

@@ -11,7 +11,7 @@ import numpy as np
 from jax import Array
 
 from neurogames.encodings.contract import Diagram, Encoding, Node
-from neurogames.encodings.graph_functions import ACTIVATION_NAMES, AGGREGATION_NAMES, BETWEEN_ZERO_AND_ONE
+from neurogames.encodings.graph_functions import ACTIVATION_NAMES, AGGREGATION_NAMES, BETWEEN_ZERO_AND_ONE, BOUNDED
 from neurogames.encodings.graph_runtime import BUCKETS, GraphParams, GraphRuntime, Slots
 from neurogames.encodings.neat.genomes import INPUT_ROW, GraphGenomes, GraphSpace, depths, reachable
 from neurogames.errors import UserError
@@ -37,6 +37,10 @@ class NeatNetwork(Encoding):
     @property
     def output_range(self) -> tuple[float, float]:
         return (0.0, 1.0) if self.activations[0] in BETWEEN_ZERO_AND_ONE else (-1.0, 1.0)
+
+    @property
+    def has_bounded_outputs(self) -> bool:
+        return self.activations[0] in BOUNDED
 
     def capacity(self, genomes: GraphGenomes) -> int:
         return _bucket(int(self._slots(genomes).max()) + 1 - self.outputs)

@@ -1,6 +1,7 @@
 """Gymnasium's games, which step in Python."""
 
 import inspect
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Self
@@ -110,7 +111,7 @@ class _Episodes:
         try:
             result = self._env.reset(seed=seed)
         except TypeError as error:
-            if "reset() got an unexpected keyword" not in str(error):
+            if not re.search("unexpected keyword argument '(seed|options)'", str(error)):
                 raise
             raise UserError(f"its reset takes no seed or no options. {_OLD_GYM}: {_RESET}.") from None
         if not (isinstance(result, tuple) and len(result) == 2 and isinstance(result[1], Mapping)):
