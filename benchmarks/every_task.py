@@ -18,7 +18,7 @@ def _checked(task: str, row: Row) -> Table:
         train(f"task={task} encoding={encoding} preset=quick")
     (summary,) = row.summaries(f"task={task}")
     at_random = summary["baselines"]["random"]
-    if summary["ci95"][0] <= at_random:
+    if (summary["ci95"] or [summary["score"]])[0] <= at_random:
         raise RuntimeError(f"The default run of {task} scores {scored(summary)}, and random play {at_random:.3f}.")
     digits = 3 if abs(summary["score"]) < 10 else 1
     figures = scored(summary, digits), f"{at_random:.{digits}f}", summary["score_name"]

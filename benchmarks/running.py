@@ -103,6 +103,8 @@ def minutes(summary: dict[str, Any]) -> str:
 
 
 def scored(result: dict[str, Any], digits: int = 3) -> str:
+    if result["ci95"] is None:
+        return f"{result['score']:.{digits}f}"
     return "{:.{digits}f} ({:.{digits}f} to {:.{digits}f})".format(result["score"], *result["ci95"], digits=digits)
 
 

@@ -16,7 +16,7 @@ from neurogames.api.layers import (
 )
 from neurogames.errors import Notice, UserError, unknown
 from neurogames.registry import ENCODINGS, OPTIMIZERS, REGISTRIES, TASKS
-from neurogames.settings import make_settings, setting
+from neurogames.settings import NONE_WORDS, make_settings, setting
 
 if TYPE_CHECKING:
     from neurogames.encodings import Encoding
@@ -128,6 +128,8 @@ def resolve(given: Layer) -> Config:
     if part_of("optimizer", layer | given | {"optimizer": optimizer}).settings.__dict__.get("config"):
         from_file, file_shape = OPTIMIZERS.load(optimizer).from_file(given["optimizer.config"])
         layer, given = layer | _fitted_to_task(from_file, given), given | {"optimizer.config": None}
+    if str(given.get("task.solved_at")).strip().lower() not in NONE_WORDS:
+        layer = layer | {"until_solved": True}
     layer = overlay(layer, given | {"encoding": encoding, "optimizer": optimizer})
 
     run = replace(make_settings(RunSettings, _top_level(layer)), preset=preset_name)

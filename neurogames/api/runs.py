@@ -260,6 +260,8 @@ def with_inheritance(given: Layer) -> Layer:
     if all(source.get(f"task.{rounds}", "0") == "0" for rounds in ("peers", "hall", "knockout", "challenges")):
         budgets.add("task.episodes")  # In co-evolution it is more than that: it says whom the candidates meet.
     inherited = of_parts(source, "task", "encoding")
+    if "task.solved_at" in inherited and "task.solved_at" not in given:
+        inherited["until_solved"] = False  # The champion may have reached that score already.
     return overlay({key: value for key, value in inherited.items() if key not in budgets}, given)
 
 

@@ -47,7 +47,8 @@ class _GenerationsDisplay(Display):
         now = time.monotonic()
         self._first = self._first or (now, metrics["steps"])
         measure = next(name for name in TRAINING_MEASURES if name in metrics)
-        status = f"{measure} {number_text(metrics[measure])}, validation {number_text(metrics['champion'])}"
+        label = "fitness" if measure == "best" else measure
+        status = f"{label} {number_text(metrics[measure])}, validation {number_text(metrics['champion'])}"
         if now > self._first[0]:
             status += f", {tqdm.format_sizeof((metrics['steps'] - self._first[1]) / (now - self._first[0]))} steps/s"
         self.bar().set_description_str(f"generation {metrics['generation']}", refresh=False)

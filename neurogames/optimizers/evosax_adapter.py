@@ -40,6 +40,7 @@ class Evosax(Optimizer):
         self._name, self._space, self._population, self._sigma = name, space, population, sigma
         kind = ALGORITHMS[name]
         self._keeps_population = kind in algorithms.population_based_algorithms.values()
+        self._remembers_fitness = self._keeps_population or name in _CLIMBERS
         accepted = inspect.signature(kind.__init__).parameters
         self._groups = _SUBPOPULATIONS if "num_populations" in accepted else 1
         self._check_sizes()
@@ -108,7 +109,7 @@ class Evosax(Optimizer):
         return self._space.genomes(state.points), state
 
     def tell(self, state: State, genomes: ArrayGenomes, outcome: Outcome, key: Array) -> State:
-        loss = -outcome.fitness.astype(np.float32)
+        loss = _within_float32(-outcome.fitness, may_shift=not self._remembers_fitness)
         if self._needs_distinct_ranks:
             loss[outcome.ranking(host_rng(key))] = np.arange(len(loss))
         if state.primed or not self._keeps_population:
@@ -131,6 +132,14 @@ class Evosax(Optimizer):
     def unpack(self, packed: dict[str, Any]) -> State:
         leaves, structure = jax.tree.flatten(State(self._blank(), 0, 0))
         return jax.tree.unflatten(structure, [packed[str(index)] for index in range(len(leaves))])
+
+
+def _within_float32(loss: np.ndarray, may_shift: bool) -> np.ndarray:
+    """evosax computes in float32, and adds small constants to spreads. A loss that would be lost there is rescaled."""
+    size, spread = abs(loss).max(), np.ptp(loss)
+    if may_shift and spread > 0 and not (size < 1e15 and spread > max(1e-5 * size, 1e-6)):
+        loss = (loss - loss.min()) / spread
+    return loss.clip(-1e37, 1e37).astype(np.float32)
 
 
 def _on_host(state: State) -> State:

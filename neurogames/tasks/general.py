@@ -50,7 +50,7 @@ class SoloTask:
     baselines: ClassVar[tuple[str, ...]] = ("random",)
     score_name: ClassVar[str] = "total reward"
 
-    solved_at: float | None = setting(None, "the validation score at which until_solved=true ends a run")
+    solved_at: float | None = setting(None, "the validation score at which a run ends")
     episodes: int = game_count(8, "games for each candidate in a generation")
     validation_episodes: int = game_count(100, "games on which the champion is chosen")
     test_episodes: int = game_count(1000, "games behind the reported score")

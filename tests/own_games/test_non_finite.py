@@ -53,10 +53,11 @@ def test_the_champion_improves_in_a_game_that_now_and_then_fails_for_all():
     assert summary["champion"]["generation"] > 1 and summary["score_of_the_rest"] > -0.05
 
 
-@pytest.mark.parametrize("encoding", ["neat", "mlp"])
+@pytest.mark.parametrize("optimizer", ["neat", "sep_cma_es", "snes", "pgpe"])
 @pytest.mark.parametrize(("scale", "offset"), [(1e200, 0), (1e-60, 0), (1, 1e9)])
-def test_the_scale_of_a_fitness_does_not_matter(encoding, scale, offset):
-    run = judged(lambda net: offset - scale * abs(net.activate([1])[0] - 0.3), encoding=encoding, generations=40)
+def test_the_scale_of_a_fitness_does_not_matter(optimizer, scale, offset):
+    method = {"encoding": "neat" if optimizer == "neat" else "mlp", "optimizer": optimizer, "validate_every": 1}
+    run = judged(lambda net: offset - scale * abs(net.activate([1])[0] - 0.3), **method, generations=40)
     assert run([1])[0] == pytest.approx(0.3, abs=0.02)
 
 
@@ -64,7 +65,7 @@ def test_a_cost_is_minimized_and_reported_as_it_is():
     def error(network):
         return 1 + abs(network.activate([1])[0] - 0.3)
 
-    run = judged(error, generations=60, until_solved=True, **{"task.minimize": True, "task.solved_at": 1.01})
+    run = judged(error, generations=60, **{"task.minimize": True, "task.solved_at": 1.01})
     assert run.summary["solved"] and 1 <= run.summary["score"] <= 1.01
     worse = judged(error, generations=1, seed=1, encoding="mlp", **{"task.minimize": True, "population": 4})
     assert neurogames.compare(worse, run)["pairs"][0]["first"] == "neat"
