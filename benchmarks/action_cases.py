@@ -11,12 +11,12 @@ import numpy as np
 
 import neurogames
 from benchmarks.timing import Figures, timed
-from neurogames.api.experiment import Experiment
 from neurogames.arena import play
 from neurogames.arena.match import level_of
+from neurogames.experiment.build import Experiment
 from neurogames.keys import Stream, stream_key
 from neurogames.players import Entrant
-from neurogames.players.network import network_player
+from neurogames.players.network.roles import network_player
 from neurogames.sims.racing import generator
 from tests.twins import platformer, racing, space_battle
 

@@ -6,7 +6,7 @@ import numpy as np
 
 import neurogames
 from benchmarks.running import SHORT_PROBE, Row, Table, as_settings, minutes, minutes_heading, trained
-from neurogames.api.runs import Run
+from neurogames.experiment.run import Run
 from neurogames.sims.racing.generator import NAMED
 
 DIFFICULTIES = (0, 3, 5, 10)

@@ -58,8 +58,8 @@ def pubeval_openspiel() -> Figures:
 
 def paper_generations(name: str, generations: str, *changes: str) -> Figures:
     """The mean of the first generations of `preset=paper`, on every core. A tiny one compiles them."""
-    from neurogames.api.config import resolve
-    from neurogames.api.experiment import Experiment
+    from neurogames.config.resolve import resolve
+    from neurogames.experiment.build import Experiment
 
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, os.sched_getaffinity(os.getppid()))

@@ -8,7 +8,7 @@ import numpy as np
 from benchmarks.docs import ROOT
 from benchmarks.running import SHORT_PROBE, Row, Table, minutes, minutes_heading, train, trained
 from benchmarks.stockfish import STOCKFISH_SECONDS, play_stockfish
-from neurogames.api.runs import Run
+from neurogames.experiment.run import Run
 from neurogames.viz.boards import draw_boards
 from neurogames.viz.render import to_png
 

@@ -25,7 +25,7 @@ from benchmarks.board_cases import (
 )
 from benchmarks.planner_cases import decision, simulations_openspiel, simulations_ours
 from benchmarks.timing import REPEATS, Figures, timed
-from neurogames import backend
+from neurogames.runtime import xla
 
 CARTPOLE_POPULATION, CARTPOLE_STEPS = 1000, 500
 _PEER_GAMES = 2
@@ -35,7 +35,7 @@ _AGEING_GENERATIONS = 2
 def _ghosts(run: str, which: str) -> tuple[Any, Any, Any]:
     """A NEAT run's experiment, and the genomes and neat-python config of its "first" or "last" population."""
     import neurogames
-    from neurogames.api.experiment import Experiment
+    from neurogames.experiment.build import Experiment
     from neurogames.keys import Stream, stream_key
     from neurogames.records import archive
 
@@ -119,9 +119,9 @@ def cartpole_ours(encoding: str) -> Figures:
     import jax
 
     import neurogames
-    from neurogames.api.config import resolve
-    from neurogames.api.experiment import Experiment
-    from neurogames.api.layers import flatten
+    from neurogames.config.overrides import flatten
+    from neurogames.config.resolve import resolve
+    from neurogames.experiment.build import Experiment
     from neurogames.training.evaluator import ArenaEvaluator
     from neurogames.training.learner import Evolution
 
@@ -216,9 +216,9 @@ def large_generation(cores: str) -> Figures:
     """Genetics and rollout of 2,000 NEAT ghosts, with a device a core."""
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, sorted(os.sched_getaffinity(os.getppid()))[: int(cores)])
-    backend.configure(cache=False, devices=int(cores))
-    from neurogames.api.config import resolve
-    from neurogames.api.experiment import Experiment
+    xla.configure(cache=False, devices=int(cores))
+    from neurogames.config.resolve import resolve
+    from neurogames.experiment.build import Experiment
 
     learner = Experiment(resolve({"task": "pacman_ghosts", "encoding": "neat", "population": 2000})).learner
     state = learner.init(None)
@@ -247,5 +247,5 @@ if __name__ == "__main__":
     if hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     if "PLAIN_XLA" not in os.environ:
-        backend.configure(cache=False)
+        xla.configure(cache=False)
     print(json.dumps(CASES[sys.argv[1]](*sys.argv[2:])))

@@ -42,6 +42,6 @@ def circuits(row: Row) -> Table:
 ROWS = {
     "champions": Row(shipped, sources=("champions/**/*.npz", "champions/**/*.yaml", "sims/**/*.py", "players/**/*.py")),
     "racing_circuits": Row(
-        circuits, sources=("champions/racing/*.npz", "sims/racing/*.py", "players/racing.py"), needs="TRACKS"
+        circuits, sources=("champions/racing/*.npz", "sims/racing/*.py", "players/scripted/racing.py"), needs="TRACKS"
     ),
 }

@@ -9,8 +9,8 @@ import sys
 import neurogames
 from benchmarks.reproduce import reproduce
 from benchmarks.running import trained
-from neurogames.api.champions import HOME
-from neurogames.api.runs import Run
+from neurogames.experiment.pretrained import HOME
+from neurogames.experiment.run import Run
 from neurogames.registry import TASKS
 
 BEST = ("backgammon", "platformer", "racing", "racing_overtake")

@@ -8,12 +8,12 @@ import jax.numpy as jnp
 import numpy as np
 
 import neurogames
-from neurogames.api.experiment import Experiment
-from neurogames.api.players import hire
-from neurogames.api.staging import staged
 from neurogames.arena import Match, play
+from neurogames.experiment.build import Experiment
+from neurogames.experiment.eval_task import staged
+from neurogames.experiment.players import hire
 from neurogames.keys import Stream, stream_key
-from neurogames.players.network import network_player
+from neurogames.players.network.roles import network_player
 from neurogames.players.uniform import Random
 from neurogames.registry import SIMS
 from neurogames.sims.boards import Rules

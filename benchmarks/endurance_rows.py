@@ -11,7 +11,7 @@ from pathlib import Path
 
 import neurogames
 from benchmarks.running import Row, Table, trained
-from neurogames.api.runs import Run
+from neurogames.experiment.run import Run
 from neurogames.records import archive
 from neurogames.records.folder import RunFolder, is_run
 from neurogames.testing.trees import same

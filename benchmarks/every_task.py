@@ -7,7 +7,7 @@ from benchmarks import docs
 from benchmarks.reproductions import RESULTS
 from benchmarks.running import SHORT_PROBE, Row, Table, scored, train
 from benchmarks.study import ENCODINGS
-from neurogames.api.staging import staged
+from neurogames.experiment.eval_task import staged
 from neurogames.registry import TASKS
 
 _HEADINGS = ["Task", "Default encoding", "Test score (95% interval)", "`random`", "The score is the"]

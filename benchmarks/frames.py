@@ -3,8 +3,8 @@
 import json
 
 import neurogames
-from neurogames.api.playing import serving
-from neurogames.api.staging import staged
+from neurogames.api.play.command import serving
+from neurogames.experiment.eval_task import staged
 from tests.browser import opened
 
 TASKS = ("pacman_ghosts", "platformer", "racing", "space_battle_evolved")

@@ -16,7 +16,7 @@ from typing import Any
 import neurogames
 from benchmarks import crowds, docs
 from benchmarks.timing import rated
-from neurogames.backend import device_name
+from neurogames.runtime.xla import device_name
 
 RESULT = Path(__file__).parent / "results" / "gpu.json"
 SIZES = 1000, 10_000, 100_000

@@ -104,7 +104,8 @@ ROWS = {
     "backgammon_td": _backgammon("optimizer=td preset=default", "optimizer=td preset=best"),
     "backgammon_paper": _backgammon("preset=paper", "preset=paper optimizer.bar=adaptive"),
     "backgammon_search": Row(
-        lookahead, sources=("players/expectation.py", "players/planning/rollouts.py", "champions/backgammon/*")
+        lookahead,
+        sources=("players/search/expectiminimax.py", "players/planning/rollouts.py", "champions/backgammon/*"),
     ),
     "es_neat_td": Row(
         partial(
@@ -137,5 +138,8 @@ ROWS = {
         1,
         _PROBE,
     ),
-    "roshambo": Row(exploitation, sources=("players/roshambo.py", "players/opponent_model.py", "champions/roshambo/*")),
+    "roshambo": Row(
+        exploitation,
+        sources=("players/scripted/roshambo.py", "players/scripted/opponent_model.py", "champions/roshambo/*"),
+    ),
 }

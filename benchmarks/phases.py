@@ -36,8 +36,8 @@ def phases(settings: dict[str, Any]) -> dict[str, float]:
     watch = Stopwatch()
 
     import neurogames
-    from neurogames.api.observer import Observer
-    from neurogames.backend import usual_devices
+    from neurogames.experiment.observer import Observer
+    from neurogames.runtime.xla import usual_devices
 
     neurogames.configure(devices=usual_devices())
 

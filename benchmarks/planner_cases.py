@@ -8,9 +8,9 @@ _DECISIONS = 200
 
 
 def decision(player: str, task: str) -> Figures:
-    from neurogames.api.players import hire
-    from neurogames.api.staging import staged
     from neurogames.arena import begin
+    from neurogames.experiment.eval_task import staged
+    from neurogames.experiment.players import hire
     from neurogames.keys import Stream, stream_key
 
     match, seconds = staged({"task": task}).training.match, [0.0]
@@ -28,8 +28,8 @@ def simulations_ours() -> Figures:
     import jax
 
     from benchmarks.planner_rows import SIMULATIONS
-    from neurogames.api.players import hire
     from neurogames.arena import Match, play
+    from neurogames.experiment.players import hire
     from neurogames.sims.boards import Rules
     from neurogames.sims.boards.othello import Othello
     from neurogames.tasks.contract import levels

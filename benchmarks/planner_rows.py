@@ -8,14 +8,14 @@ import numpy as np
 
 import neurogames
 from benchmarks.running import Row, Table, scored, trained
-from neurogames.api.players import hire
-from neurogames.api.staging import staged
 from neurogames.arena import Match, begin
 from neurogames.cli.league import cross_table
+from neurogames.experiment.eval_task import staged
+from neurogames.experiment.players import hire
 from neurogames.keys import Stream, stream_key
 from neurogames.optimizers.tuners import TUNERS
 from neurogames.players import Entrant
-from neurogames.players.habit import Habit
+from neurogames.players.scripted.constant import Habit
 from neurogames.records import statistics
 from neurogames.registry import TASKS
 from neurogames.sims.boards import Rules
@@ -145,15 +145,15 @@ def tuners(row: Row) -> Table:
 
 
 _PLANNERS = "players/planning/*.py", "players/genes.py"
-_SHIPS = *_PLANNERS, "sims/space_battle/*.py", "players/space_battle.py"
+_SHIPS = *_PLANNERS, "sims/space_battle/*.py", "players/scripted/space_battle.py"
 ROWS = {
     "ship_league": Row(ship_league, sources=(*_SHIPS, "champions/space_battle/*.npz")),
-    "tactics_league": Row(tactics_league, sources=(*_PLANNERS, "players/greedy.py", "sims/tactics/*.py")),
+    "tactics_league": Row(tactics_league, sources=(*_PLANNERS, "players/search/greedy.py", "sims/tactics/*.py")),
     "tails": Row(tails, sources=_SHIPS),
     "board_planners": Row(boards, sources=_PLANNERS),
     "openspiel": Row(openspiel, sources=_PLANNERS),
     "solos": Row(solos, sources=(*_PLANNERS, "sims/**/*.py")),
-    "tuners": Row(tuners, seeds=10, sources=(*_SHIPS, "optimizers/tuners.py", "training/depth.py")),
+    "tuners": Row(tuners, seeds=10, sources=(*_SHIPS, "optimizers/tuners.py", "training/game_tuning.py")),
     **{
         task: Row(control, (f"task={task} encoding=mlp", f"task={task} encoding=neat"), seeds=1, sources=_PLANNERS)
         for task in ("pendulum", "double_integrator", "lunar_lander")

@@ -5,7 +5,7 @@ from typing import Any
 
 import pyspiel
 
-from neurogames.players.pubeval import WEIGHTS
+from neurogames.players.scripted.pubeval import WEIGHTS
 
 _POINTS = WEIGHTS["points"].transpose(0, 2, 1).tolist()
 _BY_COUNT = [

@@ -18,7 +18,7 @@ from benchmarks import (
     squad_rows,
 )
 from benchmarks.running import Row, Table, comparison, listed, train, trained
-from neurogames.api.config import uses_geometry
+from neurogames.config.resolve import uses_geometry
 from neurogames.records import statistics
 
 BOTS = ("cost_based", "rule_based", "advanced")

@@ -12,10 +12,10 @@ from typing import Any
 
 import neurogames
 from benchmarks.docs import ROOT
-from neurogames.api.config import resolve
-from neurogames.api.runs import Run
-from neurogames.backend import usable_cores
+from neurogames.config.resolve import resolve
+from neurogames.experiment.run import Run
 from neurogames.records.folder import TRAINING_MEASURES
+from neurogames.runtime.xla import usable_cores
 from neurogames.viz import comparison_text
 
 SHORT_PROBE = "generations=2 task.validation_episodes=4 task.test_episodes=4"

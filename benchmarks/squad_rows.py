@@ -10,15 +10,15 @@ from scipy import stats
 import neurogames
 from benchmarks import docs
 from benchmarks.running import SHORT_PROBE, Row, Table, scored, trained
-from neurogames.api.config import resolve
-from neurogames.api.experiment import Experiment
-from neurogames.api.players import hire
-from neurogames.api.staging import staged
 from neurogames.arena import play
 from neurogames.arena.series import play_series
+from neurogames.config.resolve import resolve
+from neurogames.experiment.build import Experiment
+from neurogames.experiment.eval_task import staged
+from neurogames.experiment.players import hire
 from neurogames.keys import Stream, stream_key
-from neurogames.players.adaptive import RULES, AdaptiveGhosts
-from neurogames.players.skirmish import SCRIPTS
+from neurogames.players.scripted.adaptive import RULES, AdaptiveGhosts
+from neurogames.players.scripted.skirmish import SCRIPTS
 from neurogames.records.files import write_atomically
 from neurogames.sims.nero import senses
 from neurogames.sims.nero.state import SLIDERS, TICKS_PER_SECOND
@@ -162,14 +162,23 @@ def adaptive_ghosts(row: Row) -> Table:
 
 
 _NERO = "sims/nero/*.py", "training/learners/rtneat.py", "optimizers/neat/steady.py", "arena/drill.py"
-_GHOSTS = "players/adaptive.py", "players/likeness.py", "sims/pacman/*.py", "champions/pacman_ghosts/*.npz"
+_GHOSTS = (
+    "players/scripted/adaptive.py",
+    "players/scripted/likeness.py",
+    "sims/pacman/*.py",
+    "champions/pacman_ghosts/*.npz",
+)
 ROWS = {
     "portfolios": Row(
-        portfolios, sources=("players/planning/portfolio*.py", "players/skirmish.py", "sims/skirmish/*.py")
+        portfolios, sources=("players/planning/portfolio*.py", "players/scripted/skirmish.py", "sims/skirmish/*.py")
     ),
     "nero_drill": Row(drills, seeds=10, sources=_NERO),
     "nero_battles": Row(
-        battles, ("task=nero", "task=nero task.turrets=12 task.turret_speed=1"), 5, SHORT_PROBE, ("players/nero.py",)
+        battles,
+        ("task=nero", "task=nero task.turrets=12 task.turret_speed=1"),
+        5,
+        SHORT_PROBE,
+        ("players/scripted/nero.py",),
     ),
     "adaptive_ghosts": Row(adaptive_ghosts, seeds=20, sources=_GHOSTS),
 }

@@ -12,8 +12,8 @@ from typing import Any
 import neurogames
 from benchmarks import docs
 from benchmarks.running import SHORT_PROBE, Row, as_settings, behaviour
-from neurogames.api.staging import staged
 from neurogames.errors import unknown
+from neurogames.experiment.eval_task import staged
 from neurogames.records.files import write_atomically
 from neurogames.records.json_text import write_json
 from neurogames.viz.overview import overview_figure

@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.optimize import differential_evolution
 
-from neurogames import backend
-from neurogames.api.config import resolve
-from neurogames.api.players import hire
 from neurogames.arena import play
+from neurogames.config.resolve import resolve
+from neurogames.experiment.players import hire
 from neurogames.keys import Stream, stream_key
 from neurogames.registry import PLAYERS
+from neurogames.runtime import xla
 from neurogames.sims.racing.game import FINISHED
 from neurogames.tasks.contract import levels
 
@@ -145,6 +145,6 @@ def tune(name: str) -> None:
 
 
 if __name__ == "__main__":
-    backend.configure()
+    xla.configure()
     for script_name in sys.argv[1:] or SEARCHES:
         tune(script_name)

@@ -8,12 +8,12 @@ import sys
 
 import numpy as np
 
-from neurogames import backend
-from neurogames.api.config import resolve
-from neurogames.api.players import hire
 from neurogames.arena import play
+from neurogames.config.resolve import resolve
+from neurogames.experiment.players import hire
 from neurogames.keys import Stream, stream_key
 from neurogames.records.statistics import mean_interval
+from neurogames.runtime import xla
 
 EPISODES = {"checkers": 4000, "chess": 300}
 GRIDS: dict[str, dict[str, tuple[float, ...]]] = {
@@ -37,5 +37,5 @@ def main(name: str) -> None:
 
 
 if __name__ == "__main__":
-    backend.configure()
+    xla.configure()
     main(sys.argv[1])

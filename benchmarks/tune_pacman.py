@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from neurogames import backend
 from neurogames.arena import Match, play
 from neurogames.keys import Stream, stream_key
 from neurogames.registry import PLAYERS
+from neurogames.runtime import xla
 from neurogames.sims.pacman import GHOST_SEAT, MAZES, Pacman, load_maze, make_rules
 from neurogames.sims.pacman.game import CAUGHT
 from neurogames.tasks.contract import levels
@@ -51,6 +51,6 @@ def search(name: str) -> list[tuple[float, dict[str, Any]]]:
 
 
 if __name__ == "__main__":
-    backend.configure()
+    xla.configure()
     for script_name in GRIDS:
         print(script_name, *(f"\n  {merit:.3f} {point}" for merit, point in search(script_name)[:12]))

@@ -7,11 +7,11 @@ import itertools
 import sys
 from typing import Any, NamedTuple
 
-from neurogames import backend
-from neurogames.api.config import resolve
-from neurogames.api.players import hire
 from neurogames.arena import play
+from neurogames.config.resolve import resolve
+from neurogames.experiment.players import hire
 from neurogames.keys import Stream, stream_key
+from neurogames.runtime import xla
 from neurogames.tasks.contract import levels
 
 GAMES = 30
@@ -50,6 +50,6 @@ def tune(name: str) -> None:
 
 
 if __name__ == "__main__":
-    backend.configure()
+    xla.configure()
     for planner in sys.argv[1:] or GRIDS:
         tune(planner)

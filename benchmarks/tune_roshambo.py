@@ -5,9 +5,9 @@ import itertools
 import numpy as np
 
 import neurogames
-from neurogames.api.players import hire
-from neurogames.api.staging import staged
 from neurogames.arena import play
+from neurogames.experiment.eval_task import staged
+from neurogames.experiment.players import hire
 from neurogames.keys import Stream, stream_key
 
 EPISODES = 100

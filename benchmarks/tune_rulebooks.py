@@ -11,8 +11,6 @@ from typing import Any
 import numpy as np
 
 import neurogames
-from neurogames.api.players import hire
-from neurogames.api.staging import staged
 from neurogames.arena import play
 from neurogames.encodings.fuzzy import Fuzzy
 from neurogames.encodings.fuzzy import files as fuzzy_files
@@ -20,8 +18,10 @@ from neurogames.encodings.rulebooks import Vocabulary
 from neurogames.encodings.utility import Utility
 from neurogames.encodings.utility import files as utility_files
 from neurogames.encodings.utility.scorers import BONUS, Slot
+from neurogames.experiment.eval_task import staged
+from neurogames.experiment.players import hire
 from neurogames.keys import Stream, stream_key
-from neurogames.players.rulebooks import FuzzyPlayer, UtilityPlayer
+from neurogames.players.scripted.rulebooks import FuzzyPlayer, UtilityPlayer
 from neurogames.tasks import Task
 from neurogames.tasks.contract import levels
 

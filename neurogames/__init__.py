@@ -6,27 +6,27 @@ Importing this is quick and changes no JAX setting: each name below loads when i
 import pkgutil
 from typing import TYPE_CHECKING, Any
 
-__version__ = "0.1.0"
+from neurogames.version import __version__ as __version__
 
 _EXPORTS = {
     "Notice": "errors",
-    "Observer": "api.observer",
-    "Run": "api.runs",
+    "Observer": "experiment.observer",
+    "Run": "experiment.run",
     "UserError": "errors",
-    "compare": "api.comparing",
-    "configure": "backend",
-    "diff": "api.differences",
-    "drill": "api.playing",
-    "evaluate": "api.evaluating",
-    "evolve": "api.evolving",
-    "export": "api.exporting",
-    "league": "api.leagues",
-    "load": "api.runs",
-    "moves": "api.positions",
-    "play": "api.playing",
+    "compare": "api.compare.command",
+    "configure": "runtime.xla",
+    "diff": "api.diff",
+    "drill": "api.play.command",
+    "evaluate": "api.evaluate",
+    "evolve": "api.evolve",
+    "export": "api.export",
+    "league": "api.league",
+    "load": "experiment.run",
+    "moves": "api.moves",
+    "play": "api.play.command",
     "register": "registry",
-    "tune": "api.tuning",
-    "visualize": "api.pictures",
+    "tune": "api.tune.command",
+    "visualize": "api.visualize",
 }
 __all__ = [
     "Notice",
@@ -50,21 +50,21 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from neurogames.api.comparing import compare
-    from neurogames.api.differences import diff
-    from neurogames.api.evaluating import evaluate
-    from neurogames.api.evolving import evolve
-    from neurogames.api.exporting import export
-    from neurogames.api.leagues import league
-    from neurogames.api.observer import Observer
-    from neurogames.api.pictures import visualize
-    from neurogames.api.playing import drill, play
-    from neurogames.api.positions import moves
-    from neurogames.api.runs import Run, load
-    from neurogames.api.tuning import tune
-    from neurogames.backend import configure
+    from neurogames.api.compare.command import compare
+    from neurogames.api.diff import diff
+    from neurogames.api.evaluate import evaluate
+    from neurogames.api.evolve import evolve
+    from neurogames.api.export import export
+    from neurogames.api.league import league
+    from neurogames.api.moves import moves
+    from neurogames.api.play.command import drill, play
+    from neurogames.api.tune.command import tune
+    from neurogames.api.visualize import visualize
     from neurogames.errors import Notice, UserError
+    from neurogames.experiment.observer import Observer
+    from neurogames.experiment.run import Run, load
     from neurogames.registry import register
+    from neurogames.runtime.xla import configure
 
 
 def __getattr__(name: str) -> Any:

@@ -10,9 +10,9 @@ from functools import cached_property
 from importlib.metadata import entry_points
 from typing import Any
 
-from neurogames import own_code
 from neurogames.errors import UserError, quote, unknown
-from neurogames.mistakes import explained
+from neurogames.user_code import names as code_names
+from neurogames.user_code.errors import explained
 
 EVOSAX_NAMES = (
     *("ars", "asebo", "cmaanchoredles", "cr_fm_nes", "des", "differentialevolution", "diffusionevolution"),
@@ -83,7 +83,7 @@ class TaskRegistry(Registry):
     """Also knows the user's own code, and `LIBRARY:ID`. A game or a function becomes a task as it is loaded."""
 
     def check(self, name: object) -> str:
-        text = own_code.stripped(name) if isinstance(name, str) else ""
+        text = code_names.stripped(name) if isinstance(name, str) else ""
         library, colon, rest = text.partition(":")
         if library.lower() in ADAPTERS and not (colon and rest.strip()):
             example = f"{library.lower()}:{ADAPTERS[library.lower()]}"
@@ -92,12 +92,12 @@ class TaskRegistry(Registry):
             return f"{library.lower()}:{rest.strip()}"
         if text.rstrip(":").lower().endswith(".py"):
             raise UserError(f"name the game or the function in the file too, as in task={text.rstrip(':')}:MyGame.")
-        return text if own_code.is_code(text) else super().check(name)
+        return text if code_names.is_code(text) else super().check(name)
 
     def load(self, name: str) -> Any:
         name = self.check(name)
         library, _, rest = name.partition(":")
-        thing = own_code.load(name, "task") if own_code.is_code(name) else None
+        thing = code_names.load(name, "task") if code_names.is_code(name) else None
         if library in ADAPTERS:
             return pkgutil.resolve_name(f"neurogames.tasks.adapters:{library}")(rest)
         thing = super().load(name) if thing is None else thing
@@ -173,8 +173,8 @@ ENCODINGS = Registry(
         "rnn": "dense:Rnn",
         "neat": "neat:Neat",
         "marker": "marker:Marker",
-        "hyperneat": "painted:HyperNeat",
-        "hypergp": "painted:HyperGp",
+        "hyperneat": "substrate:HyperNeat",
+        "hypergp": "substrate:HyperGp",
         "gp": "gp:Gp",
         "spatial": "spatial:Spatial",
         "pvt": "pvt:Pvt",
@@ -210,36 +210,36 @@ PLAYERS = Registry(
     "player",
     {
         "random": "uniform:Random",
-        "cost_based": "pacman:CostBased",
-        "rule_based": "pacman:RuleBased",
-        "advanced": "pacman:Advanced",
-        "followers": "pacman:Followers",
-        "near_optimal": "pacman:NearOptimal",
-        "rule_based@tictactoe": "tictactoe:RuleBased",
-        "perfect": "tictactoe:Perfect",
-        "wpc": "othello:Wpc",
-        "run_and_jump": "platformer:RunAndJump",
-        "scripted": "racing:Scripted",
-        "idle": "space_battle:Idle",
-        "rotate_and_shoot": "space_battle:RotateAndShoot",
-        "one_step": "space_battle:OneStep",
-        "mixed": "space_battle:Mixed",
-        "shoot_nearest": "space_invaders:ShootNearest",
-        "fuzzy": "rulebooks:FuzzyPlayer",
-        "utility": "rulebooks:UtilityPlayer",
-        "populist": "campaign:Populist",
-        "kingmaker": "campaign:Kingmaker",
-        "material": "alphabeta:Material",
-        "alphabeta": "alphabeta:AlphaBeta",
-        "pubeval": "pubeval:Pubeval",
-        "expectiminimax": "alphabeta:Expectiminimax",
+        "cost_based": "scripted.pacman:CostBased",
+        "rule_based": "scripted.pacman:RuleBased",
+        "advanced": "scripted.pacman:Advanced",
+        "followers": "scripted.pacman:Followers",
+        "near_optimal": "scripted.pacman:NearOptimal",
+        "rule_based@tictactoe": "scripted.tictactoe:RuleBased",
+        "perfect": "scripted.tictactoe:Perfect",
+        "wpc": "scripted.othello:Wpc",
+        "run_and_jump": "scripted.platformer:RunAndJump",
+        "scripted": "scripted.racing:Scripted",
+        "idle": "scripted.space_battle:Idle",
+        "rotate_and_shoot": "scripted.space_battle:RotateAndShoot",
+        "one_step": "scripted.space_battle:OneStep",
+        "mixed": "scripted.space_battle:Mixed",
+        "shoot_nearest": "scripted.space_invaders:ShootNearest",
+        "fuzzy": "scripted.rulebooks:FuzzyPlayer",
+        "utility": "scripted.rulebooks:UtilityPlayer",
+        "populist": "scripted.campaign:Populist",
+        "kingmaker": "scripted.campaign:Kingmaker",
+        "material": "search.alphabeta:Material",
+        "alphabeta": "search.alphabeta:AlphaBeta",
+        "pubeval": "scripted.pubeval:Pubeval",
+        "expectiminimax": "search.alphabeta:Expectiminimax",
         "rollouts": "planning.rollouts:Rollouts",
-        "cycle": "roshambo:Cycle",
-        "copycat": "roshambo:Copycat",
-        "biased": "roshambo:Biased",
-        "mixed@roshambo": "roshambo:Mixed",
-        "opponent_model": "opponent_model:OpponentModel",
-        "lqr": "control:Lqr",
+        "cycle": "scripted.roshambo:Cycle",
+        "copycat": "scripted.roshambo:Copycat",
+        "biased": "scripted.roshambo:Biased",
+        "mixed@roshambo": "scripted.roshambo:Mixed",
+        "opponent_model": "scripted.opponent_model:OpponentModel",
+        "lqr": "scripted.control:Lqr",
         "rhea": "planning.settings:Rhea",
         "rhga": "planning.settings:Rhga",
         "rhca": "planning.settings:Rhca",
@@ -248,22 +248,22 @@ PLAYERS = Registry(
         "monte_carlo": "planning.settings:MonteCarlo",
         "uct": "planning.settings:Uct",
         "uct@tactics": "planning.settings:TacticsUct",
-        "greedy_action": "greedy:GreedyAction",
+        "greedy_action": "search.greedy:GreedyAction",
         "greedy_turn": "planning.settings:GreedyTurn",
         "online_evolution": "planning.settings:OnlineEvolution",
-        "nokav": "skirmish:Nokav",
-        "kiter": "skirmish:Kiter",
-        "charger": "skirmish:Charger",
-        "withdrawer": "skirmish:Withdrawer",
-        "gatherer": "skirmish:Gatherer",
-        "attack_closest": "skirmish:AttackClosest",
-        "attack_weakest": "skirmish:AttackWeakest",
+        "nokav": "scripted.skirmish:Nokav",
+        "kiter": "scripted.skirmish:Kiter",
+        "charger": "scripted.skirmish:Charger",
+        "withdrawer": "scripted.skirmish:Withdrawer",
+        "gatherer": "scripted.skirmish:Gatherer",
+        "attack_closest": "scripted.skirmish:AttackClosest",
+        "attack_weakest": "scripted.skirmish:AttackWeakest",
         "pgs": "planning.portfolio_settings:Pgs",
         "poe": "planning.portfolio_settings:Poe",
         "uct@skirmish": "planning.portfolio_settings:ScriptUct",
-        "adaptive": "adaptive:Adaptive",
-        "untrained": "nero:Untrained",
-        "hunter": "nero:Hunter",
+        "adaptive": "scripted.adaptive:Adaptive",
+        "untrained": "scripted.nero:Untrained",
+        "hunter": "scripted.nero:Hunter",
         "evo_p": "planning.settings:EvoP",
         "evo_p@lunar_lander": "planning.settings:LanderEvoP",
         "t_holop": "planning.settings:Holop",

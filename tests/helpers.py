@@ -5,10 +5,10 @@ from pathlib import Path
 
 import numpy as np
 
-from neurogames.api.config import resolve
-from neurogames.api.experiment import Experiment
-from neurogames.api.layers import flatten
-from neurogames.api.players import hire
+from neurogames.config.overrides import flatten
+from neurogames.config.resolve import resolve
+from neurogames.experiment.build import Experiment
+from neurogames.experiment.players import hire
 from neurogames.keys import Stream, stream_key
 from neurogames.optimizers import Outcome
 from neurogames.optimizers.evosax_adapter import Evosax

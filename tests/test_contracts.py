@@ -4,8 +4,8 @@ import jax.numpy as jnp
 import pytest
 
 from neurogames import testing
-from neurogames.api.players import hire
 from neurogames.arena.match import level_of
+from neurogames.experiment.players import hire
 from neurogames.players import Entrant, Player
 from neurogames.registry import ENCODINGS, OPTIMIZERS, PLAYERS, SIMS, TASKS
 from neurogames.sims.poles.cartpole import CartPole, Rules

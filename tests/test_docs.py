@@ -8,14 +8,14 @@ import pytest
 
 from benchmarks import docs, every_task, reproduce, reproductions, study
 from benchmarks.rows import ROWS
-from neurogames.api import champions
-from neurogames.api.config import resolve
-from neurogames.api.layers import flatten
 from neurogames.cli import main
+from neurogames.config.overrides import flatten
+from neurogames.config.resolve import resolve
+from neurogames.experiment import pretrained
+from neurogames.files.yaml import read_yaml
 from neurogames.registry import SIMS, TASKS
 from neurogames.sims.pacman import load_maze
 from neurogames.sims.platformer import load_level
-from neurogames.yaml_files import read_yaml
 from tests.helpers import build_task, code_blocks
 
 
@@ -49,7 +49,7 @@ def test_the_page_of_games_shows_the_stored_results_and_each_task_has_a_champion
     assert (
         docs.block("every_task").search((docs.ROOT / "docs" / "games.md").read_text())[2] == every_task.table() + "\n"
     )
-    assert {folder.name for folder in champions.HOME.iterdir()} == set(TASKS.names())
+    assert {folder.name for folder in pretrained.HOME.iterdir()} == set(TASKS.names())
     assert f"on {len(SIMS.names())} games" in (docs.ROOT / "README.md").read_text()
 
 

@@ -8,11 +8,11 @@ from pathlib import Path
 
 import pytest
 
-from neurogames import backend
-from neurogames.compilation_cache import Store
 from neurogames.errors import UserError
 from neurogames.records import files
 from neurogames.records.folder import check_vacant
+from neurogames.runtime import xla
+from neurogames.runtime.compilation_cache import Store
 from tests.helpers import run_python
 
 COUNT_HITS = """
@@ -98,10 +98,10 @@ def test_xla_flags_may_name_a_file():
         b'--xla_force_host_platform_device_count=3\r\n--xla_backend_extra_options="a=1"\r\n'
     )
     code = (
-        "import os; from neurogames import backend; backend.configure(devices=backend.usual_devices()); import jax; "
+        "import os; from neurogames import backend; xla.configure(devices=xla.usual_devices()); import jax; "
         "print(len(jax.devices('cpu')), os.environ['XLA_FLAGS'])"
     )
-    usual = {name: value for name, value in os.environ.items() if name != backend.DEVICES_VARIABLE}
+    usual = {name: value for name, value in os.environ.items() if name != xla.DEVICES_VARIABLE}
     printed = run_python(code, env=usual | {"XLA_FLAGS": "my flags.txt"})
     assert printed.startswith("3 ")
     assert '="xla_cpu_small_while_loop' in printed
@@ -111,7 +111,7 @@ def test_xla_flags_may_name_a_file():
 def test_xla_flags_that_name_no_file_are_refused(monkeypatch):
     monkeypatch.setenv("XLA_FLAGS", "xla_dump_to=here")
     with pytest.raises(UserError, match="XLA_FLAGS must be flags"):
-        backend.configure()
+        xla.configure()
 
 
 @pytest.mark.parametrize(
@@ -129,8 +129,8 @@ def test_a_containers_quota_limits_the_workers_and_the_devices(quota):
     ]
     if sys.platform != "linux" or subprocess.run([*container, "true"], check=False, capture_output=True).returncode:
         pytest.skip("mount namespaces cannot be made here")
-    code = "from neurogames import backend; print(len(backend.usable_cores()), backend.usual_devices())"
-    usual = {name: value for name, value in os.environ.items() if name != backend.DEVICES_VARIABLE}
+    code = "from neurogames import backend; print(len(xla.usable_cores()), xla.usual_devices())"
+    usual = {name: value for name, value in os.environ.items() if name != xla.DEVICES_VARIABLE}
     assert subprocess.check_output([*container, sys.executable, "-c", code], env=usual).split() == [b"1", b"1"]
 
 

@@ -6,9 +6,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from neurogames import backend, keys
+from neurogames import keys
 from neurogames.errors import UserError
 from neurogames.registry import Registry
+from neurogames.runtime import xla
 from tests.helpers import run_python
 
 
@@ -27,7 +28,7 @@ def test_importing_loads_no_jax_and_changes_no_flag():
     ],
 )
 def test_the_users_xla_flags_are_kept(theirs, kept):
-    flags = backend.with_fast_loops(theirs)
+    flags = xla.with_fast_loops(theirs)
     assert kept in flags
     assert flags.count("xla_backend_extra_options") == flags.count("small_while_loop") == flags.count("unroll") == 1
 

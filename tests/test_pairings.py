@@ -6,8 +6,8 @@ import jax
 import pytest
 
 import neurogames
-from neurogames.api.config import resolve
 from neurogames.arena.match import level_of
+from neurogames.config.resolve import resolve
 from neurogames.registry import TASKS
 from tests.helpers import GENERAL, SMALL, build_task, generational, some_entrant, without_times
 

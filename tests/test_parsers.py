@@ -11,18 +11,18 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import neurogames
-from neurogames.api.config import resolve
-from neurogames.api.layers import with_file
-from neurogames.encodings.painted import substrate
+from neurogames.config.overrides import with_file
+from neurogames.config.resolve import resolve
 from neurogames.encodings.rulebooks import SHIPPED, Vocabulary
+from neurogames.encodings.substrate import layout
 from neurogames.errors import UserError
+from neurogames.files.text import read_text
 from neurogames.records import archive
 from neurogames.registry import ENCODINGS, OPTIMIZERS, SIMS
 from neurogames.sims.pacman import load_maze
 from neurogames.sims.platformer import load_level
 from neurogames.sims.racing.track_files import load_track
 from neurogames.testing.trees import same
-from neurogames.textfiles import read_text
 from tests.helpers import ROOT, code_blocks
 from tests.records.test_stored import STORED
 
@@ -52,7 +52,7 @@ PARSERS = {
     "maze": (code_blocks("docs/games/pacman.md", "")[0], load_maze),
     "level": (code_blocks("docs/games/platformer.md", "")[0], load_level),
     "track": (OVAL, load_track),
-    "substrate": (code_blocks("docs/indirect.md", "")[0], lambda path: substrate.parse(read_text(path, "substrate"))),
+    "substrate": (code_blocks("docs/indirect.md", "")[0], lambda path: layout.parse(read_text(path, "substrate"))),
     "fuzzy": rulebook("fuzzy", "space_invaders", "yaml"),
     "utility": rulebook("utility", "campaign", "xml"),
     "chess": ("r3k2r/8/8/3pP3/8/8/8/R3K2R w KQkq d6 0 12", position("chess")),

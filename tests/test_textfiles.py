@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from neurogames.errors import UserError
-from neurogames.textfiles import read_text
+from neurogames.files.text import read_text
 
 
 def read(content, **options):

@@ -8,15 +8,15 @@ import jax
 import numpy as np
 from jax import Array
 
-from neurogames import hosts
 from neurogames.arena import kernel, tiles
 from neurogames.arena.cores import in_turn, on_all_cores
-from neurogames.arena.hosted import play_hosted
 from neurogames.arena.match import Match
+from neurogames.arena.python_envs import play_hosted
 from neurogames.errors import UserError
 from neurogames.players import Entrant, Player
-from neurogames.players.playout import Games, Table
-from neurogames.sims.hosted import HostedGame
+from neurogames.players.rollout import Games, Table
+from neurogames.runtime import distributed
+from neurogames.sims.python_env import HostedGame
 
 Strategy = Literal["one_by_one", "side_by_side"]
 
@@ -50,17 +50,21 @@ def play(
     count = len(leaves[0]) if leaves else 1
     if isinstance(match.sim, HostedGame):
         return play_hosted(match.sim, player, candidates, count, key, episodes)
-    hosts.check_alike((stacked, jax.random.key_data(key), episodes))
+    distributed.check_alike((stacked, jax.random.key_data(key), episodes))
     table, size = match.table(player), (count, episodes)
     candidate_bytes = sum(leaf[0].nbytes for leaf in leaves)
     in_tiles = partial(_play_in_tiles, table, (match.levels, match.params(()), key), stacked, size)
     if not _is_on_cpu():
-        sized = partial(tiles.device_layout, size, candidate_bytes, strategy != "one_by_one", hosts.device_count())
-        return hosts.merged(_within_memory(table, sized, in_tiles))
+        sized = partial(
+            tiles.device_layout, size, candidate_bytes, strategy != "one_by_one", distributed.device_count()
+        )
+        return distributed.merged(_within_memory(table, sized, in_tiles))
     lockstep = match.sim.lockstep and all(seated.lockstep for seated in table.players)
     side_by_side = strategy == "side_by_side" if strategy else lockstep
     is_slow = not side_by_side and any(seated.is_slow for seated in table.players)
-    return hosts.merged(in_tiles(tiles.SLOW if is_slow else tiles.cpu_layout(size, candidate_bytes, side_by_side)))
+    return distributed.merged(
+        in_tiles(tiles.SLOW if is_slow else tiles.cpu_layout(size, candidate_bytes, side_by_side))
+    )
 
 
 def _is_on_cpu() -> bool:
@@ -76,7 +80,7 @@ def _within_memory(table: Table, sized: Callable[[int], tiles.Layout], in_tiles:
         except jax.errors.JaxRuntimeError as error:
             if "RESOURCE_EXHAUSTED" not in str(error):
                 raise
-            if layout.tile == (1, 1) or hosts.count() > 1:  # Hosts must all cut the work alike.
+            if layout.tile == (1, 1) or distributed.count() > 1:  # Hosts must all cut the work alike.
                 raise UserError("the device is out of memory. Try fewer games, or a smaller network.") from error
             _lanes_that_fit[table] = max(layout.tile[0] * layout.tile[1] // 4, 1)
 
@@ -87,10 +91,10 @@ def _play_in_tiles(table: Table, fixed: Any, stacked: Any, size: tuple[int, int]
     GPUs take a tile each, in rounds. A CPU's cores differ in speed from moment to moment and share their memory, so
     each takes the next of several smaller pieces as it comes free.
     """
-    on_cpu, rows, takers = _is_on_cpu(), layout.tile[0], hosts.device_count()
+    on_cpu, rows, takers = _is_on_cpu(), layout.tile[0], distributed.device_count()
     devices = 1 if on_cpu else jax.local_device_count()
     is_dealt_finely = on_cpu and takers > 1 and layout.block == (1, 1)
-    own = hosts.share(tiles.pieces(size, layout, takers * _PIECES_A_CORE if is_dealt_finely else takers))
+    own = distributed.share(tiles.pieces(size, layout, takers * _PIECES_A_CORE if is_dealt_finely else takers))
     # A device with no piece is given an empty one, and so is a host, which needs the shapes of the results.
     own += [tiles.Piece(0, 0, 0, 1)] * (-len(own) % devices if own else devices)
     rounds = [own[start : start + devices] for start in range(0, len(own), devices)]

@@ -7,7 +7,7 @@ from typing import Any
 
 import jax
 
-from neurogames.backend import usable_cores
+from neurogames.runtime.xla import usable_cores
 
 _CALLS_AHEAD = 4
 

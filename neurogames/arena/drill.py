@@ -10,8 +10,8 @@ from jax import Array, lax
 
 from neurogames.encodings import Encoding
 from neurogames.keys import nth_key
-from neurogames.players.crowd import Crowd
-from neurogames.players.playout import Position, Table
+from neurogames.players.network.crowd import Crowd
+from neurogames.players.rollout import Position, Table
 from neurogames.sims.drill import DrillGame
 
 

@@ -5,8 +5,8 @@ from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 
 from neurogames.errors import UserError
-from neurogames.mistakes import explained
-from neurogames.sims.hosted import Episodes, SteppedGame
+from neurogames.sims.python_env import Episodes, SteppedGame
+from neurogames.user_code.errors import explained
 
 
 class Pool:

@@ -14,7 +14,7 @@ from jax.sharding import Mesh, NamedSharding, PartitionSpec
 
 from neurogames.arena.match import level_of
 from neurogames.arena.tiles import Layout
-from neurogames.players.playout import Dice, Games, Table
+from neurogames.players.rollout import Dice, Games, Table
 
 _SAME_ON_ALL, _ROWS_APART = PartitionSpec(), PartitionSpec("devices")
 

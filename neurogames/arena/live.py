@@ -9,15 +9,15 @@ import jax
 import numpy as np
 from jax import Array
 
-from neurogames.arena import hosted
+from neurogames.arena import python_envs
 from neurogames.arena.match import Match, level_of
 from neurogames.errors import UserError
-from neurogames.mistakes import explained
 from neurogames.players import Entrant
-from neurogames.players.network import activity
-from neurogames.players.playout import Dice, Games, Position, Table
+from neurogames.players.network.roles import activity
+from neurogames.players.rollout import Dice, Games, Position, Table
 from neurogames.sims import RUNNING, Sim
-from neurogames.sims.hosted import SteppedGame, WithOwnLuck, global_generators_kept
+from neurogames.sims.python_env import SteppedGame, WithOwnLuck, global_generators_kept
+from neurogames.user_code.errors import explained
 
 
 class LiveGame:
@@ -71,7 +71,7 @@ class _LiveHostedGame(LiveGame):
     def _open(self, key: Array, episode: int) -> None:
         game, player = self._table.sim, self._table.players[0]
         assert isinstance(game, SteppedGame)
-        self._seed, self._episodes = hosted.episode_seeds(key, episode + 1)[-1], WithOwnLuck(game.episodes())
+        self._seed, self._episodes = python_envs.episode_seeds(key, episode + 1)[-1], WithOwnLuck(game.episodes())
         try:
             with explained(game.name), global_generators_kept():
                 features = self._episodes.start(self._seed)
@@ -84,7 +84,7 @@ class _LiveHostedGame(LiveGame):
     def _turn(self, params: tuple[Any, ...]) -> None:
         now, progress = self.position, np.array([0, self._seed, self.position.steps], np.uint32)
         lane = jax.tree.map(lambda leaf: np.asarray(leaf)[None], (params[0], now.memories[0], now.state, progress))
-        decided = hosted.decide(self._table.players[0], *lane)
+        decided = python_envs.decide(self._table.players[0], *lane)
         action, memory = jax.tree.map(lambda leaf: np.asarray(leaf)[0], decided)
         with explained(self._table.sim.name), global_generators_kept():
             features, reward, self.ending = self._episodes.step(action)

@@ -7,7 +7,7 @@ import jax
 from jax import Array
 
 from neurogames.players import Entrant, Player
-from neurogames.players.playout import Table, Watcher
+from neurogames.players.rollout import Table, Watcher
 from neurogames.sims import Sim
 
 

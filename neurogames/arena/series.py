@@ -9,7 +9,7 @@ from jax import Array
 
 from neurogames.arena.match import Match, level_of
 from neurogames.players import Entrant
-from neurogames.players.playout import Games, Table
+from neurogames.players.rollout import Games, Table
 
 
 def play_series(match: Match, entrant: Entrant, key: Array, episodes: range) -> tuple[Games, Entrant]:

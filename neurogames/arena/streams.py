@@ -13,7 +13,7 @@ import jax.numpy as jnp
 from jax import Array, lax
 
 from neurogames.arena.match import level_of
-from neurogames.players.playout import Position, Table
+from neurogames.players.rollout import Position, Table
 
 
 class Source(NamedTuple):

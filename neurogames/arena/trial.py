@@ -12,9 +12,9 @@ from neurogames.arena.live import replay
 from neurogames.arena.match import Match, level_of
 from neurogames.errors import UserError
 from neurogames.keys import Stream, stream_key
-from neurogames.players.playout import Position, Table
+from neurogames.players.rollout import Position, Table
 from neurogames.players.uniform import Random, UniformPlayer
-from neurogames.sims.hosted import JudgedGame, SteppedGame
+from neurogames.sims.python_env import JudgedGame, SteppedGame
 
 
 def check_observations(match: Match, games: int = 16, steps: int = 100) -> None:

@@ -12,10 +12,11 @@ from typing import Any, NamedTuple
 
 from tqdm import tqdm
 
-from neurogames import backend, own_code, signals
 from neurogames.cli.watchdog import watching
 from neurogames.errors import UserError, quote
+from neurogames.runtime import signals, xla
 from neurogames.settings import setting
+from neurogames.user_code import names as code_names
 
 _SETTING = re.compile(r"\s*([A-Za-z_][\w.]*)\s*=(.*)", re.DOTALL)
 
@@ -30,7 +31,7 @@ class Arguments(NamedTuple):
 class MachineSettings:
     """Those that the commands which play many games have in common."""
 
-    devices: int | None = setting(None, "CPU cores to play on; all if unset", low=1, high=backend.MAX_DEVICES)
+    devices: int | None = setting(None, "CPU cores to play on; all if unset", low=1, high=xla.MAX_DEVICES)
 
 
 class Result(NamedTuple):
@@ -58,7 +59,7 @@ def parse(words: list[str]) -> Arguments:
 
 def again(folder: os.PathLike[str], arguments: Arguments) -> str:
     """The settings that resume a folder: its name, and the user's own code once more."""
-    code = [f"{key}={value}" for key, value in arguments.settings.items() if own_code.is_code(value)]
+    code = [f"{key}={value}" for key, value in arguments.settings.items() if code_names.is_code(value)]
     return shlex.join([f"resume={folder}", *code])
 
 

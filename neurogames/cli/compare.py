@@ -7,8 +7,8 @@ neurogames compare RUN RUN ...
 Runs every method on the same budget of game steps and the same test episodes. A bare comma sweeps any setting
 of `neurogames train`, as in population=64,256 or encoding.hidden=[8],[32]."""
 
-from neurogames.api.comparing import compare
-from neurogames.api.methods import CompareSettings
+from neurogames.api.compare.command import compare
+from neurogames.api.compare.grid import CompareSettings
 from neurogames.cli import tables
 from neurogames.cli.arguments import Arguments, Result, again, say, stopping_gently
 from neurogames.cli.display import Display, beside_observer

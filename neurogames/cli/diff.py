@@ -14,7 +14,7 @@ def usage() -> str:
 def run(arguments: Arguments) -> Result:
     if len(arguments.words) not in (1, 2):
         raise UserError("diff takes one or two run folders or files.")
-    from neurogames.api.differences import diff
+    from neurogames.api.diff import diff
 
     changes = diff(*arguments.words, **arguments.settings)
     return Result("\n".join(changes) or "No difference.", {"changes": changes})

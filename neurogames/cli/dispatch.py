@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Any
 
 import neurogames
-from neurogames import backend
 from neurogames.cli.arguments import Arguments, MachineSettings, Stopped, parse, say
 from neurogames.cli.terminal import discard, outliving_readers
 from neurogames.errors import Notice, UserError, unknown
 from neurogames.records.json_text import to_json
+from neurogames.runtime import xla
 from neurogames.settings import make_settings
 
 COMMANDS = {
@@ -86,7 +86,7 @@ def _run(words: list[str]) -> int:
         print(command.usage())
         return 0
     arguments = parse(words[1:])
-    backend.configure(devices=_devices(arguments) if words[0].lower() in _SHARING else None)
+    xla.configure(devices=_devices(arguments) if words[0].lower() in _SHARING else None)
     result = command.run(arguments)
     if result.text:
         print(result.text, file=sys.stderr if arguments.json else sys.stdout)
@@ -97,7 +97,7 @@ def _run(words: list[str]) -> int:
 
 def _devices(arguments: Arguments) -> int | None:
     if "devices" not in arguments.settings:
-        return backend.usual_devices()
+        return xla.usual_devices()
     return make_settings(MachineSettings, {"devices": arguments.settings.pop("devices")}).devices
 
 

@@ -7,9 +7,9 @@ from typing import Any, Self
 
 from tqdm import tqdm
 
-from neurogames.api.observer import Observer
 from neurogames.cli.arguments import Stopped
 from neurogames.errors import unknown
+from neurogames.experiment.observer import Observer
 
 
 class Display(Observer):

@@ -4,7 +4,7 @@ Plays test episodes. A PLAYER is a run folder, a name from `neurogames list play
 settings, as in followers:noise=0.1. A run folder brings its own task. save= writes the games of chess
 as PGN, and of checkers as PDN."""
 
-from neurogames.api.evaluating import EvaluateSettings, evaluate
+from neurogames.api.evaluate import EvaluateSettings, evaluate
 from neurogames.cli import tables
 from neurogames.cli.arguments import Arguments, MachineSettings, Result
 from neurogames.errors import UserError

@@ -4,7 +4,7 @@ Writes a run's champion as an ONNX model, as one Python file with no dependencie
 A fuzzy controller is written as YAML, and a utility AI as XML.
 In place of DIR, `champion task=TASK` is the one that comes with the package."""
 
-from neurogames.api.exporting import ExportSettings, export
+from neurogames.api.export import ExportSettings, export
 from neurogames.cli import tables
 from neurogames.cli.arguments import Arguments, Result
 from neurogames.errors import UserError

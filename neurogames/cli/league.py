@@ -4,7 +4,7 @@ Every player meets every other from both seats. Prints a cross table, and Elo ra
 
 from typing import Any
 
-from neurogames.api.leagues import LeagueSettings, league
+from neurogames.api.league import LeagueSettings, league
 from neurogames.cli import tables
 from neurogames.cli.arguments import Arguments, MachineSettings, Result
 from neurogames.cli.display import Display, beside_observer

@@ -6,12 +6,13 @@ import inspect
 import textwrap
 from typing import Any
 
-from neurogames import own_code
-from neurogames.api import champions, fitness
 from neurogames.cli import tables
 from neurogames.cli.arguments import Arguments, Result
+from neurogames.config import objective
 from neurogames.errors import UserError, unknown
+from neurogames.experiment import pretrained
 from neurogames.registry import ADAPTERS, ENCODINGS, EVOSAX_NAMES, OPTIMIZERS, PLAYERS, TASKS, Registry
+from neurogames.user_code import names as code_names
 
 _KINDS = {f"{registry.what}s": registry for registry in (TASKS, ENCODINGS, OPTIMIZERS, PLAYERS)}
 
@@ -25,17 +26,17 @@ def run(arguments: Arguments) -> Result:
         raise UserError(f"list takes one word at most: {', '.join(_KINDS)}, or a name.")
     word = arguments.words[0].lower() if arguments.words else None
     if word and (":" in word or word in ADAPTERS or word.endswith(".py")):
-        details = _details(TASKS, TASKS.check(own_code.admit(arguments.words[0])))
+        details = _details(TASKS, TASKS.check(code_names.admit(arguments.words[0])))
         return Result(_details_text(details), [details])
-    if word == champions.NAME:
-        return Result(f"player {word}: {champions.DOC}", [{"kind": "player", "name": word, "doc": champions.DOC}])
+    if word == pretrained.NAME:
+        return Result(f"player {word}: {pretrained.DOC}", [{"kind": "player", "name": word, "doc": pretrained.DOC}])
     if word is None or word in _KINDS:
         kinds = {
             kind: {name: _purpose(registry, name) for name in registry.names()}
             for kind, registry in _KINDS.items()
             if word in (None, kind)
         }
-        kinds.get("players", {})[champions.NAME] = champions.DOC
+        kinds.get("players", {})[pretrained.NAME] = pretrained.DOC
         return Result("\n\n".join(_overview(kind, names) for kind, names in kinds.items()), kinds)
     found = [_details(registry, word) for registry in _KINDS.values() if word in registry]
     found += [_details(PLAYERS, name) for name in PLAYERS.names() if name.startswith(f"{word}@")]
@@ -68,7 +69,7 @@ def _details(registry: Registry, name: str) -> dict[str, Any]:
     prefix = f"{name.partition('@')[0]}:" if registry is PLAYERS else f"{registry.what}."
     details = {"kind": registry.what, "name": name, "doc": _purpose(registry, name)}
     presets = {preset: dict(values.settings) for preset, values in getattr(settings, "presets", {}).items()}
-    shared = [{"name": fitness.KEY, "default": None, "doc": fitness.DOC}] * (registry is TASKS)
+    shared = [{"name": objective.KEY, "default": None, "doc": objective.DOC}] * (registry is TASKS)
     return details | {"settings": tables.describe_settings(settings, prefix) + shared, "presets": presets}
 
 

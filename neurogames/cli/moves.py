@@ -11,7 +11,7 @@ if a line is bad."""
 import textwrap
 from typing import Any
 
-from neurogames.api.positions import moves
+from neurogames.api.moves import moves
 from neurogames.cli.arguments import Arguments, Result, say
 from neurogames.errors import UserError, quote
 

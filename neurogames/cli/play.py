@@ -9,12 +9,12 @@ neurogames play rtneat [init=RUN] [out=DIR] trains nero's robots while you move 
 from pathlib import Path
 from typing import Any
 
-from neurogames.api.observer import Observer
-from neurogames.api.playing import DRILL, PlaySettings, drill, play
+from neurogames.api.play.command import DRILL, PlaySettings, drill, play
 from neurogames.cli import tables
 from neurogames.cli.arguments import Arguments, Result, again, say, terminated_as_by_ctrl_c
 from neurogames.cli.display import beside_observer
 from neurogames.errors import unknown
+from neurogames.experiment.observer import Observer
 
 
 def usage() -> str:

@@ -11,16 +11,16 @@ from typing import Any
 
 from tqdm import tqdm
 
-from neurogames.api.config import Config, RunSettings
-from neurogames.api.evolving import evolve
-from neurogames.api.hosting import HOST_KEYS, HostSettings, follow, lead
-from neurogames.api.observer import Observer
-from neurogames.backend import device_name
+from neurogames.api.evolve import evolve
+from neurogames.api.multihost import HOST_KEYS, HostSettings, follow, lead
 from neurogames.cli import tables
 from neurogames.cli.arguments import Arguments, MachineSettings, Result, Stopped, again, say, stopping_gently
 from neurogames.cli.display import Display, beside_observer
+from neurogames.config.resolve import Config, RunSettings
 from neurogames.errors import UserError, quote
+from neurogames.experiment.observer import Observer
 from neurogames.records.folder import TRAINING_MEASURES
+from neurogames.runtime.xla import device_name
 from neurogames.settings import make_settings
 from neurogames.viz.audits import audit_text
 from neurogames.viz.numbers import number_text

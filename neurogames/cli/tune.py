@@ -7,12 +7,12 @@ game.yaml, which the other commands take as config=."""
 import shlex
 from pathlib import Path
 
-from neurogames import own_code
-from neurogames.api.tuning import GAME_FILE, TuneSettings, tune
+from neurogames.api.tune.command import GAME_FILE, TuneSettings, tune
 from neurogames.cli import tables
 from neurogames.cli.arguments import Arguments, MachineSettings, Result, again, say, stopping_gently
 from neurogames.cli.display import Display, beside_observer
 from neurogames.errors import UserError, quote
+from neurogames.user_code import names as code_names
 
 
 def usage() -> str:
@@ -27,7 +27,7 @@ def run(arguments: Arguments) -> Result:
     if result is None:
         say(f"Stopped and saved. To go on:\n  neurogames tune {again(display.path, arguments)}")
         raise stop
-    code = [f"task={result['task']}"] * own_code.is_code(result["task"])
+    code = [f"task={result['task']}"] * code_names.is_code(result["task"])
     config = shlex.join([f"config={Path(result['folder'], GAME_FILE)}", *code])
     lines = [
         tables.aligned((f"task.{key}", tables.as_typed(value)) for key, value in result["game"].items()),

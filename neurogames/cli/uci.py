@@ -10,12 +10,12 @@ import sys
 import threading
 from typing import TYPE_CHECKING
 
-import neurogames
 from neurogames.cli.arguments import Arguments, Result
 from neurogames.errors import UserError, quote
+from neurogames.version import __version__
 
 if TYPE_CHECKING:
-    from neurogames.api.engine import Engine, Thought
+    from neurogames.api.uci_engine import Engine, Thought
 
 _SPEAKING = threading.Lock()
 _MOVES_TO_PLAN_FOR = 30
@@ -31,7 +31,7 @@ def run(arguments: Arguments) -> Result:
     if len(arguments.words) != 1 or arguments.settings or arguments.json:
         raise UserError("uci takes one PLAYER and nothing else: a chess run's folder, or material.")
 
-    from neurogames.api.engine import Engine
+    from neurogames.api.uci_engine import Engine
 
     dialogue = _Dialogue(Engine(arguments.words[0]))
     for line in sys.stdin.buffer:
@@ -117,9 +117,9 @@ class _Dialogue:
             self._search.answer()
 
     def _introduce(self, words: list[str]) -> None:
-        from neurogames.players.search import MAX_DEPTH
+        from neurogames.players.search.negamax import MAX_DEPTH
 
-        _say(f"id name neurogames {neurogames.__version__}\nid author the neurogames project")
+        _say(f"id name neurogames {__version__}\nid author the neurogames project")
         _say(f"option name Depth type spin default {self._engine.depth} min 1 max {MAX_DEPTH}\nuciok")
 
     def _ready(self, words: list[str]) -> None:
@@ -169,7 +169,7 @@ def _number(words: list[str], name: str) -> int | None:
 
 
 def _depth(asked: int | None) -> int:
-    from neurogames.players.search import MAX_DEPTH
+    from neurogames.players.search.negamax import MAX_DEPTH
 
     if asked is None:
         raise UserError(f"Depth must be a whole number from 1 to {MAX_DEPTH}.")
@@ -181,7 +181,7 @@ def _info(thought: "Thought") -> str:
 
 
 def _score(thought: "Thought") -> str:
-    from neurogames.players.search import BEST_GUESS, WIN
+    from neurogames.players.search.negamax import BEST_GUESS, WIN
 
     if abs(thought.value) <= BEST_GUESS + 1:
         return f"cp {round(100 * thought.value)}"

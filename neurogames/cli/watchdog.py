@@ -12,7 +12,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-from neurogames.signals import HANG_UP, HASTY_SECONDS
+from neurogames.runtime.signals import HANG_UP, HASTY_SECONDS
 
 GRACE_SECONDS = 30
 """How long a command gets to save after a signal that nobody may be there to repeat."""
@@ -65,7 +65,7 @@ def _watch(
                 deadline = start + HASTY_SECONDS
         return
 
-    from neurogames.training.processes import kill_workers
+    from neurogames.api.compare.processes import kill_workers
 
     try:
         kill_workers()

@@ -10,10 +10,10 @@ import numpy as np
 from neurogames.encodings.arrays import ArrayGenomes
 from neurogames.encodings.contract import Diagram, Encoding
 from neurogames.errors import UserError
+from neurogames.files.text import plainly_spaced, read_text
 from neurogames.settings import setting
 from neurogames.sims import Sim
 from neurogames.sims.agenda import Agenda
-from neurogames.textfiles import plainly_spaced, read_text
 
 SHIPPED = Path(__file__).parent.parent / "rulebooks"
 """Each game's hand-written one, under the game's name."""

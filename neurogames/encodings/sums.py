@@ -3,7 +3,7 @@
 import jax.numpy as jnp
 from jax import Array, lax
 
-from neurogames.sims.fence import kept
+from neurogames.runtime.fusion import kept
 
 _MOST_UNROLLED = 96
 _MOST_IN_BLOCKS, _BLOCK = 256, 32

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from neurogames.own_code import is_code
 from neurogames.records import statistics
 from neurogames.user_code.fingerprints import Fingerprint, are_comparable, differences, in_words
+from neurogames.user_code.names import is_code
 
 CURVE_POINTS = 120
 _CURVE_RESAMPLES = 2000

@@ -12,12 +12,12 @@ from pathlib import Path
 from typing import Any, Self
 
 from neurogames.errors import Notice, UserError, quote
-from neurogames.own_code import short
+from neurogames.files.text import local_path
+from neurogames.files.yaml import is_stored
 from neurogames.records import archive
 from neurogames.records.files import PARTIAL_SUFFIX, exclusively, write_atomically, writing
 from neurogames.records.json_text import to_json
-from neurogames.textfiles import local_path
-from neurogames.yaml_files import is_stored
+from neurogames.user_code.names import short
 
 HISTORY_SIZE = 200
 TRAINING_MEASURES = {"best": "fitness", "mean": "score", "loss": "loss", "passed": "share of challengers"}

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from neurogames.players.playout import Games
+from neurogames.players.rollout import Games
 from neurogames.settings import setting
 from neurogames.sims.boards.backgammon import Backgammon
 from neurogames.tasks.boards import BoardTask, plies, points

@@ -7,9 +7,9 @@ import numpy as np
 
 from neurogames.arena import Match
 from neurogames.errors import UserError
-from neurogames.players.expectation import MAX_CHANCE_DEPTH
-from neurogames.players.playout import Games
-from neurogames.players.search import MAX_DEPTH, MAX_EXTENSION, Search
+from neurogames.players.rollout import Games
+from neurogames.players.search.expectiminimax import MAX_CHANCE_DEPTH
+from neurogames.players.search.negamax import MAX_DEPTH, MAX_EXTENSION, Search
 from neurogames.settings import probability, setting
 from neurogames.sims import Discrete
 from neurogames.sims.boards import BoardGame, Rules

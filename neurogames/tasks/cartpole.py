@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from neurogames.arena import Match
-from neurogames.players.playout import Games
+from neurogames.players.rollout import Games
 from neurogames.sims.poles.cartpole import CartPole, Rules
 from neurogames.tasks.contract import Hire, Stage, Task, Trial, ending_shares, game_count, levels
 from neurogames.tasks.neat_paper import paper_preset

@@ -5,7 +5,7 @@ from typing import ClassVar
 
 from neurogames.errors import UserError
 from neurogames.players import Entrant
-from neurogames.players.search import Search, refuse_hidden_state
+from neurogames.players.search.negamax import Search, refuse_hidden_state
 from neurogames.settings import setting
 from neurogames.sims import Discrete, Sim
 from neurogames.tasks.contract import Hire, Schedule, training_games

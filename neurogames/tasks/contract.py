@@ -10,9 +10,9 @@ import numpy as np
 from neurogames.arena import Match
 from neurogames.encodings import Encoding, Genomes
 from neurogames.players import Entrant
-from neurogames.players.network import network_entrant, output_names
-from neurogames.players.playout import Games
-from neurogames.players.search import Search
+from neurogames.players.network.roles import network_entrant, output_names
+from neurogames.players.rollout import Games
+from neurogames.players.search.negamax import Search
 from neurogames.settings import setting
 from neurogames.sims import Seat, Sim
 from neurogames.sims.drill import DrillGame

@@ -8,7 +8,7 @@ from typing import ClassVar
 import numpy as np
 
 from neurogames.arena import Match
-from neurogames.players.playout import Games
+from neurogames.players.rollout import Games
 from neurogames.settings import setting
 from neurogames.sims.poles.double_pole import (
     STANDARD_START,

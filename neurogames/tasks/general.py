@@ -12,8 +12,8 @@ import numpy as np
 from neurogames.arena import Match, begin
 from neurogames.errors import UserError
 from neurogames.keys import Stream, stream_key
-from neurogames.players.playout import Games
-from neurogames.players.search import ONE_PLY
+from neurogames.players.rollout import Games
+from neurogames.players.search.negamax import ONE_PLY
 from neurogames.players.uniform import Random
 from neurogames.settings import setting
 from neurogames.sims import Sim

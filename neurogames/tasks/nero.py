@@ -8,7 +8,7 @@ import numpy as np
 
 from neurogames.arena import Match
 from neurogames.errors import UserError
-from neurogames.players.playout import Games
+from neurogames.players.rollout import Games
 from neurogames.settings import setting
 from neurogames.sims import Sim
 from neurogames.sims.nero import SLIDERS, Nero, Rules

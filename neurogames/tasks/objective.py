@@ -6,7 +6,7 @@ from dataclasses import replace
 import jax
 import numpy as np
 
-from neurogames.players.playout import Games
+from neurogames.players.rollout import Games
 from neurogames.tasks.contract import Stage, Task
 
 Objective = Callable[[dict[str, float]], float]

@@ -7,7 +7,7 @@ from typing import ClassVar
 import jax.numpy as jnp
 from jax import Array
 
-from neurogames.players.playout import Games
+from neurogames.players.rollout import Games
 from neurogames.settings import probability, setting
 from neurogames.sims.boards import Rules, State
 from neurogames.sims.boards.othello import Othello

@@ -9,8 +9,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from neurogames.errors import UserError, quote
-from neurogames.mistakes import explained
-from neurogames.players.playout import Games
+from neurogames.players.rollout import Games
 from neurogames.settings import setting
 from neurogames.sims import Sim
 from neurogames.sims.boards import BoardGame
@@ -24,6 +23,7 @@ from neurogames.tasks.contract import game_count, levels
 from neurogames.tasks.general import DuelTask, OutsideDuelTask, OutsideSoloTask, SoloTask, presets_of
 from neurogames.tasks.own_fields import Field, configured, settings_of
 from neurogames.tasks.presets import Preset
+from neurogames.user_code.errors import explained
 from neurogames.user_code.reach import reach
 
 _METHODS = ("init", "step", "observe")

@@ -6,8 +6,8 @@ from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from neurogames.errors import UserError
-from neurogames.mistakes import explained
 from neurogames.settings import converted, setting
+from neurogames.user_code.errors import explained
 
 _SCALARS = (int, float, bool, str)
 _TYPES = (*_SCALARS, list[int], list[float], list[str])

@@ -7,7 +7,7 @@ from typing import ClassVar, Self
 import numpy as np
 
 from neurogames.arena import Match
-from neurogames.players.playout import Games, Watcher
+from neurogames.players.rollout import Games, Watcher
 from neurogames.settings import setting
 from neurogames.sims.pacman import GHOST_SEAT, MAZES, PACMAN_SEAT, Pacman, load_maze, make_rules
 from neurogames.sims.pacman.game import CAUGHT

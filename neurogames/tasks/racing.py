@@ -12,8 +12,8 @@ from neurogames.arena import Match
 from neurogames.errors import UserError
 from neurogames.keys import Stream
 from neurogames.players import Entrant
-from neurogames.players.habit import Habit
-from neurogames.players.playout import Games
+from neurogames.players.rollout import Games
+from neurogames.players.scripted.constant import Habit
 from neurogames.settings import setting
 from neurogames.sims.racing import DRIVER_SEAT, RIVAL_SEAT, Racing, Rules, generator, load_track, stacked
 from neurogames.sims.racing.car import TIME_STEP

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from neurogames.players.skirmish import SCRIPTS
+from neurogames.players.scripted.skirmish import SCRIPTS
 from neurogames.settings import probability, setting
 from neurogames.sims import Sim
 from neurogames.sims.skirmish import Rules, Skirmish

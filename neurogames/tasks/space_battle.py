@@ -9,7 +9,7 @@ import numpy as np
 
 from neurogames.arena import Match
 from neurogames.errors import UserError, quote
-from neurogames.players.playout import Games
+from neurogames.players.rollout import Games
 from neurogames.settings import setting
 from neurogames.sims.space_battle import MISSILE_KINDS, Rules, SpaceBattle
 from neurogames.sims.space_battle.game import slots_for

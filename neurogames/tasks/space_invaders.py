@@ -7,7 +7,7 @@ from typing import ClassVar
 import numpy as np
 
 from neurogames.arena import Match
-from neurogames.players.playout import Games
+from neurogames.players.rollout import Games
 from neurogames.settings import probability
 from neurogames.sims.space_invaders import Rules, SpaceInvaders
 from neurogames.sims.space_invaders.game import WON

@@ -7,12 +7,12 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 
-from neurogames.api.config import resolve
-from neurogames.api.players import hire
 from neurogames.arena import play
 from neurogames.arena.match import level_of
+from neurogames.config.resolve import resolve
+from neurogames.experiment.players import hire
 from neurogames.players import Entrant
-from neurogames.players.playout import Table
+from neurogames.players.rollout import Table
 from neurogames.players.uniform import Random
 from neurogames.registry import TASKS
 from neurogames.sims import RUNNING, Discrete, Sim

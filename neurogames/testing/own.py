@@ -9,18 +9,18 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from neurogames.api.staging import split_settings, staged
 from neurogames.arena import Match, play, replay
 from neurogames.arena.match import level_of
 from neurogames.arena.trial import check_observations
 from neurogames.encodings.dense import Mlp
 from neurogames.errors import UserError
+from neurogames.experiment.eval_task import split_settings, staged
 from neurogames.players import Player
 from neurogames.players.genes import action_of, gene_shape
-from neurogames.players.network import network_player
-from neurogames.players.playout import Games
+from neurogames.players.network.roles import network_player
+from neurogames.players.rollout import Games
 from neurogames.players.uniform import Random
-from neurogames.sims.hosted import HostedGame, JudgedGame
+from neurogames.sims.python_env import HostedGame, JudgedGame
 from neurogames.testing.games import check_sim
 
 _GAMES_WATCHED, _STEPS_WATCHED = 3, 2000

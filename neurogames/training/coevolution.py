@@ -11,7 +11,7 @@ from neurogames.encodings import Genomes
 from neurogames.keys import host_rng
 from neurogames.optimizers import Optimizer, Outcome
 from neurogames.players import Entrant
-from neurogames.players.playout import Games
+from neurogames.players.rollout import Games
 from neurogames.tasks.contract import Contest
 from neurogames.training.evaluator import ArenaEvaluator, Champion, Merit, challenged, effort
 from neurogames.training.knockout import finalists, winner

@@ -12,8 +12,8 @@ from neurogames.encodings import Encoding, Genomes, Space
 from neurogames.keys import Stream, stream_key
 from neurogames.optimizers import Outcome
 from neurogames.players import Player
-from neurogames.players.network import network_player
-from neurogames.players.playout import Games
+from neurogames.players.network.roles import network_player
+from neurogames.players.rollout import Games
 from neurogames.records.json_text import with_nulls
 from neurogames.tasks import Stage, Task
 

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
-from neurogames import hosts
 from neurogames.encodings import Genomes, Space
 from neurogames.records import archive
 from neurogames.records.files import write_atomically
 from neurogames.records.folder import RunFolder
+from neurogames.runtime import distributed
 from neurogames.training.evaluator import Champion, Evaluator, challenged
 from neurogames.training.learner import Learner, timed
 
@@ -104,12 +104,12 @@ class Loop:
         wanted = True
         while wanted and not self.is_over(budget):
             row = self._generation(folder, validate_every)
-            self.progress.seconds = row["seconds"]["elapsed"] = round(hosts.first(time.monotonic() - origin), 3)
+            self.progress.seconds = row["seconds"]["elapsed"] = round(distributed.first(time.monotonic() - origin), 3)
             folder.append_metrics(row)
             if time.monotonic() - last_saved >= checkpoint_seconds:
                 self.save(folder)
                 last_saved = time.monotonic()
-            wanted = hosts.all_say(go_on(row, budget.spent(self.progress)))
+            wanted = distributed.all_say(go_on(row, budget.spent(self.progress)))
         self.save(folder)
         return self._crown(folder) if self.is_over(budget) else None
 

@@ -10,10 +10,10 @@ from jax import Array
 from neurogames.arena import play, play_series, replay
 from neurogames.keys import Stream, stream_key
 from neurogames.players import Entrant
-from neurogames.players.playout import Games
+from neurogames.players.rollout import Games
 from neurogames.records.json_text import with_nulls
 from neurogames.records.statistics import mean_interval
-from neurogames.sims.hosted import JudgedGame
+from neurogames.sims.python_env import JudgedGame
 from neurogames.tasks import Stage, Task
 
 _GAMES_COMPARED, _STEPS_COMPARED = 12, 200

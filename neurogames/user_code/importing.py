@@ -16,7 +16,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from types import CodeType, ModuleType
 
-from neurogames.mistakes import explained, is_users_file
+from neurogames.user_code.errors import explained, is_users_file
 
 
 class _SourceLoader(importlib.machinery.SourceFileLoader):

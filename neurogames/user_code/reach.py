@@ -24,7 +24,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from neurogames.mistakes import is_users_file
+from neurogames.user_code.errors import is_users_file
 
 BASIS = f"{sys.implementation.name} {sys.version_info.major}.{sys.version_info.minor}"
 """Digests can be compared only within one of these, since each Python compiles in its own way."""

@@ -9,7 +9,7 @@ from neurogames.encodings.gp.trees import tree_of
 from neurogames.encodings.marker import MarkerNetwork
 from neurogames.encodings.marker.chromosome import read
 from neurogames.encodings.matchboxes import BeadTable
-from neurogames.encodings.painted import PaintedNetwork
+from neurogames.encodings.substrate import PaintedNetwork
 from neurogames.encodings.utility import UtilityAi
 from neurogames.shapes import Scene
 from neurogames.viz.beads import draw_beads

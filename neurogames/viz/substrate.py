@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from neurogames.encodings.painted.network import PaintedNetwork
-from neurogames.encodings.painted.substrate import Sheet
+from neurogames.encodings.substrate.layout import Sheet
+from neurogames.encodings.substrate.network import PaintedNetwork
 from neurogames.shapes import Circle, Rect, Scene, Shape, Text
 from neurogames.viz.colours import FAINT, INK, MUTED, PAPER, signed
 from neurogames.viz.drawn import HEADING_HEIGHT, MARGIN, NOTE_SIZE

@@ -13,7 +13,7 @@ import psutil
 import pytest
 
 import neurogames
-from neurogames.api import cluster
+from neurogames.api.compare import cluster
 from neurogames.errors import UserError
 from neurogames.records import bundle
 from neurogames.records.folder import RunFolder

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import neurogames
-from neurogames.api.methods import conditions_of_test, plan_methods, random_search_for
+from neurogames.api.compare.grid import conditions_of_test, plan_methods, random_search_for
 from neurogames.cli import main
 from neurogames.errors import UserError
 from neurogames.records import comparison

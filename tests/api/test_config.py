@@ -3,11 +3,11 @@ from pathlib import Path
 import pytest
 
 import neurogames
-from neurogames.api.config import resolve
-from neurogames.api.layers import as_given, flatten, with_file, without_repeated_code
-from neurogames.api.runs import with_inheritance
+from neurogames.config.overrides import as_given, flatten, with_file, without_repeated_code
+from neurogames.config.resolve import resolve
 from neurogames.errors import UserError
-from neurogames.yaml_files import to_yaml
+from neurogames.experiment.run import with_inheritance
+from neurogames.files.yaml import to_yaml
 from tests.helpers import SMALL, without_times
 
 CLEAN = "task:\n  name: pacman_ghosts\n  maze: hard\nencoding: mlp\nencoding.hidden: [4, 3]\npopulation: 20\n"

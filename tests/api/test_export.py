@@ -12,20 +12,20 @@ import onnxruntime
 import pytest
 
 import neurogames
-from neurogames.api.config import resolve
-from neurogames.api.experiment import Experiment
-from neurogames.api.players import hire
-from neurogames.api.runs import describe_seat
 from neurogames.arena import replay
 from neurogames.cli import main
+from neurogames.config.resolve import resolve
 from neurogames.encodings.graph_functions import ACTIVATIONS, AGGREGATIONS
+from neurogames.experiment.build import Experiment
+from neurogames.experiment.players import hire
+from neurogames.experiment.run import describe_seat
 from neurogames.exports import onnx_ops, standalone
 from neurogames.exports.circuit import Circuit, Link, Unit
 from neurogames.exports.onnx_file import onnx_file
 from neurogames.exports.python_file import python_file
+from neurogames.files.yaml import to_yaml
 from neurogames.records import archive
 from neurogames.records.interface import Interface
-from neurogames.yaml_files import to_yaml
 from tests.helpers import build_task, generations
 
 EPISODES, STEPS = 10, 100

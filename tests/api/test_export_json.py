@@ -7,8 +7,8 @@ import pytest
 from neat.export.json_format import validate_json
 
 import neurogames
-from neurogames.api.champions import HOME
 from neurogames.errors import UserError
+from neurogames.experiment.pretrained import HOME
 from neurogames.exports import standalone
 from neurogames.exports.circuit import Circuit, Link, Unit
 from neurogames.exports.json_file import json_file

@@ -16,9 +16,9 @@ import psutil
 import pytest
 
 import neurogames
-from neurogames import host_links
 from neurogames.errors import UserError
-from neurogames.host_links import Introduction, await_hosts, call_first_host
+from neurogames.runtime import host_links
+from neurogames.runtime.host_links import Introduction, await_hosts, call_first_host
 from tests.helpers import assert_same_run, words
 
 ADDRESSES = {"alder": "10.9.0.1", "birch": "10.9.0.2"}

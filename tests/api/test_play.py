@@ -8,12 +8,12 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 import neurogames
-from neurogames.api import champions
-from neurogames.api.lineups import line_up, usual_seat
-from neurogames.api.players import hire
-from neurogames.api.playing import serving
-from neurogames.api.sitting import Sitting
+from neurogames.api.play.command import serving
+from neurogames.api.play.lineup import line_up, usual_seat
+from neurogames.api.play.session import Sitting
 from neurogames.errors import UserError
+from neurogames.experiment import pretrained
+from neurogames.experiment.players import hire
 from neurogames.players.person import Hands
 from neurogames.registry import SIMS, TASKS
 from tests.helpers import SMALL, build_task
@@ -146,7 +146,7 @@ def test_each_task_ships_a_small_champion_for_todays_rules(name):
     task = run.config.task.settings.build(hire)
     seated = task.seated(run.encoding, run.champion)
     assert hire("champion", task.sim, task.seat_index, task.test.search).player == seated.player
-    assert sum(file.stat().st_size for file in (champions.HOME / name).rglob("*.*")) < 100_000
+    assert sum(file.stat().st_size for file in (pretrained.HOME / name).rglob("*.*")) < 100_000
 
 
 def test_a_run_keeps_the_shipped_champion_that_it_met():

@@ -4,14 +4,14 @@ from pathlib import Path
 import pytest
 
 import neurogames
-from neurogames import own_code
-from neurogames.api.opponents import mention
 from neurogames.cli import main
+from neurogames.config.snapshots import mention
 from neurogames.encodings.rulebooks import SHIPPED
 from neurogames.errors import UserError
 from neurogames.records import bundle
 from neurogames.records.folder import RunFolder
 from neurogames.settings import split_items
+from neurogames.user_code import names as code_names
 from tests.helpers import code_blocks, contents, without_times
 
 TINY = {"population": 8, "plots": False, "task.validation_episodes": 8, "task.test_episodes": 8}
@@ -79,7 +79,7 @@ def test_a_game_of_ones_own_declares_its_considerations(monkeypatch):
 
     more = 'considerations = (Consideration("Light", "load", "at_most", "the load", 0, 8),'
     Path("mine.py").write_text(Path("mine.py").read_text().replace("considerations = (", more))
-    monkeypatch.setattr(own_code, "_admitted", {})
+    monkeypatch.setattr(code_names, "_admitted", {})
     with pytest.raises(UserError, match="considerations have changed"):
         neurogames.evolve(resume="run", task="mine.py:Miner", generations=16)
     heir = neurogames.evolve(init="run", task="mine.py:Miner", generations=1, plots=False, out="heir")

@@ -5,15 +5,15 @@ import numpy as np
 import pytest
 
 import neurogames
-from neurogames.api.game_space import GameSpace
-from neurogames.api.layers import flatten
-from neurogames.api.playing import serving
-from neurogames.api.staging import staged
+from neurogames.api.play.command import serving
+from neurogames.api.tune.space import GameSpace
 from neurogames.cli import main
+from neurogames.config.overrides import flatten
 from neurogames.encodings.choices import Choices
 from neurogames.errors import UserError
+from neurogames.experiment.eval_task import staged
 from neurogames.optimizers.tuners import TUNERS
-from neurogames.training.depth import depth
+from neurogames.training.game_tuning import depth
 from tests.helpers import generations, words
 
 SMALL = {

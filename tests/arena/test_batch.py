@@ -8,15 +8,15 @@ import neat
 import numpy as np
 import pytest
 
-from neurogames.api.players import hire
 from neurogames.arena import play, replay
-from neurogames.backend import with_fast_loops
 from neurogames.encodings.dense import Rnn
 from neurogames.encodings.neat import Neat
+from neurogames.experiment.players import hire
 from neurogames.optimizers.neat.settings import FastNeat
 from neurogames.optimizers.neat.stock import from_tables
 from neurogames.players.choosing import best_legal, draw
-from neurogames.players.network import Chooser, network_entrant
+from neurogames.players.network.roles import Chooser, network_entrant
+from neurogames.runtime.xla import with_fast_loops
 from neurogames.sims.pacman import load_maze
 from neurogames.sims.poles.cartpole import Rules
 from neurogames.tasks.contract import levels

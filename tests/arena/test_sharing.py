@@ -10,13 +10,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import neurogames
-from neurogames.api.config import resolve
-from neurogames.api.experiment import Experiment
 from neurogames.arena import batch, tiles
-from neurogames.backend import DEVICES_VARIABLE
 from neurogames.cli import main
+from neurogames.config.resolve import resolve
 from neurogames.errors import UserError
+from neurogames.experiment.build import Experiment
 from neurogames.keys import Stream, stream_key
+from neurogames.runtime.xla import DEVICES_VARIABLE
 from tests.helpers import ROOT, SMALL, assert_same_run, command, run_python, words
 
 only_on_cpu = pytest.mark.skipif(jax.default_backend() != "cpu", reason="the other processes play on the CPU")

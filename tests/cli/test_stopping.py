@@ -15,8 +15,8 @@ import pytest
 from websockets.sync.client import connect
 
 import neurogames
+from neurogames.api.compare import processes
 from neurogames.records import archive
-from neurogames.training import processes
 from tests.helpers import SMALL_DRILL, command, words
 
 FITNESS = """

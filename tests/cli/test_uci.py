@@ -9,7 +9,7 @@ import pytest
 
 import neurogames
 from benchmarks.stockfish import find_stockfish, play_stockfish
-from neurogames.api.engine import Engine, Thought
+from neurogames.api.uci_engine import Engine, Thought
 from neurogames.cli import uci
 from neurogames.cli.arguments import Arguments
 from neurogames.errors import UserError
@@ -87,7 +87,7 @@ def test_stop_isready_and_quit_do_not_wait_for_a_ply_that_never_ends(monkeypatch
         yield from (b"go depth 9", b"quit")
 
     exits = []
-    monkeypatch.setattr("neurogames.api.engine.Engine", lambda player: Mock(deepen=deepen, colour=0))
+    monkeypatch.setattr("neurogames.api.uci_engine.Engine", lambda player: Mock(deepen=deepen, colour=0))
     monkeypatch.setattr("sys.stdin", Mock(buffer=commands()))
     monkeypatch.setattr("os._exit", exits.append)
     uci.run(Arguments(["material"], {}, False))

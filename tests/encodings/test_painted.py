@@ -7,8 +7,8 @@ import pytest
 
 import neurogames
 from neurogames.encodings.gp.trees import tree_of
-from neurogames.encodings.painted import HyperGp, HyperNeat
-from neurogames.encodings.painted.substrate import parse
+from neurogames.encodings.substrate import HyperGp, HyperNeat
+from neurogames.encodings.substrate.layout import parse
 from neurogames.optimizers.neat.stock import from_tables
 from neurogames.registry import OPTIMIZERS
 from neurogames.sims.geometry import Geometry, Place, grid, planes

@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 
 import neurogames
-from neurogames.api.config import resolve
-from neurogames.api.layers import with_file
+from neurogames.config.overrides import with_file
+from neurogames.config.resolve import resolve
 from neurogames.errors import Notice, UserError
 from tests.helpers import SMALL
 

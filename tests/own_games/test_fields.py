@@ -9,11 +9,11 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 import neurogames
-from neurogames.api.config import resolve
-from neurogames.api.layers import as_given, read_settings
-from neurogames.api.players import hire
+from neurogames.config.overrides import as_given, read_settings
+from neurogames.config.resolve import resolve
+from neurogames.experiment.players import hire
+from neurogames.files.yaml import to_stored_yaml
 from neurogames.sims import Continuous
-from neurogames.yaml_files import to_stored_yaml
 
 TINY = {"population": 6, "encoding": "neat", "plots": False, "task.validation_episodes": 2, "task.test_episodes": 2}
 

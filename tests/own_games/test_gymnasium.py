@@ -13,8 +13,8 @@ from gymnasium.spaces import Box, Discrete, MultiBinary
 
 import neurogames
 from neurogames import testing
-from neurogames.api.playing import serving
-from neurogames.arena.hosted import episode_seeds
+from neurogames.api.play.command import serving
+from neurogames.arena.python_envs import episode_seeds
 from neurogames.keys import Stream, stream_key
 from neurogames.sims.action_ranges import ActionScale
 

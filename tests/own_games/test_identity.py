@@ -14,10 +14,10 @@ import pytest
 
 import neurogames
 from neurogames import testing
-from neurogames.api.config import resolve
-from neurogames.api.identity import GameIdentity, build_task
-from neurogames.api.layers import as_given
-from neurogames.api.players import hire
+from neurogames.config.overrides import as_given
+from neurogames.config.resolve import resolve
+from neurogames.experiment.identity import GameIdentity, build_task
+from neurogames.experiment.players import hire
 from neurogames.user_code.fingerprints import differences
 from tests.helpers import command, contents
 

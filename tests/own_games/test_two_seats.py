@@ -9,7 +9,7 @@ import pytest
 
 import neurogames
 from neurogames import testing
-from neurogames.api.playing import serving
+from neurogames.api.play.command import serving
 from neurogames.arena import play
 from neurogames.players import Entrant, Player
 from neurogames.registry import PLAYERS
@@ -126,7 +126,7 @@ def test_each_level_is_trained_from_both_seats():
         def levels(self):
             return [np.int32(level) for level in range(12)]
 
-    task = build_task(neurogames.own_code.admit(Tracks))
+    task = build_task(neurogames.user_code.names.admit(Tracks))
     assert (task.training.episodes, task.pairings.episodes, task.training.match.level_count) == (24, 4, 24)
 
 

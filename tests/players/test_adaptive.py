@@ -2,12 +2,12 @@ import jax
 import numpy as np
 import pytest
 
-from neurogames.api.players import hire
 from neurogames.arena import play
 from neurogames.arena.series import play_series
 from neurogames.errors import UserError
-from neurogames.players.likeness import BOTS
-from neurogames.players.pacman import AdvancedBot, CostBasedBot
+from neurogames.experiment.players import hire
+from neurogames.players.scripted.likeness import BOTS
+from neurogames.players.scripted.pacman import AdvancedBot, CostBasedBot
 from neurogames.tasks.contract import levels
 from neurogames.testing.trees import same
 from tests.helpers import build_task

@@ -7,9 +7,9 @@ import pytest
 
 import neurogames
 from benchmarks import pubeval_peer
-from neurogames.api.players import hire
 from neurogames.errors import UserError
-from neurogames.players.search import WIN
+from neurogames.experiment.players import hire
+from neurogames.players.search.negamax import WIN
 from neurogames.sims import roshambo
 from neurogames.sims.boards import Rules, State
 from neurogames.sims.boards.backgammon import Backgammon, notation

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 import neurogames
-from neurogames.api.players import hire
 from neurogames.arena import Match, play
 from neurogames.arena.match import level_of
 from neurogames.errors import UserError
+from neurogames.experiment.players import hire
 from neurogames.keys import quick_uniform
 from neurogames.players.genes import action_of, option_count, option_genes
 from neurogames.players.planning.bandit import ucb1

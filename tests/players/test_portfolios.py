@@ -2,9 +2,9 @@ import jax
 import numpy as np
 import pytest
 
-from neurogames.api.players import hire
 from neurogames.arena import play
 from neurogames.errors import UserError
+from neurogames.experiment.players import hire
 from neurogames.tasks.contract import levels
 from tests.helpers import build_task
 

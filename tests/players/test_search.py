@@ -6,10 +6,10 @@ import jax.numpy as jnp
 import numpy as np
 import pytest
 
-from neurogames.api.players import hire
 from neurogames.encodings.dense import Rnn
-from neurogames.players.network import network_entrant
-from neurogames.players.search import BEST_GUESS, WIN, Search, search
+from neurogames.experiment.players import hire
+from neurogames.players.network.roles import network_entrant
+from neurogames.players.search.negamax import BEST_GUESS, WIN, Search, search
 from neurogames.sims.boards import State
 from neurogames.sims.boards.checkers import Checkers
 from neurogames.sims.boards.chess import Chess

@@ -4,8 +4,8 @@ import jax
 import numpy as np
 import pytest
 
-from neurogames.api.players import hire
 from neurogames.errors import UserError
+from neurogames.experiment.players import hire
 from neurogames.sims.tactics import Rules, Tactics
 
 SIM, RULES, KEY = Tactics(), Rules(np.int32(0), np.int32(100)), jax.random.key(0)

@@ -7,10 +7,10 @@ import numpy as np
 import pytest
 
 import neurogames
-from neurogames.api.players import hire
 from neurogames.errors import UserError
-from neurogames.players.playout import Table
-from neurogames.players.pubeval import WEIGHTS, PubevalJudge
+from neurogames.experiment.players import hire
+from neurogames.players.rollout import Table
+from neurogames.players.scripted.pubeval import WEIGHTS, PubevalJudge
 from neurogames.sims.boards import Rules, State
 from neurogames.sims.boards.backgammon import Backgammon, notation
 from neurogames.sims.boards.backgammon.board import ROLLS

@@ -5,8 +5,8 @@ from dataclasses import astuple
 import jax
 import numpy as np
 
-from neurogames.api.players import hire
 from neurogames.arena.match import level_of
+from neurogames.experiment.players import hire
 from neurogames.sims.nero.state import SLIDERS
 from tests.helpers import build_task
 from tests.twins import nero as twin

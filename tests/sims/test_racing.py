@@ -9,7 +9,7 @@ import pytest
 
 from neurogames.errors import Notice, UserError
 from neurogames.keys import Stream
-from neurogames.players.racing import Scripted
+from neurogames.players.scripted.racing import Scripted
 from neurogames.sims.racing import Racing, Rules, car, generator, load_track, road, stacked
 from neurogames.sims.racing.game import ANGLES
 from neurogames.sims.racing.state import Car

@@ -4,7 +4,7 @@ from collections import Counter
 import jax
 import numpy as np
 
-from neurogames.players.skirmish import SCRIPTS
+from neurogames.players.scripted.skirmish import SCRIPTS
 from neurogames.sims.skirmish import Rules, Skirmish
 from neurogames.sims.skirmish.state import ORDERS
 from tests.twins import skirmish as twin

@@ -4,8 +4,8 @@ import jax
 import numpy as np
 import pytest
 
-from neurogames.api.players import hire
 from neurogames.arena.match import level_of
+from neurogames.experiment.players import hire
 from neurogames.sims.space_battle.game import slots_for
 from neurogames.tasks.space_battle import EvolvedTask, SpaceBattleTask
 from tests.twins import space_battle as twin

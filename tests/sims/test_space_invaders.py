@@ -2,7 +2,7 @@ import jax
 import numpy as np
 import pytest
 
-from neurogames.api.players import hire
+from neurogames.experiment.players import hire
 from neurogames.keys import nth_key, quick_uniform
 from neurogames.sims.space_invaders import Rules, SpaceInvaders
 from tests.twins import space_invaders as twin

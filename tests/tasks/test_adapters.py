@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 import neurogames
-from neurogames.api.config import resolve
-from neurogames.api.experiment import Experiment
-from neurogames.arena.hosted import episode_seeds
 from neurogames.arena.match import level_of
+from neurogames.arena.python_envs import episode_seeds
+from neurogames.config.resolve import resolve
+from neurogames.experiment.build import Experiment
 from neurogames.keys import Stream, stream_key
 from tests.helpers import GENERAL, without_times
 

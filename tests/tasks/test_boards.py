@@ -9,12 +9,12 @@ import numpy as np
 import pytest
 
 import neurogames
-from neurogames.api.config import resolve
-from neurogames.api.runs import with_inheritance
 from neurogames.arena.exhaustive import every_reply
 from neurogames.cli import main
+from neurogames.config.resolve import resolve
 from neurogames.encodings.dense import Mlp
-from neurogames.players.network import network_entrant
+from neurogames.experiment.run import with_inheritance
+from neurogames.players.network.roles import network_entrant
 from neurogames.records.games import game_text
 from neurogames.sims.boards.checkers import Checkers
 from neurogames.sims.boards.tictactoe import TicTacToe

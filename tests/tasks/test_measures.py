@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 import neurogames
-from neurogames.api.players import hire
 from neurogames.arena import play, replay
-from neurogames.players.playout import Games
+from neurogames.experiment.players import hire
+from neurogames.players.rollout import Games
 from neurogames.sims.pacman.interest import interest, performance
 from neurogames.tasks.contract import levels
 from neurogames.tasks.double_pole import grid_starts

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 import neurogames
-from neurogames.api.config import resolve
-from neurogames.api.players import hire
-from neurogames.players.othello import WEIGHTS
+from neurogames.config.resolve import resolve
+from neurogames.experiment.players import hire
+from neurogames.players.scripted.othello import WEIGHTS
 from neurogames.training.knockout import finalists, winner
 
 

@@ -12,8 +12,9 @@ import numpy as np
 import pytest
 
 import neurogames
-from neurogames import own_code, testing
+from neurogames import testing
 from neurogames.cli import main
+from neurogames.user_code import names as code_names
 from tests.helpers import ROOT, code_blocks, run_python, without_times
 
 TINY = {"population": 8, "plots": False, "task.validation_episodes": 4, "task.test_episodes": 8}
@@ -55,7 +56,7 @@ def test_the_tutorial():
 def test_a_run_folder_never_runs_code_by_itself(monkeypatch, capsys):
     shutil.copy(ROOT / "examples" / "catch.py", "catch.py")
     neurogames.evolve(task="catch.py:Catch", generations=1, out="run", **TINY)
-    monkeypatch.setattr(own_code, "_admitted", {})
+    monkeypatch.setattr(code_names, "_admitted", {})
     assert neurogames.load("run")([0, 1, 0]) in (0, 1, 2)
     for words in ("evaluate run", "visualize run", "train resume=run", "train config=run/config.yaml", "play run"):
         assert main(words.split()) == 2

@@ -5,11 +5,11 @@ import numpy as np
 import pytest
 
 import neurogames
-from neurogames.api.config import resolve
-from neurogames.api.experiment import Experiment
-from neurogames.api.layers import as_given
-from neurogames.api.methods import conditions_of_test, plan_methods, random_search_for
+from neurogames.api.compare.grid import conditions_of_test, plan_methods, random_search_for
+from neurogames.config.overrides import as_given
+from neurogames.config.resolve import resolve
 from neurogames.errors import UserError
+from neurogames.experiment.build import Experiment
 from neurogames.registry import OPTIMIZERS
 from neurogames.sims import Discrete, Seat, Sim
 from neurogames.training.learners.descent import lambda_returns

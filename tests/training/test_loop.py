@@ -9,9 +9,9 @@ import jax
 import pytest
 
 import neurogames
-from neurogames.api.observer import Observer
+from neurogames.experiment.observer import Observer
 from neurogames.keys import Stream, stream_key
-from neurogames.players.playout import Table
+from neurogames.players.rollout import Table
 from neurogames.records import archive
 from neurogames.records.folder import RunFolder
 from neurogames.testing.trees import same

@@ -3,10 +3,10 @@ import numpy as np
 import pytest
 
 import neurogames
-from neurogames.api.config import resolve
-from neurogames.api.experiment import Experiment
 from neurogames.arena.drill import DrillGround
+from neurogames.config.resolve import resolve
 from neurogames.errors import UserError
+from neurogames.experiment.build import Experiment
 from neurogames.testing.trees import same
 from tests.helpers import SMALL_DRILL, assert_same_run
 

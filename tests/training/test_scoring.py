@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from neurogames.api.staging import staged
+from neurogames.experiment.eval_task import staged
 from neurogames.training.scoring import interval
 
 

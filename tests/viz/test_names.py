@@ -7,7 +7,7 @@ import pytest
 from websockets.sync.client import connect
 
 import neurogames
-from neurogames.api.playing import serving
+from neurogames.api.play.command import serving
 from neurogames.shapes import Scene, Text
 from neurogames.viz.fonts import text_width
 from neurogames.viz.render import to_data, to_png, to_svg

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 import neurogames
-from neurogames.api.playing import serving, serving_drill
+from neurogames.api.play.command import serving, serving_drill
 from neurogames.sims.boards.checkers import Checkers
 from neurogames.sims.boards.drawing import centre
 from neurogames.tasks.checkers import CheckersTask

@@ -6,7 +6,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 import neurogames
-from neurogames.api.observer import Observer
+from neurogames.experiment.observer import Observer
 from neurogames.sims.xor import Xor
 from neurogames.viz import charts
 from tests.browser import draws, needs_browser, opened, pixels
@@ -26,7 +26,7 @@ def test_a_run_ends_with_its_pictures(finished_run):
 def test_baselines_cross_validation_curves_only_if_the_opponent_is_the_same(finished_run, monkeypatch):
     crossed = []
     monkeypatch.setattr(charts, "baseline_lines", lambda axes, baselines, **_: crossed.append(bool(baselines)))
-    monkeypatch.setattr("neurogames.api.pictures.MOST_FRAMES", 2)
+    monkeypatch.setattr("neurogames.api.visualize.MOST_FRAMES", 2)
     neurogames.compare(finished_run)
     assert crossed == [True, True, True]
 

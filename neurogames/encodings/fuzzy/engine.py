@@ -8,7 +8,7 @@ import numpy as np
 from jax import Array
 
 from neurogames.encodings.fuzzy.controller import SELECTOR, Controller, FuzzyClass
-from neurogames.sims.fence import kept
+from neurogames.runtime.fusion import kept
 
 SAMPLES = 48
 """An output's range, from its lowest corner to its highest, is summed at so many points."""

@@ -10,7 +10,7 @@ import yaml
 from neurogames.encodings.fuzzy.controller import SELECTOR, SHAPES, Clause, Controller, FuzzyClass, Rule
 from neurogames.encodings.rulebooks import Vocabulary, mistake, number
 from neurogames.errors import UserError, quote, unknown
-from neurogames.yaml_files import compose, to_yaml
+from neurogames.files.yaml import compose, to_yaml
 
 MAX_RULES, MAX_CLASSES, MAX_CONDITIONS = 500, 500, 8
 _SECTIONS = ("sensors", "outputs", SELECTOR, "behaviours")

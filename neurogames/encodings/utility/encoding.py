@@ -19,8 +19,8 @@ from neurogames.encodings.utility import files
 from neurogames.encodings.utility.scorers import ALWAYS, ScorerSpace, all_considerations
 from neurogames.encodings.utility.wording import differences
 from neurogames.errors import UserError, quote
+from neurogames.runtime.fusion import kept
 from neurogames.settings import setting
-from neurogames.sims.fence import kept
 
 _RANK_HEIGHT = 32
 """An output is the rank times this, plus the weight's logarithm, which is kept within half of it."""

@@ -5,7 +5,7 @@ import re
 from collections.abc import Set
 
 from neurogames.errors import UserError, unknown
-from neurogames.textfiles import read_text
+from neurogames.files.text import read_text
 
 Section = dict[str, str]
 

@@ -13,9 +13,9 @@ from neurogames.keys import nth_key, quick_uniform
 from neurogames.players.genes import gene_shape
 from neurogames.players.planning.model import World
 from neurogames.players.planning.planner import Decision, Planner, shifted
+from neurogames.runtime.fusion import kept
 from neurogames.sims import Continuous
 from neurogames.sims.boards import BoardGame, stack
-from neurogames.sims.fence import kept
 
 Populations = dict[int, Array]
 """By seat, genes [plans, horizon, ...]."""

@@ -9,11 +9,11 @@ import jax.numpy as jnp
 from jax import Array, lax
 
 from neurogames.keys import nth_key, quick_uniform
-from neurogames.players.alphabeta import Searcher
 from neurogames.players.contract import Player
 from neurogames.players.genes import action_of, gene_shape
-from neurogames.players.greedy import Greedy
-from neurogames.players.search import refuse_hidden_state
+from neurogames.players.search.alphabeta import Searcher
+from neurogames.players.search.greedy import Greedy
+from neurogames.players.search.negamax import refuse_hidden_state
 from neurogames.sims import RUNNING, Sim
 from neurogames.sims.boards import stack
 

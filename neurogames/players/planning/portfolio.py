@@ -12,7 +12,7 @@ import jax.numpy as jnp
 from jax import Array, lax
 
 from neurogames.players.contract import Player
-from neurogames.players.skirmish import Script, Scripted
+from neurogames.players.scripted.skirmish import Script, Scripted
 from neurogames.sims import RUNNING
 from neurogames.sims.boards import stack
 from neurogames.sims.skirmish import Rules, Skirmish, State, senses

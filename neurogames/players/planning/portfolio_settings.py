@@ -11,7 +11,7 @@ from neurogames.players.planning.portfolio import PortfolioPlanner
 from neurogames.players.planning.portfolio_evolution import PlanEvolver
 from neurogames.players.planning.portfolio_greedy import GreedySearch
 from neurogames.players.planning.portfolio_tree import ScriptTree, tree_nodes
-from neurogames.players.skirmish import SCRIPTS, Script
+from neurogames.players.scripted.skirmish import SCRIPTS, Script
 from neurogames.settings import probability, setting
 from neurogames.sims import Sim
 from neurogames.sims.skirmish import Skirmish

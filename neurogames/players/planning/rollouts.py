@@ -9,12 +9,12 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
-from neurogames.players.alphabeta import Material, judge_of
 from neurogames.players.contract import Entrant, Player
-from neurogames.players.judges import Judge
 from neurogames.players.planning.model import Model, World
 from neurogames.players.planning.settings import MAX_STEPS
-from neurogames.players.search import WIN, short_of_a_result
+from neurogames.players.search.alphabeta import Material, judge_of
+from neurogames.players.search.negamax import WIN, short_of_a_result
+from neurogames.players.search.value_functions import Judge
 from neurogames.settings import setting
 from neurogames.sims import RUNNING, Sim
 from neurogames.sims.boards import BoardGame, stack

@@ -7,10 +7,8 @@ from typing import Any
 import numpy as np
 
 from neurogames.errors import UserError
-from neurogames.players.alphabeta import Searcher
 from neurogames.players.contract import Entrant
 from neurogames.players.genes import gene_shape, most_options
-from neurogames.players.greedy import Greedy
 from neurogames.players.planning.continuous import CmaPlanner
 from neurogames.players.planning.evolution import Evolver
 from neurogames.players.planning.holop import BoxPlanner
@@ -18,12 +16,14 @@ from neurogames.players.planning.model import Model
 from neurogames.players.planning.online_evolution import TurnEvolver
 from neurogames.players.planning.tree import MOST_OPTIONS, TreeSearch
 from neurogames.players.planning.turns import DepthFirst
+from neurogames.players.search.alphabeta import Searcher
+from neurogames.players.search.greedy import Greedy
 from neurogames.players.uniform import Random
 from neurogames.settings import probability, setting
 from neurogames.sims import Continuous, Sim
 from neurogames.sims.boards import BoardGame
-from neurogames.sims.hosted import HostedGame
 from neurogames.sims.multi_action import MultiActionGame
+from neurogames.sims.python_env import HostedGame
 
 MAX_CALLS, MAX_SIMULATIONS, MAX_STEPS, MAX_CMA_GENES = 10**9, 1_000_000, 10_000, 500
 _POLICY_STEPS, _TACTICS_ROLLOUT = 20, 4

@@ -11,8 +11,8 @@ from jax import Array, lax
 
 from neurogames.keys import nth_key, quick_uniform
 from neurogames.players.contract import Player
-from neurogames.players.greedy import Best
 from neurogames.players.planning.model import Line, Model, World
+from neurogames.players.search.greedy import Best
 from neurogames.sims.boards import stack
 from neurogames.sims.multi_action import MultiActionGame
 

@@ -7,13 +7,13 @@ import jax.numpy as jnp
 from jax import Array
 
 from neurogames.keys import quick_uniform
+from neurogames.runtime.fusion import kept
 from neurogames.shapes import Scene
 from neurogames.sims.agenda import Agenda
 from neurogames.sims.campaign import drawing, orders, senses
 from neurogames.sims.campaign import state as game
 from neurogames.sims.campaign.state import Rules, State
 from neurogames.sims.contract import RUNNING, Discrete, Seat, Sim
-from neurogames.sims.fence import kept
 from neurogames.sims.input_keys import Choice
 
 ELECTION = 1

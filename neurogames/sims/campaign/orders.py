@@ -4,9 +4,9 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
+from neurogames.runtime.fusion import kept
 from neurogames.sims.campaign import state as game
 from neurogames.sims.campaign.state import State
-from neurogames.sims.fence import kept
 
 _DISTRICTS = np.arange(len(game.DISTRICTS), dtype=np.int32)
 

@@ -5,10 +5,10 @@ import numpy as np
 from jax import Array
 from jax.typing import ArrayLike
 
+from neurogames.runtime.fusion import kept
 from neurogames.sims.agenda import Agenda, Consideration, Option
 from neurogames.sims.campaign import state as game
 from neurogames.sims.campaign.state import State
-from neurogames.sims.fence import kept
 
 _OVERALL = {
     "turn": ("the turn", 1, game.TURNS, game.TURNS),

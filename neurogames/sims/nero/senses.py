@@ -12,7 +12,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from neurogames.sims.fence import kept
+from neurogames.runtime.fusion import kept
 from neurogames.sims.nero.state import GUN_RANGE, NOBODY, RADIUS, SIDE, Rules, Team, Walls
 
 SECTORS = ("left", "ahead left", "ahead right", "right", "behind")

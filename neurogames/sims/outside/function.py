@@ -11,10 +11,10 @@ from typing import Any, ClassVar
 import numpy as np
 
 from neurogames.errors import UserError, quote
-from neurogames.mistakes import explained
 from neurogames.sims.contract import Continuous, Seat
-from neurogames.sims.hosted import JudgedGame, seed_global_generators
 from neurogames.sims.outside.spaces import feature_names
+from neurogames.sims.python_env import JudgedGame, seed_global_generators
+from neurogames.user_code.errors import explained
 from neurogames.user_code.fingerprints import Fingerprint
 from neurogames.user_code.reach import BASIS, reach
 

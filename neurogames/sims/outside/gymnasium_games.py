@@ -9,11 +9,11 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from neurogames.errors import UserError, needs_extra
-from neurogames.mistakes import explained, is_users_file
 from neurogames.sims.contract import RUNNING, Buttons, Continuous, Discrete, Seat
-from neurogames.sims.hosted import SteppedGame, global_generators_kept, seed_global_generators
 from neurogames.sims.outside import spaces
 from neurogames.sims.outside.gymnasium_ids import option, spec_of
+from neurogames.sims.python_env import SteppedGame, global_generators_kept, seed_global_generators
+from neurogames.user_code.errors import explained, is_users_file
 from neurogames.user_code.fingerprints import Fingerprint
 from neurogames.user_code.reach import BASIS, reach
 

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from neurogames.errors import UserError, needs_extra, quote
-from neurogames.mistakes import explained
 from neurogames.sims.outside import spaces
+from neurogames.user_code.errors import explained
 from neurogames.user_code.importing import importing_from
 
 with needs_extra("envs"):

@@ -6,11 +6,11 @@ import jax
 from jax import Array
 
 from neurogames.errors import UserError
-from neurogames.mistakes import explained
 from neurogames.sims.contract import Sim
 from neurogames.sims.outside.luck import refusing_draws
 from neurogames.sims.outside.programs import basis, program_digests
 from neurogames.sims.outside.spaces import check_size
+from neurogames.user_code.errors import explained
 from neurogames.user_code.fingerprints import Fingerprint, differences, in_words
 from neurogames.user_code.reach import reach
 

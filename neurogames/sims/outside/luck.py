@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from neurogames.errors import UserError
-from neurogames.mistakes import is_users_file
+from neurogames.user_code.errors import is_users_file
 
 _BETWEEN_A_GAME_AND_ENTROPY = ("random", "secrets", "uuid", "numpy", "scipy")
 

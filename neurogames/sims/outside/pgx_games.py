@@ -10,12 +10,12 @@ import numpy as np
 from jax import Array
 
 from neurogames.errors import UserError, needs_extra
-from neurogames.mistakes import explained
 from neurogames.shapes import Scene
 from neurogames.sims.contract import Seat, Sim
 from neurogames.sims.gauges import observation_picture
 from neurogames.sims.outside import spaces
 from neurogames.sims.outside.spaces import Progress
+from neurogames.user_code.errors import explained
 
 with needs_extra("envs"):
     import pgx

@@ -12,12 +12,12 @@ import numpy as np
 from jax import Array
 
 from neurogames.errors import UserError, quote
-from neurogames.mistakes import explained
 from neurogames.shapes import Scene
 from neurogames.sims.agenda import Agenda
 from neurogames.sims.contract import Buttons, Continuous, Discrete, Seat, Sim
 from neurogames.sims.gauges import gauges
 from neurogames.sims.outside.spaces import ENDINGS, Progress, Rules, feature_names, firm, numbered
+from neurogames.user_code.errors import explained
 from neurogames.user_code.fingerprints import Fingerprint
 
 

@@ -7,9 +7,9 @@ from typing import ClassVar
 import jax.numpy as jnp
 from jax import Array, lax
 
+from neurogames.runtime.fusion import kept
 from neurogames.shapes import Scene
 from neurogames.sims.contract import RUNNING, Discrete, Seat, Sim
-from neurogames.sims.fence import kept
 from neurogames.sims.geometry import Geometry, Place, planes
 from neurogames.sims.pacman import senses
 from neurogames.sims.pacman.drawing import draw

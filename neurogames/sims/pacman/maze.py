@@ -6,7 +6,7 @@ from importlib import resources
 import numpy as np
 
 from neurogames.errors import UserError, quote, unknown
-from neurogames.textfiles import is_file, read_text
+from neurogames.files.text import is_file, read_text
 
 MAZES = ("easy", "normal", "hard", "expert")
 MAX_SIDE = 64

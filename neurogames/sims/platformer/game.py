@@ -8,9 +8,9 @@ import jax.numpy as jnp
 from jax import Array, lax
 
 from neurogames.keys import nth_key
+from neurogames.runtime.fusion import kept
 from neurogames.shapes import Scene
 from neurogames.sims import contract
-from neurogames.sims.fence import kept
 from neurogames.sims.geometry import Geometry, Place, grid, planes
 from neurogames.sims.platformer import enemies, motion
 from neurogames.sims.platformer.drawing import draw

@@ -15,7 +15,7 @@ import jax.numpy as jnp
 from jax import Array
 
 from neurogames.keys import nth_key, quick_uniform
-from neurogames.sims.fence import kept
+from neurogames.runtime.fusion import kept
 from neurogames.sims.platformer.level import Kind, Level, assemble, rows
 
 SECTIONS, SECTION_WIDTH = 32, 8

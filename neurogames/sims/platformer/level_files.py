@@ -8,8 +8,8 @@ import jax.numpy as jnp
 import numpy as np
 
 from neurogames.errors import UserError, quote
+from neurogames.files.text import read_text
 from neurogames.sims.platformer.level import HOPPER_ROWS, ROWS, Kind, Level, assemble, rows
-from neurogames.textfiles import read_text
 
 MAX_COLUMNS = 4096
 SOLID, LEDGE, AIR, START, GOAL = "#", "=", ".", "P", "G"

@@ -8,9 +8,9 @@ import jax.numpy as jnp
 from jax import Array
 
 from neurogames.keys import quick_uniform
+from neurogames.runtime.fusion import kept
 from neurogames.shapes import Scene
 from neurogames.sims.contract import RUNNING, Continuous, Seat, Sim
-from neurogames.sims.fence import kept
 from neurogames.sims.geometry import Geometry, Place, planes
 from neurogames.sims.input_keys import Key
 from neurogames.sims.racing import road, senses

@@ -5,7 +5,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
-from neurogames.sims.fence import kept
+from neurogames.runtime.fusion import kept
 from neurogames.sims.racing.car import turned
 from neurogames.sims.racing.state import Car, Spot
 from neurogames.sims.racing.track import WINDOW, Gates, Tracks

@@ -6,10 +6,10 @@ import re
 import numpy as np
 
 from neurogames.errors import UserError, quote, unknown
+from neurogames.files.text import is_file, read_text
 from neurogames.sims.racing import generator
 from neurogames.sims.racing.centre_lines import checked_track, drivable
 from neurogames.sims.racing.track import Track
-from neurogames.textfiles import is_file, read_text
 
 _FURTHEST = 1e8
 _COLUMNS = ("x", "y", "right", "left")

@@ -6,7 +6,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from neurogames.sims.fence import kept
+from neurogames.runtime.fusion import kept
 from neurogames.sims.skirmish.state import HEIGHT, MELEE, MOST_UNITS, RANGED, WIDTH, Rules, Squad
 
 OUT_OF_SIGHT = 2**24

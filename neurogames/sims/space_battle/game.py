@@ -8,9 +8,9 @@ import jax.numpy as jnp
 from jax import Array
 
 from neurogames.keys import quick_uniform
+from neurogames.runtime.fusion import kept
 from neurogames.shapes import Scene
 from neurogames.sims.contract import RUNNING, Buttons, Seat, Sim
-from neurogames.sims.fence import kept
 from neurogames.sims.space_battle import physics, senses
 from neurogames.sims.space_battle.drawing import draw
 from neurogames.sims.space_battle.physics import Vector

@@ -3,7 +3,7 @@
 import jax.numpy as jnp
 from jax import Array
 
-from neurogames.sims.fence import kept
+from neurogames.runtime.fusion import kept
 from neurogames.sims.space_battle.physics import Vector, offset
 from neurogames.sims.space_battle.state import HIT_POINTS, Rules, State
 

@@ -8,9 +8,9 @@ import numpy as np
 from jax import Array
 
 from neurogames.keys import quick_uniform
+from neurogames.runtime.fusion import kept
 from neurogames.shapes import Scene
 from neurogames.sims.contract import RUNNING, Continuous, Seat, Sim
-from neurogames.sims.fence import kept
 from neurogames.sims.input_keys import Key
 from neurogames.sims.space_invaders import state as field
 from neurogames.sims.space_invaders.drawing import draw

@@ -8,9 +8,9 @@ import numpy as np
 from jax import Array, lax
 
 from neurogames.keys import nth_key, quick_uniform
+from neurogames.runtime.fusion import kept
 from neurogames.shapes import Scene
 from neurogames.sims.contract import RUNNING, Discrete, Seat
-from neurogames.sims.fence import kept
 from neurogames.sims.input_keys import Choice
 from neurogames.sims.multi_action import MultiActionGame
 from neurogames.sims.tactics import board, drawing, effects, options, senses

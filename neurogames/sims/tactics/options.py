@@ -10,8 +10,8 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
+from neurogames.runtime.fusion import kept
 from neurogames.sims.boards import bits, stack
-from neurogames.sims.fence import kept
 from neurogames.sims.tactics import board
 from neurogames.sims.tactics import state as game
 from neurogames.sims.tactics.board import SQUARES, WORD

@@ -4,7 +4,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from neurogames.sims.fence import kept
+from neurogames.runtime.fusion import kept
 from neurogames.sims.tactics import board
 from neurogames.sims.tactics import state as game
 from neurogames.sims.tactics.state import IS_UNIT, PIECE, State

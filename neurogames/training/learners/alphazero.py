@@ -15,15 +15,15 @@ from neurogames.arena.streams import GameStream, Lane, Source, Step
 from neurogames.encodings import Genomes
 from neurogames.errors import UserError
 from neurogames.keys import Stream, stream_key
-from neurogames.players.habit import Habit
-from neurogames.players.playout import Position, Table
+from neurogames.players.rollout import Position, Table
+from neurogames.players.scripted.constant import Habit
 from neurogames.settings import probability, setting
 from neurogames.training.learner import Advance, timed
 from neurogames.training.learners.contract import LearnerSettings, Lesson, PointLearner, params_at
 from neurogames.training.learners.descent import Descent, lambda_returns
 
 if TYPE_CHECKING:
-    from neurogames.players.guided import Guided
+    from neurogames.players.network.mcts import Guided
 
 MAX_REMEMBERED_NUMBERS = 200_000_000
 
@@ -40,7 +40,7 @@ class Examples(NamedTuple):
 
 def _note(table: Table, rules: Any, before: Position, after: Position) -> tuple[Any, Array, Array]:
     """The mover's view, its action, and whether the action was its own."""
-    from neurogames.players.guided import view
+    from neurogames.players.network.mcts import view
 
     seen = view(table.sim, rules, before.state)
     return seen, jnp.where(seen.sign > 0, after.actions[0], after.actions[1]), after.steps > table.opening_steps

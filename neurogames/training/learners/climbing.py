@@ -13,7 +13,7 @@ from jax import Array, lax
 from neurogames.arena.match import level_of
 from neurogames.encodings import Encoding, Genomes
 from neurogames.keys import Stream, stream_key
-from neurogames.players.playout import Table
+from neurogames.players.rollout import Table
 from neurogames.settings import probability, setting
 from neurogames.training.learner import Advance, timed
 from neurogames.training.learners.contract import LearnerSettings, Lesson, PointLearner, params_at

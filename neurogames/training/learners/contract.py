@@ -16,8 +16,8 @@ from neurogames.encodings.reals import RealSpace
 from neurogames.errors import UserError
 from neurogames.keys import Stream, host_seed, stream_key
 from neurogames.players import Entrant
-from neurogames.players.network import network_player
-from neurogames.players.playout import Table
+from neurogames.players.network.roles import network_player
+from neurogames.players.rollout import Table
 from neurogames.tasks import Stage, Task
 from neurogames.training.learner import Advance
 

@@ -11,8 +11,8 @@ from jax import Array
 from neurogames.arena.streams import GameStream
 from neurogames.encodings import Genomes
 from neurogames.encodings.matchboxes import MOVES, NO_COLOUR, BeadTable, code, matchboxes
-from neurogames.players.network import network_player
-from neurogames.players.playout import Position, Table
+from neurogames.players.network.roles import network_player
+from neurogames.players.rollout import Position, Table
 from neurogames.settings import setting
 from neurogames.training.learner import Advance, timed
 from neurogames.training.learners.contract import LearnerSettings, Lesson, PointLearner

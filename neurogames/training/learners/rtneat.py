@@ -16,7 +16,7 @@ from neurogames.errors import UserError
 from neurogames.keys import Stream, host_seed, stream_key
 from neurogames.optimizers.neat.settings import ArraySettings
 from neurogames.optimizers.neat.steady import SteadyPopulation
-from neurogames.players.playout import Position
+from neurogames.players.rollout import Position
 from neurogames.settings import setting
 from neurogames.training.learner import Advance, timed
 from neurogames.training.learners.contract import Lesson, packed_tree, unpacked_tree

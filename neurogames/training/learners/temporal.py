@@ -12,7 +12,7 @@ from jax import Array
 
 from neurogames.arena.streams import GameStream, Lane, Step
 from neurogames.encodings import Encoding, Genomes
-from neurogames.players.playout import Position, Table
+from neurogames.players.rollout import Position, Table
 from neurogames.settings import probability, setting
 from neurogames.sims import RUNNING
 from neurogames.sims.boards import BoardGame

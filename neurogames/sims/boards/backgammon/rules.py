@@ -9,9 +9,9 @@ from typing import Any
 import jax.numpy as jnp
 from jax import Array
 
+from neurogames.runtime.fusion import kept
 from neurogames.sims.boards import bits
 from neurogames.sims.boards.backgammon.board import BAR, HOME, OFF, Board, Side, across, place
-from neurogames.sims.fence import kept
 
 MOST_HOPS, HOP_BITS = 4, 5
 LOW_FIRST = 1 << MOST_HOPS * HOP_BITS

@@ -6,8 +6,8 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
+from neurogames.runtime.fusion import kept
 from neurogames.sims.boards.backgammon.board import BAR, CHECKERS, OFF, Board, Side, is_race, sides
-from neurogames.sims.fence import kept
 
 OWN_POINTS = np.arange(1, BAR, dtype=np.uint32)
 THEIR_POINTS = BAR - OWN_POINTS

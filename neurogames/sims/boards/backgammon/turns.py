@@ -14,10 +14,10 @@ from typing import Any, NamedTuple, TypeVar
 import jax.numpy as jnp
 from jax import Array, lax
 
+from neurogames.runtime.fusion import kept
 from neurogames.sims.boards import bits
 from neurogames.sims.boards.backgammon.board import BAR, OFF, POINTS, Board, across, place
 from neurogames.sims.boards.backgammon.rules import HOP_BITS, LOW_FIRST, MOST_HOPS, die_of, hopped, source_of, sources
-from neurogames.sims.fence import kept
 
 Carry = TypeVar("Carry")
 _ANYWHERE = BAR + 1

@@ -6,6 +6,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
+from neurogames.runtime.fusion import kept
 from neurogames.sims.boards.chess.board import B1, C1, D1, E1, F1, G1, LONG, PAWN, SHORT, Army, Position, armies
 from neurogames.sims.boards.chess.directions import (
     EAST,
@@ -25,7 +26,6 @@ from neurogames.sims.boards.chess.directions import (
     WEST,
 )
 from neurogames.sims.boards.squares import Squares, constant, just
-from neurogames.sims.fence import kept
 
 _FOURTH_RANK, _LAST_RANK = constant(range(24, 32)), constant(range(56, 64))
 _PROMOTES = LANE_PROMOTIONS[:PAWN_LANES] != PAWN

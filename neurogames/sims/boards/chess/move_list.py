@@ -9,6 +9,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
+from neurogames.runtime.fusion import kept
 from neurogames.sims.boards.chess.board import KINDS, OWN, PAWN, THEIR, Board, armies
 from neurogames.sims.boards.chess.directions import (
     LANE_PLACES,
@@ -19,7 +20,6 @@ from neurogames.sims.boards.chess.directions import (
     PRIZES,
 )
 from neurogames.sims.boards.squares import Squares, just, members
-from neurogames.sims.fence import kept
 
 _LONGEST_SLIDE = 7
 

@@ -8,8 +8,8 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
+from neurogames.runtime.fusion import kept
 from neurogames.sims.boards.chess.board import Position
-from neurogames.sims.fence import kept
 
 QUIET_PLIES = 100
 # Several short rows, because XLA sums a row of more than 32 in a slower way.

@@ -8,6 +8,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
+from neurogames.runtime.fusion import kept
 from neurogames.sims.boards.chess import repetition
 from neurogames.sims.boards.chess.board import (
     A1,
@@ -32,7 +33,6 @@ from neurogames.sims.boards.chess.board import (
 from neurogames.sims.boards.chess.legal import legal_moves
 from neurogames.sims.boards.chess.move_list import Move, nth_move, prize_ends
 from neurogames.sims.boards.squares import Squares, constant, just, mirrored
-from neurogames.sims.fence import kept
 
 ENDINGS = ("running", "checkmate", "stalemate", "repetition", "fifty_moves", "insufficient_material", "move_cap")
 

@@ -4,10 +4,10 @@ import jax
 import jax.numpy as jnp
 from jax import Array, lax
 
+from neurogames.runtime.fusion import kept
 from neurogames.sims.boards import bits
 from neurogames.sims.boards.chess.board import KIND_NAMES, KING, OWN, THEIR, Board, square_name
 from neurogames.sims.boards.squares import WORD, mirrored
-from neurogames.sims.fence import kept
 
 FEATURE_NAMES = (
     *(f"{side} {kind} {square_name(s)}" for side in ("own", "their") for kind in KIND_NAMES for s in range(64)),

@@ -11,9 +11,9 @@ A step adds one of these to a square's number:
 
 import numpy as np
 
+from neurogames.runtime.fusion import kept
 from neurogames.sims.boards.othello.board import region
 from neurogames.sims.boards.squares import WORD, Squares, table
-from neurogames.sims.fence import kept
 
 _ACROSS, _DOWN, _SLANTED = region(columns="bcdefg"), region(rows="234567"), region("bcdefg", "234567")
 _STEPS = np.array([1, 7, 8, 9, -1, -7, -8, -9])

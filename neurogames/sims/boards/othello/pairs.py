@@ -10,9 +10,9 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
+from neurogames.runtime.fusion import kept
 from neurogames.sims.boards.othello.board import SQUARE_NAMES
 from neurogames.sims.boards.squares import WORD, Squares
-from neurogames.sims.fence import kept
 from neurogames.sims.geometry import Place, grid
 
 _BOARD = np.arange(64).reshape(8, 8)

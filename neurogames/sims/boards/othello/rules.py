@@ -4,10 +4,10 @@ import jax
 import jax.numpy as jnp
 from jax import Array, lax
 
+from neurogames.runtime.fusion import kept
 from neurogames.sims.boards.othello import lines
 from neurogames.sims.boards.othello.board import Board
 from neurogames.sims.boards.squares import Squares, just
-from neurogames.sims.fence import kept
 
 
 @jax.jit

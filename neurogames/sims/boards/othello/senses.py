@@ -7,11 +7,11 @@ import jax
 import jax.numpy as jnp
 from jax import Array, lax
 
+from neurogames.runtime.fusion import kept
 from neurogames.sims.boards.othello import pairs
 from neurogames.sims.boards.othello.board import CORNERS, EDGES, NEAR_CORNERS, SQUARE_NAMES, Board
 from neurogames.sims.boards.othello.lines import around, open_squares
 from neurogames.sims.boards.squares import WORD, Squares
-from neurogames.sims.fence import kept
 from neurogames.sims.geometry import Place, grid, planes
 
 _SIDES = ("own", "their")

@@ -1,0 +1,159 @@
+"""Expands a comparison's settings into methods, each with every setting resolved and the same budget."""
+
+import itertools
+import zlib
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+from neurogames.config.overrides import PARTS, Layer, flatten, overlay
+from neurogames.config.resolve import Config, check_keys, is_rulebook, resolve
+from neurogames.config.snapshots import pinned
+from neurogames.errors import UserError
+from neurogames.experiment.players import rejoined
+from neurogames.experiment.run import with_inheritance
+from neurogames.settings import setting, split_items
+from neurogames.user_code import names as code_names
+
+MAX_METHODS = 64
+_SAME_FOR_ALL = ("task", "seed", "steps")
+_NOT_PART_OF_A_METHOD = ("seed", "plots", "checkpoint_seconds")
+
+
+@dataclass(frozen=True)
+class CompareSettings:
+    seeds: int = setting(5, "runs of each method, with seeds counting up from seed=", low=1, high=1000)
+    workers: int | None = setting(None, "runs at a time; one a core if unset", low=1, high=1024)
+    scheduler: str | None = setting(None, "tcp://HOST:PORT of a Dask cluster to do the runs on")
+    target: float | None = setting(None, "the validation score that costs are counted to; 90% of the best if unset")
+    random_search: bool = setting(True, "also run random search on the same budget, as a floor")
+    out: str | None = setting(None, "the folder for the runs and the results")
+    resume: str | None = setting(None, "the folder of an interrupted comparison")
+
+
+OWN_KEYS = tuple(field.name for field in fields(CompareSettings))
+
+
+def alternatives(key: str, value: Any) -> list[Any]:
+    """The values that a setting sweeps: a tuple, a list for a top-level key, or text with bare commas."""
+    if isinstance(value, tuple) or (isinstance(value, list) and "." not in key):
+        return list(value)
+    if not isinstance(value, str) or "\n" in value:
+        return [value]
+    return rejoined(split_items(value))
+
+
+def plan_methods(given: Layer) -> dict[str, Config]:
+    check_keys(dict.fromkeys(given), also=("methods", *OWN_KEYS))
+    for key in ("generations", "minutes"):
+        if given.get(key) is not None:
+            raise UserError(f"compare gives every method the same number of game steps: use steps=, not {key}=.")
+    axes = {key: alternatives(key, value) for key, value in given.items()}
+    for key, values in axes.items():
+        if len(set(map(str, values))) < len(values):
+            raise UserError(f"a bare comma sweeps, and {key} repeats a value. A list takes brackets, as in [16,16].")
+    for key in _SAME_FOR_ALL:
+        if len(axes.get(key, [])) > 1:
+            raise UserError(f"{key} is the same for all methods" + ("; use seeds=N." if key == "seed" else "."))
+    if "methods" in axes and ("encoding" in axes or "optimizer" in axes):
+        raise UserError("methods= names encodings and optimizers, so leave out encoding= and optimizer=.")
+    points = list(itertools.islice(itertools.product(*axes.values()), MAX_METHODS + 1))
+    if not 0 < len(points) <= MAX_METHODS:
+        raise UserError(f"a comparison takes from 1 to {MAX_METHODS} methods.")
+
+    layers = [with_inheritance(_with_method(dict(zip(axes, point, strict=True)))) for point in points]
+    for layer in layers:
+        check_keys(layer)
+    applicable = [_applicable(layer) for layer in layers]
+    for key in layers[0].keys() - {key for layer in applicable for key in layer}:
+        resolve(applicable[0] | {key: layers[0][key]})  # No method has this setting: say so.
+        if key == "task.teacher":
+            raise UserError("task.teacher is for optimizer=alphazero, which is not among these methods.")
+
+    methods: dict[str, Config] = {}
+    swept = [key for key, values in axes.items() if len(values) > 1 and key not in ("methods", *PARTS)]
+    for layer in applicable:
+        config = resolve({"plots": False} | layer)
+        name = config.encoding.name + (f"/{config.optimizer.name}" if layer.get("optimizer") else "")
+        name = " ".join([name, *(f"{key}={layer[key]}" for key in swept if key in layer)])
+        if config not in methods.values():
+            methods[name] = config
+    return _at_equal_steps(methods)
+
+
+def _with_method(layer: Layer) -> Layer:
+    if "methods" in layer:
+        encoding, _, optimizer = str(layer.pop("methods")).partition("/")
+        layer |= {"encoding": encoding, "optimizer": optimizer or None}
+    return layer
+
+
+def _applicable(layer: Layer) -> Layer:
+    """Without the settings that this method's encoding and optimizer do not have."""
+    general = {key: value for key, value in layer.items() if not key.startswith(("encoding.", "optimizer."))}
+    config = resolve(general)
+    known = flatten(config.to_dict())
+    if "task.teacher" in layer and not hasattr(config.optimizer.settings, "imitation"):
+        del general["task.teacher"], known["task.teacher"]
+    return {key: value for key, value in layer.items() if key in general or key in known}
+
+
+def _at_equal_steps(methods: dict[str, Config]) -> dict[str, Config]:
+    budgets = {config.run.steps for config in methods.values()}
+    if len(budgets) > 1 or None in budgets:
+        raise UserError("these presets have no common budget in game steps. Give one with steps=.")
+    return methods
+
+
+def random_search_for(config: Config) -> Config:
+    """Random search on the same task and budget: over the same network, or a dense one of like memory."""
+    changes = {"optimizer": "random_search", "init": None}
+    if getattr(config.task.settings, "teacher", None):
+        changes["task.teacher"] = None
+    if config.optimizer.settings.kind != "reals" and not is_rulebook(config.encoding.settings):
+        changes["encoding"] = "rnn" if getattr(config.encoding.settings, "recurrent", False) else "mlp"
+    return resolve(overlay(flatten(config.to_dict()), changes))
+
+
+def conditions_of_test(config: Config) -> dict[str, Any]:
+    """The task's settings that decide what its test score means."""
+    task = dict(pinned(config.to_dict())["task"])
+    task["name"] = code_names.short(task["name"])
+    if "opponent" in task:
+        task["opponent"] = task.pop("test_opponent", None) or task["opponent"]
+    if task.get("depth") == 0:
+        task["depth"] = 1  # Opponents look one ply ahead either way, and the network's role is part of the method.
+    ignored = (
+        "episodes",
+        "validation_episodes",
+        "fitness",
+        "simulations",
+        *getattr(config.task.settings, "training_only", ()),
+    )
+    return {key: value for key, value in task.items() if key not in ignored}
+
+
+def with_seed(config: Config, offset: int) -> Config:
+    return replace(config, run=replace(config.run, seed=config.run.seed + offset))
+
+
+def name_methods(configs: list[Config]) -> list[str]:
+    """A name for each run's method, made of what sets it apart. Runs that differ only by seed share one."""
+    settings = [
+        {key: value for key, value in flatten(pinned(config.to_dict())).items() if key not in _NOT_PART_OF_A_METHOD}
+        for config in configs
+    ]
+    names = []
+    for own in settings:
+        same_encoding = [other for other in settings if other["encoding"] == own["encoding"]]
+        same_method = [other for other in same_encoding if other["optimizer"] == own["optimizer"]]
+        name = own["encoding"] + (f"/{own['optimizer']}" if len(same_method) < len(same_encoding) else "")
+        differing = [key for key in own if key != "task" and any(other.get(key) != own[key] for other in same_method)]
+        if own["init"] and "init" not in differing:
+            differing.append("init")
+        names.append(" ".join([name, *(f"{key}={_short(own[key])}" for key in differing)]))
+    return names
+
+
+def _short(value: Any) -> str:
+    text = str(value)
+    return f"custom-{zlib.crc32(text.encode()):08x}" if "\n" in text else text

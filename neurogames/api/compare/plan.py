@@ -1,0 +1,76 @@
+"""A comparison's planned runs, and the file that lists them."""
+
+import json
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from neurogames.config.overrides import CODE_KEYS, PARTS, flatten
+from neurogames.errors import UserError, quote
+from neurogames.files.text import is_file
+from neurogames.records import archive
+from neurogames.records.folder import RunFolder
+from neurogames.registry import PLAYERS, REGISTRIES
+from neurogames.user_code import names as code_names
+
+PLAN_FILE = "plan.json"
+GoOn = Callable[[list[float], int], bool]
+"""Is given the spent share of each run in progress, and how many have ended."""
+
+
+@dataclass(frozen=True)
+class PlannedRun:
+    method: str | None  # None for random search
+    settings: dict[str, Any]
+    name: str
+
+    def place(self, folder: Path) -> RunFolder:
+        return RunFolder(folder / "runs" / self.name)
+
+    def extends(self, earlier: "PlannedRun") -> bool:
+        """Whether it is the same run as one from a stored plan, which may lack settings that have been added since."""
+        own = flatten(self.settings)
+        is_alike = all(own.get(key) == value for key, value in flatten(earlier.settings).items())
+        return (self.method, self.name) == (earlier.method, earlier.name) and is_alike
+
+    def share(self, folder: Path) -> float:
+        """Of its steps, so far."""
+        return self.place(folder).steps_so_far() / self.settings["steps"]
+
+    def job_file(self, folder: Path, suffix: str) -> Path:
+        return folder / "jobs" / f"{self.name}.{suffix}"
+
+    def code(self) -> list[str] | None:
+        """The user's code that another process must be given; None if only this process can do the run."""
+        layer = flatten(self.settings)
+        names = [
+            code_names.for_another_process(layer[key], key) for key in CODE_KEYS if code_names.is_code(layer.get(key))
+        ]
+        players = [str(value).partition(":")[0] for key, value in layer.items() if key.startswith("task.")]
+        is_local = any(REGISTRIES[part].is_local(layer[part]) for part in PARTS) or any(map(PLAYERS.is_local, players))
+        return None if is_local or None in names else list(map(str, names))
+
+
+def with_plan(folder: Path) -> Path:
+    if not is_file(folder / PLAN_FILE):
+        raise UserError(f"{quote(str(folder))} is not a comparison's folder: it has no {PLAN_FILE}.")
+    return folder
+
+
+def read_plan(folder: Path) -> tuple[list[PlannedRun], float | None]:
+    """The runs, and the target score."""
+    try:
+        stored = json.loads((folder / PLAN_FILE).read_bytes())
+        version = int(stored["format"])
+    except (ValueError, KeyError, TypeError) as error:
+        raise archive.damaged(folder / PLAN_FILE, error) from error
+    archive.check_version(folder / PLAN_FILE, version)
+    try:
+        plan = [PlannedRun(**run) for run in stored["runs"]]
+        if not all(re.fullmatch(r"\d[\w.-]*", run.name) and run.settings["steps"] > 0 for run in plan):
+            raise ValueError("it lists a run with a bad name or budget")
+        return plan, stored["target"]
+    except (ValueError, KeyError, TypeError) as error:
+        raise archive.damaged(folder / PLAN_FILE, error) from error

@@ -1,0 +1,67 @@
+"""`evaluate`: any player's test score."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from neurogames.config import objective
+from neurogames.config.resolve import resolve
+from neurogames.experiment import eval_task
+from neurogames.experiment.identity import build_task
+from neurogames.experiment.players import hire, names_a_run, own_search
+from neurogames.experiment.run import Run
+from neurogames.records.files import write_atomically
+from neurogames.settings import make_settings, setting
+from neurogames.user_code import names as code_names
+
+
+@dataclass(frozen=True)
+class EvaluateSettings:
+    opponent: str | None = setting(None, "the PLAYER in the other seat")
+    episodes: int | None = setting(None, "test games; the task's own number if unset", low=2, high=1_000_000)
+    seed: int = setting(0, "picks the test episodes; 0 gives those of summary.json", low=0, high=2**32 - 1)
+    save: str | None = setting(None, "a new file for the games: .pgn for chess, .pdn for checkers")
+
+
+def evaluate(player: str | Path | Run, /, **settings: Any) -> dict[str, Any]:
+    """Plays test episodes. Returns `task`, `episodes`, `score`, `ci95` and `metrics`.
+
+    The settings are `task` (a name or a dict; a run's own if left out), `opponent`, `episodes`, `seed` and `save`.
+    """
+    player = eval_task.player_name(player)
+    given, own = eval_task.split_settings(settings)
+    options = make_settings(EvaluateSettings, own)
+    layer = eval_task.with_own_task(given, [player])
+    if options.episodes is not None:
+        layer = layer | {"task.test_episodes": options.episodes}
+    usual = resolve(layer).task.settings
+    limits = {f"task.{key}": value for key, value in own_search(player).items() if hasattr(usual, key)}
+    layer = layer | {key: value for key, value in limits.items() if key not in given}
+    if opponent := options.opponent or given.get("task.opponent"):
+        layer = eval_task.against(layer, opponent)
+    config = resolve(layer)
+
+    from neurogames.experiment.game_records import checked_target, transcript
+    from neurogames.training.scoring import score_on_test
+
+    task = build_task(config.task.settings, hire)
+    if config.fitness and (objective.KEY in given or not code_names.is_code(config.fitness)):
+        task = objective.with_fitness(task, config.fitness)
+    target = None if options.save is None else checked_target(task, options.save)
+    source = eval_task.source_of(player, config.task.name) if names_a_run(player) else None
+    entrant = hire(str(source.path) if source else player, task.sim, task.seat_index, task.test.search)
+    if source:
+        source.check_role(task)
+        if given.keys() <= {"task", "task.opponent"}:
+            source.notice_other_game(config, task)
+    result = score_on_test(task, entrant, options.seed)
+    if target:
+        games = (transcript(task, entrant, player, episode, options.seed) for episode in range(task.test.episodes))
+        write_atomically(target, "\n".join(games))
+    return {
+        "task": config.task.name,
+        "player": player,
+        "opponents": list(task.test.opponents),
+        "score_name": task.score_name,
+        **result,
+    }

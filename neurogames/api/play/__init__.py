@@ -1,0 +1,1 @@
+"""The `play` command: games in the browser."""

@@ -1,0 +1,139 @@
+"""`play`: a person against any player, watching two, or training robots, in the browser."""
+
+import time
+import webbrowser
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from neurogames.api.evolve import evolve
+from neurogames.config.overrides import as_given, overlay, with_file
+from neurogames.config.resolve import check_keys, resolve
+from neurogames.errors import UserError, unknown
+from neurogames.experiment import eval_task
+from neurogames.experiment.observer import Observer
+from neurogames.experiment.run import Run
+from neurogames.runtime import signals
+from neurogames.settings import make_settings, setting
+
+if TYPE_CHECKING:
+    from neurogames.api.play.live_training import Drilling
+    from neurogames.api.play.session import Sitting
+    from neurogames.sims import Sim
+    from neurogames.viz.server import Playable, PlayServer
+
+WATCH, DRILL = "watch", "rtneat"
+
+
+@dataclass(frozen=True)
+class PlaySettings:
+    seat: str | None = setting(None, f"your side at first, such as white or ghosts; or {WATCH}")
+    port: int = setting(0, "of the page, on this machine; 0 takes a free one", low=0, high=65535)
+    browser: bool = setting(True, "open the page in the usual browser")
+    seed: int = setting(0, "picks the episodes", low=0, high=2**32 - 1)
+
+
+def play(*players: str | Path | Run, announce: Callable[[str], None] = print, **settings: Any) -> dict[str, Any] | None:
+    """Serves the page until Ctrl-C, and returns the tally. `announce` hears the page's address.
+
+    The settings are `task` (the first run's own if left out), `seat`, `port`, `browser` and `seed`.
+    """
+    with serving(*players, **settings) as (server, sitting):
+        _attend(server, announce)
+    return sitting.tally()
+
+
+def drill(*, announce: Callable[[str], None] = print, observer: Observer | None = None, **settings: Any) -> Run | None:
+    """Trains by rtNEAT on a page with the sliders until Ctrl-C, and returns the run; None if no page was opened.
+
+    The settings are those of `evolve`, `port` and `browser`. SIGTERM and a closed terminal count as Ctrl-C. The team is
+    saved first, which no signal interrupts; `observer` then follows its last generation and its test.
+    """
+    with ExitStack() as until_kept:
+        with serving_drill(**settings) as (server, drilling):
+            ending = _Ending(server)
+            until_kept.enter_context(signals.handled(ending.note))
+            _attend(server, announce)
+        if (run := drilling.saved()) is None:
+            return None
+        ending.is_saved = True
+        return evolve(observer=observer, resume=run.path)
+
+
+@dataclass
+class _Ending:
+    """The first signal ends the page. Another interrupts only once the team is saved, and if it is surely meant."""
+
+    server: "PlayServer"
+    asked_at: float | None = None
+    is_saved: bool = False
+
+    def note(self, number: int) -> None:
+        if self.asked_at is None:
+            self.asked_at = time.monotonic()
+            self.server.end_wait()
+        elif self.is_saved and number != signals.HANG_UP and time.monotonic() > self.asked_at + signals.HASTY_SECONDS:
+            raise KeyboardInterrupt
+
+
+def _attend(server: "PlayServer", announce: Callable[[str], None]) -> None:
+    with suppress(KeyboardInterrupt):
+        announce(server.url)
+        server.wait()
+
+
+@contextmanager
+def serving_drill(**settings: Any) -> Iterator[tuple["PlayServer", "Drilling"]]:
+    given = with_file(as_given(settings))
+    options = make_settings(PlaySettings, {key: given.pop(key) for key in ("port", "browser") if key in given})
+    check_keys(given, also=("out", "config"))
+
+    from neurogames.api.play.live_training import Drilling
+
+    drilling = Drilling(overlay({"task": "nero"}, given) | {"optimizer": DRILL})
+    with _served(drilling, f"Training by {DRILL}", options) as server:
+        yield server, drilling
+
+
+@contextmanager
+def _served(game: "Playable", title: str, options: PlaySettings) -> Iterator["PlayServer"]:
+    from neurogames.viz.server import PlayServer
+
+    with PlayServer(game, title).running(options.port) as server:
+        if options.browser:
+            webbrowser.open(server.url)
+        yield server
+
+
+@contextmanager
+def serving(*players: str | Path | Run, **settings: Any) -> Iterator[tuple["PlayServer", "Sitting"]]:
+    names = list(map(eval_task.player_name, players))
+    given, own = eval_task.split_settings(settings)
+    options = make_settings(PlaySettings, own)
+    if len(names) not in (1, 2):
+        raise UserError("play takes one PLAYER to play against, or two to watch, as in: champion task=othello")
+    layer = eval_task.with_own_task(given, names)
+    if opponent := given.get("task.opponent"):
+        layer = eval_task.against(layer, opponent)
+
+    from neurogames.api.play.lineup import usual_seat
+    from neurogames.api.play.session import Sitting
+    from neurogames.sims.python_env import JudgedGame
+
+    task = eval_task.staged(layer)
+    if isinstance(task.sim, JudgedGame):
+        raise UserError(f"{task.sim.name} is a fitness function, so it has no game to play.")
+    seat = usual_seat(task, names) if options.seat is None else _seat_named(options.seat, task.sim)
+    sitting = Sitting(task, names, seat, options.seed)
+    title = f"{resolve(layer).task.name}: {' and '.join(names)}"
+    with closing(sitting), _served(sitting, title, options) as server:
+        yield server, sitting
+
+
+def _seat_named(name: str, sim: "Sim") -> int | None:
+    seats: dict[str, int | None] = {sim.side(seat).lower(): seat for seat in range(len(sim.seats))} | {WATCH: None}
+    if name.strip().lower() not in seats:
+        raise unknown("seat", name, seats)
+    return seats[name.strip().lower()]

@@ -1,0 +1,1 @@
+"""The `tune` command, which evolves a game's own parameters."""

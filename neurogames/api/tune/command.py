@@ -1,0 +1,72 @@
+"""`tune`: evolves a game's own parameters, so that better players score better in it."""
+
+from dataclasses import asdict, dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from neurogames.config.overrides import Layer, as_given, of_parts, read_settings, section, without_repeated_code
+from neurogames.config.resolve import check_keys
+from neurogames.errors import UserError, quote
+from neurogames.experiment.eval_task import with_task_file
+from neurogames.experiment.observer import Observer, goes_on
+from neurogames.files.text import is_file, local_path
+from neurogames.files.yaml import to_yaml
+from neurogames.records import archive
+from neurogames.records.files import exclusively, write_atomically
+from neurogames.records.folder import RunFolder, make_folder
+from neurogames.records.json_text import write_json
+from neurogames.settings import make_settings, setting
+
+SETTINGS_FILE, GAME_FILE = "tune.yaml", "game.yaml"
+
+
+@dataclass(frozen=True)
+class TuneSettings:
+    tuner: str = setting("ntbea", "the search", choices=("ntbea", "rmhc", "biased_rmhc"))
+    evaluations: int = setting(100, "games that are tried", low=2, high=10_000)
+    players: list[str] = setting([], "three PLAYERs, the weakest first; the task's if unset")
+    calls: int = setting(100, "for a decision of each planner that is named without settings", low=1, high=10**9)
+    matches: int = setting(1, "of each player in an evaluation", low=1, high=10_000)
+    test_matches: int = setting(30, "fresh ones on which the final game is scored", low=2, high=100_000)
+    seed: int = setting(0, "decides everything random but those last matches", low=0, high=2**32 - 1)
+
+
+def tune(*, observer: Observer | None = None, **settings: Any) -> dict[str, Any] | None:
+    """Returns `summary.json` and its `folder`, or None if stopped. The settings are those of `neurogames tune`."""
+    given = with_task_file(as_given(settings))
+    if (resume := given.pop("resume", None)) is not None:
+        given = _stored(local_path(resume), given)
+    out = given.pop("out", None)
+    layer = of_parts(given, "task")
+    listed = section(given, "space")
+    own = {key: value for key, value in given.items() if key not in layer and not key.startswith("space.")}
+    options = make_settings(TuneSettings, own)
+    check_keys(layer)
+    if "task" not in layer:
+        raise UserError("name a task, as in task=space_battle_evolved.")
+
+    from neurogames.api.tune.search import GameSearch
+
+    search = GameSearch(layer, listed, options)
+    name = f"tune-{options.tuner}-s{options.seed}"
+    folder = RunFolder(local_path(resume) if resume else make_folder(out, search.space.name, name))
+    with exclusively(folder.path):
+        spaces = {f"space.{key}": search.space.values[key] for key in listed}
+        stored = {"format": archive.FORMAT_VERSION, **search.space.stored(), **spaces, **asdict(options)}
+        write_atomically(folder.path / SETTINGS_FILE, to_yaml(stored))
+        (observer or Observer()).started(folder.path)
+        summary = search.run(folder, partial(goes_on, observer))
+        if summary is None:
+            return None
+        write_atomically(folder.path / GAME_FILE, to_yaml({"task": summary["game"]}))
+        write_json(folder.summary, summary)
+    return summary | {"folder": str(folder.path)}
+
+
+def _stored(folder: Path, given: Layer) -> Layer:
+    if not is_file(folder / SETTINGS_FILE):
+        raise UserError(f"{quote(str(folder))} is not a folder of tune: it has no {SETTINGS_FILE}.")
+    if others := without_repeated_code(given):
+        raise UserError(f"resume= keeps the settings, so it takes no {min(others)}=.")
+    return read_settings(folder / SETTINGS_FILE)[0]

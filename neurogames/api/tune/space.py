@@ -1,0 +1,99 @@
+"""The games that `tune` searches among: a task, and a list of values for some of its settings."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, fields, replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from neurogames.config.overrides import Layer, section
+from neurogames.config.resolve import part_of, self_contained
+from neurogames.encodings import Genomes
+from neurogames.encodings.choices import Choices
+from neurogames.errors import UserError, quote
+from neurogames.experiment.players import hire, names_a_run, rejoined
+from neurogames.players import Entrant
+from neurogames.players.one_of import one_of
+from neurogames.players.search.negamax import Search
+from neurogames.registry import PLAYERS
+from neurogames.settings import MAX_LIST_ITEMS, make_settings, split_items
+from neurogames.sims import Sim
+from neurogames.sims.python_env import HostedGame
+from neurogames.training.game_tuning import Game
+
+
+class GameSpace:
+    """`listed` takes the place of the task's own `space`. A setting that `layer` fixes is not searched."""
+
+    def __init__(self, layer: Layer, listed: dict[str, Any], players: Sequence[str], calls: int) -> None:
+        self.name, self._settings = self_contained(part_of("task", layer))
+        self._given = section(layer, "task").keys()
+        if unused := self._given & {"fitness", "test_opponent"}:
+            raise UserError(f"tune scores a game by its own players and opponent, so it takes no task.{min(unused)}.")
+        declared = getattr(self._settings, "space", {})
+        values = {key: self._values(key, value) for key, value in listed.items()} or declared
+        self.values = {key: list(some) for key, some in values.items() if key in listed or not self._fixes(key)}
+        if not self.values:
+            raise UserError(f"{self.name} has no space to search. List a setting's values, as in space.NAME=[1,2,3].")
+        if "opponent" in self.values:
+            self.values["opponent"] = [_with_budget(name, calls) for name in self.values["opponent"]]
+        usual = getattr(self._settings, "play_testers", ())
+        self.players = [_with_budget(name, calls) for name in rejoined(list(players or usual))]
+        if len(self.players) != 3:
+            raise UserError("tune needs three players, the weakest first, as in players=[random,monte_carlo,rhea].")
+        self.choices = Choices(tuple(map(len, self.values.values())))
+        self._hire = cache(hire)
+
+    def _fixes(self, key: str) -> bool:
+        """A task may declare each entry of a list apart, as in `holes.3`."""
+        return key.partition(".")[0] in self._given
+
+    def check(self) -> None:
+        """Builds a game with each value, so that what is wrong with one is said before the search begins."""
+        genes = np.arange(len(self.values))
+        for gene, size in enumerate(self.choices.sizes):
+            for value in range(size):
+                self.game(self.choices.genomes(np.where(genes == gene, value, 0)))
+
+    def stored(self) -> Layer:
+        """The settings of the task that were given, checked, and with the text of any file that they name."""
+        return {"task": self.name} | {f"task.{key}": getattr(self._settings, key) for key in self._given}
+
+    def _values(self, key: str, listed: Any) -> list[Any]:
+        is_text = isinstance(listed, str)
+        items = rejoined(split_items(listed.strip().removeprefix("[").removesuffix("]"))) if is_text else listed
+        if not isinstance(items, list | tuple | range) or not 2 <= len(items) <= MAX_LIST_ITEMS:
+            raise UserError(f"space.{key} needs a list of 2 to {MAX_LIST_ITEMS} values, not {quote(listed)}.")
+        return [getattr(make_settings(type(self._settings), {key: item}, prefix="space."), key) for item in items]
+
+    def point(self, genome: Genomes) -> dict[str, Any]:
+        (places,) = genome.arrays()["choices"]
+        return {key: values[place] for (key, values), place in zip(self.values.items(), places, strict=True)}
+
+    def _settings_of(self, genome: Genomes) -> Any:
+        return replace(self._settings, **getattr(self._settings, "settings_at", dict)(self.point(genome)))
+
+    def section(self, genome: Genomes) -> dict[str, Any]:
+        """The `task` of a config file: what is searched, and whatever else is not the default."""
+        settings, usual = asdict(self._settings_of(genome)), asdict(type(self._settings)())
+        kept = {key: value for key, value in settings.items() if key in self.values or value != usual[key]}
+        return {"name": self.name, **kept}
+
+    def game(self, genome: Genomes) -> Game:
+        task = self._settings_of(genome).build(self._seated)
+        if isinstance(task.sim, HostedGame):
+            raise UserError(f"{self.name} runs in Python, so it cannot be tuned.")
+        return task, [self._hire(name, task.sim, task.seat_index, task.test.search) for name in self.players]
+
+    def _seated(self, player: str, sim: Sim, seat: int, search: Search | None = None) -> Entrant:
+        """Opponents that are searched share one compiled program."""
+        if player not in (opponents := self.values.get("opponent", ())):
+            return self._hire(player, sim, seat, search)
+        return one_of([self._hire(name, sim, seat, search) for name in opponents], opponents.index(player))
+
+
+def _with_budget(player: str, calls: int) -> str:
+    """A planner that is named without settings gets so many calls a decision."""
+    plans = not names_a_run(player) and ":" not in player and "calls" in {f.name for f in fields(PLAYERS.load(player))}
+    return f"{player}:calls={calls}" if plans else player

@@ -1,0 +1,146 @@
+"""`visualize`: a run's pictures and its report."""
+
+import math
+import shlex
+from pathlib import Path
+from typing import Any
+
+import jax
+import numpy as np
+
+from neurogames.arena import replay
+from neurogames.config.overrides import CODE_KEYS, as_given, with_code_as_given, without_repeated_code
+from neurogames.config.resolve import Config, is_rulebook, resolve
+from neurogames.encodings import Genomes
+from neurogames.errors import UserError
+from neurogames.experiment import pretrained
+from neurogames.experiment.game_records import record_suffix, transcript
+from neurogames.experiment.identity import build_task
+from neurogames.experiment.players import hire
+from neurogames.experiment.run import Run, load
+from neurogames.files.yaml import read_config
+from neurogames.keys import Stream, stream_key
+from neurogames.players.network.roles import activity
+from neurogames.records import archive
+from neurogames.records.comparison import is_validated_as_tested
+from neurogames.records.files import write_atomically
+from neurogames.shapes import Scene
+from neurogames.sims.python_env import JudgedGame
+from neurogames.tasks import Task
+from neurogames.user_code import names as code_names
+from neurogames.viz import curves
+from neurogames.viz.drawn import DrawnNetwork, Names
+from neurogames.viz.genomes import draw_genome, further_pictures
+from neurogames.viz.render import to_png, to_svg
+from neurogames.viz.replay import Replay, replay_gif
+from neurogames.viz.report import Report, report_page
+from neurogames.viz.topology import contact_sheet
+
+MOST_FRAMES = 300
+MOST_FRAMES_PER_SECOND = 25
+MOST_SLIDER_STOPS = 40
+SLIDER_SHAPES = 40_000
+"""Large networks get fewer stops on the report's slider, to keep the page to a few megabytes."""
+GROWTH_PANELS = 6
+_LONGEST_SIDE = 4000
+
+
+def visualize(run: str | Path | Run, /, **settings: Any) -> list[Path]:
+    """Draws a run, finished or not, into its folder. Returns the files, the report last.
+
+    A run of the user's own game needs that game again, as `task`.
+    """
+    if pretrained.is_meant(run) or Path(run).is_relative_to(pretrained.HOME):
+        raise UserError("a shipped champion has no run to draw. Watch it with `play champion task=TASK seat=watch`.")
+    run = load(run)
+    given = as_given(settings)
+    if unused := without_repeated_code(given, run.settings):
+        raise UserError(f"visualize draws a run as it was trained, so it takes no other {min(unused)}=.")
+    config = resolve(with_code_as_given(run.settings, given))
+    task = build_task(config.task.settings, hire)
+    run.notice_other_game(config, task)
+    return draw(run, config, task)
+
+
+def draw(run: Run, config: Config, task: Task) -> list[Path]:
+    """`config` and `task` are the run's own."""
+    rows, summary = run.metrics, run.summary
+    # A rulebook's genomes mean what they did under the names that it was trained with.
+    has_rules = is_rulebook(config.encoding.settings) and run.folder.champion.exists()
+    encoding = run.encoding if has_rules else config.build_encoding(task)
+    method = f"{config.encoding.name} on {config.task.name}"
+    files: dict[str, bytes | str] = {}
+    charts: dict[str, bytes] = {}
+    if rows:
+        baselines = summary["baselines"] if summary and is_validated_as_tested(summary) else {}
+        charts["curve"] = curves.learning_curve(rows, method, task.score_name, baselines)
+        if "species" in rows[0]:
+            charts["species"] = curves.species_stack(rows)
+        if "species" in rows[0] or len({(row["hidden"], row["links"]) for row in rows}) > 1:
+            charts["size"] = curves.size_curve(rows, encoding.size_names)
+    files |= {f"{name}.png": png for name, png in charts.items()}
+
+    names = Names(task.seat.features, task.outputs)
+
+    def drawn(genome: Genomes, title: str) -> DrawnNetwork:
+        return draw_genome(encoding, genome, names, title)
+
+    champion, film, further = None, None, {}
+    if run.folder.champion.exists():
+        run.check_seat(task.sim, task.seat_index)
+        champion = drawn(run.champion, f"Champion, generation {run.stored_champion['generation']}")
+        files |= {"topology.svg": to_svg(champion.scene), "topology.png": _png(champion.scene, 2)}
+        if not isinstance(task.sim, JudgedGame):
+            film = _replay(run, task, champion)
+            files["replay.gif"] = replay_gif(film)
+        scenes = further_pictures(encoding, run.champion, champion.scene, f"The champion of {method}")
+        further = {name: _png(scene, 1.5) for name, scene in scenes.items()}
+        files |= {f"{name}.png": png for name, png in further.items()}
+        if suffix := record_suffix(task):
+            files[f"game{suffix}"] = transcript(task, task.seated(encoding, run.champion), "champion", 0)
+
+    stops = MOST_SLIDER_STOPS if champion is None else SLIDER_SHAPES // len(champion.scene.shapes)
+    networks: dict[str, Scene] = {}
+    for generation, file in _spread(list(run.folder.history().items()), int(np.clip(stops, 3, MOST_SLIDER_STOPS))):
+        if file.exists():  # A run in progress thins its history.
+            genome = encoding.space.load(archive.load(file)["genome"])
+            networks[f"generation {generation}"] = drawn(genome, f"Generation {generation}").scene
+    if networks:
+        files["growth.png"] = _png(contact_sheet(_spread(list(networks.values()), GROWTH_PANELS)), 1)
+    if champion:
+        networks["champion"] = champion.scene
+
+    code = [f"{key}={run.settings[key]}" for key in sorted(CODE_KEYS) if code_names.is_code(run.settings.get(key))]
+    command = shlex.join(["neurogames", "train", f"config={run.folder.config}", *code])
+    title = f"{method}: {run.path.resolve().name}"
+    stored = read_config(run.folder.config)
+    files["report.html"] = report_page(Report(title, summary, rows, charts, networks, film, command, stored, further))
+    for name, content in files.items():
+        write_atomically(run.path / name, content, durable=False)
+    return [run.path / name for name in files]
+
+
+def _spread(items: list, count: int) -> list:
+    """At most `count` of the items, evenly spaced, with the first and the last."""
+    return [items[index] for index in np.linspace(0, len(items) - 1, min(count, len(items))).round().astype(int)]
+
+
+def _png(scene: Scene, scale: float) -> bytes:
+    return to_png(scene, min(scale, _LONGEST_SIDE / max(scene.width, scene.height)))
+
+
+def _replay(run: Run, task: Task, network: DrawnNetwork) -> Replay:
+    """The first test episode, whichever way it went."""
+    sim, seat = task.sim, task.seat_index
+    entrant = task.seated(run.encoding, run.champion)
+    stride = math.ceil(sim.steps_per_second / MOST_FRAMES_PER_SECOND)
+    rules, positions = replay(task.test.match, entrant, stream_key(0, Stream.TEST), 0, MOST_FRAMES * stride)
+    shown = [*positions[:-1:stride], positions[-1]]
+
+    params, on_device = jax.device_put((entrant.params, rules))
+    values = np.stack([activity(entrant.player, params, one.memories[seat], on_device, one.state) for one in shown])
+    whose = f"the first of the {task.seat.name}" if task.seat.units else "the champion"
+    lamps = f" Nodes show their values for {whose}: blue above zero, orange below."
+    caption = "The first test episode." + lamps * (bool(network.lamps) and run.encoding.is_network)
+    scenes = [sim.scene(rules, position.state) for position in shown]
+    return Replay(scenes, network, values, sim.steps_per_second / stride, caption)

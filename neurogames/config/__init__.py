@@ -1,0 +1,1 @@
+"""From what a user writes to the checked settings of a run."""

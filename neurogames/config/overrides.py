@@ -1,0 +1,149 @@
+"""Settings as flat layers: from the user or a file, and one laid over another."""
+
+import os
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from neurogames.config import objective, snapshots
+from neurogames.errors import UserError, quote
+from neurogames.files.text import local_path
+from neurogames.files.yaml import read_yaml
+from neurogames.records.archive import check_version
+from neurogames.registry import ENCODINGS, OPTIMIZERS
+from neurogames.settings import split_items
+from neurogames.user_code import names as code_names
+
+PARTS = ("task", "encoding", "optimizer")
+BUDGET = ("generations", "steps", "minutes")
+CODE_KEYS = frozenset({"task", objective.KEY})
+Layer = dict[str, Any]
+"""Settings by dotted name. A part's own name is under `task`, `encoding` or `optimizer`."""
+
+
+def as_given(settings: Mapping[str, Any]) -> Layer:
+    """Settings that come from the user directly, so that the code which they name may run."""
+    layer = flatten(settings)
+    for key in layer.keys() & CODE_KEYS:
+        value = layer[key]
+        if key == objective.KEY and isinstance(value, str) and ".py" in value and len(split_items(value)) > 1:
+            value = tuple(split_items(value))  # A sweep.
+        layer[key] = tuple(map(code_names.admit, value)) if type(value) is tuple else code_names.admit(value)
+    return layer
+
+
+def without_repeated_code(given: Layer, stored: Layer | None = None) -> Layer:
+    """Without the settings whose only point is to let a run's own code be loaded."""
+
+    def is_repeated(key: str) -> bool:
+        swept = given[key] if type(given[key]) is tuple else (given[key],)
+        return any(map(code_names.is_code, swept)) and (stored is None or _same_name(given[key], stored.get(key)))
+
+    return {key: value for key, value in given.items() if key not in CODE_KEYS or not is_repeated(key)}
+
+
+def with_code_as_given(stored: Layer, given: Layer) -> Layer:
+    """A run's settings, whose names of code stand for the files and objects that the user has now given for them."""
+    repeated = given.keys() - without_repeated_code(given, stored).keys()
+    return stored | {
+        key: code_names.GivenName(stored[key], given[key].target) for key in repeated if _is_given(given[key])
+    }
+
+
+def _is_given(name: object) -> bool:
+    return isinstance(name, code_names.GivenName)
+
+
+def _same_name(first: Any, second: Any) -> bool:
+    return code_names.short(str(first)).lower() == code_names.short(str(second)).lower()
+
+
+def flatten(settings: Mapping[str, Any]) -> Layer:
+    layer = _flatten(settings, "")
+    if weights := section(layer, objective.KEY):
+        if objective.KEY in layer:
+            raise UserError(f"{objective.KEY} is set twice.")
+        layer = {key: value for key, value in layer.items() if not key.startswith(f"{objective.KEY}.")}
+        layer[objective.KEY] = f"[{objective.as_text(weights)}]"
+    return layer
+
+
+def _flatten(settings: Mapping[str, Any], prefix: str) -> Layer:
+    layer: Layer = {}
+    for key, value in settings.items():
+        name = prefix + str(key).strip().lower()
+        if isinstance(value, Mapping):
+            entries = _flatten(value, f"{name}.")
+        else:
+            name = name.removesuffix(".name") if name.removesuffix(".name") in PARTS else name
+            entries = {name: os.fspath(value) if isinstance(value, os.PathLike) else value}
+        if twice := layer.keys() & entries.keys():
+            raise UserError(f"{min(twice)} is set twice.")
+        layer |= entries
+    return layer
+
+
+def section(layer: Layer, part: str) -> Layer:
+    return {key.removeprefix(f"{part}."): value for key, value in layer.items() if key.startswith(f"{part}.")}
+
+
+def of_parts(layer: Layer, *parts: str) -> Layer:
+    """The names and settings of these parts."""
+    return {key: value for key, value in layer.items() if key.partition(".")[0] in parts}
+
+
+def overlay(below: Layer, above: Layer) -> Layer:
+    """`above` wins. Another name for a part drops that part's old settings, and a budget replaces the old one."""
+
+    def renames(part: str) -> bool:
+        return None not in (below.get(part), above.get(part)) and not _same_name(below[part], above[part])
+
+    dropped = {part for part in PARTS if renames(part)}
+    if renames("encoding") and genome_kind(below["encoding"]) != genome_kind(above["encoding"]):
+        dropped.add("optimizer")
+    if any(above.get(key) is not None for key in BUDGET):
+        dropped.update(BUDGET)
+    brought = {f"task.{field}" for field in code_names.fields_of(above.get("task"))}
+    kept = {key: value for key, value in below.items() if key.partition(".")[0] not in dropped and key not in brought}
+    return kept | {key: value for key, value in above.items() if value is not None or key not in PARTS}
+
+
+def genome_kind(encoding: object) -> str | None:
+    """The kind of genome; None for a sweep of encodings."""
+    if not (isinstance(encoding, str) and encoding in ENCODINGS):
+        return None
+    declared = ENCODINGS.load(encoding)
+    return getattr(declared, "kind", None) or OPTIMIZERS.load(declared.default_optimizer).kind
+
+
+def read_settings(path: str | Path) -> tuple[Layer, bool]:
+    """A YAML file's settings, and whether a run wrote it."""
+    layer = snapshots.located(flatten(read_yaml(path)), Path(path).parent)
+    version = layer.pop("format", None)
+    if version is not None:
+        if not re.fullmatch(r"[1-9][0-9]{0,8}", str(version)):
+            raise UserError(f"format in {path} must be a version number, not {quote(version)}.")
+        check_version(Path(path), int(version))
+        layer = code_names.recalled(local_path(path), _migrated(layer))
+    return layer, version is not None
+
+
+def _migrated(stored: Layer) -> Layer:
+    """A Gymnasium run that does not say how far its unbounded actions go was trained with a limit of 1."""
+    is_gymnasium = str(stored.get("task")).startswith("gymnasium:")
+    return {"task.action_limit": "1"} | stored if is_gymnasium and "task.options" in stored else stored
+
+
+def with_file(given: Layer) -> Layer:
+    """The settings laid over those of their `config=` file."""
+    given = dict(given)
+    if (path := given.pop("config", None)) is None:
+        return overlay({}, given)
+    layer, is_complete = read_settings(path)
+    if is_complete and "preset" in given and str(given["preset"]).lower() != layer.get("preset"):
+        raise UserError(f"{path} has every setting, so preset= would change nothing. Leave out one of the two.")
+    if given.get("optimizer.config"):
+        from_ini, _ = OPTIMIZERS.load("neat").from_file(given["optimizer.config"])
+        layer = {key: value for key, value in layer.items() if key not in from_ini}
+    return overlay(layer, given)

@@ -1,6 +1,0 @@
-"""HyperNEAT and HyperGP: a small function of two places gives the weight between them."""
-
-from neurogames.encodings.painted.network import PaintedNetwork
-from neurogames.encodings.painted.settings import HyperGp, HyperNeat
-
-__all__ = ["HyperGp", "HyperNeat", "PaintedNetwork"]

@@ -1,0 +1,1 @@
+"""From settings and run folders to tasks, players and a training loop."""

@@ -1,0 +1,35 @@
+"""How a caller follows, and stops, the functions that take long."""
+
+from pathlib import Path
+from typing import Any
+
+from neurogames.config.resolve import Config
+
+
+class Observer:
+    """Hears how `evolve`, `compare`, `tune` or `league` is going. Override what you need."""
+
+    def started(self, path: Path) -> None:
+        """The settings are checked and the folder exists. A league has no folder."""
+
+    def progress(self, spent: float) -> bool | None:
+        """The share of the work that is done, from 0 to 1. Return False to stop; a folder can be resumed."""
+        return None
+
+    def evolving(self, config: Config, generation: int) -> None:
+        """From `evolve`, after `started`. `generation` is above zero if the run is resumed."""
+
+    def generation(self, metrics: dict[str, Any]) -> None:
+        """From `evolve`, before each `progress`: a line of `metrics.jsonl`."""
+
+    def testing(self) -> None:
+        """From `evolve`, when only the test and the pictures remain."""
+
+    def runs(self, ended: int, planned: int, workers: int) -> None:
+        """From `compare`, after `started` and before each `progress`."""
+
+
+def goes_on(observer: Observer | None, spent: float) -> bool:
+    """An observer that only listens answers None, and that stops nothing."""
+    answer = None if observer is None else observer.progress(min(spent, 1.0))
+    return answer is None or bool(answer)

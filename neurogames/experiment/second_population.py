@@ -1,0 +1,47 @@
+"""The second population of a run whose seats are unequal. Its champion becomes a run folder inside the run's."""
+
+from dataclasses import replace
+from typing import Any
+
+from neurogames.config.resolve import Config, Part
+from neurogames.experiment.players import hire
+from neurogames.experiment.run import Run, describe_seat
+from neurogames.files.yaml import to_yaml
+from neurogames.keys import Stream, stream_key
+from neurogames.records import archive
+from neurogames.records.files import write_atomically, writing
+from neurogames.records.folder import RunFolder
+from neurogames.tasks import Task
+from neurogames.training.coevolution import Rivals
+from neurogames.training.evaluator import ArenaEvaluator
+from neurogames.training.scoring import score_on_test
+
+
+class SecondPopulation:
+    """It has the run's encoding, optimizer and size, and the other seat's task."""
+
+    def __init__(self, config: Config) -> None:
+        self._config = config = replace(config, task=Part(*config.task.settings.rival()))
+        self._task: Task = config.task.settings.build(hire)
+        self._encoding = config.build_encoding(self._task)
+        optimizer = config.optimizer.settings.build(self._encoding.space, config.run.population)
+        fixed = ArenaEvaluator(self._task, self._encoding, config.run.seed)
+        self.rivals = Rivals(fixed, optimizer, stream_key(config.run.seed, Stream.START, 1))
+
+    def start_from(self, source: Run) -> None:
+        self.rivals.start(source.champion_in(self._encoding.space, f"{source.path} does not fit this encoding"))
+
+    def conclude(self, folder: RunFolder) -> dict[str, Any]:
+        """Saves its champion, and returns what the run's summary says of it."""
+        champion, settings = self.rivals.champion, self._config.to_dict()
+        assert champion is not None
+        with writing(folder.path):
+            folder.path.mkdir(exist_ok=True)
+        archive.save(folder.champion, describe_seat(self._task) | {"config": settings} | champion.pack())
+        write_atomically(folder.config, to_yaml({"format": archive.FORMAT_VERSION} | settings))
+        return {
+            "task": self._config.task.name,
+            "score_name": self._task.score_name,
+            "test_opponents": list(self._task.test.opponents),
+            **score_on_test(self._task, self._task.seated(self._encoding, champion.genome)),
+        }

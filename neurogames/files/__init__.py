@@ -1,0 +1,1 @@
+"""Reading and writing the text files that people edit."""

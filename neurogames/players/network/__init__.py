@@ -1,0 +1,1 @@
+"""Players whose decisions come from an evolved network."""

@@ -1,0 +1,100 @@
+"""The roles of a network: it names an action, judges positions for a search, or guides a tree search."""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import jax
+import jax.numpy as jnp
+from jax import Array
+
+from neurogames.encodings import Encoding, Genomes
+from neurogames.keys import quick_uniform
+from neurogames.players.choosing import best_legal, draw
+from neurogames.players.contract import Entrant, Player
+from neurogames.players.search.alphabeta import Searcher
+from neurogames.players.search.greedy import Greedy
+from neurogames.players.search.negamax import Search
+from neurogames.players.search.value_functions import NetworkJudge
+from neurogames.sims import Buttons, Continuous, Discrete, Sim
+from neurogames.sims.boards import BoardGame
+from neurogames.sims.multi_action import MultiActionGame
+
+JUDGE_OUTPUTS = ("value",)
+
+
+@dataclass(frozen=True)
+class Chooser(Player):
+    """Takes the legal action with the highest output, or the outputs themselves as a continuous action.
+
+    A button is pressed when its output is above the middle of its range. All units of a seat share the params, and
+    each has its own memory.
+    """
+
+    encoding: Encoding
+
+    @property
+    def lockstep(self) -> bool:
+        return self.encoding.lockstep
+
+    def uses_luck(self, params: Any) -> bool:
+        return self.encoding.draws
+
+    def start(self, params: Any, key: Array) -> Any:
+        return self.encoding.start(params, self.sim.seats[self.seat].unit_shape)
+
+    def outputs(self, params: Any, memory: Any, features: Array) -> tuple[Array, Any]:
+        return self.encoding.apply(params, memory, features)
+
+    def act(self, params: Any, memory: Any, rules: Any, state: Any, key: Array) -> tuple[Array, Any]:
+        outputs, memory = self.outputs(params, memory, self.sim.observe(rules, state, self.seat))
+        if self.encoding.draws:
+            return draw(outputs * self.sim.legal(rules, state, self.seat), quick_uniform(key)), memory
+        space = self.sim.seats[self.seat].actions
+        if isinstance(space, Discrete):
+            return best_legal(outputs, self.sim.legal(rules, state, self.seat)), memory
+        low, high = self.encoding.output_range
+        if isinstance(space, Buttons):
+            return outputs > (low + high) / 2, memory
+        action = (outputs - (low + high) / 2) * (2 / (high - low))
+        if isinstance(space, Continuous) and space.scale.has_open_ends and not self.encoding.has_bounded_outputs:
+            action = space.scale.eased(action)
+        return jnp.where(jnp.isnan(action), 0.0, jnp.clip(action, -1.0, 1.0)), memory
+
+
+@partial(jax.jit, static_argnums=0)
+def activity(player: Player, params: Any, memory: Any, rules: Any, state: Any) -> Array:
+    """The values of a network player's nodes in this state; of its first unit, if it has several."""
+    if isinstance(player, Searcher):
+        assert isinstance(player.judge, NetworkJudge)
+        encoding, memory = player.judge.encoding, memory.judge
+    else:
+        encoding = player.encoding  # type: ignore[attr-defined]
+        memory = memory if isinstance(player, Chooser) else encoding.start(params)
+    values, _ = encoding.activity(params, memory, player.sim.observe(rules, state, player.seat))
+    return values[0] if player.sim.seats[player.seat].units else values
+
+
+def output_names(sim: Sim, seat: int, limits: Search | None) -> tuple[str, ...]:
+    actions = sim.seats[seat].actions.names
+    return actions if limits is None else (*actions, *JUDGE_OUTPUTS) if limits.simulations else JUDGE_OUTPUTS
+
+
+def network_player(sim: Sim, seat: int, encoding: Encoding, limits: Search | None = None) -> Player:
+    """With `limits`, the network is the judge or the guide of a search."""
+    if limits is None:
+        return Chooser(sim, seat, encoding)
+    if limits.simulations:
+        from neurogames.players.network.mcts import Guided
+
+        return Guided(sim, seat, encoding, limits.simulations)
+    if isinstance(sim, MultiActionGame):
+        return Greedy(sim, seat, encoding)
+    assert isinstance(sim, BoardGame)
+    return Searcher(sim, seat, NetworkJudge(encoding), limits)
+
+
+def network_entrant(sim: Sim, seat: int, encoding: Encoding, genome: Genomes, limits: Search | None = None) -> Entrant:
+    """One genome, seated."""
+    params = jax.tree.map(lambda leaf: leaf[0], encoding.decode(genome))
+    return Entrant(network_player(sim, seat, encoding, limits), params)

@@ -1,0 +1,1 @@
+"""Hand-written players, each for its own game."""

@@ -1,0 +1,80 @@
+"""Racing's scripted driver. Unlike a network, it knows the map."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import jax.numpy as jnp
+from jax import Array
+
+from neurogames.keys import quick_uniform
+from neurogames.players.contract import Entrant, Player, as_params
+from neurogames.runtime.fusion import kept
+from neurogames.settings import setting
+from neurogames.sims import Sim
+from neurogames.sims.racing import RIVAL_SEAT, Racing, Rules, State, road, senses
+from neurogames.sims.racing.car import AXLE, BRAKES, DRAG, GRIP, POWER, lock
+from neurogames.sims.racing.track import WINDOW
+
+TOP_SPEED = (POWER / DRAG) ** (1 / 3)
+
+
+@dataclass(frozen=True)
+class Pursuer(Player):
+    """Steers for a point down the road, as fast as it can still brake for every bend. Its memory is its lane."""
+
+    def uses_luck(self, params: Any) -> bool:
+        return bool(params["lanes"] > 0)
+
+    def start(self, params: Any, key: Array) -> Array:
+        return params["lanes"] * (2 * quick_uniform(key) - 1)
+
+    def act(self, params: Any, lane: Array, rules: Rules, state: State, key: Array) -> tuple[Array, Array]:
+        index = int(self.seat == RIVAL_SEAT)
+        car, spot = state.cars[index], state.spots[index]
+        gates, beyond = (road.gates_from(rules.tracks, state.track, car.gate + n, 0, WINDOW) for n in (0, WINDOW))
+        spacing = senses.gate_spacing(rules, state)
+        distances = (jnp.arange(WINDOW) - (spot.gates - car.gate)) * spacing
+
+        width = spot.to_left + spot.to_right
+        reach = params["look_metres"] + params["look_seconds"] * car.speed + params["look_widths"] * width
+        reach = jnp.clip(reach, 1, (WINDOW - 2) * spacing)
+        shares = jnp.maximum(1 - abs(distances - reach) / spacing, 0)
+        aim_x = (shares * ((1 + lane) * gates.left_x + (1 - lane) * gates.right_x)).sum() / 2
+        aim_y = (shares * ((1 + lane) * gates.left_y + (1 - lane) * gates.right_y)).sum() / 2
+        ahead, left = kept(road.seen_from(car, aim_x, aim_y))
+        arc = 2 * left / (ahead**2 + left**2)
+        wheels = 2 * AXLE * arc + params["damping"] * (arc * car.speed - car.spin)
+        steering = jnp.clip(wheels / lock(car.speed), -1, 1)
+
+        def fastest(curvature: Array, distances: Array) -> Array:
+            in_bends = params["cornering"] * GRIP * (1 / jnp.maximum(abs(curvature), 1e-6) + params["room"] * width)
+            return jnp.sqrt((in_bends + 2 * params["braking"] * BRAKES * jnp.maximum(distances, 0)).min())
+
+        allowed = jnp.minimum(
+            fastest(gates.curvature, distances), fastest(beyond.curvature, distances + WINDOW * spacing)
+        )
+        wanted = params["pace"] * jnp.minimum(allowed, TOP_SPEED)
+        pedal = jnp.clip(wanted - car.speed, params["easing"] * abs(steering) - 1, params["pace"])
+        return jnp.stack([steering, pedal]), lane
+
+
+@dataclass(frozen=True)
+class Scripted:
+    """Racing: follows the road, and brakes in time for each bend."""
+
+    look_metres: float = setting(5.38, "how far down the road it steers for, at rest", low=0, high=100)
+    look_seconds: float = setting(0.197, "and how much further at speed", low=0, high=5)
+    look_widths: float = setting(0.236, "and for each metre of the road's width", low=0, high=5)
+    damping: float = setting(0.866, "steering for each rad/s by which the car turns too little", low=0, high=5)
+    cornering: float = setting(0.889, "the share of the grip that a bend's centre line may ask", low=0.01, high=5)
+    room: float = setting(0.118, "cutting a bend adds this share of the road's width to its radius", low=0, high=5)
+    braking: float = setting(0.939, "the share of the brakes that it plans with", low=0.01, high=2)
+    easing: float = setting(0.197, "the share of the brakes that it gives up at full steering", low=0, high=1)
+    pace: float = setting(1.0, "the share of its speeds and its engine that it uses", low=0.05, high=1)
+    lanes: float = setting(0.0, "it keeps to a random track position, up to this far out", low=0, high=0.7)
+
+    def fits(self, sim: Sim, seat: int) -> bool:
+        return isinstance(sim, Racing)
+
+    def build(self, sim: Sim, seat: int) -> Entrant:
+        return Entrant(Pursuer(sim, seat), as_params(self))

@@ -1,0 +1,41 @@
+"""Players that follow a hand-written or evolved file of rules."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from neurogames.encodings.fuzzy import Fuzzy
+from neurogames.encodings.rulebooks import SHIPPED, RulebookSettings, Vocabulary
+from neurogames.encodings.utility import Utility
+from neurogames.players.contract import Entrant
+from neurogames.players.network.roles import network_entrant
+from neurogames.settings import setting
+from neurogames.sims import MoveList, Sim
+
+
+@dataclass(frozen=True)
+class _FromFile:
+    encoding: ClassVar[type[RulebookSettings]]
+
+    file: str | None = setting(None, "its rules; if unset, those that come with the game")
+
+    def fits(self, sim: Sim, seat: int) -> bool:
+        has_rules = self.file is not None or (SHIPPED / f"{sim.name}.{self.encoding.format}").exists()
+        return has_rules and not isinstance(sim.seats[seat].actions, MoveList)
+
+    def build(self, sim: Sim, seat: int) -> Entrant:
+        rulebook = self.encoding(self.file).build(Vocabulary.of(sim, seat))
+        return network_entrant(sim, seat, rulebook, rulebook.first)
+
+
+@dataclass(frozen=True)
+class FuzzyPlayer(_FromFile):
+    """A fuzzy controller. Space Invaders has one whose selector picks among five behaviours."""
+
+    encoding = Fuzzy
+
+
+@dataclass(frozen=True)
+class UtilityPlayer(_FromFile):
+    """A utility AI. The campaign has one, its individual zero."""
+
+    encoding = Utility

@@ -1,0 +1,1 @@
+"""Players that search the moves of a board game."""

@@ -1,0 +1,150 @@
+"""The player that searches a board game with a judge of positions."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+from jax import Array
+
+from neurogames.errors import UserError
+from neurogames.keys import nth_key, quick_uniform
+from neurogames.players.contract import Entrant, Player
+from neurogames.players.search.expectiminimax import MAX_CHANCE_DEPTH, expectiminimax
+from neurogames.players.search.negamax import MAX_DEPTH, MAX_EXTENSION, ONE_PLY, Found, Search, search
+from neurogames.players.search.value_functions import Judge, MaterialJudge
+from neurogames.settings import setting
+from neurogames.sims import Sim
+from neurogames.sims.boards import BoardGame
+
+_BITS_FOR_STEPS = 20
+"""A step's key is the last one's plus one, so the keys of its moves must lie far apart."""
+
+
+class Thoughts(NamedTuple):
+    judge: Any  # the judge's memory
+    nodes: Array  # searched so far in this game; float32, since a deep search can pass 32 bits
+    leaf: Any = ()  # the board that the last search's value came from, if the searcher keeps it
+
+
+@dataclass(frozen=True)
+class Searcher(Player):
+    """At depth 1 it takes the move whose position the judge likes best.
+
+    It searches by alpha-beta, or by expectiminimax where there are dice. Every position is judged from the same
+    memory, and the memory after the chosen move is kept.
+    """
+
+    sim: BoardGame
+    judge: Judge
+    limits: Search
+    keeps_leaf: bool = False
+
+    def __post_init__(self) -> None:
+        if self.sim.chances and self.limits.depth > MAX_CHANCE_DEPTH:
+            raise UserError(f"with dice, depth must be at most {MAX_CHANCE_DEPTH}, not {self.limits.depth}.")
+        if self.judge.sees_one_ply and self.limits.depth > 1:
+            raise UserError("that evaluator only ranks the moves from one position, so it cannot search past depth 1.")
+        if self.sim.chances and self.limits.extension:
+            raise UserError("with dice, a search has no extension.")
+
+    @property
+    def is_slow(self) -> bool:
+        return self.limits.plies > 1
+
+    def uses_luck(self, params: Any) -> bool:
+        return self.judge.tie_margin > 0
+
+    def start(self, params: Any, key: Array) -> Thoughts:
+        return Thoughts(self.judge.start(params), jnp.float32(0), self.sim.start() if self.keeps_leaf else ())
+
+    def model_calls(self, memory: Thoughts) -> Array:
+        return memory.nodes
+
+    def think(
+        self, params: Any, memory: Thoughts, board: Any, key: Array, depth: Array | None = None
+    ) -> tuple[Found, Thoughts]:
+        sim, judge = self.sim, self.judge
+
+        def judge_from(root: Any) -> Callable[[Any], Array]:
+            numbers = judge.facing(params, root)
+            return lambda position: judge.value(numbers, memory.judge, sim, position, sim.colour(root))[0]
+
+        def bonus(move: Array) -> Array:
+            return self.judge.tie_margin * quick_uniform(nth_key(key, move << _BITS_FOR_STEPS))
+
+        tie_breaker = bonus if self.uses_luck(params) else None
+        if sim.chances:
+            found = expectiminimax(sim, board, judge_from, judge.as_result, self.limits.depth, tie_breaker)
+        else:
+            found = search(sim, board, judge_from(board), self.limits, tie_breaker, depth, self.keeps_leaf)
+        kept = memory.judge
+        if any(leaf.size for leaf in jax.tree.leaves(kept)):
+            _, kept = judge.value(
+                judge.facing(params, board), kept, sim, sim.after(board, found.action), sim.colour(board)
+            )
+        return found, Thoughts(kept, memory.nodes + found.nodes, found.leaf)
+
+    def act(self, params: Any, memory: Thoughts, rules: Any, state: Any, key: Array) -> tuple[Array, Thoughts]:
+        found, memory = self.think(params, memory, state.board, key)
+        return found.action, memory
+
+
+@dataclass(frozen=True)
+class _Searching:
+    depth: int | None = setting(None, "plies of search; the task's if unset", low=1, high=MAX_DEPTH)
+    extension: int | None = setting(None, "further plies of captures; the task's if unset", low=0, high=MAX_EXTENSION)
+
+    def fits(self, sim: Sim, seat: int) -> bool:
+        return isinstance(sim, BoardGame)
+
+    def limits(self, usual: Search) -> Search:
+        return Search(self.depth or usual.depth, usual.extension if self.extension is None else self.extension)
+
+
+@dataclass(frozen=True)
+class Material(_Searching):
+    """Board games: alpha-beta that counts pieces, and breaks ties at random."""
+
+    values: list[float] = setting([], "of each kind of piece, to two decimals; the game's if unset", low=0, high=100)
+
+    def build(self, sim: BoardGame, seat: int, usual: Search = ONE_PLY) -> Entrant:
+        values = self.values or list(sim.piece_values.values())
+        if len(values) != len(sim.piece_values):
+            kinds = ", ".join(sim.piece_values) or "none"
+            raise UserError(f"material:values needs a number for each kind of piece in {sim.name}: {kinds}.")
+        return Entrant(Searcher(sim, seat, MaterialJudge(), self.limits(usual)), np.round(values, 2).astype(np.float32))
+
+
+@dataclass(frozen=True)
+class AlphaBeta(_Searching):
+    """Board games: alpha-beta with a champion, or the count of pieces, as its judge."""
+
+    evaluator: str = setting("material", "a run folder, or material")
+
+    def fits(self, sim: Sim, seat: int) -> bool:
+        return isinstance(sim, BoardGame) and not sim.chances
+
+    def build(self, sim: BoardGame, seat: int, usual: Search = ONE_PLY, evaluators: Sequence[Entrant] = ()) -> Entrant:
+        """`evaluators` has the evaluator in each seat."""
+        evaluator = evaluators[seat] if evaluators else Material().build(sim, seat)
+        return Entrant(Searcher(sim, seat, judge_of(evaluator, self.evaluator), self.limits(usual)), evaluator.params)
+
+
+@dataclass(frozen=True)
+class Expectiminimax(AlphaBeta):
+    """Games with dice: takes the move with the best mean over the rolls and replies that follow."""
+
+    depth: int | None = setting(2, "turns of search", low=1, high=MAX_CHANCE_DEPTH)
+    evaluator: str = setting("champion", "a run folder, champion or material")
+
+    def fits(self, sim: Sim, seat: int) -> bool:
+        return isinstance(sim, BoardGame) and bool(sim.chances)
+
+
+def judge_of(evaluator: Entrant, name: str) -> Judge:
+    if not isinstance(evaluator.player, Searcher):
+        raise UserError(f"evaluator={name} names moves, and cannot judge positions.")
+    return evaluator.player.judge

@@ -1,0 +1,1 @@
+"""The machine: JAX's settings, the compilation cache, signals and other hosts."""
