@@ -15,7 +15,7 @@ from neurogames.arena import play
 from neurogames.arena.match import level_of
 from neurogames.experiment.build import Experiment
 from neurogames.keys import Stream, stream_key
-from neurogames.players import Entrant
+from neurogames.players import Agent
 from neurogames.players.network.roles import network_player
 from neurogames.sims.racing import generator
 from tests.twins import platformer, racing, space_battle
@@ -42,7 +42,7 @@ def ours(task: str) -> Figures:
     experiment, params = _setting(task)
     match, key = experiment.task.training.match, stream_key(0, Stream.TRAINING)
     player, *others = (network_player(match.sim, seat, experiment.encoding, None) for seat in range(len(match.seats)))
-    rivals = Entrant(others[0], jax.tree.map(lambda leaf: np.roll(leaf, 1, axis=0), params)) if others else None
+    rivals = Agent(others[0], jax.tree.map(lambda leaf: np.roll(leaf, 1, axis=0), params)) if others else None
 
     def steps() -> int:
         return int(play(match, player, params, key, 8, rivals=rivals).steps.sum())

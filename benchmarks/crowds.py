@@ -10,8 +10,8 @@ import numpy as np
 import neurogames
 from neurogames.arena import Match, play
 from neurogames.experiment.build import Experiment
-from neurogames.experiment.eval_task import staged
-from neurogames.experiment.players import hire
+from neurogames.experiment.eval_task import task_from
+from neurogames.experiment.players import make_player
 from neurogames.keys import Stream, stream_key
 from neurogames.players.network.roles import network_player
 from neurogames.players.uniform import Random
@@ -46,8 +46,8 @@ def random_play(name: str, games: int) -> Work:
 
 def self_play(task: str, name: str, games: int) -> Work:
     """A scripted player in both seats."""
-    match = staged({"task": task, "task.opponent": name}).test.match
-    player, params = hire(name, match.sim, match.open_seat)
+    match = task_from({"task": task, "task.opponent": name}).test.match
+    player, params = make_player(name, match.sim, match.open_seat)
     alone = jax.tree.map(lambda leaf: leaf[None], params)
     return lambda: int(play(match, player, alone, jax.random.key(0), games).steps.sum())
 

@@ -7,7 +7,7 @@ from benchmarks import docs
 from benchmarks.reproductions import RESULTS
 from benchmarks.running import SHORT_PROBE, Row, Table, scored, train
 from benchmarks.study import ENCODINGS
-from neurogames.experiment.eval_task import staged
+from neurogames.experiment.eval_task import task_from
 from neurogames.registry import TASKS
 
 _HEADINGS = ["Task", "Default encoding", "Test score (95% interval)", "`random`", "The score is the"]
@@ -32,7 +32,7 @@ def table() -> str:
     """Every task with a link to its page, and with figures if it has been checked under today's rules."""
     lines = [_HEADINGS]
     for task in TASKS.names():
-        sim, file = staged({"task": task}).sim, RESULTS / f"task_{task}.json"
+        sim, file = task_from({"task": task}).sim, RESULTS / f"task_{task}.json"
         result = json.loads(file.read_text("utf-8")) if file.exists() else {}
         is_checked = result.get("rules_version") == {task: sim.version}
         figures = result["figures"][1][1:] if is_checked else ["", "not measured", "", ""]

@@ -4,7 +4,7 @@ import json
 
 import neurogames
 from neurogames.api.play.command import serving
-from neurogames.experiment.eval_task import staged
+from neurogames.experiment.eval_task import task_from
 from tests.browser import opened
 
 TASKS = ("pacman_ghosts", "platformer", "racing", "space_battle_evolved")
@@ -23,7 +23,7 @@ def line(task: str) -> list[str]:
     with serving("champion", task=task, seat="watch", browser=False) as (server, _), opened(server.url) as page:
         page.wait_for_function("() => frame && Number(frame.position.split('.')[1]) > 5")
         pictures, steps = page.evaluate(_COUNT)
-    return [f"`{task}`", f"{pictures:.1f}", f"{steps:.1f}", f"{staged({'task': task}).sim.steps_per_second:g}"]
+    return [f"`{task}`", f"{pictures:.1f}", f"{steps:.1f}", f"{task_from({'task': task}).sim.steps_per_second:g}"]
 
 
 if __name__ == "__main__":

@@ -9,14 +9,14 @@ _DECISIONS = 200
 
 def decision(player: str, task: str) -> Figures:
     from neurogames.arena import begin
-    from neurogames.experiment.eval_task import staged
-    from neurogames.experiment.players import hire
+    from neurogames.experiment.eval_task import task_from
+    from neurogames.experiment.players import make_player
     from neurogames.keys import Stream, stream_key
 
-    match, seconds = staged({"task": task}).training.match, [0.0]
-    entrant = hire(player, match.sim, match.open_seat)
+    match, seconds = task_from({"task": task}).training.match, [0.0]
+    agent = make_player(player, match.sim, match.open_seat)
     for episode in range(_DECISIONS):
-        game = begin(match, entrant, stream_key(0, Stream.TRAINING), episode)
+        game = begin(match, agent, stream_key(0, Stream.TRAINING), episode)
         while game.is_running and len(seconds) <= _DECISIONS + 1:
             start = time.perf_counter()
             game.turn()
@@ -29,12 +29,12 @@ def simulations_ours() -> Figures:
 
     from benchmarks.planner_rows import SIMULATIONS
     from neurogames.arena import Match, play
-    from neurogames.experiment.players import hire
+    from neurogames.experiment.players import make_player
     from neurogames.sims.boards import Rules
     from neurogames.sims.boards.othello import Othello
     from neurogames.tasks.contract import levels
 
-    first, second = (hire(f"uct:simulations={SIMULATIONS}", Othello(), seat) for seat in (0, 1))
+    first, second = (make_player(f"uct:simulations={SIMULATIONS}", Othello(), seat) for seat in (0, 1))
     match = Match(Othello(), levels(Rules()), (None, second))
 
     def games() -> int:

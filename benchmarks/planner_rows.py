@@ -10,12 +10,12 @@ import neurogames
 from benchmarks.running import Row, Table, scored, trained
 from neurogames.arena import Match, begin
 from neurogames.cli.league import cross_table
-from neurogames.experiment.eval_task import staged
-from neurogames.experiment.players import hire
+from neurogames.experiment.eval_task import task_from
+from neurogames.experiment.players import make_player
 from neurogames.keys import Stream, stream_key
 from neurogames.optimizers.tuners import TUNERS
-from neurogames.players import Entrant
-from neurogames.players.scripted.constant import Habit
+from neurogames.players import Agent
+from neurogames.players.scripted.constant import ConstantPlayer
 from neurogames.records import statistics
 from neurogames.registry import TASKS
 from neurogames.sims.boards import Rules
@@ -74,8 +74,8 @@ def _against_openspiel(episode: int) -> float:
 
     sim, game = Othello(), pyspiel.load_game("othello")
     colours = levels(Rules(np.int32(0)), Rules(np.int32(1)))
-    match = Match(sim, colours, (None, Entrant(Habit(sim, 1), np.int32(0))))
-    ours = begin(match, hire(f"uct:simulations={SIMULATIONS}", sim, 0), stream_key(0, Stream.TEST), episode)
+    match = Match(sim, colours, (None, Agent(ConstantPlayer(sim, 1), np.int32(0))))
+    ours = begin(match, make_player(f"uct:simulations={SIMULATIONS}", sim, 0), stream_key(0, Stream.TEST), episode)
     state, bot = game.new_initial_state(), openspiel_bot(game, episode)
     while not state.is_terminal():
         mover = int(ours.to_move[1])
@@ -107,7 +107,7 @@ def control(row: Row) -> Table:
         result = neurogames.evaluate(player, task=task, episodes=100 if name != "t_holop" else 20)
         lines.append([f"`{name}`", scored(result, 2), f"{result['metrics'][success]:.3f}"])
 
-    for name in (*staged({"task": task}).baselines, "evo_p", "t_holop"):
+    for name in (*task_from({"task": task}).baselines, "evo_p", "t_holop"):
         add(name, name)
     for settings in row.runs:
         run = trained(settings)
@@ -117,7 +117,7 @@ def control(row: Row) -> Table:
 
 def solos(row: Row) -> Table:
     lines = [["Task", "`rhea`", "`random`"]]
-    for task in (name for name in TASKS.names() if len(staged({"task": name}).sim.seats) == 1):
+    for task in (name for name in TASKS.names() if len(task_from({"task": name}).sim.seats) == 1):
         results = (neurogames.evaluate(player, task=task, episodes=10) for player in ("rhea", "random"))
         lines.append([f"`{task}`", *(f"{result['score']:.2f}" for result in results)])
     return [*lines, ["Mean scores on ten test episodes."]]

@@ -6,7 +6,7 @@ from typing import Any
 
 import neurogames
 from benchmarks.running import Row, Table, trained
-from neurogames.encodings.arrays import ArrayGenomes
+from neurogames.encodings.arrays import FixedShapeGenomes
 from neurogames.encodings.utility import UtilityAi, files
 from neurogames.encodings.utility.scorers import Scorers
 
@@ -60,7 +60,7 @@ def balance(row: Row) -> Table:
             return f"{neurogames.evaluate(f'utility:file={file}', task='campaign', opponent=opponent)['score']:.2f}"
 
     for name, genome in players.items():
-        assert isinstance(genome, ArrayGenomes)
+        assert isinstance(genome, FixedShapeGenomes)
         scorers = space.scorers(genome)
         lines.append([f"`{name}` without it", *(score(scorers, {*scorers} - {task}, name) for task in tasks)])
         lines.append(

@@ -14,8 +14,8 @@ from neurogames.arena import play
 from neurogames.arena.series import play_series
 from neurogames.config.resolve import resolve
 from neurogames.experiment.build import Experiment
-from neurogames.experiment.eval_task import staged
-from neurogames.experiment.players import hire
+from neurogames.experiment.eval_task import task_from
+from neurogames.experiment.players import make_player
 from neurogames.keys import Stream, stream_key
 from neurogames.players.scripted.adaptive import RULES, AdaptiveGhosts
 from neurogames.players.scripted.skirmish import SCRIPTS
@@ -80,7 +80,7 @@ def _drilled(settings: dict[str, Any]) -> tuple[np.ndarray, float]:
         learner.sliders[SLIDERS.index("approach_enemy")] = sign
         for _ in range(DRILL_SECONDS):
             start = time.perf_counter()
-            learner.go_on(muster, TICKS_PER_SECOND, {})
+            learner.run_steps(muster, TICKS_PER_SECOND, {})
             seconds += time.perf_counter() - start
             distances.append(float(senses.to_nearest(*muster.position.state.teams).mean()))
     return np.array(distances), muster.steps / seconds
@@ -125,17 +125,17 @@ def battles(row: Row) -> Table:
 
 def _interests(rule: str, seed: int) -> np.ndarray:
     """[bots, looks, adaptive and control]. At a look the ghosts are frozen, and play fresh games."""
-    interests, entrant = [], None
+    interests, agent = [], None
     for number, bot in enumerate(BOTS):
-        task = staged({"task": "pacman_ghosts", "task.opponent": bot, "task.objective": "interest"})
-        control = hire("champion", task.sim, task.seat_index)
-        entrant = entrant or hire(f"adaptive:rule={rule}", task.sim, task.seat_index)
+        task = task_from({"task": "pacman_ghosts", "task.opponent": bot, "task.objective": "interest"})
+        control = make_player("champion", task.sim, task.seat_index)
+        agent = agent or make_player(f"adaptive:rule={rule}", task.sim, task.seat_index)
         for played in range(0, GAMES_A_BOT + 1, GAMES_A_LOOK):
             if played:
                 episodes = range(played - GAMES_A_LOOK, played)
-                _, entrant = play_series(task.test.match, entrant, stream_key(seed, Stream.TRAINING, number), episodes)
-            assert isinstance(entrant.player, AdaptiveGhosts)
-            for player, params in (entrant.player.frozen(entrant.params), control):
+                _, agent = play_series(task.test.match, agent, stream_key(seed, Stream.TRAINING, number), episodes)
+            assert isinstance(agent.player, AdaptiveGhosts)
+            for player, params in (agent.player.frozen(agent.params), control):
                 games = play(task.test.match, player, levels(params), stream_key(seed, Stream.TEST), FRESH_GAMES)
                 interests.append(task.fitness(games)[0])
     return np.reshape(interests, (len(BOTS), -1, 2))

@@ -13,7 +13,7 @@ import neurogames
 from benchmarks import docs
 from benchmarks.running import SHORT_PROBE, Row, as_settings, behaviour
 from neurogames.errors import unknown
-from neurogames.experiment.eval_task import staged
+from neurogames.experiment.eval_task import task_from
 from neurogames.records.files import write_atomically
 from neurogames.records.json_text import write_json
 from neurogames.viz.overview import overview_figure
@@ -39,7 +39,7 @@ def settings(task: str) -> str:
 
 
 def recipe(task: str) -> dict[str, Any]:
-    return {"command": f"neurogames compare {settings(task)}", "rules_version": staged({"task": task}).sim.version}
+    return {"command": f"neurogames compare {settings(task)}", "rules_version": task_from({"task": task}).sim.version}
 
 
 def fingerprint(task: str) -> str:

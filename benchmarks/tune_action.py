@@ -12,7 +12,7 @@ from scipy.optimize import differential_evolution
 
 from neurogames.arena import play
 from neurogames.config.resolve import resolve
-from neurogames.experiment.players import hire
+from neurogames.experiment.players import make_player
 from neurogames.keys import Stream, stream_key
 from neurogames.registry import PLAYERS
 from neurogames.runtime import xla
@@ -109,25 +109,25 @@ SEARCHES = {
 
 def tune(name: str) -> None:
     script, search = PLAYERS.load(name)(), SEARCHES[name]
-    tasks = [resolve(settings).task.settings.build(hire) for settings in search.tasks]
+    tasks = [resolve(settings).task.settings.build(make_player) for settings in search.tasks]
     kinds = [type(low) for low, _ in search.ranges.values()]
 
     def named(point: np.ndarray) -> dict[str, Any]:
         return {key: kind(f"{value:.3g}") for key, kind, value in zip(search.ranges, kinds, point, strict=True)}
 
-    def merits(scripts: list[Any]) -> np.ndarray:
+    def results(scripts: list[Any]) -> np.ndarray:
         results = []
         for task in tasks:
-            entrants = [one.build(task.sim, task.seat_index) for one in scripts]
-            stacked, key = levels(*(entrant.params for entrant in entrants)), stream_key(0, Stream.TRAINING)
-            games = play(task.training.match, entrants[0].player, stacked, key, search.episodes)
+            agents = [one.build(task.sim, task.seat_index) for one in scripts]
+            stacked, key = levels(*(agent.params for agent in agents)), stream_key(0, Stream.TRAINING)
+            games = play(task.training.match, agents[0].player, stacked, key, search.episodes)
             results.append(task.fitness(games) - search.must_finish * 1000 * (games.ending != FINISHED).mean(axis=1))
         return np.mean(results, axis=0)
 
     def costs(points: np.ndarray) -> np.ndarray:
         scripts = [replace(script, **named(point)) for point in points.T]
         bolder = [replace(one, **{key: 1.05 * getattr(one, key) for key in search.margin}) for one in scripts]
-        return -(np.minimum(merits(scripts), merits(bolder)) if search.margin else merits(scripts))
+        return -(np.minimum(results(scripts), results(bolder)) if search.margin else results(scripts))
 
     found = differential_evolution(
         costs,
@@ -141,7 +141,7 @@ def tune(name: str) -> None:
         integrality=[kind is int for kind in kinds],
         vectorized=True,
     )
-    print(f"{name}: {merits([script])[0]:.3f} as it stands, and {-found.fun:.3f} with {named(found.x)}")
+    print(f"{name}: {results([script])[0]:.3f} as it stands, and {-found.fun:.3f} with {named(found.x)}")
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ import numpy as np
 
 from neurogames.arena import play
 from neurogames.config.resolve import resolve
-from neurogames.experiment.players import hire
+from neurogames.experiment.players import make_player
 from neurogames.keys import Stream, stream_key
 from neurogames.records.statistics import mean_interval
 from neurogames.runtime import xla
@@ -23,9 +23,9 @@ GRIDS: dict[str, dict[str, tuple[float, ...]]] = {
 
 
 def main(name: str) -> None:
-    task = resolve({"task": name}).task.settings.build(hire)
+    task = resolve({"task": name}).task.settings.build(make_player)
     stage, usual = task.validation, dict(task.sim.piece_values)
-    player = hire("material", task.sim, 0, stage.search).player
+    player = make_player("material", task.sim, 0, stage.search).player
     for piece, values in GRIDS[name].items():
         candidates = np.array([list((usual | {piece: value}).values()) for value in values], np.float32)
         games = play(stage.match, player, candidates, stream_key(0, Stream.TRAINING), EPISODES[name])

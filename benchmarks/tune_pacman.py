@@ -39,18 +39,18 @@ def search(name: str) -> list[tuple[float, dict[str, Any]]]:
     script = PLAYERS.load(name)()
     points = [dict(zip(GRIDS[name], values, strict=True)) for values in itertools.product(*GRIDS[name].values())]
     candidates = levels(*(replace(script, **point).build(sim, script.seat).params for point in points))
-    merits = []
+    results = []
     for other in BOTS if script.seat == GHOST_SEAT else GHOSTS:
         opponent = PLAYERS.load(other)().build(sim, 1 - script.seat)
         match = Match(sim, mazes, (opponent, None) if script.seat == GHOST_SEAT else (None, opponent))
         player = script.build(sim, script.seat).player
         games = play(match, player, candidates, stream_key(0, Stream.TRAINING), EPISODES)
         eaten = games.facts["pellets"] / np.resize(mazes.pellet_count, EPISODES)
-        merits.append((games.ending == CAUGHT if script.seat == GHOST_SEAT else eaten).mean(1))
-    return sorted(zip(np.mean(merits, axis=0).tolist(), points, strict=True), key=lambda row: -row[0])
+        results.append((games.ending == CAUGHT if script.seat == GHOST_SEAT else eaten).mean(1))
+    return sorted(zip(np.mean(results, axis=0).tolist(), points, strict=True), key=lambda row: -row[0])
 
 
 if __name__ == "__main__":
     xla.configure()
     for script_name in GRIDS:
-        print(script_name, *(f"\n  {merit:.3f} {point}" for merit, point in search(script_name)[:12]))
+        print(script_name, *(f"\n  {validation:.3f} {point}" for validation, point in search(script_name)[:12]))

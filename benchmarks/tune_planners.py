@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from neurogames.arena import play
 from neurogames.config.resolve import resolve
-from neurogames.experiment.players import hire
+from neurogames.experiment.players import make_player
 from neurogames.keys import Stream, stream_key
 from neurogames.runtime import xla
 from neurogames.tasks.contract import levels
@@ -41,11 +41,11 @@ GRIDS = {
 
 
 def tune(name: str) -> None:
-    task, grid = resolve(GRIDS[name].task).task.settings.build(hire), GRIDS[name].values
+    task, grid = resolve(GRIDS[name].task).task.settings.build(make_player), GRIDS[name].values
     for values in itertools.product(*grid.values()):
         settings = ",".join(f"{key}={value}" for key, value in zip(grid, values, strict=True))
-        entrant = hire(player := f"{name.partition('@')[0]}:{settings}", task.sim, task.seat_index)
-        games = play(task.training.match, entrant.player, levels(entrant.params), stream_key(0, Stream.TRAINING), GAMES)
+        agent = make_player(player := f"{name.partition('@')[0]}:{settings}", task.sim, task.seat_index)
+        games = play(task.training.match, agent.player, levels(agent.params), stream_key(0, Stream.TRAINING), GAMES)
         print(f"{player}: fitness {task.fitness(games)[0]:.3f}, score {task.score(games).mean():.3f}", flush=True)
 
 

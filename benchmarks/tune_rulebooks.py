@@ -18,8 +18,8 @@ from neurogames.encodings.rulebooks import Vocabulary
 from neurogames.encodings.utility import Utility
 from neurogames.encodings.utility import files as utility_files
 from neurogames.encodings.utility.scorers import BONUS, Slot
-from neurogames.experiment.eval_task import staged
-from neurogames.experiment.players import hire
+from neurogames.experiment.eval_task import task_from
+from neurogames.experiment.players import make_player
 from neurogames.keys import Stream, stream_key
 from neurogames.players.scripted.rulebooks import FuzzyPlayer, UtilityPlayer
 from neurogames.tasks import Task
@@ -29,11 +29,11 @@ FACTORS = (0.5, 0.75, 1.5, 2)
 EPISODES, LEAST_GAIN = 600, 0.015
 
 
-def search(names: Iterable[str], merit: Callable[[dict[str, float]], float]) -> None:
+def search(names: Iterable[str], validation: Callable[[dict[str, float]], float]) -> None:
     factors = dict.fromkeys(names, 1.0)
-    best = first = merit(factors)
+    best = first = validation(factors)
     for name in factors:
-        found, factor = max((merit(factors | {name: factor}), factor) for factor in FACTORS)
+        found, factor = max((validation(factors | {name: factor}), factor) for factor in FACTORS)
         if found >= best + LEAST_GAIN:
             best, factors[name] = found, factor
     print(f"{first:.3f} as it stands, and {best:.3f} with the factors {factors}")
@@ -48,33 +48,35 @@ def score(task: Task, changed: Any, player: Any) -> float:
 
 
 def tune_fuzzy() -> None:
-    task = staged({"task": "space_invaders"})
+    task = task_from({"task": "space_invaders"})
     system = Fuzzy().build(Vocabulary.of(task.sim, 0))
-    player, controller = hire("fuzzy", task.sim, 0).player, system.written
+    player, controller = make_player("fuzzy", task.sim, 0).player, system.written
 
-    def merit(factors: dict[str, float]) -> float:
+    def validation(factors: dict[str, float]) -> float:
         sensors = (
             one._replace(corners=tuple(factors.get(one.variable, 1) * x for x in one.corners))
             for one in controller.sensors
         )
         return score(task, FuzzyPlayer(fuzzy_files.write(controller._replace(sensors=tuple(sensors)))), player)
 
-    search(dict.fromkeys(one.variable for one in controller.sensors if one.variable not in ("bonus", "cover")), merit)
+    search(
+        dict.fromkeys(one.variable for one in controller.sensors if one.variable not in ("bonus", "cover")), validation
+    )
 
 
 def tune_utility() -> None:
-    task = staged({"task": "campaign"})
+    task = task_from({"task": "campaign"})
     ai = Utility().build(Vocabulary.of(task.sim, 0))
-    player, scorers = hire("utility", task.sim, 0).player, ai.space.scorers(ai.first)
+    player, scorers = make_player("utility", task.sim, 0).player, ai.space.scorers(ai.first)
 
     def scaled(slot: Slot, factor: float) -> Slot:
         return slot._replace(values=tuple(np.where(np.arange(4) == BONUS, factor, 1) * slot.values))
 
-    def merit(factors: dict[str, float]) -> float:
+    def validation(factors: dict[str, float]) -> float:
         changed = {name: [scaled(slot, factor) for slot in scorers[name]] for name, factor in factors.items()}
         return score(task, UtilityPlayer(utility_files.write(changed)), player)
 
-    search((name for name, slots in scorers.items() if slots), merit)
+    search((name for name, slots in scorers.items() if slots), validation)
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from typing import Any
 
 from neurogames.errors import UserError, quote, unknown
 from neurogames.user_code import names as code_names
-from neurogames.user_code.errors import explained
+from neurogames.user_code.errors import wrap_errors
 
 EVOSAX_NAMES = (
     *("ars", "asebo", "cmaanchoredles", "cr_fm_nes", "des", "differentialevolution", "diffusionevolution"),
@@ -63,7 +63,7 @@ class Registry:
         target = self._entries[self.check(name)]
         if not isinstance(target, str) or target in self._built_in.values():
             return pkgutil.resolve_name(target) if isinstance(target, str) else target
-        with explained(f"importing {target} for the {self.what} {name}"):
+        with wrap_errors(f"importing {target} for the {self.what} {name}"):
             return pkgutil.resolve_name(target)
 
     def add(self, name: str, target: Any) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from neurogames.config.overrides import flatten
 from neurogames.config.resolve import resolve
 from neurogames.experiment.build import Experiment
-from neurogames.experiment.players import hire
+from neurogames.experiment.players import make_player
 from neurogames.keys import Stream, stream_key
 from neurogames.optimizers import Outcome
 from neurogames.optimizers.evosax_adapter import Evosax
@@ -60,7 +60,7 @@ def run_python(code, **options):
 
 
 def build_task(name, **settings):
-    return resolve(flatten({"task": {"name": name, **settings}})).task.settings.build(hire)
+    return resolve(flatten({"task": {"name": name, **settings}})).task.settings.build(make_player)
 
 
 def generational(settings):
@@ -69,7 +69,7 @@ def generational(settings):
     return Experiment(resolve(settings | {"optimizer": "neat"} if is_real_time else settings))
 
 
-def some_entrant(experiment):
+def some_agent(experiment):
     """A strategy would be compiled for each number of weights, so those are zeros."""
     space, optimizer, key = experiment.encoding.space, experiment.learner.optimizer, stream_key(0, Stream.ASK)
     if isinstance(optimizer, Evosax):

@@ -5,8 +5,8 @@ import pytest
 
 from neurogames import testing
 from neurogames.arena.match import level_of
-from neurogames.experiment.players import hire
-from neurogames.players import Entrant, Player
+from neurogames.experiment.players import make_player
+from neurogames.players import Agent, Player
 from neurogames.registry import ENCODINGS, OPTIMIZERS, PLAYERS, SIMS, TASKS
 from neurogames.sims.poles.cartpole import CartPole, Rules
 from tests.helpers import build_task
@@ -28,9 +28,9 @@ def test_player(name):
     budgets |= {name: {"calls": 400} for name in ("pgs", "poe", "uct@skirmish")}
     settings = PLAYERS.load(name)(**budgets.get(name, {}))
     task = next(task for task in map(build_task, TASKS.names()) if settings.fits(task.sim, task.seat_index))
-    start = [hire(settings.start, task.sim, task.seat_index)] if hasattr(settings, "start") else []
-    entrant = settings.build(task.sim, task.seat_index, *start)
-    testing.check_player(entrant, level_of(task.test.match.levels, 0), seed=1)
+    start = [make_player(settings.start, task.sim, task.seat_index)] if hasattr(settings, "start") else []
+    agent = settings.build(task.sim, task.seat_index, *start)
+    testing.check_player(agent, level_of(task.test.match.levels, 0), seed=1)
 
 
 @pytest.mark.parametrize("name", ENCODINGS.names())
@@ -64,4 +64,4 @@ def test_a_player_that_acts_illegally_fails():
             return jnp.int32(7), memory
 
     with pytest.raises(AssertionError, match="illegal"):
-        testing.check_player(Entrant(Cheat(CartPole(), 0)), Rules())
+        testing.check_player(Agent(Cheat(CartPole(), 0)), Rules())

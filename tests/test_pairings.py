@@ -9,7 +9,7 @@ import neurogames
 from neurogames.arena.match import level_of
 from neurogames.config.resolve import resolve
 from neurogames.registry import TASKS
-from tests.helpers import GENERAL, SMALL, build_task, generational, some_entrant, without_times
+from tests.helpers import GENERAL, SMALL, build_task, generational, some_agent, without_times
 
 
 @functools.cache
@@ -24,7 +24,7 @@ def test_a_move_can_be_traced(task, encoding):
     for preset in TASKS.load(task)().presets:
         assert resolve({"task": task, "encoding": encoding, "preset": preset}).encoding.name == encoding
     experiment = generational({"task": task, "encoding": encoding, "population": 6})
-    (player, params), key = some_entrant(experiment), jax.random.key(0)
+    (player, params), key = some_agent(experiment), jax.random.key(0)
     rules, state = first_state(task)
     memory = jax.eval_shape(player.start, params, key)
     expected = jax.eval_shape(experiment.task.seat.idle_action), memory

@@ -3,13 +3,13 @@
 from pathlib import Path
 from typing import Any
 
-from neurogames.config.overrides import Layer
+from neurogames.config.overrides import FlatConfig
 from neurogames.config.resolve import resolve
 from neurogames.encodings.rulebooks import Rulebook, Vocabulary
 from neurogames.errors import UserError, quote, unknown
 from neurogames.experiment import pretrained
 from neurogames.experiment.eval_task import player_name, split_settings, with_own_task
-from neurogames.experiment.players import hire
+from neurogames.experiment.players import make_player
 from neurogames.experiment.run import Run, load
 from neurogames.records.folder import is_run
 from neurogames.registry import ENCODINGS
@@ -22,7 +22,7 @@ def diff(before: str | Path | Run, after: str | Path | Run | None = None, /, **s
 
     One run is set beside the file that it started from, and one file beside the one that comes with the task.
     """
-    layer, own = split_settings(settings)
+    flat, own = split_settings(settings)
     if own:
         raise unknown("setting", min(own), ["task"])
     names = [player_name(side) for side in (before, after) if side is not None]
@@ -30,11 +30,11 @@ def diff(before: str | Path | Run, after: str | Path | Run | None = None, /, **s
     for name in names:
         if name not in runs and Path(name).suffix.lower() not in _ENCODINGS:
             raise UserError(f"{quote(name)} is neither a run nor a file that ends in .yaml or .xml.")
-    if not runs and layer.get("task") is None:
+    if not runs and flat.get("task") is None:
         raise UserError("name the game that the files are for, as in task=campaign.")
-    sides = [_of_run(name, layer) if name in runs else _of_file(name, with_own_task(layer, runs)) for name in names]
+    sides = [_of_run(name, flat) if name in runs else _of_file(name, with_own_task(flat, runs)) for name in names]
     if len(sides) == 1:
-        start = sides[0][0] if runs else _rulebook(layer, _ENCODINGS[Path(names[0]).suffix.lower()], None)
+        start = sides[0][0] if runs else _rulebook(flat, _ENCODINGS[Path(names[0]).suffix.lower()], None)
         sides.insert(0, (start, start.text(start.first)))
     (first, old), (second, new) = sides
     if type(first) is not type(second) or (first.inputs, first.outputs) != (second.inputs, second.outputs):
@@ -42,18 +42,18 @@ def diff(before: str | Path | Run, after: str | Path | Run | None = None, /, **s
     return second.changes(old, new)
 
 
-def _of_run(name: str, layer: Layer) -> tuple[Rulebook, str]:
-    run = load(name, layer.get("task"))
+def _of_run(name: str, flat: FlatConfig) -> tuple[Rulebook, str]:
+    run = load(name, flat.get("task"))
     if not isinstance(run.encoding, Rulebook):
         raise UserError(f"{name} has no rules to read: diff is for the encodings fuzzy and utility.")
     return run.encoding, run.encoding.text(run.champion)
 
 
-def _of_file(name: str, layer: Layer) -> tuple[Rulebook, str]:
-    rulebook = _rulebook(layer, _ENCODINGS[Path(name).suffix.lower()], name)
+def _of_file(name: str, flat: FlatConfig) -> tuple[Rulebook, str]:
+    rulebook = _rulebook(flat, _ENCODINGS[Path(name).suffix.lower()], name)
     return rulebook, rulebook.text(rulebook.first)
 
 
-def _rulebook(layer: Layer, encoding: str, file: str | None) -> Rulebook:
-    task = resolve(layer).task.settings.build(hire)
+def _rulebook(flat: FlatConfig, encoding: str, file: str | None) -> Rulebook:
+    task = resolve(flat).task.settings.build(make_player)
     return ENCODINGS.load(encoding)(file).build(Vocabulary.of(task.sim, task.seat_index))

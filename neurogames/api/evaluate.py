@@ -8,7 +8,7 @@ from neurogames.config import objective
 from neurogames.config.resolve import resolve
 from neurogames.experiment import eval_task
 from neurogames.experiment.identity import build_task
-from neurogames.experiment.players import hire, names_a_run, own_search
+from neurogames.experiment.players import make_player, names_a_run, own_search
 from neurogames.experiment.run import Run
 from neurogames.records.files import write_atomically
 from neurogames.settings import make_settings, setting
@@ -31,32 +31,32 @@ def evaluate(player: str | Path | Run, /, **settings: Any) -> dict[str, Any]:
     player = eval_task.player_name(player)
     given, own = eval_task.split_settings(settings)
     options = make_settings(EvaluateSettings, own)
-    layer = eval_task.with_own_task(given, [player])
+    flat = eval_task.with_own_task(given, [player])
     if options.episodes is not None:
-        layer = layer | {"task.test_episodes": options.episodes}
-    usual = resolve(layer).task.settings
+        flat = flat | {"task.test_episodes": options.episodes}
+    usual = resolve(flat).task.settings
     limits = {f"task.{key}": value for key, value in own_search(player).items() if hasattr(usual, key)}
-    layer = layer | {key: value for key, value in limits.items() if key not in given}
+    flat = flat | {key: value for key, value in limits.items() if key not in given}
     if opponent := options.opponent or given.get("task.opponent"):
-        layer = eval_task.against(layer, opponent)
-    config = resolve(layer)
+        flat = eval_task.against(flat, opponent)
+    config = resolve(flat)
 
     from neurogames.experiment.game_records import checked_target, transcript
     from neurogames.training.scoring import score_on_test
 
-    task = build_task(config.task.settings, hire)
+    task = build_task(config.task.settings, make_player)
     if config.fitness and (objective.KEY in given or not code_names.is_code(config.fitness)):
         task = objective.with_fitness(task, config.fitness)
     target = None if options.save is None else checked_target(task, options.save)
     source = eval_task.source_of(player, config.task.name) if names_a_run(player) else None
-    entrant = hire(str(source.path) if source else player, task.sim, task.seat_index, task.test.search)
+    agent = make_player(str(source.path) if source else player, task.sim, task.seat_index, task.test.search)
     if source:
         source.check_role(task)
         if given.keys() <= {"task", "task.opponent"}:
             source.notice_other_game(config, task)
-    result = score_on_test(task, entrant, options.seed)
+    result = score_on_test(task, agent, options.seed)
     if target:
-        games = (transcript(task, entrant, player, episode, options.seed) for episode in range(task.test.episodes))
+        games = (transcript(task, agent, player, episode, options.seed) for episode in range(task.test.episodes))
         write_atomically(target, "\n".join(games))
     return {
         "task": config.task.name,

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from neurogames.config import objective
 from neurogames.config.overrides import (
     BUDGET,
-    Layer,
+    FlatConfig,
     as_given,
     overlay,
     with_code_as_given,
@@ -45,7 +45,7 @@ def evolve(*, observer: Observer | None = None, **settings: Any) -> Run:
     observer = observer or Observer()
     if (resume := given.pop("resume", None)) is not None:
         return _resume(load(resume), given, observer)
-    return _start(given.pop("out", None), given, partial(_see_through, observer=observer))
+    return _start(given.pop("out", None), given, partial(_run_to_the_end, observer=observer))
 
 
 def prepare(**settings: Any) -> Run:
@@ -61,7 +61,7 @@ def prepare(**settings: Any) -> Run:
     return _start(given.pop("out", None), given, set_down)
 
 
-def checked_out(out: Any) -> str | None:
+def validated_out(out: Any) -> str | None:
     if out is not None:
         if not isinstance(out, str) or not out.strip():
             raise UserError("out= needs the name of a folder.")
@@ -70,8 +70,8 @@ def checked_out(out: Any) -> str | None:
     return out
 
 
-def _start(out: Any, given: Layer, then: Callable[["Experiment", RunFolder], Run]) -> Run:
-    checked_out(out)
+def _start(out: Any, given: FlatConfig, then: Callable[["Experiment", RunFolder], Run]) -> Run:
+    validated_out(out)
     config = resolve(with_inheritance(given))
 
     from neurogames.experiment.build import Experiment
@@ -88,7 +88,7 @@ def _start(out: Any, given: Layer, then: Callable[["Experiment", RunFolder], Run
         return then(experiment, folder)
 
 
-def _resume(run: Run, given: Layer, observer: Observer) -> Run:
+def _resume(run: Run, given: FlatConfig, observer: Observer) -> Run:
     folder, stored = run.folder, with_code_as_given(run.settings, given)
     given = without_repeated_code(given, stored)
     if fixed := [key for key in given if key not in MAY_CHANGE_ON_RESUME]:
@@ -116,7 +116,7 @@ def _resume(run: Run, given: Layer, observer: Observer) -> Run:
                 if experiment.loop.is_over(experiment.budget):
                     return _as_it_ended(experiment, run, observer)
                 folder.shelve_result(experiment.loop.progress.generation)
-        return _see_through(experiment, folder, observer)
+        return _run_to_the_end(experiment, folder, observer)
 
 
 def _has_new_budget(experiment: "Experiment", run: Run) -> bool:
@@ -159,7 +159,7 @@ def _write_config(experiment: "Experiment", folder: RunFolder) -> None:
     _remember_code(experiment, folder)
 
 
-def _see_through(experiment: "Experiment", folder: RunFolder, observer: Observer) -> Run:
+def _run_to_the_end(experiment: "Experiment", folder: RunFolder, observer: Observer) -> Run:
     from neurogames.arena.environments import environments_kept_open
 
     config = experiment.config

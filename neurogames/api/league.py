@@ -12,7 +12,7 @@ from neurogames.config.resolve import resolve
 from neurogames.errors import UserError
 from neurogames.experiment import eval_task
 from neurogames.experiment.observer import Observer, goes_on
-from neurogames.experiment.players import hire, seats_for
+from neurogames.experiment.players import make_player, seats_for
 from neurogames.experiment.run import Run
 from neurogames.records.ratings import ratings
 from neurogames.records.statistics import mean_interval
@@ -50,12 +50,12 @@ def league(*players: str | Path | Run, observer: Observer | None = None, **setti
         raise UserError("episodes must be a multiple of 4, so that each player has each seat and colour equally often.")
     if unused := given.keys() & {"task.opponent", "task.test_opponent", "task.test_episodes", "task.fitness"}:
         raise UserError(f"a league has its own pairings and score, so it takes no {min(unused)}.")
-    layer = eval_task.with_own_task(given, names)
-    task, task_name = eval_task.staged(layer), resolve(layer).task.name
+    flat = eval_task.with_own_task(given, names)
+    task, task_name = eval_task.task_from(flat), resolve(flat).task.name
     if len(task.sim.seats) != 2:
         raise UserError(f"{task_name} is not a game for two. To rank its players, use evaluate.")
     members = _members(task, names)
-    layer = layer | {"task.test_episodes": options.episodes // (1 + task.sim.is_symmetric)}
+    flat = flat | {"task.test_episodes": options.episodes // (1 + task.sim.is_symmetric)}
 
     from neurogames.training.scoring import play_test, repeats_itself
 
@@ -69,15 +69,15 @@ def league(*players: str | Path | Run, observer: Observer | None = None, **setti
         sides = " and ".join(chair.name for chair in task.sim.seats)
         raise UserError(f"a league of {task_name} needs players for both seats, {sides}.")
     for done, (first, second) in enumerate(pairings, start=1):
-        meeting = eval_task.staged(eval_task.against(layer, members[second].player))
-        entrant = hire(members[first].player, task.sim, seat, task.test.search)
+        meeting = eval_task.task_from(eval_task.against(flat, members[second].player))
+        agent = make_player(members[first].player, task.sim, seat, task.test.search)
         is_return = task.sim.is_symmetric and first > second
-        games = play_test(meeting, entrant, options.seed, series=int(is_return))
+        games = play_test(meeting, agent, options.seed, series=int(is_return))
         scores, match = meeting.share(meeting.score(games)[0]), meeting.test.match
         if not np.isfinite(scores).all():
             raise UserError(f"a game of {members[first].name} against {members[second].name} has no finite result.")
         pair = (second, first) if is_return else (first, second)
-        if repeats_itself(meeting, entrant, games, options.seed, series=int(is_return)):
+        if repeats_itself(meeting, agent, games, options.seed, series=int(is_return)):
             scores = scores[: match.level_count]
         else:
             with_luck.add(pair)

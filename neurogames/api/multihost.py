@@ -11,7 +11,7 @@ from typing import Any
 from neurogames.api.evolve import evolve, prepare
 from neurogames.config.overrides import BUDGET, CODE_KEYS, as_given, of_parts, with_file
 from neurogames.errors import UserError, quote
-from neurogames.experiment.eval_task import staged
+from neurogames.experiment.eval_task import task_from
 from neurogames.experiment.observer import Observer, goes_on
 from neurogames.experiment.run import Run, load
 from neurogames.records import bundle
@@ -59,7 +59,7 @@ def follow(place: HostSettings, observer: Observer, settings: dict[str, Any]) ->
     from neurogames.runtime import distributed
 
     for key in CODE_KEYS & settings.keys():
-        code_names.admit(settings[key])
+        code_names.allow(settings[key])
     with _connected(place, observer), tempfile.TemporaryDirectory(prefix="neurogames-") as copy:
         budget = json.loads(distributed.announced(b""))
         bundle.unpack(distributed.announced(b""), RunFolder(Path(copy)))
@@ -79,8 +79,8 @@ def _connected(place: HostSettings, observer: Observer) -> AbstractContextManage
 
 
 def _check_shareable(settings: dict[str, Any]) -> None:
-    from neurogames.sims.python_env import HostedGame
+    from neurogames.sims.python_env import PythonEnv
 
     task = of_parts(settings, "task")
-    if "task" in task and isinstance(staged(task).sim, HostedGame):
+    if "task" in task and isinstance(task_from(task).sim, PythonEnv):
         raise UserError(f"{task['task']} runs in Python, so hosts cannot share its games. Try compare scheduler=.")

@@ -11,7 +11,7 @@ import numpy as np
 
 from neurogames.config.resolve import resolve
 from neurogames.errors import UserError, quote
-from neurogames.experiment.players import hire, names_a_run
+from neurogames.experiment.players import make_player, names_a_run
 from neurogames.experiment.run import load
 from neurogames.players.search.alphabeta import Searcher, Thoughts
 from neurogames.players.search.negamax import MAX_DEPTH, Search
@@ -37,7 +37,7 @@ class Engine:
         stored = load(player, "chess").settings if names_a_run(player) else {}
         limits: dict[str, Any] = {key: stored[key] for key in ("task.depth", "task.extension") if key in stored}
         usual = resolve({"task": "chess", **limits}).task.settings
-        searcher, self._params = hire(player, sim, 0, Search(usual.depth, usual.extension))
+        searcher, self._params = make_player(player, sim, 0, Search(usual.depth, usual.extension))
         if not isinstance(searcher, Searcher):
             raise UserError(f"{player} does not search. Give a chess run, material or alphabeta.")
         self.depth = searcher.limits.depth

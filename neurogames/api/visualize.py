@@ -16,7 +16,7 @@ from neurogames.errors import UserError
 from neurogames.experiment import pretrained
 from neurogames.experiment.game_records import record_suffix, transcript
 from neurogames.experiment.identity import build_task
-from neurogames.experiment.players import hire
+from neurogames.experiment.players import make_player
 from neurogames.experiment.run import Run, load
 from neurogames.files.yaml import read_config
 from neurogames.keys import Stream, stream_key
@@ -25,7 +25,7 @@ from neurogames.records import archive
 from neurogames.records.comparison import is_validated_as_tested
 from neurogames.records.files import write_atomically
 from neurogames.shapes import Scene
-from neurogames.sims.python_env import JudgedGame
+from neurogames.sims.python_env import FitnessFunctionEnv
 from neurogames.tasks import Task
 from neurogames.user_code import names as code_names
 from neurogames.viz import curves
@@ -57,7 +57,7 @@ def visualize(run: str | Path | Run, /, **settings: Any) -> list[Path]:
     if unused := without_repeated_code(given, run.settings):
         raise UserError(f"visualize draws a run as it was trained, so it takes no other {min(unused)}=.")
     config = resolve(with_code_as_given(run.settings, given))
-    task = build_task(config.task.settings, hire)
+    task = build_task(config.task.settings, make_player)
     run.notice_other_game(config, task)
     return draw(run, config, task)
 
@@ -90,7 +90,7 @@ def draw(run: Run, config: Config, task: Task) -> list[Path]:
         run.check_seat(task.sim, task.seat_index)
         champion = drawn(run.champion, f"Champion, generation {run.stored_champion['generation']}")
         files |= {"topology.svg": to_svg(champion.scene), "topology.png": _png(champion.scene, 2)}
-        if not isinstance(task.sim, JudgedGame):
+        if not isinstance(task.sim, FitnessFunctionEnv):
             film = _replay(run, task, champion)
             files["replay.gif"] = replay_gif(film)
         scenes = further_pictures(encoding, run.champion, champion.scene, f"The champion of {method}")
@@ -132,13 +132,13 @@ def _png(scene: Scene, scale: float) -> bytes:
 def _replay(run: Run, task: Task, network: DrawnNetwork) -> Replay:
     """The first test episode, whichever way it went."""
     sim, seat = task.sim, task.seat_index
-    entrant = task.seated(run.encoding, run.champion)
+    agent = task.seated(run.encoding, run.champion)
     stride = math.ceil(sim.steps_per_second / MOST_FRAMES_PER_SECOND)
-    rules, positions = replay(task.test.match, entrant, stream_key(0, Stream.TEST), 0, MOST_FRAMES * stride)
+    rules, positions = replay(task.test.match, agent, stream_key(0, Stream.TEST), 0, MOST_FRAMES * stride)
     shown = [*positions[:-1:stride], positions[-1]]
 
-    params, on_device = jax.device_put((entrant.params, rules))
-    values = np.stack([activity(entrant.player, params, one.memories[seat], on_device, one.state) for one in shown])
+    params, on_device = jax.device_put((agent.params, rules))
+    values = np.stack([activity(agent.player, params, one.memories[seat], on_device, one.state) for one in shown])
     whose = f"the first of the {task.seat.name}" if task.seat.units else "the champion"
     lamps = f" Nodes show their values for {whose}: blue above zero, orange below."
     caption = "The first test episode." + lamps * (bool(network.lamps) and run.encoding.is_network)

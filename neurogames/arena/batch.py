@@ -11,17 +11,17 @@ from jax import Array
 from neurogames.arena import kernel, tiles
 from neurogames.arena.cores import in_turn, on_all_cores
 from neurogames.arena.match import Match
-from neurogames.arena.python_envs import play_hosted
+from neurogames.arena.python_envs import play_python_env
 from neurogames.errors import UserError
-from neurogames.players import Entrant, Player
-from neurogames.players.rollout import Games, Table
+from neurogames.players import Agent, Player
+from neurogames.players.rollout import EpisodeResults, Rollout
 from neurogames.runtime import distributed
-from neurogames.sims.python_env import HostedGame
+from neurogames.sims.python_env import PythonEnv
 
 Strategy = Literal["one_by_one", "side_by_side"]
 
 _PIECES_A_CORE = 8
-_lanes_that_fit: dict[Table, int] = {}
+_lanes_that_fit: dict[Rollout, int] = {}
 """For the tables that have run a device out of memory."""
 
 
@@ -32,8 +32,8 @@ def play(
     key: Array,
     episodes: int,
     strategy: Strategy | None = None,
-    rivals: Entrant | None = None,
-) -> Games:
+    rivals: Agent | None = None,
+) -> EpisodeResults:
     """Games [candidates, episodes] as NumPy arrays. `candidates` are the player's params, stacked.
 
     Episode i depends on `key` and i alone, so all candidates meet the same episodes. `rivals`, whose params are
@@ -44,24 +44,24 @@ def play(
     """
     stacked = {match.open_seat: candidates}
     if rivals is not None:
-        match = match.with_seat(rivals.player.seat, Entrant(rivals.player))
+        match = match.with_seat(rivals.player.seat, Agent(rivals.player))
         stacked[rivals.player.seat] = rivals.params
     leaves = jax.tree.leaves(stacked)
     count = len(leaves[0]) if leaves else 1
-    if isinstance(match.sim, HostedGame):
-        return play_hosted(match.sim, player, candidates, count, key, episodes)
+    if isinstance(match.sim, PythonEnv):
+        return play_python_env(match.sim, player, candidates, count, key, episodes)
     distributed.check_alike((stacked, jax.random.key_data(key), episodes))
-    table, size = match.table(player), (count, episodes)
+    rollout, size = match.rollout(player), (count, episodes)
     candidate_bytes = sum(leaf[0].nbytes for leaf in leaves)
-    in_tiles = partial(_play_in_tiles, table, (match.levels, match.params(()), key), stacked, size)
+    in_tiles = partial(_play_in_tiles, rollout, (match.levels, match.params(()), key), stacked, size)
     if not _is_on_cpu():
         sized = partial(
             tiles.device_layout, size, candidate_bytes, strategy != "one_by_one", distributed.device_count()
         )
-        return distributed.merged(_within_memory(table, sized, in_tiles))
-    lockstep = match.sim.lockstep and all(seated.lockstep for seated in table.players)
+        return distributed.merged(_within_memory(rollout, sized, in_tiles))
+    lockstep = match.sim.lockstep and all(seated.lockstep for seated in rollout.players)
     side_by_side = strategy == "side_by_side" if strategy else lockstep
-    is_slow = not side_by_side and any(seated.is_slow for seated in table.players)
+    is_slow = not side_by_side and any(seated.is_slow for seated in rollout.players)
     return distributed.merged(
         in_tiles(tiles.SLOW if is_slow else tiles.cpu_layout(size, candidate_bytes, side_by_side))
     )
@@ -71,10 +71,12 @@ def _is_on_cpu() -> bool:
     return jax.default_backend() == "cpu"
 
 
-def _within_memory(table: Table, sized: Callable[[int], tiles.Layout], in_tiles: Callable[..., Games]) -> Games:
+def _within_memory(
+    rollout: Rollout, sized: Callable[[int], tiles.Layout], in_tiles: Callable[..., EpisodeResults]
+) -> EpisodeResults:
     """What a game needs besides its params is known only to the compiler, so tiles shrink until they fit."""
     while True:
-        layout = sized(_lanes_that_fit.get(table, tiles.DEVICE_LANES))
+        layout = sized(_lanes_that_fit.get(rollout, tiles.DEVICE_LANES))
         try:
             return in_tiles(layout)
         except jax.errors.JaxRuntimeError as error:
@@ -82,10 +84,12 @@ def _within_memory(table: Table, sized: Callable[[int], tiles.Layout], in_tiles:
                 raise
             if layout.tile == (1, 1) or distributed.count() > 1:  # Hosts must all cut the work alike.
                 raise UserError("the device is out of memory. Try fewer games, or a smaller network.") from error
-            _lanes_that_fit[table] = max(layout.tile[0] * layout.tile[1] // 4, 1)
+            _lanes_that_fit[rollout] = max(layout.tile[0] * layout.tile[1] // 4, 1)
 
 
-def _play_in_tiles(table: Table, fixed: Any, stacked: Any, size: tuple[int, int], layout: tiles.Layout) -> Games:
+def _play_in_tiles(
+    rollout: Rollout, fixed: Any, stacked: Any, size: tuple[int, int], layout: tiles.Layout
+) -> EpisodeResults:
     """This host's share of the games, and zeros for the rest.
 
     GPUs take a tile each, in rounds. A CPU's cores differ in speed from moment to moment and share their memory, so
@@ -100,14 +104,14 @@ def _play_in_tiles(table: Table, fixed: Any, stacked: Any, size: tuple[int, int]
     rounds = [own[start : start + devices] for start in range(0, len(own), devices)]
     band_of = dict(zip(own, tiles.band_starts(own, rows), strict=True))
     wide_vectors = on_cpu and layout.block != (1, 1)
-    program = partial(kernel.compiled(devices, wide_vectors), table, layout, *kernel.placed(fixed, devices, False))
+    program = partial(kernel.compiled(devices, wide_vectors), rollout, layout, *kernel.placed(fixed, devices, False))
 
     @lru_cache(maxsize=1)
     def bands(*starts: int) -> Any:
         taken = np.minimum(np.add.outer(starts, np.arange(rows)).ravel(), size[0] - 1)
         return kernel.placed(jax.tree.map(lambda leaf: np.asarray(leaf)[taken], stacked), devices, True)
 
-    def call(pieces: list[tiles.Piece]) -> Callable[[], Games]:
+    def call(pieces: list[tiles.Piece]) -> Callable[[], EpisodeResults]:
         fills = [(piece.height, piece.width, piece.row - band_of[piece], piece.column) for piece in pieces]
         return partial(program, bands(*(band_of[piece] for piece in pieces)), np.array(fills, np.int32).ravel())
 

@@ -11,7 +11,7 @@ from jax import Array, lax
 from neurogames.encodings import Encoding
 from neurogames.keys import nth_key
 from neurogames.players.network.crowd import Crowd
-from neurogames.players.rollout import Position, Table
+from neurogames.players.rollout import Rollout, RolloutState
 from neurogames.sims.drill import DrillGame
 
 
@@ -50,7 +50,7 @@ class _Recorder:
 
 
 @dataclass(frozen=True)
-class DrillGround:
+class ContinuousRollout:
     """`params` are stacked over the units. While their shapes stay the same, nothing is compiled again."""
 
     sim: DrillGame
@@ -58,23 +58,25 @@ class DrillGround:
     memory: int
 
     @property
-    def _table(self) -> Table:
-        return Table(self.sim, (Crowd(self.sim, 0, self.encoding),), _Recorder(self.sim, self.memory))
+    def _rollout(self) -> Rollout:
+        return Rollout(self.sim, (Crowd(self.sim, 0, self.encoding),), _Recorder(self.sim, self.memory))
 
     @partial(jax.jit, static_argnums=0)
-    def open(self, rules: Any, params: Any, key: Array) -> Position:
-        return self._table.open(rules, (params,), self._table.dice(key))
+    def open(self, rules: Any, params: Any, key: Array) -> RolloutState:
+        return self._rollout.open(rules, (params,), self._rollout.episode_keys(key))
 
     @partial(jax.jit, static_argnums=0)
-    def go_on(self, rules: Any, params: Any, key: Array, position: Position, steps: Any, born: Any) -> Position:
+    def run_steps(
+        self, rules: Any, params: Any, key: Array, position: RolloutState, steps: Any, born: Any
+    ) -> RolloutState:
         """So many steps later. First the units that are marked as `born` start anew, with no memory and no record."""
-        table, dice = self._table, self._table.dice(key)
+        rollout, keys = self._rollout, self._rollout.episode_keys(key)
 
         def of_the_born(new: Array, old: Array) -> Array:
             return jnp.where(born.reshape(-1, *[1] * (old.ndim - 1)), new, old)
 
-        fresh = table.open(rules, (params,), dice)
+        fresh = rollout.open(rules, (params,), keys)
         memories, notes = jax.tree.map(of_the_born, (fresh.memories, fresh.notes), (position.memories, position.notes))
-        state = self.sim.renewed(rules, position.state, born, nth_key(dice.opening, position.steps + 1))
+        state = self.sim.renewed(rules, position.state, born, nth_key(keys.opening, position.steps + 1))
         position = position._replace(state=state, memories=memories, notes=notes)
-        return lax.fori_loop(0, steps, lambda _, now: table.turn(rules, (params,), dice, now), position)
+        return lax.fori_loop(0, steps, lambda _, now: rollout.turn(rules, (params,), keys, now), position)

@@ -5,14 +5,14 @@ from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 
 from neurogames.errors import UserError
-from neurogames.sims.python_env import Episodes, SteppedGame
-from neurogames.user_code.errors import explained
+from neurogames.sims.python_env import Episodes, SteppedEnv
+from neurogames.user_code.errors import wrap_errors
 
 
 class Pool:
     """The open environments of one game."""
 
-    def __init__(self, game: SteppedGame) -> None:
+    def __init__(self, game: SteppedEnv) -> None:
         self._game = game
         self._made: list[Episodes] = []
         self._is_full = False
@@ -31,19 +31,19 @@ class Pool:
         return self._made[:wanted]
 
     def close(self) -> None:
-        with explained(f"closing {self._game.name}"), ExitStack() as closing:
+        with wrap_errors(f"closing {self._game.name}"), ExitStack() as closing:
             for episodes in self._made:
                 closing.callback(episodes.close)
             self._made, self._is_full = [], False
 
 
-_pools: ContextVar[dict[SteppedGame, Pool] | None] = ContextVar("pools", default=None)
+_pools: ContextVar[dict[SteppedEnv, Pool] | None] = ContextVar("pools", default=None)
 
 
 @contextmanager
 def environments_kept_open() -> Iterator[None]:
     """Inside it, each game's environments are made once. They are all closed at its end."""
-    pools: dict[SteppedGame, Pool] = {}
+    pools: dict[SteppedEnv, Pool] = {}
     token = _pools.set(pools)
     try:
         yield
@@ -54,7 +54,7 @@ def environments_kept_open() -> Iterator[None]:
 
 
 @contextmanager
-def pool_of(game: SteppedGame) -> Iterator[Pool]:
+def pool_of(game: SteppedEnv) -> Iterator[Pool]:
     """The pool that is being kept open, or else one for this block alone."""
     if (pools := _pools.get()) is not None:
         yield pools.setdefault(game, Pool(game))

@@ -10,7 +10,7 @@ from jax import Array
 
 from neurogames.arena.batch import play
 from neurogames.arena.match import Match
-from neurogames.players import Entrant, Player
+from neurogames.players import Agent, Player
 from neurogames.sims.boards import BoardGame, Rules
 
 
@@ -28,17 +28,17 @@ class _Numbered(Player):
         return self.sim.action(state.board, index), rest
 
 
-def every_reply(entrant: Entrant, choices: tuple[int, ...]) -> tuple[np.ndarray, np.ndarray]:
+def every_reply(agent: Agent, choices: tuple[int, ...]) -> tuple[np.ndarray, np.ndarray]:
     """The first seat's result in each distinct game when it starts, and when it does not.
 
     `choices` is the number of legal moves at each ply, which must be the same in every game. The player must use
     no luck.
     """
-    sim = entrant.player.sim
+    sim = agent.player.sim
     assert isinstance(sim, BoardGame)
     both_colours = Rules(np.array([0, 1], np.int32), np.full(2, len(choices), np.int32))
     numbers = np.arange(np.prod(choices[::2]), dtype=np.int32)
-    games = play(Match(sim, both_colours, (entrant, None)), _Numbered(sim, 1), numbers, jax.random.key(0), 2)
+    games = play(Match(sim, both_colours, (agent, None)), _Numbered(sim, 1), numbers, jax.random.key(0), 2)
 
     def distinct(colour: int) -> np.ndarray:
         """A game that ends early is played by many numbers, and the least of them stands for it."""

@@ -14,7 +14,7 @@ from jax.sharding import Mesh, NamedSharding, PartitionSpec
 
 from neurogames.arena.match import level_of
 from neurogames.arena.tiles import Layout
-from neurogames.players.rollout import Dice, Games, Table
+from neurogames.players.rollout import EpisodeKeys, EpisodeResults, Rollout
 
 _SAME_ON_ALL, _ROWS_APART = PartitionSpec(), PartitionSpec("devices")
 
@@ -48,21 +48,21 @@ def forget_programs() -> None:
     gc.collect()
 
 
-def _play_tiles(table: Table, layout: Layout, *arguments: Any) -> Games:
+def _play_tiles(rollout: Rollout, layout: Layout, *arguments: Any) -> EpisodeResults:
     shares = (*[_SAME_ON_ALL] * 3, _ROWS_APART, _ROWS_APART)
-    each = partial(play_tile, table, layout)
+    each = partial(play_tile, rollout, layout)
     return jax.shard_map(each, mesh=_mesh(), in_specs=shares, out_specs=_ROWS_APART, check_vma=False)(*arguments)
 
 
 def play_tile(
-    table: Table,
+    rollout: Rollout,
     layout: Layout,
     levels: Any,
     params: tuple[Any, ...],
     key: Array,
     candidates: dict[int, Any],
     fill: Array,
-) -> Games:
+) -> EpisodeResults:
     """A tile of games, block by block.
 
     `candidates` has stacked params by seat. `fill` is how many rows and columns are in use, the first of the candidates
@@ -71,23 +71,23 @@ def play_tile(
     height, width, first_row, first_episode = fill
     block_rows, block_columns = layout.block
     numbers = first_episode + jnp.arange(layout.tile[1])
-    episodes = numbers, jax.vmap(partial(table.dice, key))(numbers)
+    episodes = numbers, jax.vmap(partial(rollout.episode_keys, key))(numbers)
 
-    def game(candidate: Any, episode: tuple[Array, Dice]) -> Games:
-        number, dice = episode
+    def game(candidate: Any, episode: tuple[Array, EpisodeKeys]) -> EpisodeResults:
+        number, keys = episode
         seated = tuple(candidate.get(seat, fixed) for seat, fixed in enumerate(params))
-        return table.play(level_of(levels, number), seated, dice)
+        return rollout.play(level_of(levels, number), seated, keys)
 
     @partial(jax.jit, inline=True)  # So that it is traced once, for its shapes and for the loop.
-    def block_at(row: Array, column: Array) -> Games:
-        def one_candidate(candidate: Any) -> Games:
+    def block_at(row: Array, column: Array) -> EpisodeResults:
+        def one_candidate(candidate: Any) -> EpisodeResults:
             return _across(partial(game, candidate), episodes, column, block_columns)
 
         return _across(one_candidate, candidates, first_row + row, block_rows)
 
     blocks_across = -(-width // block_columns)
 
-    def play_next(index: Array, games: Games) -> Games:
+    def play_next(index: Array, games: EpisodeResults) -> EpisodeResults:
         corner = index // blocks_across * block_rows, index % blocks_across * block_columns
 
         def store(tile: Array, block: Array) -> Array:
@@ -100,7 +100,7 @@ def play_tile(
     return lax.fori_loop(jnp.int32(0), -(-height // block_rows) * blocks_across, play_next, blank)
 
 
-def _across(function: Callable[[Any], Games], stacked: Any, start: Array, size: int) -> Games:
+def _across(function: Callable[[Any], EpisodeResults], stacked: Any, start: Array, size: int) -> EpisodeResults:
     """The function on `size` entries from `start`. One entry is not vmapped, so that its branches stay real."""
     entries = jax.tree.map(lambda leaf: lax.dynamic_slice_in_dim(leaf, start, size), stacked)
     if size > 1:

@@ -12,24 +12,24 @@ from jax import Array
 from neurogames.arena import python_envs
 from neurogames.arena.match import Match, level_of
 from neurogames.errors import UserError
-from neurogames.players import Entrant
+from neurogames.players import Agent
 from neurogames.players.network.roles import activity
-from neurogames.players.rollout import Dice, Games, Position, Table
+from neurogames.players.rollout import EpisodeKeys, EpisodeResults, Rollout, RolloutState
 from neurogames.sims import RUNNING, Sim
-from neurogames.sims.python_env import SteppedGame, WithOwnLuck, global_generators_kept
-from neurogames.user_code.errors import explained
+from neurogames.sims.python_env import SteppedEnv, WithOwnLuck, global_generators_kept
+from neurogames.user_code.errors import wrap_errors
 
 
 class LiveGame:
     """The episode that `play` would number so. `rules` and `position` hold NumPy arrays."""
 
-    position: Position
+    position: RolloutState
     ending: int
     to_move: np.ndarray = np.ones(1, bool)
 
-    def __init__(self, match: Match, entrant: Entrant, key: Array, episode: int) -> None:
-        self._table, self.rules = match.table(entrant.player), level_of(match.levels, episode)
-        self._rules, self._params = jax.device_put((self.rules, match.params(entrant.params)))
+    def __init__(self, match: Match, agent: Agent, key: Array, episode: int) -> None:
+        self._rollout, self.rules = match.rollout(agent.player), level_of(match.levels, episode)
+        self._rules, self._params = jax.device_put((self.rules, match.params(agent.params)))
         self._open(key, episode)
 
     @property
@@ -37,7 +37,7 @@ class LiveGame:
         return self.ending == RUNNING
 
     def _open(self, key: Array, episode: int) -> None:
-        self._dice, *opened = _opened(self._table, self._rules, self._params, key, episode)
+        self._keys, *opened = _opened(self._rollout, self._rules, self._params, key, episode)
         self.position, self.ending, self.to_move = jax.tree.map(np.asarray, opened)
 
     def turn(self, changes: Mapping[int, Any] | None = None) -> None:
@@ -45,66 +45,66 @@ class LiveGame:
         self._turn(tuple((changes or {}).get(seat, usual) for seat, usual in enumerate(self._params)))
 
     def _turn(self, params: tuple[Any, ...]) -> None:
-        turned = _turned(self._table, self._rules, params, self._dice, self.position)
+        turned = _turned(self._rollout, self._rules, params, self._keys, self.position)
         self.position, self.ending, self.to_move = jax.tree.map(np.asarray, turned)
 
     def legal(self, seat: int) -> np.ndarray:
-        return np.asarray(_legal(self._table.sim, seat, self._rules, self.position.state))
+        return np.asarray(_legal(self._rollout.sim, seat, self._rules, self.position.state))
 
-    def activity(self, seat: int, network: Entrant) -> np.ndarray:
+    def activity(self, seat: int, network: Agent) -> np.ndarray:
         """The values of the nodes of the network that has the seat's memory."""
         now = self.position
         return np.asarray(activity(network.player, network.params, now.memories[seat], self._rules, now.state))
 
-    def outcome(self) -> Games:
+    def outcome(self) -> EpisodeResults:
         """As one candidate's one game."""
         return jax.tree.map(lambda leaf: np.asarray(leaf)[None, None], self._closed())
 
     def close(self) -> None:
         """Lets go of what a game in Python holds open."""
 
-    def _closed(self) -> Games:
-        return _closed(self._table, self._rules, self.position)
+    def _closed(self) -> EpisodeResults:
+        return _closed(self._rollout, self._rules, self.position)
 
 
-class _LiveHostedGame(LiveGame):
+class _LivePythonGame(LiveGame):
     def _open(self, key: Array, episode: int) -> None:
-        game, player = self._table.sim, self._table.players[0]
-        assert isinstance(game, SteppedGame)
+        game, player = self._rollout.sim, self._rollout.players[0]
+        assert isinstance(game, SteppedEnv)
         self._seed, self._episodes = python_envs.episode_seeds(key, episode + 1)[-1], WithOwnLuck(game.episodes())
         try:
-            with explained(game.name), global_generators_kept():
+            with wrap_errors(game.name), global_generators_kept():
                 features = self._episodes.start(self._seed)
         except UserError:
             self.close()
             raise
         memory, action = player.start(self._params[0], key), game.seats[0].idle_action()
-        self.position, self.ending = Position(features, (memory,), (np.float64(0),), 0, (), (action,)), RUNNING
+        self.position, self.ending = RolloutState(features, (memory,), (np.float64(0),), 0, (), (action,)), RUNNING
 
     def _turn(self, params: tuple[Any, ...]) -> None:
         now, progress = self.position, np.array([0, self._seed, self.position.steps], np.uint32)
         lane = jax.tree.map(lambda leaf: np.asarray(leaf)[None], (params[0], now.memories[0], now.state, progress))
-        decided = python_envs.decide(self._table.players[0], *lane)
+        decided = python_envs.decide(self._rollout.players[0], *lane)
         action, memory = jax.tree.map(lambda leaf: np.asarray(leaf)[0], decided)
-        with explained(self._table.sim.name), global_generators_kept():
+        with wrap_errors(self._rollout.sim.name), global_generators_kept():
             features, reward, self.ending = self._episodes.step(action)
-        self.position = Position(features, (memory,), (now.returns[0] + reward,), now.steps + 1, (), (action,))
+        self.position = RolloutState(features, (memory,), (now.returns[0] + reward,), now.steps + 1, (), (action,))
 
     def close(self) -> None:
-        with explained(f"closing {self._table.sim.name}"):
+        with wrap_errors(f"closing {self._rollout.sim.name}"):
             self._episodes.close()
 
-    def _closed(self) -> Games:
-        return Games(self.position.steps, self.ending, self.position.returns, {})
+    def _closed(self) -> EpisodeResults:
+        return EpisodeResults(self.position.steps, self.ending, self.position.returns, {})
 
 
-def begin(match: Match, entrant: Entrant, key: Array, episode: int) -> LiveGame:
-    return (_LiveHostedGame if isinstance(match.sim, SteppedGame) else LiveGame)(match, entrant, key, episode)
+def begin(match: Match, agent: Agent, key: Array, episode: int) -> LiveGame:
+    return (_LivePythonGame if isinstance(match.sim, SteppedEnv) else LiveGame)(match, agent, key, episode)
 
 
-def replay(match: Match, entrant: Entrant, key: Array, episode: int, most_steps: int) -> tuple[Any, list[Position]]:
+def replay(match: Match, agent: Agent, key: Array, episode: int, most_steps: int) -> tuple[Any, list[RolloutState]]:
     """An episode's rules, and its positions."""
-    with closing(begin(match, entrant, key, episode)) as game:
+    with closing(begin(match, agent, key, episode)) as game:
         positions = [game.position]
         while game.is_running and len(positions) <= most_steps:
             game.turn()
@@ -113,16 +113,20 @@ def replay(match: Match, entrant: Entrant, key: Array, episode: int, most_steps:
 
 
 @partial(jax.jit, static_argnums=0)
-def _opened(table: Table, rules: Any, params: Any, key: Array, episode: int) -> tuple[Dice, Position, Array, Array]:
-    dice = table.dice(key, episode)
-    position = table.open(rules, params, dice)
-    return dice, position, table.sim.ending(rules, position.state), table.sim.to_move(rules, position.state)
+def _opened(
+    rollout: Rollout, rules: Any, params: Any, key: Array, episode: int
+) -> tuple[EpisodeKeys, RolloutState, Array, Array]:
+    keys = rollout.episode_keys(key, episode)
+    position = rollout.open(rules, params, keys)
+    return keys, position, rollout.sim.ending(rules, position.state), rollout.sim.to_move(rules, position.state)
 
 
 @partial(jax.jit, static_argnums=0)
-def _turned(table: Table, rules: Any, params: Any, dice: Dice, position: Position) -> tuple[Position, Array, Array]:
-    position = table.turn(rules, params, dice, position)
-    return position, table.sim.ending(rules, position.state), table.sim.to_move(rules, position.state)
+def _turned(
+    rollout: Rollout, rules: Any, params: Any, keys: EpisodeKeys, position: RolloutState
+) -> tuple[RolloutState, Array, Array]:
+    position = rollout.turn(rules, params, keys, position)
+    return position, rollout.sim.ending(rules, position.state), rollout.sim.to_move(rules, position.state)
 
 
 @partial(jax.jit, static_argnums=(0, 1))
@@ -130,4 +134,4 @@ def _legal(sim: Sim, seat: int, rules: Any, state: Any) -> Array:
     return sim.legal(rules, state, seat)
 
 
-_closed = jax.jit(Table.close, static_argnums=0)
+_closed = jax.jit(Rollout.close, static_argnums=0)

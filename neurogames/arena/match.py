@@ -6,8 +6,8 @@ from typing import Any, Self
 import jax
 from jax import Array
 
-from neurogames.players import Entrant, Player
-from neurogames.players.rollout import Table, Watcher
+from neurogames.players import Agent, Player
+from neurogames.players.rollout import EpisodeTracker, Rollout
 from neurogames.sims import Sim
 
 
@@ -17,18 +17,18 @@ class Match:
 
     sim: Sim
     levels: Any  # rules stacked on a first axis; episode i plays level i modulo their number
-    seats: tuple[Entrant | None, ...]  # None marks the open seat
-    watcher: Watcher | None = None
+    seats: tuple[Agent | None, ...]  # None marks the open seat
+    tracker: EpisodeTracker | None = None
     opening_steps: int = 0
     noise: float = 0.0
     paired: bool = False  # whether each episode's dice serve for all the levels, such as both colours
 
     @property
     def open_seat(self) -> int:
-        return [entrant is None for entrant in self.seats].index(True)
+        return [agent is None for agent in self.seats].index(True)
 
-    def with_seat(self, seat: int, entrant: Entrant | None) -> Self:
-        return replace(self, seats=(*self.seats[:seat], entrant, *self.seats[seat + 1 :]))
+    def with_seat(self, seat: int, agent: Agent | None) -> Self:
+        return replace(self, seats=(*self.seats[:seat], agent, *self.seats[seat + 1 :]))
 
     @property
     def level_count(self) -> int:
@@ -39,12 +39,12 @@ class Match:
         """How many episodes in a row have the same dice."""
         return self.level_count if self.paired else 1
 
-    def table(self, player: Player) -> Table:
-        players = tuple(entrant.player if entrant else player for entrant in self.seats)
-        return Table(self.sim, players, self.watcher, self.opening_steps, self.noise, self.repeats)
+    def rollout(self, player: Player) -> Rollout:
+        players = tuple(agent.player if agent else player for agent in self.seats)
+        return Rollout(self.sim, players, self.tracker, self.opening_steps, self.noise, self.repeats)
 
     def params(self, candidate: Any) -> tuple[Any, ...]:
-        return tuple(entrant.params if entrant else candidate for entrant in self.seats)
+        return tuple(agent.params if agent else candidate for agent in self.seats)
 
 
 def level_of(levels: Any, episode: Array | int) -> Any:

@@ -14,19 +14,19 @@ from neurogames.encodings.calling import Network
 from neurogames.errors import UserError
 from neurogames.keys import host_rng, nth_key
 from neurogames.players import Player
-from neurogames.players.network.roles import Chooser
-from neurogames.players.rollout import Games
+from neurogames.players.network.roles import PolicyPlayer
+from neurogames.players.rollout import EpisodeResults
 from neurogames.sims import RUNNING
 from neurogames.sims.python_env import (
-    HostedGame,
-    JudgedGame,
-    SteppedGame,
+    FitnessFunctionEnv,
+    PythonEnv,
+    SteppedEnv,
     WithOwnLuck,
     global_generator_states,
     global_generators_kept,
     seed_global_generators,
 )
-from neurogames.user_code.errors import explained
+from neurogames.user_code.errors import wrap_errors
 
 LANES = 32
 
@@ -36,15 +36,17 @@ def episode_seeds(key: Array, episodes: int) -> list[int]:
     return host_rng(key).integers(2**32, size=episodes).tolist()
 
 
-def play_hosted(game: HostedGame, player: Player, candidates: Any, count: int, key: Array, episodes: int) -> Games:
+def play_python_env(
+    game: PythonEnv, player: Player, candidates: Any, count: int, key: Array, episodes: int
+) -> EpisodeResults:
     shape = count, episodes
-    games = Games(np.zeros(shape, np.int32), np.zeros(shape, np.int32), (np.zeros(shape),), {})
+    games = EpisodeResults(np.zeros(shape, np.int32), np.zeros(shape, np.int32), (np.zeros(shape),), {})
     seeds = episode_seeds(key, episodes)
     with global_generators_kept():
-        if isinstance(game, JudgedGame):
+        if isinstance(game, FitnessFunctionEnv):
             _judge(game, player, candidates, seeds, games)
             return games
-        assert isinstance(game, SteppedGame)
+        assert isinstance(game, SteppedEnv)
         with pool_of(game) as pool:
             play_all = partial(_step_through, game, pool, player, jax.device_put(candidates), seeds, games)
             if not play_all():
@@ -53,9 +55,9 @@ def play_hosted(game: HostedGame, player: Player, candidates: Any, count: int, k
     return games
 
 
-def _judge(game: JudgedGame, player: Player, candidates: Any, seeds: list[int], games: Games) -> None:
+def _judge(game: FitnessFunctionEnv, player: Player, candidates: Any, seeds: list[int], games: EpisodeResults) -> None:
     """A call of the function counts as one step."""
-    if not isinstance(player, Chooser):
+    if not isinstance(player, PolicyPlayer):
         raise UserError(f"{game.name} is a fitness function, so only a run's network can be scored by it.")
     for row in range(len(games.steps)):
         network = Network(player.encoding, jax.tree.map(lambda leaf, row=row: leaf[row], candidates))
@@ -66,7 +68,7 @@ def _judge(game: JudgedGame, player: Player, candidates: Any, seeds: list[int], 
 
 
 def _step_through(
-    game: SteppedGame, pool: Pool, player: Player, candidates: Any, seeds: list[int], games: Games
+    game: SteppedEnv, pool: Pool, player: Player, candidates: Any, seeds: list[int], games: EpisodeResults
 ) -> bool:
     """Fills in `games`. A lane whose game ends takes up the next.
 
@@ -82,7 +84,7 @@ def _step_through(
     progress = np.zeros((LANES, 3), np.uint32)  # the candidate, the seed and the steps so far
     memories, free = None, list(range(len(lanes)))
     while True:
-        with explained(game.name):
+        with wrap_errors(game.name):
             for lane, place in zip(free, waiting, strict=False):
                 playing[lane], seed = place, seeds[place[1]]
                 seed_global_generators(seed)
@@ -95,7 +97,7 @@ def _step_through(
         decided, memories = decide(player, candidates, memories, features, progress)
         actions, free = np.asarray(decided), []
         progress[:, 2] += 1
-        with explained(game.name):
+        with wrap_errors(game.name):
             for lane, place in list(playing.items()):
                 features[lane], reward, ending = lanes[lane].step(actions[lane])
                 games.returns[0][place] += reward

@@ -13,7 +13,7 @@ import jax.numpy as jnp
 from jax import Array, lax
 
 from neurogames.arena.match import level_of
-from neurogames.players.rollout import Position, Table
+from neurogames.players.rollout import Rollout, RolloutState
 
 
 class Source(NamedTuple):
@@ -25,7 +25,7 @@ class Source(NamedTuple):
 
 
 class Lane(NamedTuple):
-    position: Position
+    position: RolloutState
     episode: Array
 
 
@@ -40,36 +40,36 @@ class Step(NamedTuple):
 class GameStream:
     """`note(table, rules, before, after)` says what to keep of a step between two positions."""
 
-    table: Table
-    note: Callable[[Table, Any, Position, Position], Any]
+    rollout: Rollout
+    note: Callable[[Rollout, Any, RolloutState, RolloutState], Any]
 
     def _lane(self, source: Source, params: Any, episode: Array) -> Lane:
-        dice = self.table.dice(source.key, episode)
-        return Lane(self.table.open(level_of(source.levels, episode), params, dice), episode)
+        keys = self.rollout.episode_keys(source.key, episode)
+        return Lane(self.rollout.open(level_of(source.levels, episode), params, keys), episode)
 
     @partial(jax.jit, static_argnums=0)
     def begin(self, source: Source, params: Any, episodes: Array) -> Lane:
         """A lane at the start of each of these episodes."""
         return jax.vmap(partial(self._lane, source, params))(episodes)
 
-    def _calls(self, position: Position) -> Array:
-        calls = (player.model_calls(its) for player, its in zip(self.table.players, position.memories, strict=True))
+    def _calls(self, position: RolloutState) -> Array:
+        calls = (player.model_calls(its) for player, its in zip(self.rollout.players, position.memories, strict=True))
         return sum((count for count in calls if count is not None), jnp.float32(0))
 
     def step(self, source: Source, params: Any, lane: Lane) -> tuple[Lane, Step]:
         """One step of one lane."""
-        table, (before, episode) = self.table, lane
+        rollout, (before, episode) = self.rollout, lane
         rules = level_of(source.levels, episode)
-        after = table.turn(rules, params, table.dice(source.key, episode), before)
-        is_last = ~table.is_running(rules, after)
+        after = rollout.turn(rules, params, rollout.episode_keys(source.key, episode), before)
+        is_last = ~rollout.is_running(rules, after)
         result = is_last * jnp.sign(after.returns[0].sum() - after.returns[1].sum())
-        step = Step(self.note(table, rules, before, after), result, is_last, self._calls(after) - self._calls(before))
+        step = Step(self.note(rollout, rules, before, after), result, is_last, self._calls(after) - self._calls(before))
         return lax.cond(
             is_last, lambda: self._lane(source, params, episode + source.lanes), lambda: Lane(after, episode)
         ), step
 
     @partial(jax.jit, static_argnums=(0, 4))
-    def go_on(self, source: Source, params: Any, lanes: Lane, steps: int) -> tuple[Lane, Step]:
+    def run_steps(self, source: Source, params: Any, lanes: Lane, steps: int) -> tuple[Lane, Step]:
         """The lanes after so many steps each, and those steps, [lanes, steps]."""
         source = source._replace(levels=jax.tree.map(jnp.asarray, source.levels))
 

@@ -12,23 +12,23 @@ from neurogames.arena.live import replay
 from neurogames.arena.match import Match, level_of
 from neurogames.errors import UserError
 from neurogames.keys import Stream, stream_key
-from neurogames.players.rollout import Position, Table
+from neurogames.players.rollout import Rollout, RolloutState
 from neurogames.players.uniform import Random, UniformPlayer
-from neurogames.sims.python_env import JudgedGame, SteppedGame
+from neurogames.sims.python_env import FitnessFunctionEnv, SteppedEnv
 
 
 def check_observations(match: Match, games: int = 16, steps: int = 100) -> None:
     """Refuses a game that shows a player NaN or infinity, which blinds a network to all its other features too."""
     sim, key = match.sim, stream_key(0, Stream.START)
-    if isinstance(sim, JudgedGame):
+    if isinstance(sim, FitnessFunctionEnv):
         return
-    if isinstance(sim, SteppedGame):
+    if isinstance(sim, SteppedEnv):
         episodes = (replay(match, Random().build(sim, 0), key, episode, steps)[1] for episode in range(min(games, 3)))
         seen = np.array([position.state for positions in episodes for position in positions[:-1]])
         faults = [~np.isfinite(seen).all(axis=0)]
     else:
-        table = Table(sim, tuple(UniformPlayer(sim, seat) for seat in range(len(sim.seats))))
-        faults = _non_finite_features(table, games, steps, match.levels, key)
+        rollout = Rollout(sim, tuple(UniformPlayer(sim, seat) for seat in range(len(sim.seats))))
+        faults = _non_finite_features(rollout, games, steps, match.levels, key)
     for seat, is_faulty in zip(sim.seats, faults, strict=True):
         if is_faulty.any():
             raise UserError(
@@ -39,25 +39,25 @@ def check_observations(match: Match, games: int = 16, steps: int = 100) -> None:
 
 
 @partial(jax.jit, static_argnums=(0, 1, 2))
-def _non_finite_features(table: Table, games: int, steps: int, levels: Any, key: Array) -> list[Array]:
+def _non_finite_features(rollout: Rollout, games: int, steps: int, levels: Any, key: Array) -> list[Array]:
     """For each seat, a flag for each feature."""
-    sim, params = table.sim, ((),) * len(table.players)
+    sim, params = rollout.sim, ((),) * len(rollout.players)
 
     def play_one(episode: Array) -> list[Array]:
-        rules, dice = level_of(levels, episode), table.dice(key, episode)
+        rules, keys = level_of(levels, episode), rollout.episode_keys(key, episode)
 
-        def look_and_turn(carry: tuple[Position, list[Array]]) -> tuple[Position, list[Array]]:
+        def look_and_turn(carry: tuple[RolloutState, list[Array]]) -> tuple[RolloutState, list[Array]]:
             position, faults = carry
             to_move, found = sim.to_move(rules, position.state), []
             for seat, so_far in enumerate(faults):
                 features = sim.observe(rules, position.state, seat).reshape(-1, len(so_far))
                 found.append(so_far | (to_move[seat] & ~jnp.isfinite(features).all(axis=0)))
-            return table.turn(rules, params, dice, position), found
+            return rollout.turn(rules, params, keys, position), found
 
         return lax.while_loop(
-            lambda carry: table.is_running(rules, carry[0]) & (carry[0].steps < steps),
+            lambda carry: rollout.is_running(rules, carry[0]) & (carry[0].steps < steps),
             look_and_turn,
-            (table.open(rules, params, dice), [jnp.zeros(len(seat.features), bool) for seat in sim.seats]),
+            (rollout.open(rules, params, keys), [jnp.zeros(len(seat.features), bool) for seat in sim.seats]),
         )[1]
 
     return [faults.any(axis=0) for faults in lax.map(play_one, jnp.arange(games))]

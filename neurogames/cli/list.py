@@ -26,7 +26,7 @@ def run(arguments: Arguments) -> Result:
         raise UserError(f"list takes one word at most: {', '.join(_KINDS)}, or a name.")
     word = arguments.words[0].lower() if arguments.words else None
     if word and (":" in word or word in ADAPTERS or word.endswith(".py")):
-        details = _details(TASKS, TASKS.check(code_names.admit(arguments.words[0])))
+        details = _details(TASKS, TASKS.check(code_names.allow(arguments.words[0])))
         return Result(_details_text(details), [details])
     if word == pretrained.NAME:
         return Result(f"player {word}: {pretrained.DOC}", [{"kind": "player", "name": word, "doc": pretrained.DOC}])

@@ -26,16 +26,16 @@ def watching(numbers: list[int], say: Callable[[str], None], last_words: Callabl
         return
     reader, writer = socket.socketpair()
     writer.setblocking(False)
-    watcher = threading.Thread(target=_watch, args=(reader, numbers, say, last_words), daemon=True)
+    tracker = threading.Thread(target=_watch, args=(reader, numbers, say, last_words), daemon=True)
     before = signal.set_wakeup_fd(writer.fileno())
     with reader, writer:
-        watcher.start()
+        tracker.start()
         try:
             yield
         finally:
             signal.set_wakeup_fd(before)
             writer.shutdown(socket.SHUT_WR)
-            watcher.join()
+            tracker.join()
 
 
 def _watch(

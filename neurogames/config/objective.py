@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from neurogames.errors import UserError, quote, unknown
 from neurogames.user_code import names as code_names
-from neurogames.user_code.errors import explained
+from neurogames.user_code.errors import wrap_errors
 
 if TYPE_CHECKING:
     from neurogames.tasks import Task
@@ -67,7 +67,7 @@ def _objective(text: str) -> "Objective":
     function = code_names.load(text, KEY)
 
     def called(measures: dict[str, float]) -> float:
-        with explained(f"{KEY}, given {', '.join(measures)},"):
+        with wrap_errors(f"{KEY}, given {', '.join(measures)},"):
             return float(function(measures))
 
     return called
@@ -78,12 +78,12 @@ def with_fitness(task: "Task", text: str) -> "Task":
     from neurogames.arena import play
     from neurogames.keys import Stream, stream_key
     from neurogames.players.uniform import UniformPlayer
-    from neurogames.sims.python_env import JudgedGame
+    from neurogames.sims.python_env import FitnessFunctionEnv
     from neurogames.tasks.objective import with_objective
 
-    if isinstance(task.sim, JudgedGame):
+    if isinstance(task.sim, FitnessFunctionEnv):
         raise UserError(f"{task.sim.name} is itself a fitness function, so it takes no {KEY}.")
-    if task.contest:
+    if task.coevolution:
         raise UserError(f"{KEY} measures one side alone, so it takes no task.peers, task.hall or task.knockout.")
     task = with_objective(task, _objective(text))
     trial = play(task.training.match, UniformPlayer(task.sim, task.seat_index), (), stream_key(0, Stream.TRAINING), 2)

@@ -18,22 +18,22 @@ from neurogames.user_code import names as code_names
 PARTS = ("task", "encoding", "optimizer")
 BUDGET = ("generations", "steps", "minutes")
 CODE_KEYS = frozenset({"task", objective.KEY})
-Layer = dict[str, Any]
+FlatConfig = dict[str, Any]
 """Settings by dotted name. A part's own name is under `task`, `encoding` or `optimizer`."""
 
 
-def as_given(settings: Mapping[str, Any]) -> Layer:
+def as_given(settings: Mapping[str, Any]) -> FlatConfig:
     """Settings that come from the user directly, so that the code which they name may run."""
-    layer = flatten(settings)
-    for key in layer.keys() & CODE_KEYS:
-        value = layer[key]
+    flat = flatten(settings)
+    for key in flat.keys() & CODE_KEYS:
+        value = flat[key]
         if key == objective.KEY and isinstance(value, str) and ".py" in value and len(split_items(value)) > 1:
             value = tuple(split_items(value))  # A sweep.
-        layer[key] = tuple(map(code_names.admit, value)) if type(value) is tuple else code_names.admit(value)
-    return layer
+        flat[key] = tuple(map(code_names.allow, value)) if type(value) is tuple else code_names.allow(value)
+    return flat
 
 
-def without_repeated_code(given: Layer, stored: Layer | None = None) -> Layer:
+def without_repeated_code(given: FlatConfig, stored: FlatConfig | None = None) -> FlatConfig:
     """Without the settings whose only point is to let a run's own code be loaded."""
 
     def is_repeated(key: str) -> bool:
@@ -43,7 +43,7 @@ def without_repeated_code(given: Layer, stored: Layer | None = None) -> Layer:
     return {key: value for key, value in given.items() if key not in CODE_KEYS or not is_repeated(key)}
 
 
-def with_code_as_given(stored: Layer, given: Layer) -> Layer:
+def with_code_as_given(stored: FlatConfig, given: FlatConfig) -> FlatConfig:
     """A run's settings, whose names of code stand for the files and objects that the user has now given for them."""
     repeated = given.keys() - without_repeated_code(given, stored).keys()
     return stored | {
@@ -59,18 +59,18 @@ def _same_name(first: Any, second: Any) -> bool:
     return code_names.short(str(first)).lower() == code_names.short(str(second)).lower()
 
 
-def flatten(settings: Mapping[str, Any]) -> Layer:
-    layer = _flatten(settings, "")
-    if weights := section(layer, objective.KEY):
-        if objective.KEY in layer:
+def flatten(settings: Mapping[str, Any]) -> FlatConfig:
+    flat = _flatten(settings, "")
+    if weights := section(flat, objective.KEY):
+        if objective.KEY in flat:
             raise UserError(f"{objective.KEY} is set twice.")
-        layer = {key: value for key, value in layer.items() if not key.startswith(f"{objective.KEY}.")}
-        layer[objective.KEY] = f"[{objective.as_text(weights)}]"
-    return layer
+        flat = {key: value for key, value in flat.items() if not key.startswith(f"{objective.KEY}.")}
+        flat[objective.KEY] = f"[{objective.as_text(weights)}]"
+    return flat
 
 
-def _flatten(settings: Mapping[str, Any], prefix: str) -> Layer:
-    layer: Layer = {}
+def _flatten(settings: Mapping[str, Any], prefix: str) -> FlatConfig:
+    flat: FlatConfig = {}
     for key, value in settings.items():
         name = prefix + str(key).strip().lower()
         if isinstance(value, Mapping):
@@ -78,22 +78,22 @@ def _flatten(settings: Mapping[str, Any], prefix: str) -> Layer:
         else:
             name = name.removesuffix(".name") if name.removesuffix(".name") in PARTS else name
             entries = {name: os.fspath(value) if isinstance(value, os.PathLike) else value}
-        if twice := layer.keys() & entries.keys():
+        if twice := flat.keys() & entries.keys():
             raise UserError(f"{min(twice)} is set twice.")
-        layer |= entries
-    return layer
+        flat |= entries
+    return flat
 
 
-def section(layer: Layer, part: str) -> Layer:
-    return {key.removeprefix(f"{part}."): value for key, value in layer.items() if key.startswith(f"{part}.")}
+def section(flat: FlatConfig, part: str) -> FlatConfig:
+    return {key.removeprefix(f"{part}."): value for key, value in flat.items() if key.startswith(f"{part}.")}
 
 
-def of_parts(layer: Layer, *parts: str) -> Layer:
+def of_parts(flat: FlatConfig, *parts: str) -> FlatConfig:
     """The names and settings of these parts."""
-    return {key: value for key, value in layer.items() if key.partition(".")[0] in parts}
+    return {key: value for key, value in flat.items() if key.partition(".")[0] in parts}
 
 
-def overlay(below: Layer, above: Layer) -> Layer:
+def overlay(below: FlatConfig, above: FlatConfig) -> FlatConfig:
     """`above` wins. Another name for a part drops that part's old settings, and a budget replaces the old one."""
 
     def renames(part: str) -> bool:
@@ -117,33 +117,33 @@ def genome_kind(encoding: object) -> str | None:
     return getattr(declared, "kind", None) or OPTIMIZERS.load(declared.default_optimizer).kind
 
 
-def read_settings(path: str | Path) -> tuple[Layer, bool]:
+def read_settings(path: str | Path) -> tuple[FlatConfig, bool]:
     """A YAML file's settings, and whether a run wrote it."""
-    layer = snapshots.located(flatten(read_yaml(path)), Path(path).parent)
-    version = layer.pop("format", None)
+    flat = snapshots.located(flatten(read_yaml(path)), Path(path).parent)
+    version = flat.pop("format", None)
     if version is not None:
         if not re.fullmatch(r"[1-9][0-9]{0,8}", str(version)):
             raise UserError(f"format in {path} must be a version number, not {quote(version)}.")
         check_version(Path(path), int(version))
-        layer = code_names.recalled(local_path(path), _migrated(layer))
-    return layer, version is not None
+        flat = code_names.recalled(local_path(path), _migrated(flat))
+    return flat, version is not None
 
 
-def _migrated(stored: Layer) -> Layer:
+def _migrated(stored: FlatConfig) -> FlatConfig:
     """A Gymnasium run that does not say how far its unbounded actions go was trained with a limit of 1."""
     is_gymnasium = str(stored.get("task")).startswith("gymnasium:")
     return {"task.action_limit": "1"} | stored if is_gymnasium and "task.options" in stored else stored
 
 
-def with_file(given: Layer) -> Layer:
+def with_file(given: FlatConfig) -> FlatConfig:
     """The settings laid over those of their `config=` file."""
     given = dict(given)
     if (path := given.pop("config", None)) is None:
         return overlay({}, given)
-    layer, is_complete = read_settings(path)
-    if is_complete and "preset" in given and str(given["preset"]).lower() != layer.get("preset"):
+    flat, is_complete = read_settings(path)
+    if is_complete and "preset" in given and str(given["preset"]).lower() != flat.get("preset"):
         raise UserError(f"{path} has every setting, so preset= would change nothing. Leave out one of the two.")
     if given.get("optimizer.config"):
         from_ini, _ = OPTIMIZERS.load("neat").from_file(given["optimizer.config"])
-        layer = {key: value for key, value in layer.items() if key not in from_ini}
-    return overlay(layer, given)
+        flat = {key: value for key, value in flat.items() if key not in from_ini}
+    return overlay(flat, given)

@@ -8,7 +8,7 @@ from neurogames.config import objective
 from neurogames.config.overrides import (
     BUDGET,
     PARTS,
-    Layer,
+    FlatConfig,
     flatten,
     genome_kind,
     overlay,
@@ -99,17 +99,17 @@ def rulebook_of(settings: Any, *names: Any) -> "Encoding":
     return settings.build(Vocabulary(*names))
 
 
-def check_keys(layer: Layer, also: tuple[str, ...] = ()) -> None:
+def check_keys(flat: FlatConfig, also: tuple[str, ...] = ()) -> None:
     """Checks all that needs no import: the top-level keys, and the names of the parts."""
     known = (*PARTS, *(field.name for field in fields(RunSettings)), *also)
-    for key, value in layer.items():
+    for key, value in flat.items():
         if key not in known and key.partition(".")[0] not in PARTS:
             raise UserError(f"{unknown('setting', key, known)} A part's own settings are written like task.{key[:40]}.")
         if key in PARTS and value is not None:
             REGISTRIES[key].check(value)
 
 
-def resolve(given: Layer) -> Config:
+def resolve(given: FlatConfig) -> Config:
     check_keys(given)
     if given.get("task") is None:
         raise UserError(f"name a task, as in task=pacman_ghosts. Choices: {', '.join(TASKS.names())}.")
@@ -120,26 +120,26 @@ def resolve(given: Layer) -> Config:
     preset = presets[preset_name]
 
     encoding = ENCODINGS.check(given.get("encoding") or _usual_encoding(preset, given.get("optimizer")))
-    layer = _preset_layer(preset, encoding, given.get("optimizer"))
-    layer = _with_implied(layer, preset, preset_name, TASKS.load(given["task"]))
-    optimizer = layer["optimizer"]
+    flat = _from_preset(preset, encoding, given.get("optimizer"))
+    flat = _with_implied(flat, preset, preset_name, TASKS.load(given["task"]))
+    optimizer = flat["optimizer"]
 
     file_shape = None, None
-    if part_of("optimizer", layer | given | {"optimizer": optimizer}).settings.__dict__.get("config"):
+    if part_of("optimizer", flat | given | {"optimizer": optimizer}).settings.__dict__.get("config"):
         from_file, file_shape = OPTIMIZERS.load(optimizer).from_file(given["optimizer.config"])
-        layer, given = layer | _fitted_to_task(from_file, given), given | {"optimizer.config": None}
+        flat, given = flat | _fitted_to_task(from_file, given), given | {"optimizer.config": None}
     if str(given.get("task.solved_at")).strip().lower() not in NONE_WORDS:
-        layer = layer | {"until_solved": True}
-    layer = overlay(layer, given | {"encoding": encoding, "optimizer": optimizer})
+        flat = flat | {"until_solved": True}
+    flat = overlay(flat, given | {"encoding": encoding, "optimizer": optimizer})
 
-    run = replace(make_settings(RunSettings, _top_level(layer)), preset=preset_name)
+    run = replace(make_settings(RunSettings, _top_level(flat)), preset=preset_name)
     if all(getattr(run, key) is None for key in BUDGET):
         raise UserError("a run needs a budget: generations=, steps= or minutes=.")
-    task, network, search = (self_contained(part_of(part, layer)) for part in PARTS)
-    return Config(run, task, network, search, file_shape, objective.checked(layer.get(objective.KEY)))
+    task, network, search = (self_contained(part_of(part, flat)) for part in PARTS)
+    return Config(run, task, network, search, file_shape, objective.checked(flat.get(objective.KEY)))
 
 
-def _fitted_to_task(from_file: Layer, given: Layer) -> Layer:
+def _fitted_to_task(from_file: FlatConfig, given: FlatConfig) -> FlatConfig:
     """Drops what a NEAT file says about fitness where the task has a fitness of its own, which the file cannot mean."""
     if not from_file.keys() & _FITNESS_KEYS.keys():
         return from_file
@@ -161,23 +161,21 @@ def self_contained(part: Part) -> Part:
     return part._replace(settings=part.settings.self_contained()) if hasattr(part.settings, "self_contained") else part
 
 
-def _preset_layer(preset: "Preset", encoding: str, chosen_optimizer: str | None) -> Layer:
+def _from_preset(preset: "Preset", encoding: str, chosen_optimizer: str | None) -> FlatConfig:
     """A preset tunes optimizers for networks of weights. An encoding with `optimizer_settings` brings its own."""
-    layer = {**preset.settings, **preset.encodings.get(encoding, {}), "encoding": encoding}
+    flat = {**preset.settings, **preset.encodings.get(encoding, {}), "encoding": encoding}
     declared = ENCODINGS.load(encoding)
     usual = (
-        layer["optimizer"]
-        if "optimizer" in layer and _fits(layer["optimizer"], encoding)
-        else declared.default_optimizer
+        flat["optimizer"] if "optimizer" in flat and _fits(flat["optimizer"], encoding) else declared.default_optimizer
     )
     optimizer = OPTIMIZERS.check(chosen_optimizer or usual)
     if not _fits(optimizer, encoding):
         raise UserError(f"optimizer {optimizer} cannot evolve encoding {encoding}. Try optimizer={usual}.")
     if not hasattr(declared, "optimizer_settings"):
-        return {**layer, **preset.optimizers.get(optimizer, {}), "optimizer": optimizer}
-    layer = flatten({"optimizer": declared.optimizer_settings}) | layer | {"optimizer": optimizer}
+        return {**flat, **preset.optimizers.get(optimizer, {}), "optimizer": optimizer}
+    flat = flatten({"optimizer": declared.optimizer_settings}) | flat | {"optimizer": optimizer}
     known = {f"optimizer.{field.name}" for field in fields(OPTIMIZERS.load(optimizer))}
-    return {key: value for key, value in layer.items() if key in known or not key.startswith("optimizer.")}
+    return {key: value for key, value in flat.items() if key in known or not key.startswith("optimizer.")}
 
 
 def _usual_encoding(preset: "Preset", optimizer: str | None) -> str:
@@ -188,19 +186,19 @@ def _usual_encoding(preset: "Preset", optimizer: str | None) -> str:
     return learner.implies.get("encoding", usual if _fits(optimizer, usual) else "mlp")
 
 
-def _with_implied(layer: Layer, preset: "Preset", preset_name: str, task: type) -> Layer:
+def _with_implied(flat: FlatConfig, preset: "Preset", preset_name: str, task: type) -> FlatConfig:
     """A learner brings settings of the other parts, for those that have them. The preset's own for it come last."""
-    if not hasattr(learner := OPTIMIZERS.load(layer["optimizer"]), "implies"):
-        return layer
+    if not hasattr(learner := OPTIMIZERS.load(flat["optimizer"]), "implies"):
+        return flat
     for above in (
         learner.implies,
         learner.by_preset.get(preset_name, {}),
-        preset.optimizers.get(layer["optimizer"], {}),
+        preset.optimizers.get(flat["optimizer"], {}),
     ):
-        layer = overlay(layer, {key: value for key, value in above.items() if key != "encoding"})
-    parts = {"task": task, "encoding": ENCODINGS.load(layer["encoding"])}
+        flat = overlay(flat, {key: value for key, value in above.items() if key != "encoding"})
+    parts = {"task": task, "encoding": ENCODINGS.load(flat["encoding"])}
     known = {f"{part}.{field.name}" for part, declared in parts.items() for field in fields(declared)}
-    return {key: value for key, value in layer.items() if key in known or not key.startswith(("task.", "encoding."))}
+    return {key: value for key, value in flat.items() if key in known or not key.startswith(("task.", "encoding."))}
 
 
 def _fits(optimizer: str, encoding: str) -> bool:
@@ -208,12 +206,12 @@ def _fits(optimizer: str, encoding: str) -> bool:
     return genome_kind(encoding) in (declared.kind, *getattr(declared, "other_kinds", ()))
 
 
-def _top_level(layer: Layer) -> Layer:
-    return {key: value for key, value in layer.items() if key.partition(".")[0] not in PARTS}
+def _top_level(flat: FlatConfig) -> FlatConfig:
+    return {key: value for key, value in flat.items() if key.partition(".")[0] not in PARTS}
 
 
-def part_of(part: str, layer: Layer) -> Part:
-    name = REGISTRIES[part].check(layer.get(part))
+def part_of(part: str, flat: FlatConfig) -> Part:
+    name = REGISTRIES[part].check(flat.get(part))
     declared = REGISTRIES[part].load(name)
-    values = section({key: value for key, value in layer.items() if key != objective.KEY}, part)
+    values = section({key: value for key, value in flat.items() if key != objective.KEY}, part)
     return Part(getattr(declared, "spelling", name), make_settings(declared, values, prefix=f"{part}."))

@@ -78,7 +78,7 @@ def copy_into(folder: Path, task: dict[str, Any], pinned_task: dict[str, Any]) -
             write_atomically(folder / file, content)
 
 
-def located(layer: dict[str, Any], folder: Path) -> dict[str, Any]:
+def located(flat: dict[str, Any], folder: Path) -> dict[str, Any]:
     """Settings that were read from a file in `folder`, with the paths of the copies that they name."""
-    named = {f"task.{key}": mention(str(layer.get(f"task.{key}"))) for key in KEYS}
-    return layer | {key: one.of(folder / one.path) for key, one in named.items() if _COPY.fullmatch(one.path)}
+    named = {f"task.{key}": mention(str(flat.get(f"task.{key}"))) for key in KEYS}
+    return flat | {key: one.of(folder / one.path) for key, one in named.items() if _COPY.fullmatch(one.path)}

@@ -10,7 +10,7 @@ from neurogames.encodings.contract import Indices
 
 
 @dataclass(frozen=True)
-class ArrayGenomes:
+class FixedShapeGenomes:
     leaves: dict[str, np.ndarray]  # each [population, ...]
 
     def __len__(self) -> int:

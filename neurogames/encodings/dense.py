@@ -11,7 +11,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from neurogames.encodings.arrays import ArrayGenomes
+from neurogames.encodings.arrays import FixedShapeGenomes
 from neurogames.encodings.contract import Diagram, Encoding, Node
 from neurogames.encodings.reals import WIDTH, Leaf, RealSpace
 from neurogames.encodings.sums import matrix_product, times
@@ -81,19 +81,19 @@ class DenseNetwork(Encoding):
             return jnp.clip(value * 2 / np.ptp(self.output_range), -1, 1)
         return super().as_result(value)
 
-    def decode(self, genomes: ArrayGenomes, capacity: int = 0) -> dict[str, np.ndarray]:
+    def decode(self, genomes: FixedShapeGenomes, capacity: int = 0) -> dict[str, np.ndarray]:
         params = genomes.arrays()
         if self.evolve_width:
             in_use = np.arange(self.hidden[0]) < params.pop(WIDTH).round()[:, None]
             params["weights_1"] = params["weights_1"] * in_use[..., None]
         return params
 
-    def _narrowed(self, genome: ArrayGenomes) -> tuple["DenseNetwork", ArrayGenomes]:
+    def _narrowed(self, genome: FixedShapeGenomes) -> tuple["DenseNetwork", FixedShapeGenomes]:
         """The same network without its unused nodes."""
         leaves = genome.arrays()
         width = round(float(leaves.pop(WIDTH)[0]))
         leaves |= {name: leaves[name].take(range(width), axis + 1) for name, axis in _HIDDEN_AXES.items()}
-        return replace(self, hidden=(width,), evolve_width=False), ArrayGenomes(leaves)
+        return replace(self, hidden=(width,), evolve_width=False), FixedShapeGenomes(leaves)
 
     def start(self, params: Any, units: tuple[int, ...] = ()) -> tuple[Array, ...]:
         return tuple(jnp.zeros((*units, width), jnp.float32) for width in self.hidden if self.recurrent)
@@ -119,7 +119,7 @@ class DenseNetwork(Encoding):
     def _activation_of(self, layer: int) -> str:
         return self.activation if layer < len(self.hidden) else self.output_activation
 
-    def graph(self, genome: ArrayGenomes) -> Diagram:
+    def graph(self, genome: FixedShapeGenomes) -> Diagram:
         if self.evolve_width:
             network, genome = self._narrowed(genome)
             return network.graph(genome)
@@ -146,7 +146,7 @@ class DenseNetwork(Encoding):
         blocks += [edges(leaves[f"feedback_{layer}"], layer, layer) for layer in range(last) if self.recurrent]
         return Diagram.of_blocks(nodes, blocks)
 
-    def size(self, genome: ArrayGenomes) -> tuple[int, int]:
+    def size(self, genome: FixedShapeGenomes) -> tuple[int, int]:
         if self.evolve_width:
             return super().size(genome)
         return sum(self.hidden), sum(leaf.size for leaf in genome.leaves.values() if leaf.ndim == 3)

@@ -13,7 +13,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from neurogames.encodings.arrays import ArrayGenomes
+from neurogames.encodings.arrays import FixedShapeGenomes
 from neurogames.encodings.contract import Diagram, Encoding
 from neurogames.encodings.reals import Leaf, RealSpace
 from neurogames.errors import UserError
@@ -80,7 +80,7 @@ class BeadTable(Encoding):
             leaves.append(Leaf(f"move_{move + 1}", (count,), initial=4 - move // 2, low=0, known=True))
         return RealSpace(tuple(leaves))
 
-    def decode(self, genomes: ArrayGenomes, capacity: int = 0) -> np.ndarray:
+    def decode(self, genomes: FixedShapeGenomes, capacity: int = 0) -> np.ndarray:
         return np.concatenate([genomes.leaves[f"move_{move + 1}"] for move in range(MOVES)], axis=1)
 
     def run(self, params: Any, memory: Any, features: Array) -> tuple[Array, list[Array], Any]:
@@ -89,10 +89,10 @@ class BeadTable(Encoding):
         beads = jnp.where(colours == NO_COLOUR, 0, jnp.asarray(params)[colours] / shares)
         return beads + _CRUMB * (features == 0), [], memory
 
-    def graph(self, genome: ArrayGenomes) -> Diagram:
+    def graph(self, genome: FixedShapeGenomes) -> Diagram:
         raise UserError("a table of beads is not a network. Its counts are the arrays of champion.npz.")
 
-    def size(self, genome: ArrayGenomes) -> tuple[int, int]:
+    def size(self, genome: FixedShapeGenomes) -> tuple[int, int]:
         return 0, 0
 
 

@@ -13,7 +13,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from neurogames.encodings.arrays import ArrayGenomes
+from neurogames.encodings.arrays import FixedShapeGenomes
 from neurogames.encodings.contract import PAWN_STEEPNESS, BoardMap, Diagram, Encoding, Node
 from neurogames.encodings.reals import Leaf, RealSpace
 from neurogames.encodings.sums import weighted_sum
@@ -68,7 +68,7 @@ class TableEvaluator(Encoding):
     def as_result(self, value: Array) -> Array:
         return jnp.tanh(PAWN_STEEPNESS * value)
 
-    def tables(self, genomes: ArrayGenomes) -> np.ndarray:
+    def tables(self, genomes: FixedShapeGenomes) -> np.ndarray:
         """[population, kind, rank, file]. A file's term serves both wings."""
         leaves = genomes.leaves
         if not self.line_scale:
@@ -76,7 +76,7 @@ class TableEvaluator(Encoding):
         files = leaves["files"][..., _WING_FILES]
         return leaves["tables"] + leaves["ranks"][..., None] + files[..., None, :]
 
-    def decode(self, genomes: ArrayGenomes, capacity: int = 0) -> dict[str, np.ndarray]:
+    def decode(self, genomes: FixedShapeGenomes, capacity: int = 0) -> dict[str, np.ndarray]:
         count, xp = len(genomes), genomes.leaves["tables"].__array_namespace__()  # NumPy's, or JAX's for a learner
         material = xp.stack([genomes.leaves[kind] for kind in MATERIAL], axis=1)
         inputs = xp.pad(material, [(0, 0), (0, 1)], constant_values=KING_INPUT)
@@ -99,7 +99,7 @@ class TableEvaluator(Encoding):
         value = weighted_sum(params["material"], balances) + by_square.sum() + _NETWORK_REACH * opinions.sum()
         return value[None], [hidden.ravel(), opinions], memory
 
-    def graph(self, genome: ArrayGenomes) -> Diagram:
+    def graph(self, genome: FixedShapeGenomes) -> Diagram:
         params = {name: leaf[0] for name, leaf in self.decode(genome).items()}
         output, first_hidden = self.inputs, self.inputs + 1
         first_opinion = first_hidden + len(REGIONS) * _HIDDEN
@@ -118,7 +118,7 @@ class TableEvaluator(Encoding):
         source, target, weight = map(np.concatenate, zip(*blocks, strict=True))
         return Diagram(tuple(nodes), source, target, weight, np.zeros(len(weight), bool))
 
-    def boards(self, genome: ArrayGenomes) -> list[BoardMap]:
+    def boards(self, genome: FixedShapeGenomes) -> list[BoardMap]:
         """Each table about its mean, and what each network makes of one more pawn on its empty region."""
         leaves = {name: leaf[0] for name, leaf in genome.leaves.items()}
         maps = []

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from neurogames.encodings.arrays import ArrayGenomes
+from neurogames.encodings.arrays import FixedShapeGenomes
 
 WIDTH = "width"
 
@@ -52,20 +52,20 @@ class RealSpace:
         initial, scale, low, high = self._flat
         return (low - initial) / scale, (high - initial) / scale
 
-    def genomes(self, points: np.ndarray) -> ArrayGenomes:
+    def genomes(self, points: np.ndarray) -> FixedShapeGenomes:
         """The genomes at `points` [population, size], clipped to their bounds."""
         return self.traced_genomes(np.asarray(points, np.float32))
 
-    def traced_genomes(self, points: Any) -> ArrayGenomes:
+    def traced_genomes(self, points: Any) -> FixedShapeGenomes:
         """The same in the points' own kind of array, which may be JAX's."""
         (initial, scale, low, high), xp = self._flat, points.__array_namespace__()
         values = initial + scale * points
         values = xp.where(values < low, low, xp.where(values > high, high, values))
         ends = np.cumsum([math.prod(leaf.shape) for leaf in self.leaves])
         parts = zip(self.leaves, xp.split(values, ends[:-1], axis=1), strict=True)
-        return ArrayGenomes({leaf.name: part.reshape(len(values), *leaf.shape) for leaf, part in parts})
+        return FixedShapeGenomes({leaf.name: part.reshape(len(values), *leaf.shape) for leaf, part in parts})
 
-    def points(self, genomes: ArrayGenomes) -> np.ndarray:
+    def points(self, genomes: FixedShapeGenomes) -> np.ndarray:
         initial, scale, _, _ = self._flat
         flat = [genomes.leaves[leaf.name].reshape(len(genomes), -1) for leaf in self.leaves]
         return (np.concatenate(flat, axis=1) - initial) / scale
@@ -100,5 +100,5 @@ class RealSpace:
         ]
         return np.concatenate(units, axis=None) < self.genomes(points).leaves[WIDTH].round()[:, None]
 
-    def load(self, arrays: Mapping[str, np.ndarray]) -> ArrayGenomes:
-        return ArrayGenomes.checked(arrays, {leaf.name: (leaf.shape, np.float32) for leaf in self.leaves})
+    def load(self, arrays: Mapping[str, np.ndarray]) -> FixedShapeGenomes:
+        return FixedShapeGenomes.checked(arrays, {leaf.name: (leaf.shape, np.float32) for leaf in self.leaves})

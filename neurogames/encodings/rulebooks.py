@@ -7,7 +7,7 @@ from typing import Any, ClassVar, NamedTuple, Self, TypeVar
 
 import numpy as np
 
-from neurogames.encodings.arrays import ArrayGenomes
+from neurogames.encodings.arrays import FixedShapeGenomes
 from neurogames.encodings.contract import Diagram, Encoding
 from neurogames.errors import UserError
 from neurogames.files.text import plainly_spaced, read_text
@@ -42,7 +42,7 @@ class Rulebook(Encoding):
 
     @property
     @abstractmethod
-    def first(self) -> ArrayGenomes:
+    def first(self) -> FixedShapeGenomes:
         """The genome of the file that it was made from."""
 
     @abstractmethod

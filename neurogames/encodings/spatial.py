@@ -14,7 +14,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from neurogames.encodings.arrays import ArrayGenomes
+from neurogames.encodings.arrays import FixedShapeGenomes
 from neurogames.encodings.contract import BoardMap, Diagram, Encoding, Node
 from neurogames.encodings.reals import Leaf, RealSpace
 from neurogames.encodings.sums import times
@@ -48,13 +48,13 @@ class SpatialNetwork(Encoding):
             leaves += [Leaf(f"weights_{layer}", shape, scale=_SCALE), Leaf(f"biases_{layer}", (width,), scale=_SCALE)]
         return RealSpace(tuple(leaves))
 
-    def _unpacked(self, genomes: ArrayGenomes) -> dict[str, np.ndarray]:
+    def _unpacked(self, genomes: FixedShapeGenomes) -> dict[str, np.ndarray]:
         """With the first layer as a matrix that is zero outside each window."""
         first = np.zeros((len(genomes), *_SEES.shape), np.float32)
         first[:, _SEES] = genomes.leaves["weights_0"]
         return genomes.arrays() | {"weights_0": first}
 
-    def decode(self, genomes: ArrayGenomes, capacity: int = 0) -> dict[str, np.ndarray]:
+    def decode(self, genomes: FixedShapeGenomes, capacity: int = 0) -> dict[str, np.ndarray]:
         params = self._unpacked(genomes)
         for name in ("weights_0", "biases_0", "weights_2", "biases_2"):
             padding = [(0, 0)] * (params[name].ndim - 1) + [(0, -params[name].shape[-1] % _VECTOR)]
@@ -71,7 +71,7 @@ class SpatialNetwork(Encoding):
         difference = balances[..., :1] + params["king"] * balances[..., 1:]
         return times(values, params["weights_3"]) + params["biases_3"] + difference, hidden, memory
 
-    def graph(self, genome: ArrayGenomes) -> Diagram:
+    def graph(self, genome: FixedShapeGenomes) -> Diagram:
         leaves = {name: leaf[0] for name, leaf in self._unpacked(genome).items()}
         king, output = leaves["king"], self.inputs
         nodes = [Node("input")] * self.inputs + [Node("output", "identity", float(leaves["biases_3"][0]))]
@@ -91,7 +91,7 @@ class SpatialNetwork(Encoding):
         source, target, weight = map(np.concatenate, zip(*blocks, strict=True))
         return Diagram(tuple(nodes), source, target, weight, np.zeros(len(weight), bool))
 
-    def boards(self, genome: ArrayGenomes) -> list[BoardMap]:
+    def boards(self, genome: FixedShapeGenomes) -> list[BoardMap]:
         """What a lone man adds on each square, and for each size the window that the next layer heeds most."""
         leaves = {name: leaf[0] for name, leaf in self._unpacked(genome).items()}
         lone_men = np.eye(_SQUARES + 1, self.inputs, dtype=np.float32)

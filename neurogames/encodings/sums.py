@@ -3,7 +3,7 @@
 import jax.numpy as jnp
 from jax import Array, lax
 
-from neurogames.runtime.fusion import kept
+from neurogames.runtime.fusion import fusion_barrier
 
 _MOST_UNROLLED = 96
 _MOST_IN_BLOCKS, _BLOCK = 256, 32
@@ -34,7 +34,7 @@ def times(values: Array, weights: Array) -> Array:
     sources, targets = weights.shape
     if _MOST_UNROLLED < sources <= _MOST_IN_BLOCKS and values.ndim == 1 and targets >= 8:
         blocks = (slice(start, start + _BLOCK) for start in range(0, sources, _BLOCK))
-        return sum((kept(times(values[block], weights[block])) for block in blocks), jnp.float32(0))
+        return sum((fusion_barrier(times(values[block], weights[block])) for block in blocks), jnp.float32(0))
     if sources > _MOST_UNROLLED and values.size * targets >= _SMALLEST_LIBRARY_SUM:
         return _in_strips(values, weights)
     # With too few targets to fill a vector, sum along the sources; XLA hands longer sums to a library too.

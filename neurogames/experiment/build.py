@@ -16,10 +16,10 @@ from neurogames.errors import Notice, UserError
 from neurogames.experiment import pretrained
 from neurogames.experiment.formulas import formulas
 from neurogames.experiment.identity import GameIdentity, build_task
-from neurogames.experiment.players import hire
+from neurogames.experiment.players import make_player
 from neurogames.experiment.run import Run, describe_seat, load
 from neurogames.experiment.second_population import SecondPopulation
-from neurogames.players import Entrant
+from neurogames.players import Agent
 from neurogames.players.search.negamax import Search
 from neurogames.records import archive
 from neurogames.records.folder import RunFolder, is_run
@@ -27,12 +27,12 @@ from neurogames.registry import ADAPTERS
 from neurogames.runtime.xla import device_name
 from neurogames.sims import Sim
 from neurogames.sims.agenda import Agenda
-from neurogames.sims.python_env import HostedGame
+from neurogames.sims.python_env import PythonEnv
 from neurogames.tasks import Task
-from neurogames.training.coevolution import ContestEvaluator, Side
+from neurogames.training.coevolution import CoevolutionEvaluator, Population
 from neurogames.training.evaluator import ArenaEvaluator, Champion, Evaluator
 from neurogames.training.learner import Evolution, Learner
-from neurogames.training.learners.contract import Lesson
+from neurogames.training.learners.contract import LearnerContext
 from neurogames.training.loop import Budget, Loop
 from neurogames.training.scoring import score_as_baseline, score_on_seen, score_on_test
 from neurogames.user_code.fingerprints import differences, in_words
@@ -47,7 +47,7 @@ class Experiment:
         self.config = config
         run = config.run
         self.task_settings = config.to_dict()["task"]
-        self.task: Task = build_task(config.task.settings, self._hire)
+        self.task: Task = build_task(config.task.settings, self._make_player)
         self._identity = GameIdentity(config, self.task)
         self.stored_settings = pinned(config.to_dict() | {"task": self.task_settings})
         if is_rulebook(config.encoding.settings):  # The game's own file may change in a later release.
@@ -59,7 +59,7 @@ class Experiment:
         config.notice_file_shape(evolved.inputs, evolved.outputs)
         self._check_scale()
         self.budget = Budget(run.generations, run.steps, run.minutes)
-        has_unequal_rivals = self.task.contest and hasattr(config.task.settings, "rival")
+        has_unequal_rivals = self.task.coevolution and hasattr(config.task.settings, "rival")
         self._second = SecondPopulation(config) if has_unequal_rivals else None
         evaluator = self._evaluator()
         self.learner = self._learner(evaluator)
@@ -82,10 +82,10 @@ class Experiment:
             raise UserError("task.teacher is for optimizer=alphazero.")
         if not hasattr(settings, "learner"):
             return Evolution(settings.build(space, run.population), evaluator, space, run.seed)
-        if self.task.contest or self.config.fitness or self.task.warm_up:
+        if self.task.coevolution or self.config.fitness or self.task.warm_up:
             refused = "task.fitness, peers, hall, challenges or warm_up"
             raise UserError(f"optimizer {name} learns from results alone: it takes no {refused}.")
-        return settings.learner(Lesson(name, self.task, self.encoding, run.seed, run.population))
+        return settings.learner(LearnerContext(name, self.task, self.encoding, run.seed, run.population))
 
     def _size(self, genome: Genomes) -> dict[str, Any]:
         return dict(zip(("hidden", "links"), self.encoding.size(genome), strict=True))
@@ -93,24 +93,26 @@ class Experiment:
     def _texts(self, genome: Any) -> dict[str, str]:
         return {f".{self.encoding.format}": self.encoding.text(genome)} if isinstance(self.encoding, Rulebook) else {}
 
-    def _hire(self, player: str, sim: Sim, seat: int, search: Search | None = None) -> Entrant:
+    def _make_player(self, player: str, sim: Sim, seat: int, search: Search | None = None) -> Agent:
         """Notes which shipped champion is meant, so that the run keeps a copy as of any other run."""
         if pretrained.is_meant((named := mention(player)).path):
             keys = (key for key in KEYS if self.task_settings.get(key) == player)
             self.task_settings |= dict.fromkeys(keys, named.of(pretrained.for_seat(sim, seat)))
-        return hire(player, sim, seat, search)
+        return make_player(player, sim, seat, search)
 
     def _evaluator(self) -> Evaluator:
         fixed = ArenaEvaluator(self.task, self.encoding, self.config.run.seed, self.config.run.until_solved)
         return (
-            ContestEvaluator(Side(fixed), self._second.rivals if self._second else None) if self.task.contest else fixed
+            CoevolutionEvaluator(Population(fixed), self._second.rivals if self._second else None)
+            if self.task.coevolution
+            else fixed
         )
 
     def _check_scale(self) -> None:
-        run, contest = self.config.run, self.task.contest
-        if contest and contest.schedule.peers and run.population < 2:
+        run, coevolution = self.config.run, self.task.coevolution
+        if coevolution and coevolution.schedule.peers and run.population < 2:
             raise UserError("with task.peers, population must be at least 2.")
-        if contest and (size := contest.schedule.knockout):
+        if coevolution and (size := coevolution.schedule.knockout):
             if self.config.optimizer.name != "ga" or not hasattr(self.encoding.space, "crossed"):
                 raise UserError("task.knockout picks parents for optimizer=ga with the encoding marker, gp or hypergp.")
             if size > run.population:
@@ -118,8 +120,10 @@ class Experiment:
         if run.until_solved and self.task.solver is None:
             way = " or task.solved_at set" if hasattr(self.config.task.settings, "solved_at") else ""
             raise UserError(f"{self.config.task.name} has no success test, so until_solved must be false{way}.")
-        paired = contest.stage.episodes * (contest.schedule.peers + contest.schedule.hall) if contest else 0
-        paired += contest.schedule.challenges if contest else 0
+        paired = (
+            coevolution.stage.episodes * (coevolution.schedule.peers + coevolution.schedule.hall) if coevolution else 0
+        )
+        paired += coevolution.schedule.challenges if coevolution else 0
         if run.population * (self.task.training.episodes + paired) > MAX_GAMES_PER_GENERATION:
             raise UserError(
                 f"population times the games of each is past the limit of {MAX_GAMES_PER_GENERATION:,} games."
@@ -131,7 +135,7 @@ class Experiment:
             raise UserError(f"population times the network's weights is past the limit of {MAX_POPULATION_NUMBERS:,}.")
 
     def start(self) -> None:
-        if self._identity.at_start["task"] or isinstance(self.task.sim, HostedGame):
+        if self._identity.at_start["task"] or isinstance(self.task.sim, PythonEnv):
             check_observations(self.task.training.match)
         self.loop.start(self.first_genome(), self.encoding.first if isinstance(self.encoding, Rulebook) else None)
 
@@ -193,10 +197,10 @@ class Experiment:
         """Plays the test episodes, for the champion and the baselines."""
         task, config, progress = self.task, self.config, self.loop.progress
         seat = task.sim, task.seat_index, task.test.search
-        others = {**{name: hire(name, *seat) for name in task.baselines}, **task.own_baselines}
+        others = {**{name: make_player(name, *seat) for name in task.baselines}, **task.own_baselines}
         if isinstance(self.encoding, Rulebook) and not config.encoding.settings.is_the_games_own(task.sim.name):
             others["first rules"] = task.seated(self.encoding, self.encoding.first)
-        baselines = {name: score_as_baseline(task, entrant) for name, entrant in others.items()}
+        baselines = {name: score_as_baseline(task, agent) for name, agent in others.items()}
         seated = task.seated(self.encoding, champion.genome)
         result = score_on_test(task, seated)
         if task.seen and result["score"] is not None:

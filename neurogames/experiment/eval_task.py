@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from neurogames.config.overrides import Layer, as_given, of_parts, overlay, read_settings
+from neurogames.config.overrides import FlatConfig, as_given, of_parts, overlay, read_settings
 from neurogames.config.resolve import check_keys, resolve
 from neurogames.config.snapshots import mention
 from neurogames.errors import UserError, quote
 from neurogames.experiment import pretrained
 from neurogames.experiment.identity import build_task
-from neurogames.experiment.players import hire, names_a_run
+from neurogames.experiment.players import make_player, names_a_run
 from neurogames.experiment.run import Run, load
 from neurogames.records.folder import is_run
 
@@ -27,7 +27,7 @@ def player_name(player: str | Path | Run) -> str:
     return os.fspath(player)
 
 
-def with_task_file(given: Layer) -> Layer:
+def with_task_file(given: FlatConfig) -> FlatConfig:
     """Laid over the task of their `config=` file, if they name one. The rest of the file is for training."""
     if (path := given.get("config")) is None:
         return given
@@ -36,14 +36,14 @@ def with_task_file(given: Layer) -> Layer:
     return overlay(task, {key: value for key, value in given.items() if key != "config"})
 
 
-def split_settings(settings: Mapping[str, Any]) -> tuple[Layer, Layer]:
+def split_settings(settings: Mapping[str, Any]) -> tuple[FlatConfig, FlatConfig]:
     """Those of the task, and the command's own."""
     given = with_task_file(as_given(settings))
-    layer = of_parts(given, "task")
-    check_keys(layer)
-    if unused := layer.keys() & _TRAINING:
+    flat = of_parts(given, "task")
+    check_keys(flat)
+    if unused := flat.keys() & _TRAINING:
         raise UserError(f"{min(unused)} is for training. The number of test games is episodes=.")
-    return layer, {key: value for key, value in given.items() if key not in layer}
+    return flat, {key: value for key, value in given.items() if key not in flat}
 
 
 def source_of(player: str, task: Any) -> Run | None:
@@ -52,24 +52,24 @@ def source_of(player: str, task: Any) -> Run | None:
     return load(path) if path and is_run(path) else None
 
 
-def with_own_task(layer: Layer, players: Sequence[str]) -> Layer:
+def with_own_task(flat: FlatConfig, players: Sequence[str]) -> FlatConfig:
     """Over the task of the first run among the players. The user's runs come before a shipped champion."""
-    sources = (source_of(player, layer.get("task")) for player in sorted(players, key=pretrained.is_meant))
+    sources = (source_of(player, flat.get("task")) for player in sorted(players, key=pretrained.is_meant))
     if (source := next(filter(None, sources), None)) is None:
-        return layer
-    return overlay(of_parts(source.settings, "task"), layer)
+        return flat
+    return overlay(of_parts(source.settings, "task"), flat)
 
 
-def against(layer: Layer, opponent: str) -> Layer:
-    name, settings = resolve(layer).task
+def against(flat: FlatConfig, opponent: str) -> FlatConfig:
+    name, settings = resolve(flat).task
     if not hasattr(settings, "opponent"):
         raise UserError(f"{name} is a game for one, so it takes no opponent.")
     return (
-        layer
+        flat
         | {"task.opponent": opponent}
         | ({"task.test_opponent": None} if hasattr(settings, "test_opponent") else {})
     )
 
 
-def staged(layer: Layer) -> "Task":
-    return build_task(resolve(layer).task.settings, hire)
+def task_from(flat: FlatConfig) -> "Task":
+    return build_task(resolve(flat).task.settings, make_player)

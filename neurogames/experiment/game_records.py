@@ -7,7 +7,7 @@ from neurogames.arena import replay
 from neurogames.errors import UserError, quote
 from neurogames.files.text import local_path
 from neurogames.keys import Stream, stream_key
-from neurogames.players import Entrant
+from neurogames.players import Agent
 from neurogames.records.files import writing
 from neurogames.records.folder import PICTURES, is_run
 from neurogames.records.games import game_text
@@ -41,10 +41,10 @@ def checked_target(task: Task, save: str) -> Path:
     return path
 
 
-def transcript(task: Task, entrant: Entrant, name: str, episode: int, seed: int = 0) -> str:
+def transcript(task: Task, agent: Agent, name: str, episode: int, seed: int = 0) -> str:
     sim, match = task.sim, task.test.match
     assert isinstance(sim, BoardGame)
-    rules, positions = replay(match, entrant, stream_key(seed, Stream.TEST), episode, MAX_PLIES)
+    rules, positions = replay(match, agent, stream_key(seed, Stream.TEST), episode, MAX_PLIES)
     first = int(rules.first_seat)
     moves = [
         sim.record_name(before.state.board, int(after.actions[first ^ ply % 2]), after.state.board)

@@ -10,15 +10,15 @@ from neurogames.user_code.fingerprints import Fingerprint, without_state
 if TYPE_CHECKING:
     from neurogames.config.resolve import Config
     from neurogames.tasks import Task
-    from neurogames.tasks.contract import Hire
+    from neurogames.tasks.contract import PlayerFactory
 
 Fingerprints = dict[str, Fingerprint]
 """By the setting that names the code: `task`, and `task.fitness` if that is a function."""
 
 
-def build_task(settings: Any, hire: "Hire") -> "Task":
+def build_task(settings: Any, make_player: "PlayerFactory") -> "Task":
     """The user's own sim is inspected when it comes in a whole task, as it is when it comes alone."""
-    task: Task = settings.build(hire)
+    task: Task = settings.build(make_player)
     if _is_users(type(settings)):
         _sim_fingerprint(task)
     return task
@@ -36,10 +36,10 @@ def _sim_fingerprint(task: "Task") -> Fingerprint:
     from neurogames.sims.outside.inspection import inspect_game
     from neurogames.sims.outside.programs import tree_digest
     from neurogames.sims.outside.simple import SimpleGame
-    from neurogames.sims.python_env import HostedGame
+    from neurogames.sims.python_env import PythonEnv
 
     sim, levels = task.sim, task.test.match.levels
-    if isinstance(sim, HostedGame):
+    if isinstance(sim, PythonEnv):
         return sim.fingerprint()
     if isinstance(sim, SimpleGame):
         return sim.programs or {}
@@ -55,18 +55,18 @@ class GameIdentity:
     """The fingerprints of a run's own code. They are empty for a game that comes with the package or a library."""
 
     def __init__(self, config: "Config", task: "Task") -> None:
-        from neurogames.sims.python_env import HostedGame
+        from neurogames.sims.python_env import PythonEnv
 
         self._config = config
-        self._hosted = task.sim if isinstance(task.sim, HostedGame) else None
-        self._traced = {} if self._hosted else _sim_fingerprint(task)
+        self._python_env = task.sim if isinstance(task.sim, PythonEnv) else None
+        self._traced = {} if self._python_env else _sim_fingerprint(task)
         self.at_start = self._take()
 
     def _take(self) -> Fingerprints:
         from neurogames.user_code.reach import BASIS, reach
 
         settings, code = self._config.task.settings, self._config.fitness
-        game = self._hosted.fingerprint() if self._hosted else self._traced
+        game = self._python_env.fingerprint() if self._python_env else self._traced
         if _is_users(type(settings)):
             game = game | {f"{BASIS}, the task": reach(type(settings), ("build",)).digests}
         if not code_names.is_code(code):

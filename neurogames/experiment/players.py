@@ -11,7 +11,7 @@ from neurogames.registry import PLAYERS
 from neurogames.settings import make_settings, split_items, unquoted
 
 if TYPE_CHECKING:
-    from neurogames.players import Entrant
+    from neurogames.players import Agent
     from neurogames.players.search.negamax import Search
     from neurogames.sims import Sim
     from neurogames.sims.outside.both_seats import BothSeats
@@ -42,7 +42,7 @@ def rejoined(items: list[str]) -> list[str]:
     return whole
 
 
-def hire(player: str, sim: "Sim", seat: int, search: "Search | None" = None) -> "Entrant":
+def make_player(player: str, sim: "Sim", seat: int, search: "Search | None" = None) -> "Agent":
     """A player that searches looks as far as `search`, unless its own settings say otherwise."""
     from neurogames.players.either_seat import in_either_seat
     from neurogames.players.search.negamax import ONE_PLY
@@ -53,7 +53,7 @@ def hire(player: str, sim: "Sim", seat: int, search: "Search | None" = None) -> 
     name, _, listed = player.partition(":")
     name = PLAYERS.check(name)
     if _expects_the_games_own_seats(sim, name):
-        return in_either_seat(sim, seat, lambda own_seat: hire(player, sim.game, own_seat, search))
+        return in_either_seat(sim, seat, lambda own_seat: make_player(player, sim.game, own_seat, search))
     settings = make_settings(_kind(name, sim), _options(listed), prefix=f"{name}:")
     if not settings.fits(sim, seat):
         able = ", ".join(able_players(sim, seat))
@@ -61,7 +61,7 @@ def hire(player: str, sim: "Sim", seat: int, search: "Search | None" = None) -> 
     if hasattr(settings, "evaluator"):
         return settings.build(sim, seat, search, _in_every_seat(settings.evaluator, sim, seat))
     if hasattr(settings, "start"):
-        return settings.build(sim, seat, hire(settings.start, sim, seat))
+        return settings.build(sim, seat, make_player(settings.start, sim, seat))
     return settings.build(sim, seat, search) if hasattr(settings, "depth") else settings.build(sim, seat)
 
 
@@ -71,10 +71,10 @@ def _expects_the_games_own_seats(sim: "Sim", name: str) -> "TypeGuard[BothSeats]
     return isinstance(sim, BothSeats) and not _kind(name, sim).__module__.startswith("neurogames.")
 
 
-def _in_every_seat(player: str, sim: "Sim", seat: int) -> list["Entrant"]:
+def _in_every_seat(player: str, sim: "Sim", seat: int) -> list["Agent"]:
     """It must be able to take `seat`. Any other that it cannot take goes to `random`."""
     able = {seat, *seats_for(player, sim, None)}
-    return [hire(player if one in able else "random", sim, one) for one in range(len(sim.seats))]
+    return [make_player(player if one in able else "random", sim, one) for one in range(len(sim.seats))]
 
 
 def able_players(sim: "Sim", seat: int) -> list[str]:
@@ -87,7 +87,7 @@ def seats_for(player: str, sim: "Sim", search: "Search | None") -> list[int]:
     seats, refusals = [], []
     for seat in range(len(sim.seats)):
         try:
-            hire(player, sim, seat, search)
+            make_player(player, sim, seat, search)
             seats.append(seat)
         except UserError as refusal:
             refusals.append(refusal)
@@ -127,11 +127,11 @@ def _options(listed: str) -> dict[str, Any]:
     return options
 
 
-def _champion(run: Run, sim: "Sim", seat: int, search: "Search") -> "Entrant":
-    from neurogames.players.network.roles import network_entrant
+def _champion(run: Run, sim: "Sim", seat: int, search: "Search") -> "Agent":
+    from neurogames.players.network.roles import network_agent
 
     run.check_seat(sim, seat)
     if (trained_on := run.stored_champion["rules_version"]) != sim.version:
         message = f"{run.path} was trained on version {trained_on} of the {sim.name} rules; these are {sim.version}."
         warnings.warn(message, Notice, stacklevel=2)
-    return network_entrant(sim, seat, run.encoding_for(sim, seat), run.champion, run.search_like(search))
+    return network_agent(sim, seat, run.encoding_for(sim, seat), run.champion, run.search_like(search))

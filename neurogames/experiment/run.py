@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from neurogames.config.overrides import Layer, of_parts, overlay, read_settings
+from neurogames.config.overrides import FlatConfig, of_parts, overlay, read_settings
 from neurogames.config.resolve import (
     Config,
     encoding_of_shape,
@@ -63,7 +63,7 @@ class Run:
         return self.folder.read_metrics()
 
     @cached_property
-    def settings(self) -> Layer:
+    def settings(self) -> FlatConfig:
         """`config.yaml` by dotted names, as text."""
         return read_settings(self.folder.config)[0]
 
@@ -255,7 +255,7 @@ def describe_seat(task: "Task") -> dict[str, Any]:
     }
 
 
-def with_inheritance(given: Layer) -> Layer:
+def with_inheritance(given: FlatConfig) -> FlatConfig:
     """With `init=`, the game and the network are that run's unless `given` says otherwise.
 
     Rules are handed on as text, which keeps its meaning when the game gains considerations.

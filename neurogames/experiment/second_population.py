@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from neurogames.config.resolve import Config, Part
-from neurogames.experiment.players import hire
+from neurogames.experiment.players import make_player
 from neurogames.experiment.run import Run, describe_seat
 from neurogames.files.yaml import to_yaml
 from neurogames.keys import Stream, stream_key
@@ -12,7 +12,7 @@ from neurogames.records import archive
 from neurogames.records.files import write_atomically, writing
 from neurogames.records.folder import RunFolder
 from neurogames.tasks import Task
-from neurogames.training.coevolution import Rivals
+from neurogames.training.coevolution import OpponentPopulation
 from neurogames.training.evaluator import ArenaEvaluator
 from neurogames.training.scoring import score_on_test
 
@@ -22,11 +22,11 @@ class SecondPopulation:
 
     def __init__(self, config: Config) -> None:
         self._config = config = replace(config, task=Part(*config.task.settings.rival()))
-        self._task: Task = config.task.settings.build(hire)
+        self._task: Task = config.task.settings.build(make_player)
         self._encoding = config.build_encoding(self._task)
         optimizer = config.optimizer.settings.build(self._encoding.space, config.run.population)
         fixed = ArenaEvaluator(self._task, self._encoding, config.run.seed)
-        self.rivals = Rivals(fixed, optimizer, stream_key(config.run.seed, Stream.START, 1))
+        self.rivals = OpponentPopulation(fixed, optimizer, stream_key(config.run.seed, Stream.START, 1))
 
     def start_from(self, source: Run) -> None:
         self.rivals.start(source.champion_in(self._encoding.space, f"{source.path} does not fit this encoding"))

@@ -7,20 +7,22 @@ import numpy as np
 from jax import Array
 
 from neurogames.encodings import Space
-from neurogames.encodings.arrays import ArrayGenomes
+from neurogames.encodings.arrays import FixedShapeGenomes
 from neurogames.keys import host_rng
 from neurogames.optimizers.contract import Optimizer, Outcome
 
 
 class BredSpace(Space, Protocol):
-    def fresh(self, count: int, rng: np.random.Generator) -> ArrayGenomes: ...
+    def fresh(self, count: int, rng: np.random.Generator) -> FixedShapeGenomes: ...
 
-    def crossed(self, mothers: ArrayGenomes, fathers: ArrayGenomes, rng: np.random.Generator) -> ArrayGenomes:
+    def crossed(
+        self, mothers: FixedShapeGenomes, fathers: FixedShapeGenomes, rng: np.random.Generator
+    ) -> FixedShapeGenomes:
         """Two children of each pair."""
 
-    def mutated(self, genomes: ArrayGenomes, rate: float, rng: np.random.Generator) -> ArrayGenomes: ...
+    def mutated(self, genomes: FixedShapeGenomes, rate: float, rng: np.random.Generator) -> FixedShapeGenomes: ...
 
-    def lengths(self, genomes: ArrayGenomes) -> np.ndarray:
+    def lengths(self, genomes: FixedShapeGenomes) -> np.ndarray:
         """Among equals, the shorter genome ranks higher."""
 
 
@@ -37,16 +39,18 @@ class Breeding(Optimizer):
     crossover_rate: float = 0.0
     mutation_rate: float = 0.0
 
-    def init(self, key: Array, start: ArrayGenomes | None = None) -> ArrayGenomes:
+    def init(self, key: Array, start: FixedShapeGenomes | None = None) -> FixedShapeGenomes:
         rng = host_rng(key)
         if start is None:
             return self.space.fresh(self.population, rng)
         return start.join(self.space.mutated(start.take([0] * (self.population - 1)), self.mutation_rate, rng))
 
-    def ask(self, state: ArrayGenomes, key: Array) -> tuple[ArrayGenomes, ArrayGenomes]:
+    def ask(self, state: FixedShapeGenomes, key: Array) -> tuple[FixedShapeGenomes, FixedShapeGenomes]:
         return state, state
 
-    def tell(self, state: ArrayGenomes, genomes: ArrayGenomes, outcome: Outcome, key: Array) -> ArrayGenomes:
+    def tell(
+        self, state: FixedShapeGenomes, genomes: FixedShapeGenomes, outcome: Outcome, key: Array
+    ) -> FixedShapeGenomes:
         rng = host_rng(key)
         if not self.breeders:
             return self.space.fresh(self.population, rng)
@@ -63,11 +67,11 @@ class Breeding(Optimizer):
         )
         return state.take(ranking[: self.elite]).join(self.space.mutated(others, self.mutation_rate, rng))
 
-    def report(self, state: ArrayGenomes) -> dict[str, Any]:
+    def report(self, state: FixedShapeGenomes) -> dict[str, Any]:
         return {"length": float(self.space.lengths(state).mean())}
 
-    def pack(self, state: ArrayGenomes) -> dict[str, Any]:
+    def pack(self, state: FixedShapeGenomes) -> dict[str, Any]:
         return state.arrays()
 
-    def unpack(self, packed: dict[str, Any]) -> ArrayGenomes:
+    def unpack(self, packed: dict[str, Any]) -> FixedShapeGenomes:
         return self.space.load(packed)

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 from jax import Array
 
-from neurogames.encodings.arrays import ArrayGenomes
+from neurogames.encodings.arrays import FixedShapeGenomes
 from neurogames.encodings.reals import RealSpace
 from neurogames.errors import UserError
 from neurogames.keys import host_rng
@@ -34,7 +34,7 @@ class Programming(Optimizer):
     tau: float
     tournament: int
 
-    def init(self, key: Array, start: ArrayGenomes | None = None) -> Lineages:
+    def init(self, key: Array, start: FixedShapeGenomes | None = None) -> Lineages:
         rng = host_rng(key)
         if start is None:
             points = self.space.scattered(self.parents, self.spread, rng)
@@ -42,10 +42,10 @@ class Programming(Optimizer):
             points = np.repeat(self.space.points(start), self.parents, axis=0)
         return self._with_children(Lineages(points, np.full(points.shape, self.sigma)), rng)
 
-    def ask(self, state: Lineages, key: Array) -> tuple[ArrayGenomes, Lineages]:
+    def ask(self, state: Lineages, key: Array) -> tuple[FixedShapeGenomes, Lineages]:
         return self.space.genomes(state.points), state
 
-    def tell(self, state: Lineages, genomes: ArrayGenomes, outcome: Outcome, key: Array) -> Lineages:
+    def tell(self, state: Lineages, genomes: FixedShapeGenomes, outcome: Outcome, key: Array) -> Lineages:
         rng = host_rng(key)
         if self.tournament:
             outcome = Outcome(tournament_wins(outcome.fitness, self.tournament, rng))

@@ -11,7 +11,7 @@ from evosax import algorithms
 from evosax.core.fitness_shaping import weights_fitness_shaping_fn
 from jax import Array
 
-from neurogames.encodings.arrays import ArrayGenomes
+from neurogames.encodings.arrays import FixedShapeGenomes
 from neurogames.encodings.reals import RealSpace
 from neurogames.errors import UserError
 from neurogames.keys import host_rng
@@ -88,7 +88,7 @@ class Evosax(Optimizer):
             return self._algorithm.init(key, points, loss, self._params)
         return self._algorithm.init(key, points[: self._groups] if self._groups > 1 else points[0], self._params)
 
-    def init(self, key: Array, start: ArrayGenomes | None = None) -> State:
+    def init(self, key: Array, start: FixedShapeGenomes | None = None) -> State:
         points = host_rng(key).normal(0, self._sigma, (self._population, self._space.size))
         begins_with_ours = self._keeps_population or self._name in _CLIMBERS
         # Zeros as a candidate would win ties, so they are one only where they stand for a good guess.
@@ -100,7 +100,7 @@ class Evosax(Optimizer):
         inner = self._begin(key, points, np.zeros(self._population, np.float32))
         return _on_host(State(inner, points, not begins_with_ours))
 
-    def ask(self, state: State, key: Array) -> tuple[ArrayGenomes, State]:
+    def ask(self, state: State, key: Array) -> tuple[FixedShapeGenomes, State]:
         if state.primed:
             points, inner = self._algorithm.ask(key, state.inner, self._params)
             state = _on_host(State(inner, points, True))
@@ -108,7 +108,7 @@ class Evosax(Optimizer):
             raise UserError(f"optimizer {self._name} has diverged. Try a smaller population or optimizer.sigma.")
         return self._space.genomes(state.points), state
 
-    def tell(self, state: State, genomes: ArrayGenomes, outcome: Outcome, key: Array) -> State:
+    def tell(self, state: State, genomes: FixedShapeGenomes, outcome: Outcome, key: Array) -> State:
         loss = _within_float32(-outcome.fitness, may_shift=not self._remembers_fitness)
         if self._needs_distinct_ranks:
             loss[outcome.ranking(host_rng(key))] = np.arange(len(loss))
@@ -118,7 +118,7 @@ class Evosax(Optimizer):
             inner = self._begin(key, state.points, loss)
         return _on_host(State(inner, state.points, True))
 
-    def centre(self, state: State) -> ArrayGenomes | None:
+    def centre(self, state: State) -> FixedShapeGenomes | None:
         if self._keeps_population:
             return None
         return self._space.genomes(state.inner.mean.reshape(-1, self._space.size))

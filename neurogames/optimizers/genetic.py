@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 import numpy as np
 from jax import Array
 
-from neurogames.encodings.arrays import ArrayGenomes
+from neurogames.encodings.arrays import FixedShapeGenomes
 from neurogames.encodings.reals import RealSpace
 from neurogames.errors import UserError
 from neurogames.keys import host_rng
@@ -31,16 +31,16 @@ class Truncation(Optimizer):
     crossover_rate: float = 0.0
     uniform: bool = False
 
-    def init(self, key: Array, start: ArrayGenomes | None = None) -> np.ndarray:
+    def init(self, key: Array, start: FixedShapeGenomes | None = None) -> np.ndarray:
         rng = host_rng(key)
         if start is None:
             return self._fresh(self.population, rng)
         return self._refill(self.space.points(start), rng)
 
-    def ask(self, state: np.ndarray, key: Array) -> tuple[ArrayGenomes, np.ndarray]:
+    def ask(self, state: np.ndarray, key: Array) -> tuple[FixedShapeGenomes, np.ndarray]:
         return self.space.genomes(state), state
 
-    def tell(self, state: np.ndarray, genomes: ArrayGenomes, outcome: Outcome, key: Array) -> np.ndarray:
+    def tell(self, state: np.ndarray, genomes: FixedShapeGenomes, outcome: Outcome, key: Array) -> np.ndarray:
         rng = host_rng(key)
         return self._refill(state[outcome.ranking(rng)[: self.survivors]], rng)
 
@@ -71,7 +71,7 @@ class Truncation(Optimizer):
 class _BreedingWithoutSigma(Breeding):
     """Refuses to begin a run that sets `initial_sigma`. A stored run that has the setting still opens and resumes."""
 
-    def init(self, key: Array, start: ArrayGenomes | None = None) -> ArrayGenomes:
+    def init(self, key: Array, start: FixedShapeGenomes | None = None) -> FixedShapeGenomes:
         raise UserError("optimizer.initial_sigma is for encodings of real numbers.")
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from jax import Array
 
-from neurogames.encodings.arrays import ArrayGenomes
+from neurogames.encodings.arrays import FixedShapeGenomes
 from neurogames.encodings.choices import Choices
 from neurogames.keys import host_rng
 from neurogames.optimizers.contract import Optimizer, Outcome
@@ -49,16 +49,16 @@ class HillClimber(Tuner):
         genes = len(self.space.sizes)
         return {"point": self._first_point(key), "chances": np.full(genes, 1 / genes)}
 
-    def ask(self, state: State, key: Array) -> tuple[ArrayGenomes, State]:
+    def ask(self, state: State, key: Array) -> tuple[FixedShapeGenomes, State]:
         rng, genes = host_rng(key), np.arange(len(self.space.sizes))
         child = self._changed(state["point"], genes == rng.choice(genes, p=state["chances"]), rng)
         return self.space.genomes(np.stack([state["point"], child])), state
 
-    def tell(self, state: State, genomes: ArrayGenomes, outcome: Outcome, key: Array) -> State:
+    def tell(self, state: State, genomes: FixedShapeGenomes, outcome: Outcome, key: Array) -> State:
         parent, child = outcome.fitness
         return state | {"point": self.space.points(genomes)[int(child >= parent)]}
 
-    def centre(self, state: State) -> ArrayGenomes:
+    def centre(self, state: State) -> FixedShapeGenomes:
         return self.space.genomes(state["point"])
 
 
@@ -74,14 +74,14 @@ class BiasedClimber(HillClimber):
     def init(self, key: Array, start: Any = None) -> State:
         return {"point": self._first_point(key)}
 
-    def ask(self, state: State, key: Array) -> tuple[ArrayGenomes, State]:
+    def ask(self, state: State, key: Array) -> tuple[FixedShapeGenomes, State]:
         if "chances" in state:
             return super().ask(state, key)
         sizes, genes = self.space.sizes, np.arange(len(self.space.sizes))
         survey = [np.where(genes == gene, value, state["point"]) for gene in genes for value in range(sizes[gene])]
         return self.space.genomes(np.stack(survey)), state
 
-    def tell(self, state: State, genomes: ArrayGenomes, outcome: Outcome, key: Array) -> State:
+    def tell(self, state: State, genomes: FixedShapeGenomes, outcome: Outcome, key: Array) -> State:
         if "chances" in state:
             return super().tell(state, genomes, outcome, key)
         spreads = np.array([part.std() for part in np.split(outcome.fitness, np.cumsum(self.space.sizes)[:-1])])
@@ -107,10 +107,10 @@ class NTupleBandit(Tuner):
         point = self._first_point(key)
         return {"point": point, "tried": np.zeros((0, len(point)), np.int32), "scores": np.zeros(0)}
 
-    def ask(self, state: State, key: Array) -> tuple[ArrayGenomes, State]:
+    def ask(self, state: State, key: Array) -> tuple[FixedShapeGenomes, State]:
         return self.space.genomes(state["point"]), state
 
-    def tell(self, state: State, genomes: ArrayGenomes, outcome: Outcome, key: Array) -> State:
+    def tell(self, state: State, genomes: FixedShapeGenomes, outcome: Outcome, key: Array) -> State:
         rng, genes = host_rng(key), len(self.space.sizes)
         state = state | {
             "tried": np.concatenate([state["tried"], self.space.points(genomes)]),
@@ -131,7 +131,7 @@ class NTupleBandit(Tuner):
         bonus = self.exploration * np.mean(np.log(1 + len(alike)) / (counts + 0.1))
         return float(means.mean() if len(means) else state["scores"].mean()), float(bonus)
 
-    def centre(self, state: State) -> ArrayGenomes:
+    def centre(self, state: State) -> FixedShapeGenomes:
         return self.space.genomes(max(state["tried"], key=lambda point: self._estimate(state, point)[0]))
 
 

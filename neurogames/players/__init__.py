@@ -1,5 +1,5 @@
 """Whatever picks actions, and one game between such players."""
 
-from neurogames.players.contract import Entrant, Player
+from neurogames.players.contract import Agent, Player
 
-__all__ = ["Entrant", "Player"]
+__all__ = ["Agent", "Player"]

@@ -57,7 +57,7 @@ class Player(ABC):
         """A legal action and the new memory. Called only when the seat is to move."""
 
 
-class Entrant(NamedTuple):
+class Agent(NamedTuple):
     """A player with its numbers."""
 
     player: Player

@@ -7,7 +7,7 @@ from typing import Any
 
 from jax import Array, lax
 
-from neurogames.players.contract import Entrant, Player
+from neurogames.players.contract import Agent, Player
 from neurogames.sims.outside.both_seats import BothSeats, Seating
 
 
@@ -43,7 +43,7 @@ class EitherSeat(Player):
         return lax.cond(rules.swapped, partial(act_in, 1 - self.seat), partial(act_in, self.seat))
 
 
-def in_either_seat(sim: BothSeats, seat: int, entrant_for: Callable[[int], Entrant]) -> Entrant:
-    """`entrant_for` makes the player for a seat of `sim.game`."""
-    first, second = entrant_for(0), entrant_for(1)
-    return Entrant(EitherSeat(sim, seat, (first.player, second.player)), (first.params, second.params))
+def in_either_seat(sim: BothSeats, seat: int, agent_for: Callable[[int], Agent]) -> Agent:
+    """`agent_for` makes the player for a seat of `sim.game`."""
+    first, second = agent_for(0), agent_for(1)
+    return Agent(EitherSeat(sim, seat, (first.player, second.player)), (first.params, second.params))

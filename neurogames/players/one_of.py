@@ -10,7 +10,7 @@ import numpy as np
 from jax import Array, lax
 
 from neurogames.keys import FAR_AWAY, nth_key, quick_uniform
-from neurogames.players.contract import Entrant, Player
+from neurogames.players.contract import Agent, Player
 
 AT_RANDOM = -1
 
@@ -47,6 +47,6 @@ class OneOf(Player):
         return lax.switch(which, [partial(as_player, index) for index in range(len(self.players))])
 
 
-def one_of(entrants: Sequence[Entrant], which: int = AT_RANDOM) -> Entrant:
-    players, params = zip(*entrants, strict=True)
-    return Entrant(OneOf(players[0].sim, players[0].seat, players), (np.int32(which), params))
+def one_of(agents: Sequence[Agent], which: int = AT_RANDOM) -> Agent:
+    players, params = zip(*agents, strict=True)
+    return Agent(OneOf(players[0].sim, players[0].seat, players), (np.int32(which), params))

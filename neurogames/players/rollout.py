@@ -17,7 +17,7 @@ _STRETCH = 1024
 """A plain float32 sum of so many rewards is right to 0.003%."""
 
 
-class Watcher(Protocol):
+class EpisodeTracker(Protocol):
     """Measures something along a game that its last state does not show. Hashable, like a sim."""
 
     def start(self, rules: Any, state: Any) -> Any: ...
@@ -28,7 +28,7 @@ class Watcher(Protocol):
     def facts(self, rules: Any, notes: Any) -> dict[str, Array]: ...
 
 
-class Games(NamedTuple):
+class EpisodeResults(NamedTuple):
     """How games went. From the arena, every array starts with [candidates, episodes]."""
 
     steps: Any
@@ -38,7 +38,7 @@ class Games(NamedTuple):
     model_calls: Any = None  # the steps that players took in thought, if any looks ahead
 
 
-class Position(NamedTuple):
+class RolloutState(NamedTuple):
     """A game in progress."""
 
     state: Any
@@ -49,7 +49,7 @@ class Position(NamedTuple):
     actions: tuple[Array, ...]  # those that led here
 
 
-class Dice(NamedTuple):
+class EpisodeKeys(NamedTuple):
     """Separate keys, so that no player can work out the game's luck, or another's, from its own."""
 
     opening: Array
@@ -58,91 +58,91 @@ class Dice(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Table:
+class Rollout:
     """The static side of a game: what is played, by which kind of player in each seat, and who watches."""
 
     sim: Sim
     players: tuple[Player, ...]
-    watcher: Watcher | None = None
+    tracker: EpisodeTracker | None = None
     opening_steps: int = 0  # at the start, every seat's action is replaced by a random one
     noise: float = 0.0  # and later, each action is with this chance
     repeats: int = 1  # this many episodes in a row have the same dice
 
-    def dice(self, key: Array, episode: Array | int = 0) -> Dice:
+    def episode_keys(self, key: Array, episode: Array | int = 0) -> EpisodeKeys:
         key = jax.random.fold_in(key, episode // self.repeats)
         # One by one, so that XLA can leave out those that a game never uses.
-        opening, sim, *players = (jax.random.fold_in(key, die) for die in range(2 + len(self.players)))
-        return Dice(opening, sim, tuple(players))
+        opening, sim, *players = (jax.random.fold_in(key, index) for index in range(2 + len(self.players)))
+        return EpisodeKeys(opening, sim, tuple(players))
 
-    def open(self, rules: Any, params: tuple[Any, ...], dice: Dice) -> Position:
-        state = self.sim.init(rules, dice.opening)
-        seated = zip(self.players, params, dice.players, strict=True)
-        return Position(
+    def open(self, rules: Any, params: tuple[Any, ...], keys: EpisodeKeys) -> RolloutState:
+        state = self.sim.init(rules, keys.opening)
+        seated = zip(self.players, params, keys.players, strict=True)
+        return RolloutState(
             state=state,
             memories=tuple(player.start(numbers, key) for player, numbers, key in seated),
             returns=tuple(jnp.zeros(seat.unit_shape, jnp.float32) for seat in self.sim.seats),
             steps=jnp.int32(0),
-            notes=self.watcher.start(rules, state) if self.watcher else (),
+            notes=self.tracker.start(rules, state) if self.tracker else (),
             actions=tuple(seat.idle_action() for seat in self.sim.seats),
         )
 
-    def is_running(self, rules: Any, position: Position) -> Array:
+    def is_running(self, rules: Any, position: RolloutState) -> Array:
         return self.sim.ending(rules, position.state) == RUNNING
 
-    def turn(self, rules: Any, params: tuple[Any, ...], dice: Dice, position: Position) -> Position:
+    def turn(self, rules: Any, params: tuple[Any, ...], keys: EpisodeKeys, position: RolloutState) -> RolloutState:
         """One step of a running game."""
         steps = position.steps + 1
         to_move = self.sim.to_move(rules, position.state)
         actions, memories = [], []
         for seat, (player, memory) in enumerate(zip(self.players, position.memories, strict=True)):
-            act = _bound(player, params[seat], rules, position.state, nth_key(dice.players[seat], steps))
+            act = _bound(player, params[seat], rules, position.state, nth_key(keys.players[seat], steps))
             idle = self.sim.seats[seat].idle_action()
             action, memory = lax.cond(to_move[seat], act, lambda kept, idle=idle: (idle, kept), memory)
             if self.opening_steps or self.noise:
                 # Counted among those to move, so that an opening is the same whichever seat has which colour.
-                key = nth_key(dice.opening, steps * len(self.players) + sum(to_move[:seat].astype(jnp.int32)))
+                key = nth_key(keys.opening, steps * len(self.players) + sum(to_move[:seat].astype(jnp.int32)))
                 at_random, _ = UniformPlayer(self.sim, seat).act((), (), rules, position.state, key)
                 slips = quick_uniform(nth_key(key, FAR_AWAY)) < self.noise if self.noise else False
                 action = jnp.where((steps <= self.opening_steps) | slips, at_random, action)
             actions.append(action)
             memories.append(memory)
-        state, rewards = self.sim.advance(rules, position.state, tuple(actions), nth_key(dice.sim, steps))
+        state, rewards = self.sim.advance(rules, position.state, tuple(actions), nth_key(keys.sim, steps))
         returns = tuple(total + reward for total, reward in zip(position.returns, rewards, strict=True))
-        notes = self.watcher.update(rules, position.notes, state) if self.watcher else ()
-        return Position(state, tuple(memories), returns, steps, notes, tuple(actions))
+        notes = self.tracker.update(rules, position.notes, state) if self.tracker else ()
+        return RolloutState(state, tuple(memories), returns, steps, notes, tuple(actions))
 
-    def close(self, rules: Any, position: Position) -> Games:
+    def close(self, rules: Any, position: RolloutState) -> EpisodeResults:
         facts = self.sim.facts(rules, position.state)
-        if self.watcher:
-            facts |= self.watcher.facts(rules, position.notes)
+        if self.tracker:
+            facts |= self.tracker.facts(rules, position.notes)
         calls = [player.model_calls(memory) for player, memory in zip(self.players, position.memories, strict=True)]
         counted = [count for count in calls if count is not None]
         ending = self.sim.ending(rules, position.state)
-        return Games(position.steps, ending, position.returns, facts, sum(counted) if counted else None)
+        return EpisodeResults(position.steps, ending, position.returns, facts, sum(counted) if counted else None)
 
-    def last_position(self, rules: Any, params: tuple[Any, ...], dice: Dice) -> Position:
+    def last_position(self, rules: Any, params: tuple[Any, ...], keys: EpisodeKeys) -> RolloutState:
         """Plays the game to its end.
 
         A float32 sum of a million rewards is wrong by a percent. So each stretch of steps is summed from zero, and the
         stretches are added up by Kahan's method: what rounding drops from the total starts the next stretch's sum.
         """
 
-        def play_stretch(carry: tuple[Position, Any]) -> tuple[Position, Any]:
+        def play_stretch(carry: tuple[RolloutState, Any]) -> tuple[RolloutState, Any]:
             start, dropped = carry
             end = lax.while_loop(
                 lambda position: self.is_running(rules, position) & (position.steps - start.steps < _STRETCH),
-                lambda position: self.turn(rules, params, dice, position),
+                lambda position: self.turn(rules, params, keys, position),
                 start._replace(returns=dropped),
             )
             totals = jax.tree.map(jnp.add, start.returns, end.returns)
             dropped = jax.tree.map(lambda old, added, new: added - (new - old), start.returns, end.returns, totals)
             return end._replace(returns=totals), dropped
 
-        opened = self.open(rules, params, dice)
+        opened = self.open(rules, params, keys)
         return lax.while_loop(lambda carry: self.is_running(rules, carry[0]), play_stretch, (opened, opened.returns))[0]
 
-    def play(self, rules: Any, params: tuple[Any, ...], dice: Dice) -> Games:
-        return self.close(rules, self.last_position(rules, params, dice))
+    def play(self, rules: Any, params: tuple[Any, ...], keys: EpisodeKeys) -> EpisodeResults:
+        return self.close(rules, self.last_position(rules, params, keys))
 
 
 def _bound(player: Player, params: Any, rules: Any, state: Any, key: Array) -> Callable[[Any], Any]:

@@ -6,7 +6,7 @@ from typing import Any
 from jax import Array
 
 from neurogames.keys import quick_uniform
-from neurogames.players.contract import Entrant, Player
+from neurogames.players.contract import Agent, Player
 from neurogames.players.genes import action_of, gene_shape
 from neurogames.sims import Sim
 from neurogames.sims.boards import BoardGame
@@ -30,5 +30,5 @@ class Random:
     def fits(self, sim: Sim, seat: int) -> bool:
         return True
 
-    def build(self, sim: Sim, seat: int) -> Entrant:
-        return Entrant(UniformPlayer(sim, seat))
+    def build(self, sim: Sim, seat: int) -> Agent:
+        return Agent(UniformPlayer(sim, seat))

@@ -13,7 +13,7 @@ from jax.experimental.xla_metadata import set_xla_metadata
 Values = TypeVar("Values")
 
 
-def kept(values: Values) -> Values:
+def fusion_barrier(values: Values) -> Values:
     """The same pytree of arrays. Only speed depends on it."""
     return lax.platform_dependent(values, cpu=_through_a_call, default=lax.optimization_barrier)
 

@@ -48,7 +48,7 @@ def seed_global_generators(seed: int) -> None:
     np.random.seed(seed)
 
 
-class HostedGame(Sim):
+class PythonEnv(Sim):
     def fingerprint(self) -> Fingerprint:
         """Of the game's code as it is now; empty if that is a library's."""
         return {}
@@ -106,7 +106,7 @@ class WithOwnLuck:
         self._episodes.close()
 
 
-class SteppedGame(HostedGame):
+class SteppedEnv(PythonEnv):
     """The arena asks it for each step."""
 
     @abstractmethod
@@ -114,7 +114,7 @@ class SteppedGame(HostedGame):
         """A new environment, which the caller must close."""
 
 
-class JudgedGame(HostedGame):
+class FitnessFunctionEnv(PythonEnv):
     """It is handed a network, and calls that as it likes."""
 
     @abstractmethod

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from neurogames.players.rollout import Games
+from neurogames.players.rollout import EpisodeResults
 from neurogames.settings import setting
 from neurogames.sims.boards.backgammon import Backgammon
 from neurogames.tasks.boards import BoardTask, plies, points
@@ -63,12 +63,12 @@ class BackgammonTask(BoardTask):
     validation_episodes: int = game_count(1000, "games on which the champion is chosen")
     test_episodes: int = game_count(4000, "games behind the reported score")
 
-    def _points(self, games: Games, side: int) -> np.ndarray:
+    def _points(self, games: EpisodeResults, side: int) -> np.ndarray:
         return super()._points(games, side) + self.gammon * side * (games.facts["points"] - games.returns[0]).mean(
             axis=1
         )
 
-    def _metrics(self, games: Games) -> dict[str, float]:
+    def _metrics(self, games: EpisodeResults) -> dict[str, float]:
         won = games.facts["points"]
         means = {"points": won, "gammons_won": won > 1, "gammons_lost": won < -1}
         return super()._metrics(games) | {name: float(values.mean()) for name, values in means.items()}

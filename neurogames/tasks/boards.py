@@ -7,14 +7,14 @@ import numpy as np
 
 from neurogames.arena import Match
 from neurogames.errors import UserError
-from neurogames.players.rollout import Games
+from neurogames.players.rollout import EpisodeResults
 from neurogames.players.search.expectiminimax import MAX_CHANCE_DEPTH
 from neurogames.players.search.negamax import MAX_DEPTH, MAX_EXTENSION, Search
 from neurogames.settings import probability, setting
 from neurogames.sims import Discrete
 from neurogames.sims.boards import BoardGame, Rules
 from neurogames.tasks.coevolution import TurnTask
-from neurogames.tasks.contract import Contest, Hire, Stage, Task, ending_shares, game_count, levels
+from neurogames.tasks.contract import Coevolution, PlayerFactory, Stage, Task, ending_shares, game_count, levels
 
 T = TypeVar("T")
 MAX_PLIES = 10_000
@@ -84,14 +84,14 @@ class BoardTask(TurnTask):
             raise UserError("at task.depth=0 a network names its move, so it takes no task.training_depth.")
         return None
 
-    def _stage(self, hire: Hire, opponent: str | None, games: int, is_training: bool) -> Stage:
+    def _stage(self, make_player: PlayerFactory, opponent: str | None, games: int, is_training: bool) -> Stage:
         """With no opponent, both seats are open."""
 
         def chosen(usual: T, in_training: T | None) -> T:
             return in_training if is_training and in_training is not None else usual
 
         search, noise = self._search(chosen(None, self.training_depth)), chosen(self.noise, self.training_noise)
-        rival = None if opponent is None else hire(opponent, self.sim, 1, search)
+        rival = None if opponent is None else make_player(opponent, self.sim, 1, search)
         games_differ = noise or self.sim.chances or (rival and rival.player.uses_luck(rival.params))
         opening = chosen(self.opening or (0 if games_differ else _LEAST_OPENING), self.training_opening)
         max_plies = np.int32(chosen(self.max_plies, self.training_plies))
@@ -99,16 +99,16 @@ class BoardTask(TurnTask):
         match = Match(self.sim, rules, (None, rival), opening_steps=opening, noise=noise, paired=True)
         return Stage(match, games, () if opponent is None else (opponent,), search)
 
-    def build(self, hire: Hire) -> Task:
+    def build(self, make_player: PlayerFactory) -> Task:
         if self.knockout == 1:
             raise UserError("task.knockout must be 0, or at least 2.")
         schedule = self.schedule(self.knockout)
-        pairings = self._stage(hire, None, self.pairing_episodes, is_training=True)
-        warm_up = self._stage(hire, "random", self.episodes, is_training=True)
+        pairings = self._stage(make_player, None, self.pairing_episodes, is_training=True)
+        warm_up = self._stage(make_player, "random", self.episodes, is_training=True)
         return Task(
-            self._stage(hire, self.opponent, self.episodes, is_training=True),
-            self._stage(hire, self.opponent, self.validation_episodes, is_training=False),
-            self._stage(hire, self.test_opponent or self.opponent, self.test_episodes, is_training=False),
+            self._stage(make_player, self.opponent, self.episodes, is_training=True),
+            self._stage(make_player, self.opponent, self.validation_episodes, is_training=False),
+            self._stage(make_player, self.test_opponent or self.opponent, self.test_episodes, is_training=False),
             warm_up=(self.warm_up, warm_up) if self.warm_up else None,
             fitness=lambda games: self._points(games, side=1),
             score=lambda games: (games.returns[0].astype(float) + 1) / 2,
@@ -116,17 +116,17 @@ class BoardTask(TurnTask):
             metrics=self._metrics,
             baselines=self.baselines,
             pairings=pairings,
-            teachers=self.teachers(hire, self.sim, pairings.search),
-            contest=schedule and Contest(pairings, schedule, lambda games: self._points(games, side=-1)),
+            teachers=self.teachers(make_player, self.sim, pairings.search),
+            coevolution=schedule and Coevolution(pairings, schedule, lambda games: self._points(games, side=-1)),
         )
 
-    def _points(self, games: Games, side: int) -> np.ndarray:
+    def _points(self, games: EpisodeResults, side: int) -> np.ndarray:
         """The mean for the learner's seat, or with `side` -1 for the other."""
         result = side * games.returns[0]
         earned = np.select([result > 0, result < 0], [self.win, self.loss], self.draw)
         return (earned + self.lead * side * games.facts["material"]).mean(axis=1)
 
-    def _metrics(self, games: Games) -> dict[str, float]:
+    def _metrics(self, games: EpisodeResults) -> dict[str, float]:
         result = games.returns[0]
         shares = {"wins": result > 0, "draws": result == 0, "losses": result < 0, "plies": games.steps}
         return {name: float(values.mean()) for name, values in shares.items()} | ending_shares(self.sim, games)

@@ -10,7 +10,7 @@ import numpy as np
 from neurogames.arena import Match
 from neurogames.settings import setting
 from neurogames.sims.boxes import BASE_SIZE, Boxes, Placement
-from neurogames.tasks.contract import Hire, Stage, Task, game_count
+from neurogames.tasks.contract import PlayerFactory, Stage, Task, game_count
 from neurogames.tasks.presets import Preset
 
 _TRIALS = 75
@@ -59,7 +59,7 @@ class BoxesTask:
     validation_episodes: int = game_count(200, "placements on which the champion is chosen")
     test_episodes: int = game_count(1000, "placements behind the reported score")
 
-    def build(self, hire: Hire) -> Task:
+    def build(self, make_player: PlayerFactory) -> Task:
         sim = Boxes(self.size)
 
         def stage(placements: np.ndarray, episodes: int) -> Stage:

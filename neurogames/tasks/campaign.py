@@ -9,7 +9,7 @@ import numpy as np
 from neurogames.settings import probability, setting
 from neurogames.sims import Sim
 from neurogames.sims.campaign import Campaign, Rules
-from neurogames.tasks.contract import Hire, Task, levels
+from neurogames.tasks.contract import PlayerFactory, Task, levels
 from neurogames.tasks.general import DuelTask, with_lead_in_fitness
 from neurogames.tasks.presets import Preset, for_neat
 
@@ -45,6 +45,6 @@ class CampaignTask(DuelTask):
     def game(self) -> tuple[Sim, Any]:
         return Campaign(), levels(*(Rules(np.bool_(swapped), np.float32(self.leak_chance)) for swapped in (0, 1)))
 
-    def build(self, hire: Hire) -> Task:
-        task = with_lead_in_fitness(super().build(hire), "seat_lead", _SEATS_FOR_A_WIN)
+    def build(self, make_player: PlayerFactory) -> Task:
+        task = with_lead_in_fitness(super().build(make_player), "seat_lead", _SEATS_FOR_A_WIN)
         return replace(task, baselines=("random", "populist", "kingmaker"))

@@ -7,9 +7,9 @@ from typing import ClassVar
 import numpy as np
 
 from neurogames.arena import Match
-from neurogames.players.rollout import Games
+from neurogames.players.rollout import EpisodeResults
 from neurogames.sims.poles.cartpole import CartPole, Rules
-from neurogames.tasks.contract import Hire, Stage, Task, Trial, ending_shares, game_count, levels
+from neurogames.tasks.contract import PlayerFactory, Stage, Task, Trial, ending_shares, game_count, levels
 from neurogames.tasks.neat_paper import paper_preset
 from neurogames.tasks.presets import Preset
 
@@ -33,10 +33,10 @@ class CartPoleTask:
     validation_episodes: int = game_count(100, "games on which the champion is chosen")
     test_episodes: int = game_count(1000, "games behind the reported score")
 
-    def build(self, hire: Hire) -> Task:
+    def build(self, make_player: PlayerFactory) -> Task:
         match = Match(CartPole(), levels(Rules()), (None,))
 
-        def solver(games: Games, trial: Trial) -> int | None:
+        def solver(games: EpisodeResults, trial: Trial) -> int | None:
             best = int(np.argmax(games.steps.mean(axis=1)))
             return best if trial(best, Stage(match, SOLVED_EPISODES)).steps.mean() >= SOLVED_STEPS else None
 

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from neurogames.errors import UserError
-from neurogames.players import Entrant
+from neurogames.players import Agent
 from neurogames.players.search.negamax import Search, refuse_hidden_state
 from neurogames.settings import setting
 from neurogames.sims import Discrete, Sim
-from neurogames.tasks.contract import Hire, Schedule, training_games
+from neurogames.tasks.contract import PlayerFactory, Schedule, training_games
 
 
 @dataclass(frozen=True)
@@ -53,5 +53,5 @@ class TurnTask(TwoPlayerTask):
         refuse_hidden_state(sim)
         return usual._replace(simulations=self.simulations)
 
-    def teachers(self, hire: Hire, sim: Sim, search: Search | None) -> tuple[Entrant, ...]:
-        return () if self.teacher is None else tuple(hire(self.teacher, sim, seat, search) for seat in (0, 1))
+    def teachers(self, make_player: PlayerFactory, sim: Sim, search: Search | None) -> tuple[Agent, ...]:
+        return () if self.teacher is None else tuple(make_player(self.teacher, sim, seat, search) for seat in (0, 1))

@@ -9,9 +9,9 @@ import numpy as np
 
 from neurogames.arena import Match
 from neurogames.encodings import Encoding, Genomes
-from neurogames.players import Entrant
-from neurogames.players.network.roles import network_entrant, output_names
-from neurogames.players.rollout import Games
+from neurogames.players import Agent
+from neurogames.players.network.roles import network_agent, output_names
+from neurogames.players.rollout import EpisodeResults
 from neurogames.players.search.negamax import Search
 from neurogames.settings import setting
 from neurogames.sims import Seat, Sim
@@ -20,8 +20,8 @@ from neurogames.sims.drill import DrillGame
 MAX_EPISODES = 1_000_000
 
 
-class Hire(Protocol):
-    def __call__(self, player: str, sim: Sim, seat: int, search: Search | None = None) -> Entrant:
+class PlayerFactory(Protocol):
+    def __call__(self, player: str, sim: Sim, seat: int, search: Search | None = None) -> Agent:
         """Seats a PLAYER, such as a name or a run folder. If it searches, it looks as far as `search` by default."""
 
 
@@ -45,20 +45,20 @@ class Schedule(NamedTuple):
     challenges: int = 0  # each candidate's games against the best so far
 
 
-class Contest(NamedTuple):
+class Coevolution(NamedTuple):
     """Co-evolution: training games in which both seats are candidates."""
 
     stage: Stage  # with both seats open; its episodes are those of one pair
     schedule: Schedule
-    rival_fitness: Callable[[Games], np.ndarray]  # of those in the other seat
+    rival_fitness: Callable[[EpisodeResults], np.ndarray]  # of those in the other seat
 
 
-class Ladder(NamedTuple):
+class Curriculum(NamedTuple):
     """Training stages of rising difficulty. Each is played until a generation's games pass it."""
 
     name: str  # of the rung's number in `metrics.jsonl`
     stages: tuple[Stage, ...]
-    is_passed: Callable[[Games], bool]
+    is_passed: Callable[[EpisodeResults], bool]
 
 
 class Drill(NamedTuple):
@@ -69,7 +69,7 @@ class Drill(NamedTuple):
     sliders: np.ndarray  # the weight of each of the sim's measures
 
 
-Trial = Callable[[int, Stage], Games]
+Trial = Callable[[int, Stage], EpisodeResults]
 """Plays one candidate of the generation, given by its index, on a stage."""
 
 
@@ -83,27 +83,27 @@ class Task:
     training: Stage
     validation: Stage
     test: Stage
-    fitness: Callable[[Games], np.ndarray]  # [candidates]
-    score: Callable[[Games], np.ndarray]  # [candidates, episodes]
+    fitness: Callable[[EpisodeResults], np.ndarray]  # [candidates]
+    score: Callable[[EpisodeResults], np.ndarray]  # [candidates, episodes]
     score_name: str
-    metrics: Callable[[Games], dict[str, float]]  # of one candidate's test games
+    metrics: Callable[[EpisodeResults], dict[str, float]]  # of one candidate's test games
     baselines: tuple[str, ...] = ("random",)
     score_range: tuple[float, float] | None = None  # if None, scores that all lie from 0 to 1 are taken for shares
     minimize: bool = False  # whether the score is a cost, which is reported in its own sign
     stakes: float | None = None  # in a game for two that is scored by winnings, the most that can be won or lost
     champion_by_fitness: bool = False  # rather than by the score
     evolved_for_score: bool = True  # False for objectives that pull away from the score
-    solver: Callable[[Games, Trial], int | None] | None = None  # the candidate that passes the success test
-    contest: Contest | None = None
+    solver: Callable[[EpisodeResults, Trial], int | None] | None = None  # the candidate that passes the success test
+    coevolution: Coevolution | None = None
     pairings: Stage | None = None  # training games with both seats open, for a learner that plays itself
     drill: Drill | None = None
-    teachers: tuple[Entrant, ...] = ()  # one for each seat, for a learner that starts by imitation
+    teachers: tuple[Agent, ...] = ()  # one for each seat, for a learner that starts by imitation
     warm_up: tuple[int, Stage] | None = None  # so many first generations train on this stage
-    ladder: Ladder | None = None  # in place of `training`
+    curriculum: Curriculum | None = None  # in place of `training`
     seen: Stage | None = None  # the training episodes under the test's conditions, to report the gap between the two
-    own_baselines: Mapping[str, Entrant] = field(default_factory=dict)  # those that are no PLAYER
-    audit: Callable[[Entrant], dict[str, int]] | None = None  # exact counts about a tested player
-    margin: Callable[[Games], np.ndarray] | None = None  # a finer measure of skill than the score, for `tune`
+    own_baselines: Mapping[str, Agent] = field(default_factory=dict)  # those that are no PLAYER
+    audit: Callable[[Agent], dict[str, int]] | None = None  # exact counts about a tested player
+    margin: Callable[[EpisodeResults], np.ndarray] | None = None  # a finer measure of skill than the score, for `tune`
 
     @property
     def sim(self) -> Sim:
@@ -134,9 +134,9 @@ class Task:
     def training_in(self, generation: int) -> Stage:
         return self.warm_up[1] if self.warm_up and generation < self.warm_up[0] else self.training
 
-    def seated(self, encoding: Encoding, genome: Genomes) -> Entrant:
+    def seated(self, encoding: Encoding, genome: Genomes) -> Agent:
         """One genome, ready for the test games."""
-        return network_entrant(self.sim, self.seat_index, encoding, genome, self.test.search)
+        return network_agent(self.sim, self.seat_index, encoding, genome, self.test.search)
 
 
 def game_count(default: int, doc: str) -> Any:
@@ -152,5 +152,5 @@ def levels(*rules: Any) -> Any:
     return jax.tree.map(lambda *leaves: np.stack(leaves), *rules)
 
 
-def ending_shares(sim: Sim, games: Games) -> dict[str, float]:
+def ending_shares(sim: Sim, games: EpisodeResults) -> dict[str, float]:
     return {name: float((games.ending == code).mean()) for code, name in enumerate(sim.endings) if code}

@@ -8,7 +8,7 @@ from typing import ClassVar
 import numpy as np
 
 from neurogames.arena import Match
-from neurogames.players.rollout import Games
+from neurogames.players.rollout import EpisodeResults
 from neurogames.settings import setting
 from neurogames.sims.poles.double_pole import (
     STANDARD_START,
@@ -18,7 +18,7 @@ from neurogames.sims.poles.double_pole import (
     DoublePole,
     Rules,
 )
-from neurogames.tasks.contract import Hire, Stage, Task, Trial, game_count, levels
+from neurogames.tasks.contract import PlayerFactory, Stage, Task, Trial, game_count, levels
 from neurogames.tasks.neat_paper import paper_preset
 from neurogames.tasks.presets import Preset
 
@@ -75,7 +75,7 @@ class DoublePoleTask:
             "paper": paper,
         }
 
-    def build(self, hire: Hire) -> Task:
+    def build(self, make_player: PlayerFactory) -> Task:
         def match(*rules: Rules) -> Match:
             return Match(DoublePole(self.velocities), levels(*rules), (None,))
 
@@ -88,7 +88,7 @@ class DoublePoleTask:
         elif self.starts == "standard":
             training, fitness = match(_from(STANDARD_START, SHORT_STEPS)), _damping
 
-        def solver(games: Games, trial: Trial) -> int | None:
+        def solver(games: EpisodeResults, trial: Trial) -> int | None:
             best = int(np.argmax(fitness(games)))
             if not _lasted(games)[best].any() or not _lasted(trial(best, Stage(endurance, 1))).all():
                 return None
@@ -121,15 +121,15 @@ def _from(start: np.ndarray, steps: int) -> Rules:
     return Rules(start, 0 * START_RANGES, np.int32(steps))
 
 
-def _lasted(games: Games) -> np.ndarray:
+def _lasted(games: EpisodeResults) -> np.ndarray:
     return games.ending == TIME_OUT
 
 
-def _steps(games: Games) -> np.ndarray:
+def _steps(games: EpisodeResults) -> np.ndarray:
     return games.steps.mean(axis=1)
 
 
-def _damping(games: Games) -> np.ndarray:
+def _damping(games: EpisodeResults) -> np.ndarray:
     """Gruau's fitness, which keeps a network from balancing by jiggling the cart without knowing any speed."""
     calm = np.where(games.steps >= WOBBLE_STEPS, 0.75 / np.maximum(games.facts["wobble"], 1e-9), 0)
     return (0.1 * games.steps / SHORT_STEPS + 0.9 * calm).mean(axis=1)

@@ -12,14 +12,14 @@ import numpy as np
 from neurogames.arena import Match, begin
 from neurogames.errors import UserError
 from neurogames.keys import Stream, stream_key
-from neurogames.players.rollout import Games
+from neurogames.players.rollout import EpisodeResults
 from neurogames.players.search.negamax import ONE_PLY
 from neurogames.players.uniform import Random
 from neurogames.settings import setting
 from neurogames.sims import Sim
 from neurogames.sims.multi_action import MultiActionGame
 from neurogames.tasks.coevolution import TurnTask
-from neurogames.tasks.contract import Contest, Hire, Stage, Task, Trial, ending_shares, game_count
+from neurogames.tasks.contract import Coevolution, PlayerFactory, Stage, Task, Trial, ending_shares, game_count
 from neurogames.tasks.presets import Preset, for_neat, for_weights_and_biases
 
 _NEAT = for_neat({"target_species": 4, **for_weights_and_biases(mutate_power=0.3)})
@@ -31,12 +31,12 @@ def presets_of(steps: int, **settings: Any) -> dict[str, Preset]:
     return {"quick": default.but({"steps": steps // 20}), "default": default, "best": default.but({"steps": 8 * steps})}
 
 
-def _returns(games: Games, seat: int = 0) -> np.ndarray:
+def _returns(games: EpisodeResults, seat: int = 0) -> np.ndarray:
     """Summed over a seat's units."""
     return games.returns[seat].reshape(*games.steps.shape, -1).sum(axis=-1, dtype=float)
 
 
-def _metrics(sim: Sim, games: Games) -> dict[str, float]:
+def _metrics(sim: Sim, games: EpisodeResults) -> dict[str, float]:
     means = {"steps": games.steps, **games.facts}
     return ending_shares(sim, games) | {name: float(values.mean(dtype=float)) for name, values in means.items()}
 
@@ -59,7 +59,7 @@ class SoloTask:
         """The sim and its levels."""
         raise NotImplementedError
 
-    def metrics(self, sim: Sim, games: Games) -> dict[str, float]:
+    def metrics(self, sim: Sim, games: EpisodeResults) -> dict[str, float]:
         return _metrics(sim, games)
 
     @property
@@ -67,21 +67,21 @@ class SoloTask:
         """Whether a lower total is better."""
         return False
 
-    def build(self, hire: Hire) -> Task:
+    def build(self, make_player: PlayerFactory) -> Task:
         match = Match(*self.game(), (None,))
         validation = Stage(match, self.validation_episodes)
         sign = -1 if self._is_cost else 1
 
-        def fitness(games: Games) -> np.ndarray:
+        def fitness(games: EpisodeResults) -> np.ndarray:
             return sign * _returns(games).mean(axis=1)
 
-        def passing_fitness(games: Games) -> np.ndarray:
+        def passing_fitness(games: EpisodeResults) -> np.ndarray:
             """Minus infinity for the candidates that do not reach `solved_at`."""
             assert self.solved_at is not None
             means = fitness(games)
             return np.where(np.isfinite(means) & (means >= sign * self.solved_at), means, -np.inf)
 
-        def solver(games: Games, trial: Trial) -> int | None:
+        def solver(games: EpisodeResults, trial: Trial) -> int | None:
             means = passing_fitness(games)
             best = int(means.argmax())
             is_solved = means[best] > -np.inf and passing_fitness(trial(best, validation))[0] > -np.inf
@@ -147,7 +147,7 @@ class DuelTask(TurnTask):
     def _opening_steps(self) -> int:
         return 0
 
-    def build(self, hire: Hire) -> Task:
+    def build(self, make_player: PlayerFactory) -> Task:
         (sim, levels), schedule = self.game(), self.schedule()
         search = ONE_PLY if isinstance(sim, MultiActionGame) else None
         if self.simulations:
@@ -158,19 +158,19 @@ class DuelTask(TurnTask):
         def stage(opponent: str | None, episodes: int) -> Stage:
             if opponent is None:
                 return Stage(open_match, episodes, (), search)
-            return Stage(open_match.with_seat(1, hire(opponent, sim, 1)), episodes, (opponent,), search)
+            return Stage(open_match.with_seat(1, make_player(opponent, sim, 1)), episodes, (opponent,), search)
 
         def for_training(episodes: int) -> int:
             """Each level that so many episodes would reach is then played from both seats."""
             return max(episodes, min(2 * episodes, open_match.level_count)) if self._plays_both_seats else episodes
 
-        def score(games: Games) -> np.ndarray:
+        def score(games: EpisodeResults) -> np.ndarray:
             return _points(games) if self._stakes is None else _returns(games)
 
-        def rival_fitness(games: Games) -> np.ndarray:
+        def rival_fitness(games: EpisodeResults) -> np.ndarray:
             return 1 - score(games).mean(axis=1) if self._stakes is None else -score(games).mean(axis=1)
 
-        def metrics(games: Games) -> dict[str, float]:
+        def metrics(games: EpisodeResults) -> dict[str, float]:
             points = {"wins": 1, "draws": 0.5, "losses": 0}
             shares = {name: float((_points(games) == point).mean()) for name, point in points.items()}
             return shares | _metrics(sim, games)
@@ -187,8 +187,8 @@ class DuelTask(TurnTask):
             score_range=None if self._stakes is None else (-self._stakes, self._stakes),
             stakes=self._stakes,
             pairings=pairings,
-            teachers=self.teachers(hire, sim, search),
-            contest=schedule and Contest(pairings, schedule, rival_fitness),
+            teachers=self.teachers(make_player, sim, search),
+            coevolution=schedule and Coevolution(pairings, schedule, rival_fitness),
         )
 
 
@@ -203,7 +203,7 @@ class OutsideDuelTask(DuelTask):
         return self.opening
 
 
-def _points(games: Games) -> np.ndarray:
+def _points(games: EpisodeResults) -> np.ndarray:
     """1 for a win and a half for a draw. A game whose rewards are not finite has no result."""
     with np.errstate(invalid="ignore"):
         lead = _returns(games, 0) - _returns(games, 1)
@@ -213,8 +213,8 @@ def _points(games: Games) -> np.ndarray:
 def with_lead_in_fitness(task: Task, lead: str, for_a_win: float) -> Task:
     """A duel whose fitness also counts the fact `lead`, so that a network that loses every game still learns."""
 
-    def fitness(games: Games) -> np.ndarray:
+    def fitness(games: EpisodeResults) -> np.ndarray:
         return (task.score(games) + games.facts[lead] / for_a_win).mean(axis=1)
 
-    contest = task.contest and task.contest._replace(rival_fitness=lambda games: 1 - fitness(games))
-    return replace(task, fitness=fitness, contest=contest)
+    coevolution = task.coevolution and task.coevolution._replace(rival_fitness=lambda games: 1 - fitness(games))
+    return replace(task, fitness=fitness, coevolution=coevolution)

@@ -8,12 +8,12 @@ import numpy as np
 
 from neurogames.arena import Match
 from neurogames.errors import UserError
-from neurogames.players.rollout import Games
+from neurogames.players.rollout import EpisodeResults
 from neurogames.settings import setting
 from neurogames.sims import Sim
 from neurogames.sims.nero import SLIDERS, Nero, Rules
 from neurogames.sims.nero.state import SIDE, Walls
-from neurogames.tasks.contract import Drill, Hire, Stage, Task, game_count, levels, training_games
+from neurogames.tasks.contract import Drill, PlayerFactory, Stage, Task, game_count, levels, training_games
 from neurogames.tasks.general import DuelTask, presets_of, with_lead_in_fitness
 from neurogames.tasks.presets import Preset
 
@@ -74,7 +74,7 @@ class NeroTask(_Field):
     validation_episodes: int = game_count(10, "games on which the champion is chosen")
     test_episodes: int = game_count(100, "games behind the reported score")
 
-    def build(self, hire: Hire) -> Task:
+    def build(self, make_player: PlayerFactory) -> Task:
         sim, sliders = Nero(self.robots, self.turrets), np.array([getattr(self, name) for name in SLIDERS], np.float32)
         rules = self.rules(self.lifetime)._replace(
             sliders=sliders,
@@ -84,7 +84,7 @@ class NeroTask(_Field):
         )
         match = Match(sim, levels(rules), (None,))
 
-        def score(games: Games) -> np.ndarray:
+        def score(games: EpisodeResults) -> np.ndarray:
             return games.returns[0].mean(axis=-1, dtype=float)
 
         return Task(
@@ -117,6 +117,6 @@ class BattleTask(_Field, DuelTask):
         rules = self.rules(self.max_ticks)
         return Nero(self.robots, turrets=0), levels(rules, rules._replace(swapped=np.bool_(True)))
 
-    def build(self, hire: Hire) -> Task:
-        task = with_lead_in_fitness(super().build(hire), "lead", _LEAD_FOR_A_WIN)
+    def build(self, make_player: PlayerFactory) -> Task:
+        task = with_lead_in_fitness(super().build(make_player), "lead", _LEAD_FOR_A_WIN)
         return replace(task, baselines=("random", "untrained", "hunter"))

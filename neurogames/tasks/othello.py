@@ -7,12 +7,12 @@ from typing import ClassVar
 import jax.numpy as jnp
 from jax import Array
 
-from neurogames.players.rollout import Games
+from neurogames.players.rollout import EpisodeResults
 from neurogames.settings import probability, setting
 from neurogames.sims.boards import Rules, State
 from neurogames.sims.boards.othello import Othello
 from neurogames.tasks.boards import BoardTask, plies, points
-from neurogames.tasks.contract import Hire, Task, game_count, training_games
+from neurogames.tasks.contract import PlayerFactory, Task, game_count, training_games
 from neurogames.tasks.presets import Preset, for_neat, for_weights_and_biases
 
 _DEFAULT = Preset(
@@ -112,10 +112,10 @@ class OthelloTask(BoardTask):
     def sim(self) -> Othello:  # type: ignore[override]
         return Othello(self.inputs)
 
-    def build(self, hire: Hire) -> Task:
-        task = super().build(hire)
-        return replace(task, test=task.test._replace(match=replace(task.test.match, watcher=_Mobility())))
+    def build(self, make_player: PlayerFactory) -> Task:
+        task = super().build(make_player)
+        return replace(task, test=task.test._replace(match=replace(task.test.match, tracker=_Mobility())))
 
-    def _metrics(self, games: Games) -> dict[str, float]:
+    def _metrics(self, games: EpisodeResults) -> dict[str, float]:
         style = {name: float(games.facts[name].mean()) for name in ("corners", "mobility", "their_mobility")}
         return super()._metrics(games) | style

@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from neurogames.errors import UserError, quote
-from neurogames.players.rollout import Games
+from neurogames.players.rollout import EpisodeResults
 from neurogames.settings import setting
 from neurogames.sims import Sim
 from neurogames.sims.boards import BoardGame
@@ -23,7 +23,7 @@ from neurogames.tasks.contract import game_count, levels
 from neurogames.tasks.general import DuelTask, OutsideDuelTask, OutsideSoloTask, SoloTask, presets_of
 from neurogames.tasks.own_fields import Field, configured, settings_of
 from neurogames.tasks.presets import Preset
-from neurogames.user_code.errors import explained
+from neurogames.user_code.errors import wrap_errors
 from neurogames.user_code.reach import reach
 
 _METHODS = ("init", "step", "observe")
@@ -53,7 +53,7 @@ def _defaults(thing: Any) -> object:
 
 def _task_of(thing: Any) -> type:
     if isinstance(thing, type) or hasattr(thing, "step"):
-        with explained(f"making {getattr(thing, '__name__', 'the game')} without arguments"):
+        with wrap_errors(f"making {getattr(thing, '__name__', 'the game')} without arguments"):
             game = thing() if isinstance(thing, type) else thing
         return _sim_task(game) if isinstance(game, Sim) else _simple_task(game)
     if not callable(thing):
@@ -102,7 +102,7 @@ def _sim_task(sim: Sim) -> type:
 
     def built(task: Any) -> tuple[Sim, Any]:
         game = configured(sim, task, fields)
-        with explained(f"{type(sim).__name__}.levels"):
+        with wrap_errors(f"{type(sim).__name__}.levels"):
             usual_rules = BoardRules() if isinstance(game, BoardGame) else np.int32(0)
             all_rules = list(game.levels()) if hasattr(game, "levels") else [usual_rules]
         inspect_game(game, all_rules[0], game)
@@ -134,5 +134,5 @@ class _FunctionTask(OutsideSoloTask):
             raise UserError("a fitness function needs the network's size, as in task.inputs=2 task.outputs=1.")
         return FunctionGame(type(self).function, self.inputs, self.outputs), ()
 
-    def metrics(self, sim: Sim, games: Games) -> dict[str, float]:
+    def metrics(self, sim: Sim, games: EpisodeResults) -> dict[str, float]:
         return {}

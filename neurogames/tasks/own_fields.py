@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from neurogames.errors import UserError
 from neurogames.settings import converted, setting
-from neurogames.user_code.errors import explained
+from neurogames.user_code.errors import wrap_errors
 
 _SCALARS = (int, float, bool, str)
 _TYPES = (*_SCALARS, list[int], list[float], list[str])
@@ -28,7 +28,7 @@ def settings_of(game: Any, base: type, skipped: Collection[str] = ()) -> list[Fi
     """
     if not dataclasses.is_dataclass(game):
         return []
-    with explained(f"reading the fields of {type(game).__name__}"):
+    with wrap_errors(f"reading the fields of {type(game).__name__}"):
         hints = typing.get_type_hints(type(game))
     found = []
     for field in dataclasses.fields(game):
@@ -67,7 +67,7 @@ def configured(game: Any, task: Any, settings: list[Field]) -> Any:
     hints = typing.get_type_hints(type(game))
     shared = {field.name for field in dataclasses.fields(game) if field.init} & {field.name for field in settings}
     values = {name: _as_declared(name, getattr(task, name), hints[name]) for name in shared}
-    with explained(f"making {type(game).__name__} with these settings"):
+    with wrap_errors(f"making {type(game).__name__} with these settings"):
         return dataclasses.replace(game, **values)
 
 

@@ -7,13 +7,13 @@ from typing import ClassVar, Self
 import numpy as np
 
 from neurogames.arena import Match
-from neurogames.players.rollout import Games, Watcher
+from neurogames.players.rollout import EpisodeResults, EpisodeTracker
 from neurogames.settings import setting
 from neurogames.sims.pacman import GHOST_SEAT, MAZES, PACMAN_SEAT, Pacman, load_maze, make_rules
 from neurogames.sims.pacman.game import CAUGHT
 from neurogames.sims.pacman.interest import GhostVisits, interest, performance
 from neurogames.tasks.coevolution import TwoPlayerTask
-from neurogames.tasks.contract import Contest, Hire, Stage, Task, ending_shares, game_count, levels
+from neurogames.tasks.contract import Coevolution, PlayerFactory, Stage, Task, ending_shares, game_count, levels
 from neurogames.tasks.presets import Preset, for_neat, for_weights_and_biases
 
 OPENING_TICKS = 20
@@ -79,16 +79,18 @@ class _PacmanTask(TwoPlayerTask):
         is_built_in = self.maze.lower() in MAZES
         return replace(self, maze=self.maze.lower() if is_built_in else load_maze(self.maze).text)
 
-    def _stages(self, hire: Hire, watcher: Watcher | None, always_watched: bool) -> tuple[Stage, Stage, Stage]:
+    def _stages(
+        self, make_player: PlayerFactory, tracker: EpisodeTracker | None, always_watched: bool
+    ) -> tuple[Stage, Stage, Stage]:
         maze = load_maze(self.maze)
         sim = Pacman(len(maze.ghost_starts()), self.pills, self.inputs == "paper")
         rules = levels(make_rules(maze, self.max_ticks, self.fright_ticks))
 
         def stage(opponent: str, games: int, watched: bool) -> Stage:
-            rival = hire(opponent, sim, 1 - self.seat)
+            rival = make_player(opponent, sim, 1 - self.seat)
             seats = (rival, None) if self.seat == GHOST_SEAT else (None, rival)
             opening = 0 if rival.player.uses_luck(rival.params) else OPENING_TICKS
-            return Stage(Match(sim, rules, seats, watcher if watched else None, opening), games, (opponent,))
+            return Stage(Match(sim, rules, seats, tracker if watched else None, opening), games, (opponent,))
 
         return (
             stage(self.opponent, self.episodes, always_watched),
@@ -102,15 +104,17 @@ class _PacmanTask(TwoPlayerTask):
         shared = {field.name for field in fields(_PacmanTask)} - {"opponent", "test_opponent"}
         return name, kind(**{setting: getattr(self, setting) for setting in shared})
 
-    def _contest(self, training: Stage, rival_fitness: Callable[[Games], np.ndarray]) -> Contest | None:
+    def _coevolution(
+        self, training: Stage, rival_fitness: Callable[[EpisodeResults], np.ndarray]
+    ) -> Coevolution | None:
         match = replace(training.match, seats=(None, None), opening_steps=OPENING_TICKS)
         schedule = self.schedule()
-        return schedule and Contest(Stage(match, self.pairing_episodes), schedule, rival_fitness)
+        return schedule and Coevolution(Stage(match, self.pairing_episodes), schedule, rival_fitness)
 
-    def _kill_ticks(self, games: Games) -> np.ndarray:
+    def _kill_ticks(self, games: EpisodeResults) -> np.ndarray:
         return np.where(games.ending == CAUGHT, games.steps, self.max_ticks)
 
-    def _quick_kills(self, games: Games) -> np.ndarray:
+    def _quick_kills(self, games: EpisodeResults) -> np.ndarray:
         """The paper's fitness: nearly one for any kill, a little more for an early one."""
         return ((1 - self._kill_ticks(games) / self.max_ticks) ** 0.25).mean(axis=1)
 
@@ -130,12 +134,12 @@ class PacmanGhosts(_PacmanTask):
     opponent: str = setting("cost_based", "the PLAYER who is Pac-Man")
     objective: str = setting("catch", "what is evolved for", choices=("catch", "interest"))
 
-    def build(self, hire: Hire) -> Task:
+    def build(self, make_player: PlayerFactory) -> Task:
         for_interest = self.objective == "interest"
-        training, validation, test = self._stages(hire, GhostVisits(), always_watched=for_interest)
+        training, validation, test = self._stages(make_player, GhostVisits(), always_watched=for_interest)
         pellets = int(test.match.levels.pellet_count[0])
 
-        def metrics(games: Games) -> dict[str, float]:
+        def metrics(games: EpisodeResults) -> dict[str, float]:
             eaten = float(games.facts["pellets"].mean())
             return {
                 **ending_shares(test.match.sim, games),
@@ -156,14 +160,14 @@ class PacmanGhosts(_PacmanTask):
             baselines=("random", "followers", "near_optimal"),
             champion_by_fitness=for_interest,
             evolved_for_score=not for_interest,
-            contest=self._contest(training, lambda games: games.facts["pellets"].mean(axis=1) / pellets),
+            coevolution=self._coevolution(training, lambda games: games.facts["pellets"].mean(axis=1) / pellets),
         )
 
-    def _interest(self, games: Games) -> dict[str, np.ndarray]:
+    def _interest(self, games: EpisodeResults) -> dict[str, np.ndarray]:
         return interest(self._kill_ticks(games), games.facts["entropy"], self.max_ticks)
 
 
-def _caught(games: Games) -> np.ndarray:
+def _caught(games: EpisodeResults) -> np.ndarray:
     return (games.ending == CAUGHT).astype(float)
 
 
@@ -180,8 +184,8 @@ class PacmanPlayer(_PacmanTask):
 
     opponent: str = setting("followers:noise=0.1", "the PLAYER who moves the ghosts")
 
-    def build(self, hire: Hire) -> Task:
-        training, validation, test = self._stages(hire, None, always_watched=False)
+    def build(self, make_player: PlayerFactory) -> Task:
+        training, validation, test = self._stages(make_player, None, always_watched=False)
         pellets = int(test.match.levels.pellet_count[0])
         return Task(
             training,
@@ -195,5 +199,5 @@ class PacmanPlayer(_PacmanTask):
                 "ticks": float(games.steps.mean()),
             },
             baselines=("random", "cost_based", "rule_based", "advanced"),
-            contest=self._contest(training, self._quick_kills),
+            coevolution=self._coevolution(training, self._quick_kills),
         )

@@ -8,13 +8,13 @@ import numpy as np
 
 from neurogames.arena import Match
 from neurogames.errors import UserError
-from neurogames.players.rollout import Games
+from neurogames.players.rollout import EpisodeResults
 from neurogames.settings import setting
 from neurogames.sims.platformer import Platformer, Rules, load_level
 from neurogames.sims.platformer.game import CLEARED, GRIDS
 from neurogames.sims.platformer.generator import HARDEST
 from neurogames.sims.platformer.state import FRESH
-from neurogames.tasks.contract import Hire, Ladder, Stage, Task, ending_shares, game_count, levels
+from neurogames.tasks.contract import Curriculum, PlayerFactory, Stage, Task, ending_shares, game_count, levels
 from neurogames.tasks.presets import Preset
 
 _DEFAULT = Preset(
@@ -79,7 +79,7 @@ class PlatformerTask:
         """With a level file's text in place of its path, so that a run outlives the file."""
         return replace(self, level=self.level and load_level(self.level).text)
 
-    def build(self, hire: Hire) -> Task:
+    def build(self, make_player: PlayerFactory) -> Task:
         if self.grid not in GRIDS:
             raise UserError(f"task.grid must be 3, 5 or 7, not {self.grid}.")
         if self.level and (self.rising or self.training_level is not None):
@@ -94,11 +94,11 @@ class PlatformerTask:
         def training(difficulty: int, patience: int | None = self.patience) -> Stage:
             return stage(1 if own_level else self.episodes, difficulty, self.training_level, patience)
 
-        def metrics(games: Games) -> dict[str, float]:
+        def metrics(games: EpisodeResults) -> dict[str, float]:
             means = {"kills": games.facts["kills"], "hits": games.facts["hits"], "steps": games.steps}
             return ending_shares(sim, games) | {name: float(values.mean()) for name, values in means.items()}
 
-        ladder = Ladder("difficulty", tuple(map(training, range(HARDEST + 1))), _someone_clears_all)
+        curriculum = Curriculum("difficulty", tuple(map(training, range(HARDEST + 1))), _someone_clears_all)
         return Task(
             training(self.difficulty),
             stage(self.validation_episodes, self.difficulty),
@@ -108,10 +108,10 @@ class PlatformerTask:
             score_name="share of the level covered",
             metrics=metrics,
             baselines=("random", "run_and_jump"),
-            ladder=ladder if self.rising else None,
+            curriculum=curriculum if self.rising else None,
             seen=None if own_level else training(self.difficulty, patience=None),
         )
 
 
-def _someone_clears_all(games: Games) -> bool:
+def _someone_clears_all(games: EpisodeResults) -> bool:
     return bool((games.ending == CLEARED).all(axis=1).any())

@@ -11,9 +11,9 @@ import numpy as np
 from neurogames.arena import Match
 from neurogames.errors import UserError
 from neurogames.keys import Stream
-from neurogames.players import Entrant
-from neurogames.players.rollout import Games
-from neurogames.players.scripted.constant import Habit
+from neurogames.players import Agent
+from neurogames.players.rollout import EpisodeResults
+from neurogames.players.scripted.constant import ConstantPlayer
 from neurogames.settings import setting
 from neurogames.sims.racing import DRIVER_SEAT, RIVAL_SEAT, Racing, Rules, generator, load_track, stacked
 from neurogames.sims.racing.car import TIME_STEP
@@ -21,7 +21,7 @@ from neurogames.sims.racing.game import ANGLES, FINISHED, NEAR_BEHIND, PASSED, S
 from neurogames.sims.racing.state import ANY_TRACK, OVERTAKER_SEAT
 from neurogames.sims.racing.track import Tracks
 from neurogames.sims.racing.track_files import track_text
-from neurogames.tasks.contract import Hire, Stage, Task, ending_shares, game_count
+from neurogames.tasks.contract import PlayerFactory, Stage, Task, ending_shares, game_count
 from neurogames.tasks.presets import Preset, for_neat, for_weights_and_biases
 
 TRACKS = 200
@@ -93,7 +93,7 @@ class _RacingTask:
         return rules._replace(track=numbers.astype(np.int32))
 
 
-def _speeds(games: Games) -> np.ndarray:
+def _speeds(games: EpisodeResults) -> np.ndarray:
     """A car that does not finish is timed as if it had stood there until the time limit."""
     distance, limit = games.facts["distance"].astype(float), games.facts["goal"] / SLOWEST_PACE
     return np.maximum(distance, 0) / np.where(games.ending == FINISHED, games.steps * TIME_STEP, limit)
@@ -115,7 +115,7 @@ class RacingTask(_RacingTask):
     validation_episodes: int = game_count(100, "games on which the champion is chosen")
     test_episodes: int = game_count(100, "games behind the reported score")
 
-    def build(self, hire: Hire) -> Task:
+    def build(self, make_player: PlayerFactory) -> Task:
         sim = self._sim(traffic=False)
         return Task(
             Stage(Match(sim, self._levels(Stream.TRAINING, self.training_laps), (None,)), self.episodes),
@@ -132,7 +132,7 @@ class RacingTask(_RacingTask):
         )
 
 
-def _overtaking_fitness(games: Games) -> np.ndarray:
+def _overtaking_fitness(games: EpisodeResults) -> np.ndarray:
     """A clean overtake is worth most, and more if quick. Short of it, ground gained and staying whole count."""
     gained = np.clip((games.facts["lead"] + NEAR_BEHIND) / (PASSED + NEAR_BEHIND), -1, 1)
     seconds = games.steps * TIME_STEP
@@ -159,11 +159,11 @@ class OvertakeTask(_RacingTask):
     validation_episodes: int = game_count(400, "games on which the champion is chosen")
     test_episodes: int = game_count(1000, "games behind the reported score")
 
-    def build(self, hire: Hire) -> Task:
+    def build(self, make_player: PlayerFactory) -> Task:
         sim = self._sim(traffic=True, adding=self.handover == "add")
-        driver = hire(self.driver, sim, DRIVER_SEAT)
-        seats: tuple[Entrant | None, ...] = driver, None, hire(self.opponent, sim, RIVAL_SEAT)
-        adds_nothing = Entrant(Habit(sim, OVERTAKER_SEAT), np.zeros(2, np.float32))
+        driver = make_player(self.driver, sim, DRIVER_SEAT)
+        seats: tuple[Agent | None, ...] = driver, None, make_player(self.opponent, sim, RIVAL_SEAT)
+        adds_nothing = Agent(ConstantPlayer(sim, OVERTAKER_SEAT), np.zeros(2, np.float32))
 
         def stage(stream: Stream, episodes: int) -> Stage:
             return Stage(Match(sim, self._levels(stream), seats), episodes, (self.opponent,))

@@ -7,16 +7,16 @@ from typing import ClassVar
 import numpy as np
 
 from neurogames.arena import Match
-from neurogames.players.rollout import Games
+from neurogames.players.rollout import EpisodeResults
 from neurogames.settings import setting
 from neurogames.sims.roshambo import Roshambo, Rules
 from neurogames.tasks.coevolution import TwoPlayerTask
-from neurogames.tasks.contract import Contest, Hire, Stage, Task, game_count, levels, training_games
+from neurogames.tasks.contract import Coevolution, PlayerFactory, Stage, Task, game_count, levels, training_games
 from neurogames.tasks.general import presets_of
 from neurogames.tasks.presets import Preset
 
 
-def _score(games: Games) -> np.ndarray:
+def _score(games: EpisodeResults) -> np.ndarray:
     return (games.returns[0] / games.steps + 1).astype(float) / 2
 
 
@@ -32,11 +32,11 @@ class RoshamboTask(TwoPlayerTask):
     validation_episodes: int = game_count(500, "games on which the champion is chosen")
     test_episodes: int = game_count(1000, "games behind the reported score")
 
-    def build(self, hire: Hire) -> Task:
+    def build(self, make_player: PlayerFactory) -> Task:
         sim, schedule = Roshambo(), self.schedule()
 
         def stage(opponent: str | None, episodes: int) -> Stage:
-            seats = None, None if opponent is None else hire(opponent, sim, 1)
+            seats = None, None if opponent is None else make_player(opponent, sim, 1)
             return Stage(
                 Match(sim, levels(Rules(np.int32(self.rounds))), seats),
                 episodes,
@@ -54,5 +54,5 @@ class RoshamboTask(TwoPlayerTask):
             metrics=lambda games: {name: float(shares.mean()) for name, shares in games.facts.items()},
             baselines=("random", "opponent_model"),
             pairings=pairings,
-            contest=schedule and Contest(pairings, schedule, lambda games: 1 - _score(games).mean(axis=1)),
+            coevolution=schedule and Coevolution(pairings, schedule, lambda games: 1 - _score(games).mean(axis=1)),
         )

@@ -11,7 +11,7 @@ from neurogames.settings import probability, setting
 from neurogames.sims import Sim
 from neurogames.sims.skirmish import Rules, Skirmish
 from neurogames.sims.skirmish.state import MOST_UNITS
-from neurogames.tasks.contract import Hire, Task, game_count, levels, training_games
+from neurogames.tasks.contract import PlayerFactory, Task, game_count, levels, training_games
 from neurogames.tasks.general import DuelTask, presets_of, with_lead_in_fitness
 from neurogames.tasks.presets import Preset
 
@@ -36,6 +36,6 @@ class SkirmishTask(DuelTask):
         sides = (Rules(is_ranged, np.bool_(swapped), np.int32(self.max_rounds)) for swapped in (False, True))
         return Skirmish(self.units), levels(*sides)
 
-    def build(self, hire: Hire) -> Task:
-        task = with_lead_in_fitness(super().build(hire), "ltd2", _LTD2_FOR_A_WIN)
+    def build(self, make_player: PlayerFactory) -> Task:
+        task = with_lead_in_fitness(super().build(make_player), "ltd2", _LTD2_FOR_A_WIN)
         return replace(task, baselines=("random", *SCRIPTS))

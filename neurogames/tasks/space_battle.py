@@ -9,13 +9,22 @@ import numpy as np
 
 from neurogames.arena import Match
 from neurogames.errors import UserError, quote
-from neurogames.players.rollout import Games
+from neurogames.players.rollout import EpisodeResults
 from neurogames.settings import setting
 from neurogames.sims.space_battle import MISSILE_KINDS, Rules, SpaceBattle
 from neurogames.sims.space_battle.game import slots_for
 from neurogames.sims.space_battle.state import HEIGHT, LARGEST_GRID, WIDTH, Hazards
 from neurogames.tasks.coevolution import TwoPlayerTask
-from neurogames.tasks.contract import Contest, Hire, Stage, Task, ending_shares, game_count, levels, training_games
+from neurogames.tasks.contract import (
+    Coevolution,
+    PlayerFactory,
+    Stage,
+    Task,
+    ending_shares,
+    game_count,
+    levels,
+    training_games,
+)
 from neurogames.tasks.presets import Preset, for_neat, for_weights_and_biases
 
 _DEFAULT = Preset(
@@ -67,7 +76,9 @@ class SpaceBattleTask(TwoPlayerTask):
     def hazards(self) -> Hazards | None:
         return None
 
-    def _stage(self, hire: Hire, opponent: str | None, episodes: int, ticks: int | None = None) -> Stage:
+    def _stage(
+        self, make_player: PlayerFactory, opponent: str | None, episodes: int, ticks: int | None = None
+    ) -> Stage:
         hazards, missiles_a_shot = self.hazards(), 2 if self.missile == "twin" else 1
         slots = slots_for(self.missile_lifetime, self.missile_cooldown, missiles_a_shot) if self.weapons else 1
         sim = SpaceBattle(slots, hazards is not None, self.weapons)
@@ -88,14 +99,14 @@ class SpaceBattleTask(TwoPlayerTask):
             bomb_radius=np.float32(self.bomb_radius),
             hazards=hazards,
         )
-        seats = None, None if opponent is None else hire(opponent, sim, 1)
+        seats = None, None if opponent is None else make_player(opponent, sim, 1)
         match = Match(sim, levels(rules, rules._replace(swapped=np.bool_(True))), seats, paired=True)
         return Stage(match, episodes, () if opponent is None else (opponent,))
 
-    def build(self, hire: Hire) -> Task:
-        schedule, pairings = self.schedule(), self._stage(hire, None, self.pairing_episodes, self.training_ticks)
+    def build(self, make_player: PlayerFactory) -> Task:
+        schedule, pairings = self.schedule(), self._stage(make_player, None, self.pairing_episodes, self.training_ticks)
 
-        def metrics(games: Games) -> dict[str, float]:
+        def metrics(games: EpisodeResults) -> dict[str, float]:
             lead = games.facts["lead"]
             means = {"wins": lead > 0, "draws": lead == 0, "losses": lead < 0, **games.facts, "ticks": games.steps}
             return {name: float(value.mean()) for name, value in means.items()} | ending_shares(
@@ -103,20 +114,20 @@ class SpaceBattleTask(TwoPlayerTask):
             )
 
         return Task(
-            self._stage(hire, self.opponent, self.episodes, self.training_ticks),
-            self._stage(hire, self.opponent, self.validation_episodes),
-            self._stage(hire, self.test_opponent or self.opponent, self.test_episodes),
+            self._stage(make_player, self.opponent, self.episodes, self.training_ticks),
+            self._stage(make_player, self.opponent, self.validation_episodes),
+            self._stage(make_player, self.test_opponent or self.opponent, self.test_episodes),
             fitness=_fitness,
             score=lambda games: (np.sign(games.facts["lead"]).astype(float) + 1) / 2,
             score_name="share of wins plus half the draws",
             metrics=metrics,
             baselines=("idle", "random", "rotate_and_shoot", "one_step"),
             margin=lambda games: games.facts["lead"] / 100 + _WINNERS_BONUS * np.sign(games.facts["lead"]),
-            contest=schedule and Contest(pairings, schedule, lambda games: -_fitness(games)),
+            coevolution=schedule and Coevolution(pairings, schedule, lambda games: -_fitness(games)),
         )
 
 
-def _fitness(games: Games) -> np.ndarray:
+def _fitness(games: EpisodeResults) -> np.ndarray:
     return np.arcsinh(games.facts["lead"] / _CLEAR_LEAD).mean(axis=1)
 
 

@@ -7,12 +7,12 @@ from typing import ClassVar
 import numpy as np
 
 from neurogames.arena import Match
-from neurogames.players.rollout import Games
+from neurogames.players.rollout import EpisodeResults
 from neurogames.settings import probability
 from neurogames.sims.space_invaders import Rules, SpaceInvaders
 from neurogames.sims.space_invaders.game import WON
 from neurogames.sims.space_invaders.state import COLUMNS, ROWS
-from neurogames.tasks.contract import Hire, Stage, Task, ending_shares, game_count, levels
+from neurogames.tasks.contract import PlayerFactory, Stage, Task, ending_shares, game_count, levels
 from neurogames.tasks.general import presets_of
 from neurogames.tasks.presets import Preset
 
@@ -20,7 +20,7 @@ _FOR_RARE_LOSSES = {"task.episodes": 8, "task.validation_episodes": 1000}
 _TICKS_FOR_A_POINT = 2000
 
 
-def _fitness(games: Games) -> np.ndarray:
+def _fitness(games: EpisodeResults) -> np.ndarray:
     """Good players nearly always win, and the quicker ones have more in hand."""
     for_winning = (games.ending == WON) * (2 - games.steps / _TICKS_FOR_A_POINT)
     return (games.facts["kills"] / (ROWS * COLUMNS) + for_winning).mean(axis=1)
@@ -42,11 +42,11 @@ class SpaceInvadersTask:
     validation_episodes: int = game_count(300, "games on which the champion is chosen")
     test_episodes: int = game_count(1000, "games behind the reported score")
 
-    def build(self, hire: Hire) -> Task:
+    def build(self, make_player: PlayerFactory) -> Task:
         rules = Rules._make(np.float32(getattr(self, name)) for name in Rules._fields)
         match = Match(SpaceInvaders(), levels(rules), (None,))
 
-        def metrics(games: Games) -> dict[str, float]:
+        def metrics(games: EpisodeResults) -> dict[str, float]:
             means = {**games.facts, "steps": games.steps}
             return ending_shares(match.sim, games) | {name: float(values.mean()) for name, values in means.items()}
 

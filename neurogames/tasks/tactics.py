@@ -10,7 +10,7 @@ from neurogames.settings import setting
 from neurogames.sims import Sim
 from neurogames.sims.tactics import Rules, Tactics
 from neurogames.sims.tactics.senses import WIN
-from neurogames.tasks.contract import Hire, Task, game_count, levels, training_games
+from neurogames.tasks.contract import PlayerFactory, Task, game_count, levels, training_games
 from neurogames.tasks.general import DuelTask, presets_of, with_lead_in_fitness
 from neurogames.tasks.presets import Preset
 
@@ -30,5 +30,5 @@ class TacticsTask(DuelTask):
     def game(self) -> tuple[Sim, Any]:
         return Tactics(), levels(*(Rules(np.int32(seat), np.int32(self.max_turns)) for seat in (0, 1)))
 
-    def build(self, hire: Hire) -> Task:
-        return with_lead_in_fitness(super().build(hire), "material_lead", WIN)
+    def build(self, make_player: PlayerFactory) -> Task:
+        return with_lead_in_fitness(super().build(make_player), "material_lead", WIN)

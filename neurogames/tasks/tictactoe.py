@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from neurogames.arena.exhaustive import every_reply
-from neurogames.players import Entrant
+from neurogames.players import Agent
 from neurogames.settings import setting
 from neurogames.sims.boards.tictactoe import TicTacToe
 from neurogames.tasks.boards import BoardTask, plies, points
-from neurogames.tasks.contract import Hire, Task, game_count, training_games
+from neurogames.tasks.contract import PlayerFactory, Task, game_count, training_games
 from neurogames.tasks.presets import Preset, for_neat, for_weights_and_biases
 
 _EMPTY_SQUARES = (9, 8, 7, 6, 5, 4, 3, 2, 1)
@@ -72,14 +72,14 @@ class TicTacToeTask(BoardTask):
     loss: float = points(-10.0, "a loss")
     validation_episodes: int = game_count(4096, "games on which the champion is chosen")
 
-    def build(self, hire: Hire) -> Task:
-        return replace(super().build(hire), champion_by_fitness=True, audit=_audit)
+    def build(self, make_player: PlayerFactory) -> Task:
+        return replace(super().build(make_player), champion_by_fitness=True, audit=_audit)
 
 
-def _audit(entrant: Entrant) -> dict[str, int]:
-    if entrant.player.uses_luck(entrant.params):
+def _audit(agent: Agent) -> dict[str, int]:
+    if agent.player.uses_luck(agent.params):
         return {}
     counts: dict[str, int] = {}
-    for order, results in zip(("first", "second"), every_reply(entrant, _EMPTY_SQUARES), strict=True):
+    for order, results in zip(("first", "second"), every_reply(agent, _EMPTY_SQUARES), strict=True):
         counts |= {f"possible_games_{order}": len(results), f"lost_{order}": int((results < 0).sum())}
     return counts

@@ -7,9 +7,9 @@ from typing import ClassVar
 import numpy as np
 
 from neurogames.arena import Match
-from neurogames.players.rollout import Games
+from neurogames.players.rollout import EpisodeResults
 from neurogames.sims.xor import QUESTIONS, Xor
-from neurogames.tasks.contract import Hire, Stage, Task, Trial, game_count
+from neurogames.tasks.contract import PlayerFactory, Stage, Task, Trial, game_count
 from neurogames.tasks.neat_paper import paper_preset
 from neurogames.tasks.presets import Preset, for_weights_and_biases
 
@@ -32,11 +32,11 @@ class XorTask:
     validation_episodes: int = game_count(24, "rounds on which the champion is chosen")
     test_episodes: int = game_count(100, "rounds behind the reported score")
 
-    def build(self, hire: Hire) -> Task:
+    def build(self, make_player: PlayerFactory) -> Task:
         match = Match(Xor(), (), (None,))
         validation = Stage(match, self.validation_episodes)
 
-        def solver(games: Games, trial: Trial) -> int | None:
+        def solver(games: EpisodeResults, trial: Trial) -> int | None:
             perfect = np.flatnonzero((_share_right(games) == 1).all(axis=1)).tolist()
             return next((index for index in perfect if (_share_right(trial(index, validation)) == 1).all()), None)
 
@@ -52,5 +52,5 @@ class XorTask:
         )
 
 
-def _share_right(games: Games) -> np.ndarray:
+def _share_right(games: EpisodeResults) -> np.ndarray:
     return games.returns[0] / QUESTIONS

@@ -10,9 +10,9 @@ import numpy as np
 from neurogames.arena import play
 from neurogames.arena.match import level_of
 from neurogames.config.resolve import resolve
-from neurogames.experiment.players import hire
-from neurogames.players import Entrant
-from neurogames.players.rollout import Table
+from neurogames.experiment.players import make_player
+from neurogames.players import Agent
+from neurogames.players.rollout import Rollout
 from neurogames.players.uniform import Random
 from neurogames.registry import TASKS
 from neurogames.sims import RUNNING, Discrete, Sim
@@ -22,17 +22,19 @@ from neurogames.testing.trees import layout, same
 
 MOST_STEPS = 100_000
 # A jitted bound method would be traced again for each player that is checked.
-_open, _turn, _is_running = (jax.jit(step, static_argnums=0) for step in (Table.open, Table.turn, Table.is_running))
+_open, _turn, _is_running = (
+    jax.jit(step, static_argnums=0) for step in (Rollout.open, Rollout.turn, Rollout.is_running)
+)
 
 
 def _random_game(sim: Sim, rules: Any, seed: int) -> list[Any]:
-    table = Table(sim, tuple(Random().build(sim, seat).player for seat in range(len(sim.seats))))
+    rollout = Rollout(sim, tuple(Random().build(sim, seat).player for seat in range(len(sim.seats))))
     params = ((),) * len(sim.seats)
-    dice = table.dice(jax.random.key(seed))
-    positions = [_open(table, rules, params, dice)]
-    while _is_running(table, rules, positions[-1]):
+    keys = rollout.episode_keys(jax.random.key(seed))
+    positions = [_open(rollout, rules, params, keys)]
+    while _is_running(rollout, rules, positions[-1]):
         assert len(positions) <= MOST_STEPS, f"a game of random moves was still running after {MOST_STEPS:,} steps"
-        positions.append(_turn(table, rules, params, dice, positions[-1]))
+        positions.append(_turn(rollout, rules, params, keys, positions[-1]))
     return [position.state for position in positions]
 
 
@@ -83,13 +85,13 @@ def _checked_game(sim: Sim, rules: Any, seed: int) -> list[Any]:
     return states
 
 
-def check_player(entrant: Entrant, rules: Any, seed: int = 0) -> None:
+def check_player(agent: Agent, rules: Any, seed: int = 0) -> None:
     """Shows the player every position of a game of random moves. It must act legally, and by its key alone."""
-    _check_moves(entrant, rules, _random_game(entrant.player.sim, jax.tree.map(jnp.asarray, rules), seed), seed)
+    _check_moves(agent, rules, _random_game(agent.player.sim, jax.tree.map(jnp.asarray, rules), seed), seed)
 
 
-def _check_moves(entrant: Entrant, rules: Any, states: list[Any], seed: int) -> None:
-    player, params = entrant
+def _check_moves(agent: Agent, rules: Any, states: list[Any], seed: int) -> None:
+    player, params = agent
     sim, seat = player.sim, player.sim.seats[player.seat]
     rules = jax.tree.map(jnp.asarray, rules)
     act, to_move, legal = jax.jit(player.act), jax.jit(sim.to_move), jax.jit(sim.legal, static_argnums=2)
@@ -123,11 +125,11 @@ def check_task(name: str) -> Task:
     assert {"quick", "default", "best"} <= set(presets), "a task needs the presets quick, default and best"
     for preset in presets:
         assert resolve({"task": name, "preset": preset}).run.minutes is None, "a preset's budget must be a count"
-    task: Task = resolve({"task": name}).task.settings.build(hire)
+    task: Task = resolve({"task": name}).task.settings.build(make_player)
     rules = level_of(task.training.match.levels, 0)
     states = _checked_game(task.sim, rules, 0)
     for baseline in task.baselines:
-        _check_moves(hire(baseline, task.sim, task.seat_index, task.test.search), rules, states, 0)
+        _check_moves(make_player(baseline, task.sim, task.seat_index, task.test.search), rules, states, 0)
     player = Random().build(task.sim, task.seat_index).player
     training, test = (play(stage.match, player, (), jax.random.key(0), 3) for stage in (task.training, task.test))
     assert task.fitness(training).shape == (1,), "`fitness` must give one number a candidate"

@@ -14,13 +14,13 @@ from neurogames.arena.match import level_of
 from neurogames.arena.trial import check_observations
 from neurogames.encodings.dense import Mlp
 from neurogames.errors import UserError
-from neurogames.experiment.eval_task import split_settings, staged
+from neurogames.experiment.eval_task import split_settings, task_from
 from neurogames.players import Player
 from neurogames.players.genes import action_of, gene_shape
 from neurogames.players.network.roles import network_player
-from neurogames.players.rollout import Games
+from neurogames.players.rollout import EpisodeResults
 from neurogames.players.uniform import Random
-from neurogames.sims.python_env import HostedGame, JudgedGame
+from neurogames.sims.python_env import FitnessFunctionEnv, PythonEnv
 from neurogames.testing.games import check_sim
 
 _GAMES_WATCHED, _STEPS_WATCHED = 3, 2000
@@ -45,13 +45,13 @@ def check_game(game: Any, **settings: Any) -> None:
     `game` is anything that `task=` takes, and `settings` are its own.
     """
     try:
-        match = staged(split_settings({"task": {"name": game, **settings}})[0]).test.match
-        if isinstance(match.sim, JudgedGame):
+        match = task_from(split_settings({"task": {"name": game, **settings}})[0]).test.match
+        if isinstance(match.sim, FitnessFunctionEnv):
             _check_fitness_function(match)
             return
         length = _watch_random_games(match)
         check_observations(match, games=200)
-        if not isinstance(match.sim, HostedGame):  # This also finds a game without an end, which would hang the rest.
+        if not isinstance(match.sim, PythonEnv):  # This also finds a game without an end, which would hang the rest.
             check_sim(match.sim, level_of(match.levels, 0))
         for who, games in _many_games(match, length):
             _check_results(games, who)
@@ -61,9 +61,9 @@ def check_game(game: Any, **settings: Any) -> None:
 
 def _watch_random_games(match: Match) -> int:
     """Checks every state of a few games, and returns the length of the longest."""
-    entrant, longest = Random().build(match.sim, match.open_seat), 0
+    agent, longest = Random().build(match.sim, match.open_seat), 0
     for episode in range(_GAMES_WATCHED):
-        positions = replay(match, entrant, jax.random.key(0), episode, _STEPS_WATCHED)[1]
+        positions = replay(match, agent, jax.random.key(0), episode, _STEPS_WATCHED)[1]
         for position in positions:
             for path, leaf in jax.tree.leaves_with_path(getattr(position.state, "game", position.state)):
                 part = f"state{jax.tree_util.keystr(path)}"
@@ -73,10 +73,10 @@ def _watch_random_games(match: Match) -> int:
     return longest
 
 
-def _many_games(match: Match, length: int) -> Iterator[tuple[str, Games]]:
+def _many_games(match: Match, length: int) -> Iterator[tuple[str, EpisodeResults]]:
     sim, seat, key = match.sim, match.open_seat, jax.random.key(1)
-    is_hosted = isinstance(sim, HostedGame)
-    most_games, steps = (_MOST_GAMES_IN_PYTHON, _STEPS_IN_PYTHON) if is_hosted else (_MOST_GAMES, _STEPS_IN_ALL)
+    is_in_python = isinstance(sim, PythonEnv)
+    most_games, steps = (_MOST_GAMES_IN_PYTHON, _STEPS_IN_PYTHON) if is_in_python else (_MOST_GAMES, _STEPS_IN_ALL)
     episodes = int(np.clip(steps // max(length, 1), 1, most_games))
     yield "random moves", play(match, Random().build(sim, seat).player, (), key, episodes)
     count = int(np.clip(len(sim.seats[seat].actions.names), 3, _MOST_HELD_ACTIONS))
@@ -84,7 +84,7 @@ def _many_games(match: Match, length: int) -> Iterator[tuple[str, Games]]:
     yield "a player who holds one action", play(match, _Stubborn(sim, seat), held, key, max(episodes // count, 1))
 
 
-def _check_results(games: Games, who: str) -> None:
+def _check_results(games: EpisodeResults, who: str) -> None:
     results = {f"the metric {name}": values for name, values in games.facts.items()}
     for name, values in {"the total reward": np.stack(games.returns, axis=-1), **results}.items():
         failures = (~np.isfinite(values)).reshape(games.steps.size, -1).any(axis=1).sum()

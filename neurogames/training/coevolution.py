@@ -10,10 +10,10 @@ from neurogames.arena import play
 from neurogames.encodings import Genomes
 from neurogames.keys import host_rng
 from neurogames.optimizers import Optimizer, Outcome
-from neurogames.players import Entrant
-from neurogames.players.rollout import Games
-from neurogames.tasks.contract import Contest
-from neurogames.training.evaluator import ArenaEvaluator, Champion, Merit, challenged, effort
+from neurogames.players import Agent
+from neurogames.players.rollout import EpisodeResults
+from neurogames.tasks.contract import Coevolution
+from neurogames.training.evaluator import ArenaEvaluator, Champion, ValidationResult, effort, update_champion
 from neurogames.training.knockout import finalists, winner
 from neurogames.training.learner import FINALISTS
 
@@ -27,7 +27,7 @@ class _Points:
     def __init__(self, count: int) -> None:
         self._totals, self._games = np.zeros(count), np.zeros(count)
 
-    def add(self, fitness: np.ndarray, games: Games, whose: np.ndarray | slice = slice(None)) -> None:
+    def add(self, fitness: np.ndarray, games: EpisodeResults, whose: np.ndarray | slice = slice(None)) -> None:
         self._totals[whose] += fitness * games.steps.shape[1]
         self._games[whose] += games.steps.shape[1]
 
@@ -35,30 +35,32 @@ class _Points:
         return self._totals / self._games
 
 
-class Side:
+class Population:
     """One population's seat at the contest, and its hall of fame."""
 
     def __init__(self, fixed: ArenaEvaluator) -> None:
-        assert fixed.task.contest is not None
+        assert fixed.task.coevolution is not None
         self.fixed = fixed
-        self.contest: Contest = fixed.task.contest
+        self.coevolution: Coevolution = fixed.task.coevolution
         self.hall: Genomes | None = None
 
-    def meet(self, genomes: Genomes, other: "Side", rivals: Genomes, key: Array, episodes: int = 0) -> Games:
+    def meet(
+        self, genomes: Genomes, other: "Population", rivals: Genomes, key: Array, episodes: int = 0
+    ) -> EpisodeResults:
         """Each genome plays the rival in its row."""
-        stage = self.contest.stage
+        stage = self.coevolution.stage
         seat = self.fixed.task.seat_index
         player, rival = self.fixed.player(stage, seat), other.fixed.player(stage, 1 - seat)
-        match = stage.match.with_seat(1 - seat, Entrant(rival))
+        match = stage.match.with_seat(1 - seat, Agent(rival))
         other.fixed.make_room(rivals)
         candidates = self.fixed.decode(genomes)
-        opposite = Entrant(rival, other.fixed.decode(rivals))
+        opposite = Agent(rival, other.fixed.decode(rivals))
         return play(match, player, candidates, key, episodes or stage.episodes, rivals=opposite)
 
-    def honour(self, genomes: Genomes, outcome: Outcome) -> None:
+    def add_to_hall(self, genomes: Genomes, outcome: Outcome) -> None:
         best = genomes.take([int(outcome.fitness.argmax())])
         hall = best if self.hall is None else self.hall.join(best)
-        self.hall = hall.take(np.arange(len(hall))[-self.contest.schedule.hall_size :])
+        self.hall = hall.take(np.arange(len(hall))[-self.coevolution.schedule.hall_size :])
 
     def pack(self) -> dict[str, Any]:
         return self.fixed.pack() | {"hall": self.hall and self.hall.arrays()}
@@ -68,7 +70,7 @@ class Side:
         self.hall = packed["hall"] and self.fixed.encoding.space.load(packed["hall"])
 
 
-class Rivals(Side):
+class OpponentPopulation(Population):
     """The second population, where the seats are unequal. It has its own optimizer and its own champion."""
 
     def __init__(self, fixed: ArenaEvaluator, optimizer: Optimizer, key: Array) -> None:
@@ -92,7 +94,7 @@ class Rivals(Side):
         if self._finalists is not None:
             centre = self._optimizer.centre(self._state)
             candidates = self._finalists if centre is None else centre.join(self._finalists)
-            self.champion, _ = challenged(self.champion, candidates, self.fixed.validate(candidates), generation)
+            self.champion, _ = update_champion(self.champion, candidates, self.fixed.validate(candidates), generation)
 
     def pack(self) -> dict[str, Any]:
         return super().pack() | {
@@ -109,17 +111,17 @@ class Rivals(Side):
         self.champion = packed["champion"] and Champion.unpack(packed["champion"], space)
 
 
-class ContestEvaluator:
+class CoevolutionEvaluator:
     """Fitness is the mean over all of a candidate's games, in either seat. Validation is against fixed opponents."""
 
-    def __init__(self, own: Side, rivals: Rivals | None = None) -> None:
+    def __init__(self, own: Population, rivals: OpponentPopulation | None = None) -> None:
         self._own, self._rivals = own, rivals
         self._generation = 0
         self._best: Genomes | None = None
         self._titles = 0
 
     def evaluate(self, genomes: Genomes, key: Array, generation: int = 0) -> Outcome:
-        own, rivals, schedule = self._own, self._rivals, self._own.contest.schedule
+        own, rivals, schedule = self._own, self._rivals, self._own.coevolution.schedule
         ask_key, tell_key, draw_key, *round_keys = jax.random.split(key, 3 + schedule.peers + schedule.hall)
         rng = host_rng(draw_key)
         other, opponents = (rivals, rivals.ask(ask_key)) if rivals else (own, genomes)
@@ -131,7 +133,7 @@ class ContestEvaluator:
             partners = _partners(len(genomes), rng)
             played.append(games := own.meet(genomes, other, opponents.take(partners), round_key))
             ours.add(own.fixed.task.fitness(games), games)
-            theirs.add(own.contest.rival_fitness(games), games, partners)
+            theirs.add(own.coevolution.rival_fitness(games), games, partners)
 
         sides = [(own, genomes, ours, other), (other, opponents, theirs, own)][: 2 if rivals else 1]
         for side, members, points, facing in sides:
@@ -149,7 +151,7 @@ class ContestEvaluator:
         new_best = self._challenge(genomes, ours, draw_key, played) if schedule.challenges else None
         if schedule.hall and generation % schedule.hall_every == 0:
             for side, members, points, _ in sides:
-                side.honour(members, Outcome(points.means()))
+                side.add_to_hall(members, Outcome(points.means()))
         if rivals:
             rivals.tell(opponents, Outcome(theirs.means()), tell_key)
         self._generation = generation + 1
@@ -159,9 +161,9 @@ class ContestEvaluator:
         crowned = self._crown(genomes, tell_key, played)
         return Outcome(ours.means(), parents=parents, winner=crowned, new_best=new_best, **effort(*played))
 
-    def _challenge(self, genomes: Genomes, points: _Points, key: Array, played: list[Games]) -> int | None:
+    def _challenge(self, genomes: Genomes, points: _Points, key: Array, played: list[EpisodeResults]) -> int | None:
         """All play the best so far, who at first is the first genome. Returns the one who takes its place, if any."""
-        own, count = self._own, self._own.contest.schedule.challenges
+        own, count = self._own, self._own.coevolution.schedule.challenges
         first_key, second_key = jax.random.split(key)
         best = self._best = self._best or genomes.take([0])
         played.append(games := own.meet(genomes, own, best.take([0] * len(genomes)), first_key, count))
@@ -173,7 +175,7 @@ class ContestEvaluator:
         self._best, self._titles = genomes.take([index]), self._titles + 1
         return index
 
-    def _knock_out(self, genomes: Genomes, so_far: Outcome, key: Array, played: list[Games]) -> np.ndarray:
+    def _knock_out(self, genomes: Genomes, so_far: Outcome, key: Array, played: list[EpisodeResults]) -> np.ndarray:
         """A duel goes by its own games plus each side's fitness so far, and a tie to the shorter genome."""
         own = self._own
         lengths = own.fixed.encoding.space.lengths(genomes)  # type: ignore[attr-defined]
@@ -181,13 +183,13 @@ class ContestEvaluator:
         def duel(first: np.ndarray, second: np.ndarray) -> np.ndarray:
             games = own.meet(genomes.take(first), own, genomes.take(second), jax.random.fold_in(key, len(played)))
             played.append(games)
-            lead = own.fixed.task.fitness(games) - own.contest.rival_fitness(games)
+            lead = own.fixed.task.fitness(games) - own.coevolution.rival_fitness(games)
             lead += so_far.fitness[first] - so_far.fitness[second]
             return np.where(lead == 0, lengths[first] <= lengths[second], lead > 0)
 
-        return finalists(len(genomes), own.contest.schedule.knockout, duel, host_rng(key))
+        return finalists(len(genomes), own.coevolution.schedule.knockout, duel, host_rng(key))
 
-    def _crown(self, genomes: Genomes, key: Array, played: list[Games]) -> int:
+    def _crown(self, genomes: Genomes, key: Array, played: list[EpisodeResults]) -> int:
         """A duel goes by the score. Each round has as many games as the first, so that luck counts ever less."""
         own = self._own
 
@@ -198,19 +200,19 @@ class ContestEvaluator:
 
         return winner(len(genomes), duel, host_rng(key))
 
-    def validate(self, genomes: Genomes) -> list[Merit]:
+    def validate(self, genomes: Genomes) -> list[ValidationResult]:
         """The latest winner of a knockout is the champion, whatever it scores here."""
         if self._rivals:
             self._rivals.validate(self._generation)
-        merits = self._own.fixed.validate(genomes)
-        if self._own.contest.schedule.knockout:
-            return [merit._replace(rank=(self._generation,)) for merit in merits]
-        return merits
+        results = self._own.fixed.validate(genomes)
+        if self._own.coevolution.schedule.knockout:
+            return [validation._replace(rank=(self._generation,)) for validation in results]
+        return results
 
     def report(self) -> dict[str, Any]:
         champion = self._rivals and self._rivals.champion
         titles = {"new_bests": self._titles} if self._best else {}
-        return titles | ({"rival_champion": champion.merit.score} if champion else {})
+        return titles | ({"rival_champion": champion.validation.score} if champion else {})
 
     def pack(self) -> dict[str, Any]:
         return self._own.pack() | {

@@ -13,22 +13,22 @@ from neurogames.encodings import Genomes
 from neurogames.errors import UserError
 from neurogames.keys import Stream, stream_key
 from neurogames.optimizers import Outcome
-from neurogames.players import Entrant
+from neurogames.players import Agent
 from neurogames.players.one_of import one_of
-from neurogames.players.rollout import Games
+from neurogames.players.rollout import EpisodeResults
 from neurogames.tasks import Task
-from neurogames.training.evaluator import Merit, effort
+from neurogames.training.evaluator import ValidationResult, effort
 from neurogames.training.learner import Evolution, EvolutionState
 
-Game = tuple[Task, Sequence[Entrant]]
+Game = tuple[Task, Sequence[Agent]]
 """A task with its parameters set, and the three players seated in it, the weakest first."""
 
 
-def skills(game: Game, key: Array, matches: int) -> tuple[np.ndarray, Games]:
+def skills(game: Game, key: Array, matches: int) -> tuple[np.ndarray, EpisodeResults]:
     """[player, match]. The players meet the same episodes."""
-    task, entrants = game
-    each = [one_of(entrants, which) for which in range(len(entrants))]
-    candidates = jax.tree.map(lambda *leaves: np.stack(leaves), *(entrant.params for entrant in each))
+    task, agents = game
+    each = [one_of(agents, which) for which in range(len(agents))]
+    candidates = jax.tree.map(lambda *leaves: np.stack(leaves), *(agent.params for agent in each))
     games = play(task.test.match, each[0].player, candidates, key, matches)
     if not np.isfinite(results := (task.margin or task.score)(games)).all():
         raise UserError(f"a game in this space has a {task.score_name} that is not finite, so games cannot be ranked.")
@@ -50,10 +50,10 @@ class DepthEvaluator:
         played = [skills(self._game_of(genomes.take([one])), key, self._matches) for one in range(len(genomes))]
         return Outcome(np.array([depth(results).mean() for results, _ in played]), **effort(*(g for _, g in played)))
 
-    def validate(self, genomes: Genomes) -> list[Merit]:
+    def validate(self, genomes: Genomes) -> list[ValidationResult]:
         """The latest recommendation holds the title whatever it scores, since to choose it is the tuner's job."""
         results, _ = skills(self._game_of(genomes), self._validation_key, self._matches)
-        return [Merit((self._generation,), float(depth(results).mean()))]
+        return [ValidationResult((self._generation,), float(depth(results).mean()))]
 
     def report(self) -> dict[str, Any]:
         return {}

@@ -16,7 +16,7 @@ from neurogames.training.evaluator import Evaluator
 FINALISTS = 3
 
 
-class Advance(NamedTuple):
+class GenerationResult(NamedTuple):
     """What one generation did."""
 
     evaluations: int
@@ -32,7 +32,7 @@ class Advance(NamedTuple):
 class Learner(Protocol):
     def init(self, start: Genomes | None) -> Any: ...
 
-    def advance(self, state: Any, generation: int) -> tuple[Any, Advance]: ...
+    def advance(self, state: Any, generation: int) -> tuple[Any, GenerationResult]: ...
 
     def candidates(self, state: Any) -> Genomes:
         """Who might be the champion, after at least one generation."""
@@ -72,7 +72,7 @@ class Evolution:
     def init(self, start: Genomes | None) -> EvolutionState:
         return EvolutionState(self.optimizer.init(stream_key(self.seed, Stream.START), start), None)
 
-    def advance(self, state: EvolutionState, generation: int) -> tuple[EvolutionState, Advance]:
+    def advance(self, state: EvolutionState, generation: int) -> tuple[EvolutionState, GenerationResult]:
         seconds: dict[str, float] = {}
         with timed(seconds, "genetics"):
             genomes, inner = self.optimizer.ask(state.optimizer, stream_key(self.seed, Stream.ASK, generation))
@@ -88,8 +88,10 @@ class Evolution:
         best = genomes.take([ranking[0] if outcome.solver is None else outcome.solver])
         solved = outcome.solver is not None
         new_best = None if outcome.new_best is None else genomes.take([outcome.new_best])
-        advance = Advance(len(genomes), outcome.steps, outcome.model_calls, best, solved, metrics, seconds, new_best)
-        return EvolutionState(inner, genomes.take(ranking[:FINALISTS])), advance
+        result = GenerationResult(
+            len(genomes), outcome.steps, outcome.model_calls, best, solved, metrics, seconds, new_best
+        )
+        return EvolutionState(inner, genomes.take(ranking[:FINALISTS])), result
 
     def candidates(self, state: EvolutionState) -> Genomes:
         assert state.finalists is not None

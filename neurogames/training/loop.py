@@ -10,7 +10,7 @@ from neurogames.records import archive
 from neurogames.records.files import write_atomically
 from neurogames.records.folder import RunFolder
 from neurogames.runtime import distributed
-from neurogames.training.evaluator import Champion, Evaluator, challenged
+from neurogames.training.evaluator import Champion, Evaluator, update_champion
 from neurogames.training.learner import Learner, timed
 
 
@@ -62,7 +62,7 @@ class Loop:
         """The search starts around `genome`. That, or else `holder`, is the first champion."""
         self._state = self._learner.init(genome)
         if first := genome or holder:
-            self._champion = self._contest(first, None)[0]
+            self._champion = self._validate(first, None)[0]
 
     def take_over(self, learner: dict[str, Any], progress: Progress) -> None:
         self._state, self.progress, self._champion = self._learner.unpack(learner), progress, None
@@ -76,9 +76,9 @@ class Loop:
     def validate_champion_again(self) -> None:
         """After `restore`, so that a champion holds no title on a score that today's game would not give it."""
         if self._champion:
-            merit = self._evaluator.validate(self._champion.genome)[0]
-            if not merit.is_close_to(self._champion.merit):
-                self._champion = self._champion._replace(merit=merit)
+            validation = self._evaluator.validate(self._champion.genome)[0]
+            if not validation.is_close_to(self._champion.validation):
+                self._champion = self._champion._replace(validation=validation)
 
     def is_over(self, budget: Budget) -> bool:
         return self.progress.solved or (self.progress.generation > 0 and budget.spent(self.progress) >= 1)
@@ -97,7 +97,7 @@ class Loop:
         """
         if self.is_over(budget):
             folder.rewind(self.progress.generation)
-            return self._crown(folder)
+            return self._finalize(folder)
         self.save(folder)
         folder.rewind(self.progress.generation)
         origin, last_saved = time.monotonic() - self.progress.seconds, time.monotonic()
@@ -111,46 +111,46 @@ class Loop:
                 last_saved = time.monotonic()
             wanted = distributed.all_say(go_on(row, budget.spent(self.progress)))
         self.save(folder)
-        return self._crown(folder) if self.is_over(budget) else None
+        return self._finalize(folder) if self.is_over(budget) else None
 
     def _generation(self, folder: RunFolder, validate_every: int) -> dict[str, Any]:
         progress = self.progress
-        self._state, advance = self._learner.advance(self._state, progress.generation)
+        self._state, result = self._learner.advance(self._state, progress.generation)
         progress.generation += 1
-        progress.evaluations += advance.evaluations
-        progress.steps += advance.steps
-        progress.model_calls += advance.model_calls
-        progress.solved = advance.solved
+        progress.evaluations += result.evaluations
+        progress.steps += result.steps
+        progress.model_calls += result.model_calls
+        progress.solved = result.solved
         validation = None
-        with timed(advance.seconds, "validation"):
-            if advance.solved:
-                self._champion, validation = self._contest(advance.best, None)
+        with timed(result.seconds, "validation"):
+            if result.solved:
+                self._champion, validation = self._validate(result.best, None)
             elif progress.generation == 1 or progress.generation % validate_every == 0:
-                self._champion, validation = self._contest(self._learner.candidates(self._state), self._champion)
-        folder.add_history(progress.generation, advance.best.arrays())
-        if advance.new_best:
-            folder.add_best(progress.generation, advance.new_best.arrays(), self._texts(advance.new_best))
+                self._champion, validation = self._validate(self._learner.candidates(self._state), self._champion)
+        folder.add_history(progress.generation, result.best.arrays())
+        if result.new_best:
+            folder.add_best(progress.generation, result.new_best.arrays(), self._texts(result.new_best))
         return {
             "generation": progress.generation,
             "evaluations": progress.evaluations,
             "steps": progress.steps,
             **({"model_calls": progress.model_calls} if progress.model_calls else {}),
-            **advance.metrics,
+            **result.metrics,
             **self._evaluator.report(),
             "validation": validation,
-            "champion": self._champion.merit.score if self._champion else None,
-            **self._describe(advance.best),
-            "seconds": advance.seconds,
+            "champion": self._champion.validation.score if self._champion else None,
+            **self._describe(result.best),
+            "seconds": result.seconds,
         }
 
-    def _contest(self, candidates: Genomes, holder: Champion | None) -> tuple[Champion, float | None]:
-        return challenged(holder, candidates, self._evaluator.validate(candidates), self.progress.generation)
+    def _validate(self, candidates: Genomes, holder: Champion | None) -> tuple[Champion, float | None]:
+        return update_champion(holder, candidates, self._evaluator.validate(candidates), self.progress.generation)
 
-    def _crown(self, folder: RunFolder) -> Champion:
+    def _finalize(self, folder: RunFolder) -> Champion:
         """Gives the last generation its chance, outside the checkpoint: a longer run would not have."""
         champion = self._champion
         if champion is None or not self.progress.solved:
-            champion = self._contest(self._learner.candidates(self._state), champion)[0]
+            champion = self._validate(self._learner.candidates(self._state), champion)[0]
         self._save_champion(folder, champion)
         return champion
 

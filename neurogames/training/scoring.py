@@ -9,34 +9,34 @@ from jax import Array
 
 from neurogames.arena import play, play_series, replay
 from neurogames.keys import Stream, stream_key
-from neurogames.players import Entrant
-from neurogames.players.rollout import Games
+from neurogames.players import Agent
+from neurogames.players.rollout import EpisodeResults
 from neurogames.records.json_text import with_nulls
 from neurogames.records.statistics import mean_interval
-from neurogames.sims.python_env import JudgedGame
+from neurogames.sims.python_env import FitnessFunctionEnv
 from neurogames.tasks import Stage, Task
 
 _GAMES_COMPARED, _STEPS_COMPARED = 12, 200
 
 
-def _play_alone(stage: Stage, entrant: Entrant, key: Array) -> Games:
-    if entrant.player.learns:
-        return play_series(stage.match, entrant, key, range(stage.episodes))[0]
-    alone = jax.tree.map(lambda leaf: np.asarray(leaf)[None], entrant.params)
-    return play(stage.match, entrant.player, alone, key, stage.episodes)
+def _play_alone(stage: Stage, agent: Agent, key: Array) -> EpisodeResults:
+    if agent.player.learns:
+        return play_series(stage.match, agent, key, range(stage.episodes))[0]
+    alone = jax.tree.map(lambda leaf: np.asarray(leaf)[None], agent.params)
+    return play(stage.match, agent.player, alone, key, stage.episodes)
 
 
-def score_on_seen(task: Task, entrant: Entrant, seed: int, generations: int) -> float:
+def score_on_seen(task: Task, agent: Agent, seed: int, generations: int) -> float:
     """The score on the last training episodes of so many generations, about as many as the test has."""
     assert task.seen is not None
     wanted = -(-task.test.episodes // task.seen.episodes)
     keys = (stream_key(seed, Stream.TRAINING, generation) for generation in range(generations)[-wanted:])
-    return float(np.mean([task.score(_play_alone(task.seen, entrant, key)) for key in keys]))
+    return float(np.mean([task.score(_play_alone(task.seen, agent, key)) for key in keys]))
 
 
-def play_test(task: Task, entrant: Entrant, seed: int, series: int = 0) -> Games:
+def play_test(task: Task, agent: Agent, seed: int, series: int = 0) -> EpisodeResults:
     """Each series has other episodes."""
-    return _play_alone(task.test, entrant, stream_key(seed, Stream.TEST, series))
+    return _play_alone(task.test, agent, stream_key(seed, Stream.TEST, series))
 
 
 def interval(task: Task, scores: np.ndarray) -> list[float]:
@@ -45,39 +45,39 @@ def interval(task: Task, scores: np.ndarray) -> list[float]:
     return list(map(float, np.clip(mean_interval(scores, may_be_shares=False), *task.score_range)))
 
 
-def repeats_itself(task: Task, entrant: Entrant, games: Games, seed: int, series: int = 0) -> bool:
+def repeats_itself(task: Task, agent: Agent, games: EpisodeResults, seed: int, series: int = 0) -> bool:
     """Whether these test games hold no luck, so that each level is one game played over and over.
 
     Equal results do not show that, since a good player may win every game alike. So a few are replayed and compared.
     """
     match = task.test.match
     levels = match.level_count
-    if task.test.episodes <= levels or entrant.player.learns:
+    if task.test.episodes <= levels or agent.player.learns:
         return False
     results = jax.tree.leaves((games.steps, games.ending, games.returns, games.facts))
     if not all(np.array_equal(result[0, levels:], result[0, :-levels], equal_nan=True) for result in results):
         return False
-    if isinstance(task.sim, JudgedGame):
+    if isinstance(task.sim, FitnessFunctionEnv):
         return True
 
     def course(episode: int) -> list[bytes]:
-        _, positions = replay(match, entrant, stream_key(seed, Stream.TEST, series), episode, _STEPS_COMPARED)
+        _, positions = replay(match, agent, stream_key(seed, Stream.TEST, series), episode, _STEPS_COMPARED)
         return [np.asarray(leaf).tobytes() for leaf in jax.tree.leaves([position.state for position in positions])]
 
     first = course(0)
     return all(course(episode) == first for episode in range(levels, task.test.episodes, levels)[:_GAMES_COMPARED])
 
 
-def score_on_test(task: Task, entrant: Entrant, seed: int = 0) -> dict[str, Any]:
+def score_on_test(task: Task, agent: Agent, seed: int = 0) -> dict[str, Any]:
     """The test result. It does not depend on a run's seed, so all runs of a task meet the same episodes.
 
     A score or a metric that is not a finite number is None. So is the interval of games that hold no luck.
     """
-    games = play_test(task, entrant, seed)
+    games = play_test(task, agent, seed)
     with np.errstate(invalid="ignore", over="ignore"):
         scores, metrics = task.score(games)[0], task.metrics(games)
         score = float(scores.mean())
-    has_interval = math.isfinite(score) and not repeats_itself(task, entrant, games, seed)
+    has_interval = math.isfinite(score) and not repeats_itself(task, agent, games, seed)
     result: dict[str, Any] = {
         "episodes": task.test.episodes,
         "score": score,
@@ -89,13 +89,13 @@ def score_on_test(task: Task, entrant: Entrant, seed: int = 0) -> dict[str, Any]
     if failures := int((~np.isfinite(scores)).sum()):
         sound = scores[np.isfinite(scores)]
         result |= {"non_finite_episodes": failures, "score_of_the_rest": float(sound.mean()) if len(sound) else None}
-    if audit := task.audit and task.audit(entrant):
+    if audit := task.audit and task.audit(agent):
         result["audit"] = audit
     return with_nulls(result)
 
 
-def score_as_baseline(task: Task, entrant: Entrant) -> dict[str, Any]:
+def score_as_baseline(task: Task, agent: Agent) -> dict[str, Any]:
     """The `score` and the `metrics` alone, on the episodes of a run's summary."""
-    games = play_test(task, entrant, 0)
+    games = play_test(task, agent, 0)
     with np.errstate(invalid="ignore", over="ignore"):
         return with_nulls({"score": float(task.score(games)[0].mean()), "metrics": task.metrics(games)})

@@ -44,7 +44,7 @@ def is_users_file(file: str) -> bool:
 
 
 @contextmanager
-def explained(what: str) -> Iterator[None]:
+def wrap_errors(what: str) -> Iterator[None]:
     """Around a call of the user's code, which `what` names. The error keeps the original as its cause."""
     try:
         yield

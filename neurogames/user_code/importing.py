@@ -16,7 +16,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from types import CodeType, ModuleType
 
-from neurogames.user_code.errors import explained, is_users_file
+from neurogames.user_code.errors import is_users_file, wrap_errors
 
 
 class _SourceLoader(importlib.machinery.SourceFileLoader):
@@ -43,7 +43,7 @@ _folders: dict[Path, _Folder] = {}
 def import_file(path: Path) -> ModuleType:
     """The module of a file, given its resolved path."""
     folder = _folders.setdefault(path.parent, _Folder(path.parent))
-    with explained(f"reading {path.name}"):
+    with wrap_errors(f"reading {path.name}"):
         _forget_if_edited(folder)
         _bring_to_front(folder)
         if path not in folder.games:

@@ -19,7 +19,7 @@ IN_MEMORY = "python:"
 _IN_FILE = re.compile(r"(.+\.py)\s*:\s*(\w+)", re.IGNORECASE)
 _IMPORTING_ID = re.compile(r"gymnasium:[^:]*:.*", re.IGNORECASE | re.DOTALL)
 """Gymnasium imports the module of an ID like `module:Game-v0`."""
-_admitted: dict[str, Any] = {}
+_allowed: dict[str, Any] = {}
 """By name, the latest last: a file's whole path, or an object."""
 _written: dict[Path, dict[str, "GivenName"]] = {}
 """The code of the runs that this process has written, by their config file and by setting."""
@@ -60,7 +60,7 @@ def stripped(name: str) -> str:
     return name if isinstance(name, GivenName) else name.strip()
 
 
-def admit(given: Any) -> Any:
+def allow(given: Any) -> Any:
     """Allows the code that the user has given to run, and returns its name. Anything else is returned as it is."""
     target = given
     if isinstance(given, str):
@@ -76,8 +76,8 @@ def admit(given: Any) -> Any:
         target = copy.copy(given) if _can_change(given) else given
     else:
         return given
-    _admitted.pop(name, None)
-    _admitted[name] = target
+    _allowed.pop(name, None)
+    _allowed[name] = target
     return GivenName(name, target)
 
 
@@ -110,9 +110,9 @@ def fields_of(name: object) -> set[str]:
 
 
 def _target(name: str, key: str) -> Any:
-    alike = [target for known, target in _admitted.items() if short(known) == short(name)]
+    alike = [target for known, target in _allowed.items() if short(known) == short(name)]
     if alike:
-        return name.target if isinstance(name, GivenName) else _admitted.get(name, alike[-1])
+        return name.target if isinstance(name, GivenName) else _allowed.get(name, alike[-1])
     if name.startswith(IN_MEMORY):
         raise UserError(f"{name[len(IN_MEMORY) :]} was given as an object in Python. Give it again, as {key}=.")
     raise UserError(f"{name} is code, which runs only when you name it yourself. If you trust it, add {key}={name}.")

@@ -9,7 +9,7 @@ from neurogames.encodings.gp.trees import tree_of
 from neurogames.encodings.marker import MarkerNetwork
 from neurogames.encodings.marker.chromosome import read
 from neurogames.encodings.matchboxes import BeadTable
-from neurogames.encodings.substrate import PaintedNetwork
+from neurogames.encodings.substrate import SubstrateNetwork
 from neurogames.encodings.utility import UtilityAi
 from neurogames.shapes import Scene
 from neurogames.viz.beads import draw_beads
@@ -33,8 +33,8 @@ def draw_genome(encoding: Encoding, genome: Any, names: Names, title: str) -> Dr
         return draw_scorers(encoding, genome, title)
     if isinstance(encoding, BeadTable):
         return DrawnNetwork(draw_beads(encoding, genome, title), {})
-    if isinstance(encoding, PaintedNetwork):
-        return DrawnNetwork(draw_genome(encoding.painter, genome, Names(*encoding.painter_names), title).scene, {})
+    if isinstance(encoding, SubstrateNetwork):
+        return DrawnNetwork(draw_genome(encoding.cppn, genome, Names(*encoding.cppn_names), title).scene, {})
     if isinstance(encoding, Program):
         trees = [tree_of(genome, 0, output) for output in range(encoding.outputs)]
         return DrawnNetwork(draw_trees(trees, names, title), {})
@@ -45,7 +45,7 @@ def draw_genome(encoding: Encoding, genome: Any, names: Names, title: str) -> Dr
 
 def further_pictures(encoding: Encoding, genome: Any, topology: Scene, title: str) -> dict[str, Scene]:
     """By the stem of each one's file."""
-    if isinstance(encoding, PaintedNetwork):
+    if isinstance(encoding, SubstrateNetwork):
         weights = {name: leaf[0] for name, leaf in encoding.decode(genome).items()}
         return {"substrate": draw_substrate(encoding), "patterns": draw_patterns(encoding, weights)}
     if isinstance(encoding, MarkerNetwork):

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from neurogames.encodings.substrate.layout import Sheet
-from neurogames.encodings.substrate.network import PaintedNetwork
+from neurogames.encodings.substrate.network import SubstrateNetwork
 from neurogames.shapes import Circle, Rect, Scene, Shape, Text
 from neurogames.viz.colours import FAINT, INK, MUTED, PAPER, signed
 from neurogames.viz.drawn import HEADING_HEIGHT, MARGIN, NOTE_SIZE
@@ -19,7 +19,7 @@ Panel = tuple[str, list[Shape]]
 """A caption, and shapes within a square of `_SIDE` at the origin."""
 
 
-def draw_substrate(network: PaintedNetwork) -> Scene:
+def draw_substrate(network: SubstrateNetwork) -> Scene:
     sheets = {patch.name.partition(" to ")[0]: patch.sources for patch in network.patches if " to " in patch.name}
     sheets["outputs"] = network.substrate.outputs
     panels = [(f"{name}: {len(sheet):,}", _cells(sheet, [MUTED] * len(sheet), 0.6)) for name, sheet in sheets.items()]
@@ -30,7 +30,7 @@ def draw_substrate(network: PaintedNetwork) -> Scene:
     )
 
 
-def draw_patterns(network: PaintedNetwork, weights: dict[str, np.ndarray]) -> Scene:
+def draw_patterns(network: SubstrateNetwork, weights: dict[str, np.ndarray]) -> Scene:
     """`weights` are one genome's."""
     patches = [patch for patch in network.patches if not patch.leaf.startswith("biases")][:MOST_PATTERNS]
     panels = []

@@ -17,7 +17,7 @@ from neurogames.cli import main
 from neurogames.config.resolve import resolve
 from neurogames.encodings.graph_functions import ACTIVATIONS, AGGREGATIONS
 from neurogames.experiment.build import Experiment
-from neurogames.experiment.players import hire
+from neurogames.experiment.players import make_player
 from neurogames.experiment.run import describe_seat
 from neurogames.exports import onnx_ops, standalone
 from neurogames.exports.circuit import Circuit, Link, Unit
@@ -56,7 +56,7 @@ CASES = {
 def whole_games():
     """What Pac-Man sees [steps, episodes, features]."""
     task = build_task("pacman", opponent="random", max_ticks=STEPS)
-    player, observe = hire("advanced", task.sim, 0), jax.jit(task.sim.observe, static_argnums=2)
+    player, observe = make_player("advanced", task.sim, 0), jax.jit(task.sim.observe, static_argnums=2)
     games = (replay(task.test.match, player, jax.random.key(0), episode, STEPS) for episode in range(2 * EPISODES))
     seen = [[observe(rules, one.state, 0) for one in played[:-1]] for rules, played in games if len(played) > STEPS]
     return np.array(seen[:EPISODES]).swapaxes(0, 1)

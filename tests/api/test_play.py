@@ -10,10 +10,10 @@ from websockets.sync.client import connect
 import neurogames
 from neurogames.api.play.command import serving
 from neurogames.api.play.lineup import line_up, usual_seat
-from neurogames.api.play.session import Sitting
+from neurogames.api.play.session import PlaySession
 from neurogames.errors import UserError
 from neurogames.experiment import pretrained
-from neurogames.experiment.players import hire
+from neurogames.experiment.players import make_player
 from neurogames.players.person import Hands
 from neurogames.registry import SIMS, TASKS
 from tests.helpers import SMALL, build_task
@@ -114,14 +114,14 @@ def test_who_sits_where(task, players, person, seats):
 
 
 def test_alone_a_person_is_set_against_the_machines_score():
-    sitting = Sitting(build_task("xor"), ["champion"], 0, seed=0)
+    session = PlaySession(build_task("xor"), ["champion"], 0, seed=0)
     for answer, tally in ((lambda a, b: a ^ b, ([0, 0], 1)), (lambda a, b: 1, ([0, 1], 1))):
-        while not (frame := sitting.frame())["isOver"]:
-            state = sitting._game.position.state
+        while not (frame := session.frame())["isOver"]:
+            state = session._game.position.state
             index = answer(*divmod(int(state.order[state.asked]), 2))
-            sitting.receive({"type": "move", "index": index, "position": frame["position"]})
+            session.receive({"type": "move", "index": index, "position": frame["position"]})
         assert (frame["tally"]["wins"], frame["tally"]["draws"]) == tally
-        sitting.receive({"type": "new"})
+        session.receive({"type": "new"})
 
 
 def test_a_tap_counts_and_a_turn_waits_for_its_opening():
@@ -143,9 +143,9 @@ def test_clicks_on_a_turned_board_land_on_the_pieces():
 @pytest.mark.parametrize("name", [name for name in TASKS.names() if not TASKS.is_local(name)])
 def test_each_task_ships_a_small_champion_for_todays_rules(name):
     run = neurogames.load("champion", name)
-    task = run.config.task.settings.build(hire)
+    task = run.config.task.settings.build(make_player)
     seated = task.seated(run.encoding, run.champion)
-    assert hire("champion", task.sim, task.seat_index, task.test.search).player == seated.player
+    assert make_player("champion", task.sim, task.seat_index, task.test.search).player == seated.player
     assert sum(file.stat().st_size for file in (pretrained.HOME / name).rglob("*.*")) < 100_000
 
 

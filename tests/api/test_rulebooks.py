@@ -79,7 +79,7 @@ def test_a_game_of_ones_own_declares_its_considerations(monkeypatch):
 
     more = 'considerations = (Consideration("Light", "load", "at_most", "the load", 0, 8),'
     Path("mine.py").write_text(Path("mine.py").read_text().replace("considerations = (", more))
-    monkeypatch.setattr(code_names, "_admitted", {})
+    monkeypatch.setattr(code_names, "_allowed", {})
     with pytest.raises(UserError, match="considerations have changed"):
         neurogames.evolve(resume="run", task="mine.py:Miner", generations=16)
     heir = neurogames.evolve(init="run", task="mine.py:Miner", generations=1, plots=False, out="heir")

@@ -11,7 +11,7 @@ from neurogames.cli import main
 from neurogames.config.overrides import flatten
 from neurogames.encodings.choices import Choices
 from neurogames.errors import UserError
-from neurogames.experiment.eval_task import staged
+from neurogames.experiment.eval_task import task_from
 from neurogames.optimizers.tuners import TUNERS
 from neurogames.training.game_tuning import depth
 from tests.helpers import generations, words
@@ -74,8 +74,8 @@ def test_a_stopped_search_goes_on_exactly_and_its_game_is_a_config(capsys):
     assert best["score"] == pytest.approx(whole["players"][2]["skill"], rel=1e-4)
     run = neurogames.evolve(config="whole/game.yaml", generations=1, plots=False)
     assert run.config.task.settings.max_steps == whole["game"]["max_steps"]
-    with serving("lqr", config="whole/game.yaml", browser=False) as (_, sitting):
-        assert sitting._game.rules.max_steps == whole["game"]["max_steps"]
+    with serving("lqr", config="whole/game.yaml", browser=False) as (_, session):
+        assert session._game.rules.max_steps == whole["game"]["max_steps"]
 
 
 def test_every_corner_of_space_battles_space_is_a_game_that_a_config_can_name():
@@ -90,7 +90,7 @@ def test_every_corner_of_space_battles_space_is_a_game_that_a_config_can_name():
         genome = space.choices.genomes(point)
         section = space.section(genome)
         assert section["holes"] == holes
-        assert staged(flatten({"task": section})).sim == space.game(genome)[0].sim
+        assert task_from(flatten({"task": section})).sim == space.game(genome)[0].sim
     assert section["opponent"] == "olmcts:calls=100"
 
 

@@ -11,11 +11,11 @@ import pytest
 from neurogames.arena import play, replay
 from neurogames.encodings.dense import Rnn
 from neurogames.encodings.neat import Neat
-from neurogames.experiment.players import hire
+from neurogames.experiment.players import make_player
 from neurogames.optimizers.neat.settings import FastNeat
 from neurogames.optimizers.neat.stock import from_tables
 from neurogames.players.choosing import best_legal, draw
-from neurogames.players.network.roles import Chooser, network_entrant
+from neurogames.players.network.roles import PolicyPlayer, network_agent
 from neurogames.runtime.xla import with_fast_loops
 from neurogames.sims.pacman import load_maze
 from neurogames.sims.poles.cartpole import Rules
@@ -41,13 +41,13 @@ def test_both_strategies_play_the_same_games(ghosts):
     rnn = Rnn().build(10, 4)
     weights = rnn.space.genomes(np.random.default_rng(0).normal(size=(5, rnn.space.size)))
     for network, population in ((encoding, genomes), (rnn, weights)):
-        arguments = task.training.match, Chooser(task.sim, 1, network), network.decode(population), KEY, 6
+        arguments = task.training.match, PolicyPlayer(task.sim, 1, network), network.decode(population), KEY, 6
         assert same(play(*arguments, "one_by_one"), play(*arguments, "side_by_side"))
 
 
 def test_a_game_does_not_depend_on_the_batch_around_it(ghosts):
     task, encoding, genomes, _ = ghosts
-    player = Chooser(task.sim, 1, encoding)
+    player = PolicyPlayer(task.sim, 1, encoding)
     many = play(task.training.match, player, encoding.decode(genomes.take(np.arange(300) % 12)), KEY, 70)
     few = play(task.training.match, player, encoding.decode(genomes.take([5])), KEY, 9)
     assert many.steps.shape == (300, 70)
@@ -57,10 +57,10 @@ def test_a_game_does_not_depend_on_the_batch_around_it(ghosts):
 
 def test_a_replay_is_the_arenas_game_and_the_twins_with_neat_pythons_network(ghosts):
     task, encoding, genomes, config = ghosts
-    games = play(task.training.match, Chooser(task.sim, 1, encoding), encoding.decode(genomes), KEY, 3)
+    games = play(task.training.match, PolicyPlayer(task.sim, 1, encoding), encoding.decode(genomes), KEY, 3)
     for index, member in enumerate(from_tables(genomes, list(range(12)))):
-        entrant = network_entrant(task.sim, 1, encoding, genomes.take([index]))
-        _, positions = replay(task.training.match, entrant, KEY, 2, 1000)
+        agent = network_agent(task.sim, 1, encoding, genomes.take([index]))
+        _, positions = replay(task.training.match, agent, KEY, 2, 1000)
         assert (positions[-1].steps, positions[-1].state.eaten) == (
             games.steps[index, 2],
             games.facts["pellets"][index, 2],
@@ -83,8 +83,8 @@ def test_a_replay_is_the_arenas_game_and_the_twins_with_neat_pythons_network(gho
 
 def test_whole_games_last_as_long_as_the_twins():
     task = build_task("pacman_ghosts")
-    entrant = hire("followers", task.sim, 1)
-    ours = play(task.training.match, entrant.player, levels(entrant.params), KEY, 4000).steps
+    agent = make_player("followers", task.sim, 1)
+    ours = play(task.training.match, agent.player, levels(agent.params), KEY, 4000).steps
     board, rng = twin.Board(load_maze("normal").rows), random.Random(0)
     theirs = [twin.play(board, lambda x: (-x[1], x[1], -x[0], x[0]), rng).tick for _ in range(1000)]
     assert ours.mean() == pytest.approx(np.mean(theirs), abs=4 * np.std(theirs) / 1000**0.5)
@@ -93,7 +93,9 @@ def test_whole_games_last_as_long_as_the_twins():
 def test_episodes_take_the_levels_in_turn():
     task = build_task("cartpole")
     match = dataclasses.replace(task.test.match, levels=levels(*(Rules(np.int32(steps)) for steps in (1, 2, 3))))
-    assert play(match, hire("random", task.sim, 0).player, (), KEY, 70).steps[0].tolist() == ([1, 2, 3] * 24)[:70]
+    assert (
+        play(match, make_player("random", task.sim, 0).player, (), KEY, 70).steps[0].tolist() == ([1, 2, 3] * 24)[:70]
+    )
 
 
 def test_results_are_the_same_without_the_xla_options():

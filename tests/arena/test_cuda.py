@@ -8,18 +8,18 @@ import pytest
 
 from neurogames.arena import kernel, tiles
 from neurogames.registry import TASKS
-from tests.helpers import GENERAL, generational, some_entrant
+from tests.helpers import GENERAL, generational, some_agent
 
 WIDE = {"task": "cartpole", "encoding": "mlp", "encoding.hidden": "[400,400]", "optimizer": "ga"}
 
 
 def lowered(settings):
     experiment = generational(settings | {"population": 4})
-    (player, params), key = some_entrant(experiment), jax.random.key(0)
+    (player, params), key = some_agent(experiment), jax.random.key(0)
     match = experiment.task.test.match
     candidates = {match.open_seat: jax.tree.map(lambda leaf: np.stack([leaf] * 4), params)}
     layout = tiles.device_layout((4, 2), 1, True, 1, tiles.DEVICE_LANES)
-    arguments = match.table(player), layout, match.levels, match.params(()), key, candidates, np.ones(4, np.int32)
+    arguments = match.rollout(player), layout, match.levels, match.params(()), key, candidates, np.ones(4, np.int32)
     return kernel.compiled(1, False).trace(*arguments).lower(lowering_platforms=("cuda",)).as_text()
 
 

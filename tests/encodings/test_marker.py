@@ -2,7 +2,7 @@ import jax
 import numpy as np
 import pytest
 
-from neurogames.encodings.arrays import ArrayGenomes
+from neurogames.encodings.arrays import FixedShapeGenomes
 from neurogames.encodings.marker import Marker
 
 
@@ -61,7 +61,7 @@ def test_the_batch_matches_a_plain_interpreter(length, spacing, inputs, outputs)
 
 def test_a_ring_without_neurons_answers_zero():
     encoding = Marker(length=10).build(2, 2)
-    genome = ArrayGenomes({"genes": np.zeros((1, 10), np.int8)})
+    genome = FixedShapeGenomes({"genes": np.zeros((1, 10), np.int8)})
     params = jax.tree.map(lambda leaf: leaf[0], encoding.decode(genome))
     assert encoding.apply(params, encoding.start(params), np.ones(2, np.float32))[0].tolist() == [0, 0]
     assert encoding.size(genome) == (0, 0)
@@ -69,7 +69,7 @@ def test_a_ring_without_neurons_answers_zero():
 
 def test_crossover_swaps_one_arc_and_mutation_keeps_its_rate():
     space, rng = Marker(length=500).build(2, 2).space, np.random.default_rng(0)
-    zeros, ones = (ArrayGenomes({"genes": np.full((100, 500), gene, np.int8)}) for gene in (0, 1))
+    zeros, ones = (FixedShapeGenomes({"genes": np.full((100, 500), gene, np.int8)}) for gene in (0, 1))
     hers, his = np.split(space.crossed(zeros, ones, rng).leaves["genes"], 2)
     assert (hers + his == 1).all()
     assert set((hers != np.roll(hers, 1, axis=1)).sum(axis=1)) <= {0, 2}

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 import neurogames
 from neurogames.config.overrides import as_given, read_settings
 from neurogames.config.resolve import resolve
-from neurogames.experiment.players import hire
+from neurogames.experiment.players import make_player
 from neurogames.files.yaml import to_stored_yaml
 from neurogames.sims import Continuous
 
@@ -46,7 +46,7 @@ class Data(Idle):
 
 
 def game_of(layer):
-    return resolve(layer).task.settings.build(hire).sim.game
+    return resolve(layer).task.settings.build(make_player).sim.game
 
 
 def test_fields_come_back_exactly_from_a_run():

@@ -163,8 +163,8 @@ def test_every_environment_is_closed_and_one_at_a_time_is_enough(registered, mos
     run = neurogames.evolve(task=task, **TINY | {"plots": True}, generations=2)
     assert neurogames.evaluate(run)["score"] == run.summary["score"]
     testing.check_game(task)
-    with serving(run, browser=False) as (_, sitting):
-        sitting.receive({"type": "new"})
+    with serving(run, browser=False) as (_, session):
+        session.receive({"type": "new"})
     assert not alive
 
 

@@ -17,7 +17,7 @@ from neurogames import testing
 from neurogames.config.overrides import as_given
 from neurogames.config.resolve import resolve
 from neurogames.experiment.identity import GameIdentity, build_task
-from neurogames.experiment.players import hire
+from neurogames.experiment.players import make_player
 from neurogames.user_code.fingerprints import differences
 from tests.helpers import command, contents
 
@@ -120,7 +120,7 @@ def edit(file, old, new):
 
 def fingerprint(task, **settings):
     config = resolve(as_given({"task": task, **settings}))
-    return GameIdentity(config, build_task(config.task.settings, hire)).at_start["task"]
+    return GameIdentity(config, build_task(config.task.settings, make_player)).at_start["task"]
 
 
 @pytest.mark.parametrize(

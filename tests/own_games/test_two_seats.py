@@ -11,7 +11,7 @@ import neurogames
 from neurogames import testing
 from neurogames.api.play.command import serving
 from neurogames.arena import play
-from neurogames.players import Entrant, Player
+from neurogames.players import Agent, Player
 from neurogames.registry import PLAYERS
 from neurogames.shapes import Circle, Scene
 from neurogames.sims import Discrete, Seat, Sim
@@ -71,7 +71,7 @@ class Walker:
         return isinstance(sim, Race)
 
     def build(self, sim, seat):
-        return Entrant(Walking(sim, seat))
+        return Agent(Walking(sim, seat))
 
 
 @pytest.fixture
@@ -93,13 +93,13 @@ def test_a_champion_learns_both_seats_and_one_game_over_and_over_has_no_interval
     assert (mirror["score"], mirror["ci95"]) == (0.5, None)
     low, high = neurogames.evaluate(run, opponent=run, **{"task.opening": 2})["ci95"]
     assert low < 0.5 < high
-    with serving(run, browser=False) as (_, sitting):
-        assert [choice["name"] for choice in sitting.frame()["choices"]] == ["walk", "rest"]
-        while not sitting.frame()["isOver"]:
-            frame = sitting.frame()
+    with serving(run, browser=False) as (_, session):
+        assert [choice["name"] for choice in session.frame()["choices"]] == ["walk", "rest"]
+        while not session.frame()["isOver"]:
+            frame = session.frame()
             move = {"type": "move", "index": 1, "position": frame["position"]}
-            sitting.receive(move) if frame["choices"] else sitting.step()
-        assert sitting.tally()["wins"] == [0, 1]
+            session.receive(move) if frame["choices"] else session.step()
+        assert session.tally()["wins"] == [0, 1]
 
 
 def test_a_users_player_gets_the_games_own_seat_and_a_fact_follows_the_player(walker):
@@ -126,7 +126,7 @@ def test_each_level_is_trained_from_both_seats():
         def levels(self):
             return [np.int32(level) for level in range(12)]
 
-    task = build_task(neurogames.user_code.names.admit(Tracks))
+    task = build_task(neurogames.user_code.names.allow(Tracks))
     assert (task.training.episodes, task.pairings.episodes, task.training.match.level_count) == (24, 4, 24)
 
 

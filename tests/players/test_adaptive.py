@@ -5,7 +5,7 @@ import pytest
 from neurogames.arena import play
 from neurogames.arena.series import play_series
 from neurogames.errors import UserError
-from neurogames.experiment.players import hire
+from neurogames.experiment.players import make_player
 from neurogames.players.scripted.likeness import BOTS
 from neurogames.players.scripted.pacman import AdvancedBot, CostBasedBot
 from neurogames.tasks.contract import levels
@@ -17,7 +17,7 @@ KEY = jax.random.key(0)
 
 def series(player, games, **settings):
     task = build_task("pacman_ghosts", **settings)
-    before = hire(player, task.sim, task.seat_index)
+    before = make_player(player, task.sim, task.seat_index)
     played, after = play_series(task.test.match, before, KEY, range(games))
     return played, before.params["lessons"], after.params["lessons"]
 
@@ -30,7 +30,7 @@ def test_ghosts_change_as_they_play_and_without_mutation_are_the_champion(rule):
     played, before, after = series(f"adaptive:rule={rule},step=0", 4)
     assert same(before.networks, after.networks)
     task = build_task("pacman_ghosts")
-    player, params = hire("champion", task.sim, task.seat_index)
+    player, params = make_player("champion", task.sim, task.seat_index)
     assert np.array_equal(played.steps, play(task.test.match, player, levels(params), KEY, 4).steps)
 
 

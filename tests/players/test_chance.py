@@ -8,7 +8,7 @@ import pytest
 import neurogames
 from benchmarks import pubeval_peer
 from neurogames.errors import UserError
-from neurogames.experiment.players import hire
+from neurogames.experiment.players import make_player
 from neurogames.players.search.negamax import WIN
 from neurogames.sims import roshambo
 from neurogames.sims.boards import Rules, State
@@ -37,7 +37,7 @@ def plain_value(mover, other, dice, depth):
 
 @pytest.mark.parametrize("depth", [2, 3])
 def test_expectiminimax_returns_the_value_of_a_plain_one(depth):
-    player, params = hire(f"expectiminimax:evaluator=material,depth={depth}", SIM, 0)
+    player, params = make_player(f"expectiminimax:evaluator=material,depth={depth}", SIM, 0)
     think = jax.jit(lambda board: player.think(params, player.start(params, KEY), board, KEY)[0].value)
     endings = [text({6: 1, 5: 1, 2: 1}, {4: 2, 1: 1}, 21), text({9: 1, 1: 1}, {20: 1}, 41), text({2: 1}, {1: 1}, 65)]
     for position in endings + [text(*turn) for turn in random_turns(200)[::40]] * (depth == 2):
@@ -50,20 +50,20 @@ def test_expectiminimax_returns_the_value_of_a_plain_one(depth):
 
 def test_pubeval_cannot_be_searched_with():
     with pytest.raises(UserError, match="past depth 1"):
-        hire("expectiminimax:evaluator=pubeval", SIM, 0)
+        make_player("expectiminimax:evaluator=pubeval", SIM, 0)
 
 
 def test_rollouts_overrule_a_judge_that_leaves_a_blot():
     """Every turn gains three pips. Only one keeps the last two checkers from a shot that would lose the game."""
     board = SIM.parse(text({7: 1, 4: 1}, {24: 1}, 21))
-    player, params = hire("rollouts:evaluator=material,candidates=8,games=300", SIM, 0)
+    player, params = make_player("rollouts:evaluator=material,candidates=8,games=300", SIM, 0)
     action, calls = jax.jit(player.act)(params, player.start(params, KEY), Rules(), State(board, np.int32(0)), KEY)
     assert sides_after(board, action)[0][3] == 2
     assert calls > 300 * SIM.count(board)
 
 
 def test_the_benchmarks_pubeval_over_openspiel_plays_our_moves():
-    player, params = hire("pubeval", SIM, 0)
+    player, params = make_player("pubeval", SIM, 0)
     choose = jax.jit(lambda board: player.think(params, player.start(params, KEY), board, KEY)[0].action)
     state, rng, turns = pyspiel.load_game("backgammon").new_initial_state(), random.Random(1), 0
     while not state.is_terminal():
@@ -109,7 +109,7 @@ def test_roshambo_pays_as_the_rule_book_says():
 
 
 def test_each_member_of_a_mixed_opponent_opens_as_it_would_alone():
-    mixed = hire("mixed", build_task("roshambo").sim, 1)
+    mixed = make_player("mixed", build_task("roshambo").sim, 1)
     keys = jax.random.split(jax.random.key(0), 2000)
     which, memories = jax.vmap(lambda key: mixed.player.start(mixed.params, key))(keys)
     assert set(np.asarray(memories[0])[np.asarray(which) == 0].tolist()) == {0, 1, 2}

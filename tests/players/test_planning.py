@@ -10,7 +10,7 @@ import neurogames
 from neurogames.arena import Match, play
 from neurogames.arena.match import level_of
 from neurogames.errors import UserError
-from neurogames.experiment.players import hire
+from neurogames.experiment.players import make_player
 from neurogames.keys import quick_uniform
 from neurogames.players.genes import action_of, option_count, option_genes
 from neurogames.players.planning.bandit import ucb1
@@ -60,7 +60,7 @@ class Guessing(Sim):
 
 @pytest.mark.parametrize("name", ["rhea:", "olmcts:", "monte_carlo:", "evo_p:sigma=0.5,", "t_holop:"])
 def test_a_planner_knows_what_is_open_and_no_more_and_keeps_to_its_budget(name):
-    player, params = hire(f"{name}calls=205,horizon=1", Guessing(), 0)
+    player, params = make_player(f"{name}calls=205,horizon=1", Guessing(), 0)
     games = play(Match(Guessing(), levels(np.int32(0)), (None,)), player, levels(params), KEY, 4)
     future, hidden, shown = games.facts["right"].mean(axis=(0, 1))
     assert (future, hidden) == pytest.approx((0.5, 0.5), abs=0.06)
@@ -72,7 +72,7 @@ def test_a_planner_knows_what_is_open_and_no_more_and_keeps_to_its_budget(name):
 @pytest.mark.parametrize("name", ["rhea:calls=100", "evo_p:calls=100", "monte_carlo:calls=30"])
 def test_games_side_by_side_may_end_at_different_times(name):
     match = replace(build_task("pendulum").test.match, levels=levels(*map(regulated.Rules, np.int32([2, 5]))))
-    player, params = hire(name, match.sim, 0)
+    player, params = make_player(name, match.sim, 0)
     assert play(match, player, levels(params), KEY, 2, "side_by_side").steps.tolist() == [[2, 5]]
 
 
@@ -130,7 +130,7 @@ def test_move_lists_beat_random_moves():
 
 def test_with_perfect_roll_outs_a_few_simulations_take_a_win_and_stop_a_loss():
     sim = TicTacToe()
-    player, params = hire("uct:evaluator=perfect,simulations=30", sim, 0)
+    player, params = make_player("uct:evaluator=perfect,simulations=30", sim, 0)
     act = jax.jit(player.act)
     for position, cell in {"XX-OO---- X": 2, "X--OO--X- X": 5}.items():
         state = State(jax.tree.map(jnp.asarray, sim.parse(position)), np.int32(4))

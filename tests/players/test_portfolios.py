@@ -4,7 +4,7 @@ import pytest
 
 from neurogames.arena import play
 from neurogames.errors import UserError
-from neurogames.experiment.players import hire
+from neurogames.experiment.players import make_player
 from neurogames.tasks.contract import levels
 from tests.helpers import build_task
 
@@ -13,7 +13,7 @@ KEY = jax.random.key(0)
 
 def games(player, opponent, count=20):
     task = build_task("skirmish", units=4, opponent=opponent)
-    planner, params = hire(player, task.sim, 0)
+    planner, params = make_player(player, task.sim, 0)
     played = play(task.test.match, planner, levels(params), KEY, count)
     return task.score(played).mean(), played
 

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from neurogames.encodings.dense import Rnn
-from neurogames.experiment.players import hire
-from neurogames.players.network.roles import network_entrant
+from neurogames.experiment.players import make_player
+from neurogames.players.network.roles import network_agent
 from neurogames.players.search.negamax import BEST_GUESS, WIN, Search, search
 from neurogames.sims.boards import State
 from neurogames.sims.boards.checkers import Checkers
@@ -98,7 +98,7 @@ def test_no_guess_outweighs_a_win(guess):
 
 
 def choices(name, sim, text, search_limits=None, draws=3000):
-    player, params = hire(name, sim, 0, search_limits)
+    player, params = make_player(name, sim, 0, search_limits)
     state, memory = State(jax.tree.map(jnp.asarray, sim.parse(text)), 0), player.start(params, None)
     keys = jax.random.split(jax.random.key(0), draws)
     actions = jax.vmap(lambda key: player.act(params, memory, None, state, key)[0])(keys)
@@ -113,8 +113,8 @@ def test_material_picks_evenly_among_the_best_moves_alone():
 
 
 def test_a_player_takes_the_usual_depth_unless_it_has_its_own():
-    assert hire("material", Checkers(), 0, Search(4, 2)).player.limits == Search(4, 2)
-    assert hire("alphabeta:depth=2,extension=0", Checkers(), 0, Search(4, 2)).player.limits == Search(2, 0)
+    assert make_player("material", Checkers(), 0, Search(4, 2)).player.limits == Search(4, 2)
+    assert make_player("alphabeta:depth=2,extension=0", Checkers(), 0, Search(4, 2)).player.limits == Search(2, 0)
 
 
 @pytest.mark.parametrize(
@@ -135,7 +135,7 @@ def test_the_scripts_of_tictactoe(name, text, expected):
 def test_a_recurrent_judge_keeps_the_memory_of_the_chosen_move():
     sim, encoding = TicTacToe(), Rnn().build(9, 1)
     genome = encoding.space.genomes(np.random.default_rng(0).normal(size=(1, encoding.space.size)))
-    player, params = network_entrant(sim, 0, encoding, genome, Search(1))
+    player, params = network_agent(sim, 0, encoding, genome, Search(1))
     board, memory = sim.parse("X---O----"), player.start(params, None)._replace(judge=(jnp.full(8, 0.3),))
     action, kept = player.act(params, memory, None, State(board, 2), None)
     tried = {

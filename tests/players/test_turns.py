@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from neurogames.errors import UserError
-from neurogames.experiment.players import hire
+from neurogames.experiment.players import make_player
 from neurogames.sims.tactics import Rules, Tactics
 
 SIM, RULES, KEY = Tactics(), Rules(np.int32(0), np.int32(100)), jax.random.key(0)
@@ -38,32 +38,32 @@ def positions():
     return found
 
 
-def whole_turn(act, entrant, state, legal):
-    memory, turn = entrant.player.start(entrant.params, KEY), state.turn
+def whole_turn(act, agent, state, legal):
+    memory, turn = agent.player.start(agent.params, KEY), state.turn
     while state.turn == turn and not state.ending:
-        action, memory = act(entrant.params, memory, RULES, state, KEY)
+        action, memory = act(agent.params, memory, RULES, state, KEY)
         assert legal[action]
         state, value, legal = jax.device_get(moved(state, action))
-    return value, entrant.player.model_calls(memory)
+    return value, agent.player.model_calls(memory)
 
 
 def test_greedy_action_takes_the_best_single_action():
-    entrant = hire("greedy_action", SIM, 0)
-    act = jax.jit(entrant.player.act)
+    agent = make_player("greedy_action", SIM, 0)
+    act = jax.jit(agent.player.act)
     for state, legal, _ in positions():
         last = state._replace(points=np.int32(1))
-        assert whole_turn(act, entrant, last, legal) == (best_value(last, legal, 1), legal.sum())
-    assert any(whole_turn(act, entrant, state, legal)[0] < best for state, legal, best in positions())
+        assert whole_turn(act, agent, last, legal) == (best_value(last, legal, 1), legal.sum())
+    assert any(whole_turn(act, agent, state, legal)[0] < best for state, legal, best in positions())
 
 
 @pytest.mark.parametrize("name", ["greedy_turn", "online_evolution"])
 def test_a_planner_finds_the_best_short_turn_and_keeps_a_long_one_legal_and_within_its_calls(name):
-    rich = hire(f"{name}:calls=100000", SIM, 0)
+    rich = make_player(f"{name}:calls=100000", SIM, 0)
     act = jax.jit(rich.player.act)
     for state, legal, best in positions():
         assert whole_turn(act, rich, state, legal)[0] == best
         for calls in (200, 777):
-            poor = hire(f"{name}:calls={calls}", SIM, 0)
+            poor = make_player(f"{name}:calls={calls}", SIM, 0)
             assert calls / 2 <= whole_turn(act, poor, state._replace(points=np.int32(5)), legal)[1] <= calls
 
 
@@ -72,4 +72,4 @@ def test_a_planner_finds_the_best_short_turn_and_keeps_a_long_one_legal_and_with
 )
 def test_settings_that_cannot_work_are_refused(player, cause):
     with pytest.raises(UserError, match=cause):
-        hire(player, SIM, 0)
+        make_player(player, SIM, 0)

@@ -8,8 +8,8 @@ import pytest
 
 import neurogames
 from neurogames.errors import UserError
-from neurogames.experiment.players import hire
-from neurogames.players.rollout import Table
+from neurogames.experiment.players import make_player
+from neurogames.players.rollout import Rollout
 from neurogames.players.scripted.pubeval import WEIGHTS, PubevalJudge
 from neurogames.sims.boards import Rules, State
 from neurogames.sims.boards.backgammon import Backgammon, notation
@@ -17,7 +17,7 @@ from neurogames.sims.boards.backgammon.board import ROLLS
 
 SIM = Backgammon()
 AFTER = jax.jit(SIM.after)
-PUBEVAL = hire("pubeval", SIM, 0)
+PUBEVAL = make_player("pubeval", SIM, 0)
 OPENINGS = {11: 42, 21: 15, 22: 75, 31: 16, 32: 17, 33: 73, 41: 14, 42: 18, 43: 17, 44: 52, 51: 8, 52: 8, 53: 9}
 OPENINGS |= {54: 9, 55: 4, 61: 10, 62: 14, 63: 14, 64: 14, 65: 7, 66: 11}
 
@@ -165,9 +165,9 @@ def test_gammons_are_counted(loser, points):
 
 def test_the_dice_are_fair_and_the_first_roll_is_no_double():
     def rolls(episode):
-        dice = Table(SIM, ()).dice(jax.random.key(0), episode)
-        first = SIM.init(Rules(), dice.opening)
-        second, _ = SIM.advance(Rules(), first, (np.int32(0),) * 2, dice.sim)
+        keys = Rollout(SIM, ()).episode_keys(jax.random.key(0), episode)
+        first = SIM.init(Rules(), keys.opening)
+        second, _ = SIM.advance(Rules(), first, (np.int32(0),) * 2, keys.sim)
         return [10 * state.board.high + state.board.low for state in (first, second)]
 
     games = 72_000

@@ -6,7 +6,7 @@ import jax
 import numpy as np
 
 from neurogames.arena.match import level_of
-from neurogames.experiment.players import hire
+from neurogames.experiment.players import make_player
 from neurogames.sims.nero.state import SLIDERS
 from tests.helpers import build_task
 from tests.twins import nero as twin
@@ -19,7 +19,7 @@ def stepped(sim, rules, state, key):
     """Hunters with shaky hands, which sometimes push their controls past the stops."""
     key, noise, luck = jax.random.split(key, 3)
     seats = range(len(sim.seats))
-    hunters = (hire("hunter:firing_speed=0.3,swerve=1", sim, seat) for seat in seats)
+    hunters = (make_player("hunter:firing_speed=0.3,swerve=1", sim, seat) for seat in seats)
     actions = [player.act(params, (), rules, state, key)[0] for player, params in hunters]
     actions = tuple(jax.numpy.stack(actions) + 0.6 * jax.random.normal(noise, (len(seats), sim.robots, 3)))
     after, rewards = sim.advance(rules, state, actions, luck)

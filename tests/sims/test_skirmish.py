@@ -15,8 +15,8 @@ SIM, KEY, IS_RANGED = Skirmish(7), jax.random.key(0), np.arange(7) % 2 == 1
 @jax.jit
 def asked(rules, state):
     def scripted(seat):
-        entrants = (script.build(SIM, seat) for script in SCRIPTS.values())
-        return [player.act(params, (), rules, state, KEY)[0] for player, params in entrants]
+        agents = (script.build(SIM, seat) for script in SCRIPTS.values())
+        return [player.act(params, (), rules, state, KEY)[0] for player, params in agents]
 
     return [(SIM.legal(rules, state, seat), SIM.observe(rules, state, seat), scripted(seat)) for seat in (0, 1)]
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from neurogames.arena.match import level_of
-from neurogames.experiment.players import hire
+from neurogames.experiment.players import make_player
 from neurogames.sims.space_battle.game import slots_for
 from neurogames.tasks.space_battle import EvolvedTask, SpaceBattleTask
 from tests.twins import space_battle as twin
@@ -22,7 +22,7 @@ SETTINGS = {
 
 
 def game_of(settings):
-    match = settings.build(hire).test.match
+    match = settings.build(make_player).test.match
     return match.sim, jax.device_put(level_of(match.levels, 0))
 
 

@@ -2,7 +2,7 @@ import jax
 import numpy as np
 import pytest
 
-from neurogames.experiment.players import hire
+from neurogames.experiment.players import make_player
 from neurogames.keys import nth_key, quick_uniform
 from neurogames.sims.space_invaders import Rules, SpaceInvaders
 from tests.twins import space_invaders as twin
@@ -18,7 +18,7 @@ def missiles(slots, tick):
 
 
 def test_whole_games_agree_with_the_twin():
-    player, params = hire("fuzzy", SIM, 0)
+    player, params = make_player("fuzzy", SIM, 0)
 
     @jax.jit
     def played(rules, key, disturbance):

@@ -64,8 +64,8 @@ def test_an_overtaker_that_adds_nothing_is_the_driver_alone():
 
 
 def test_ships_co_evolve_and_a_champion_draws_with_itself():
-    contest = {"task.episodes": 0, "task.peers": 1, "task.hall": 1, "task.max_ticks": 300}
-    run = neurogames.evolve(task="space_battle", **TINY, **contest)
+    coevolution = {"task.episodes": 0, "task.peers": 1, "task.hall": 1, "task.max_ticks": 300}
+    run = neurogames.evolve(task="space_battle", **TINY, **coevolution)
     assert run.metrics[0]["mean"] == pytest.approx(0, abs=1e-6)
     assert neurogames.evaluate(run, opponent=run.path, episodes=20)["score"] == 0.5
 

@@ -14,7 +14,7 @@ from neurogames.cli import main
 from neurogames.config.resolve import resolve
 from neurogames.encodings.dense import Mlp
 from neurogames.experiment.run import with_inheritance
-from neurogames.players.network.roles import network_entrant
+from neurogames.players.network.roles import network_agent
 from neurogames.records.games import game_text
 from neurogames.sims.boards.checkers import Checkers
 from neurogames.sims.boards.tictactoe import TicTacToe
@@ -60,14 +60,14 @@ def test_a_searching_opponents_run_is_kept_with_the_run():
 
 
 def test_a_champion_keeps_its_role_and_its_opponents():
-    contest = {
+    coevolution = {
         "task.depth": 0,
         "task.training_depth": None,
         "task.episodes": 0,
         "task.peers": 1,
         "task.pairing_episodes": 4,
     }
-    neurogames.evolve(task="tictactoe", encoding="neat", **TINY | contest, out="chooser")
+    neurogames.evolve(task="tictactoe", encoding="neat", **TINY | coevolution, out="chooser")
     task = resolve(with_inheritance({"init": "chooser"})).task.settings
     assert (task.episodes, task.pairing_episodes) == (0, 4)
     with pytest.raises(neurogames.UserError, match="names its moves"):
@@ -90,7 +90,7 @@ def test_the_audit_agrees_with_plain_enumeration():
         squares = empty if mover < 0 else [empty[(board @ weights + biases)[empty].argmax()]]
         return [result for square in squares for result in results(board + mover * np.eye(9)[square], -mover)]
 
-    found = every_reply(network_entrant(TicTacToe(), 0, encoding, genome), (9, 8, 7, 6, 5, 4, 3, 2, 1))
+    found = every_reply(network_agent(TicTacToe(), 0, encoding, genome), (9, 8, 7, 6, 5, 4, 3, 2, 1))
     assert [sorted(games) for games in found] == [sorted(results(np.zeros(9), mover)) for mover in (1, -1)]
 
 

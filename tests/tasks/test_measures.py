@@ -8,8 +8,8 @@ import pytest
 
 import neurogames
 from neurogames.arena import play, replay
-from neurogames.experiment.players import hire
-from neurogames.players.rollout import Games
+from neurogames.experiment.players import make_player
+from neurogames.players.rollout import EpisodeResults
 from neurogames.sims.pacman.interest import interest, performance
 from neurogames.tasks.contract import levels
 from neurogames.tasks.double_pole import grid_starts
@@ -31,19 +31,19 @@ def test_interest_follows_the_papers_formulas():
 
 def test_entropy_is_that_of_the_ghosts_visits():
     task, key = build_task("pacman_ghosts"), jax.random.key(0)
-    entrant = hire("followers", task.sim, 1)
-    _, positions = replay(task.test.match, entrant, key, 0, 300)
+    agent = make_player("followers", task.sim, 1)
+    _, positions = replay(task.test.match, agent, key, 0, 300)
     visits = collections.Counter(cell for p in positions[2::2] for cell in zip(*p.state.ghosts, strict=True))
     total = visits.total()
     expected = -sum(count / total * math.log(count / total) for count in visits.values()) / math.log(total)
-    games = play(task.test.match, entrant.player, levels(entrant.params), key, 1)
+    games = play(task.test.match, agent.player, levels(agent.params), key, 1)
     assert games.facts["entropy"][0, 0] == pytest.approx(expected, abs=1e-5)
 
 
 def test_the_interest_objective_is_the_fitness():
     task = build_task("pacman_ghosts", objective="interest")
-    entrant = hire("followers", task.sim, 1)
-    games = play(task.training.match, entrant.player, levels(entrant.params), jax.random.key(0), 50)
+    agent = make_player("followers", task.sim, 1)
+    games = play(task.training.match, agent.player, levels(agent.params), jax.random.key(0), 50)
     assert task.fitness(games)[0] == task.metrics(games)["interest"]
     assert task.champion_by_fitness
 
@@ -81,13 +81,13 @@ def test_pole_runs_stop_when_solved(task):
 @pytest.mark.parametrize(("endures", "starts", "solver"), [(True, 200, 1), (True, 199, None), (False, 625, None)])
 def test_without_velocities_a_solution_must_endure_and_generalise(endures, starts, solver):
     task = build_task("double_pole", velocities=False, starts="standard")
-    games = Games(np.array([[99], [1000]]), np.array([[1], [2]]), (), {"wobble": np.array([[1.0], [7.5]])})
+    games = EpisodeResults(np.array([[99], [1000]]), np.array([[1], [2]]), (), {"wobble": np.array([[1.0], [7.5]])})
     assert task.fitness(games) == pytest.approx([0.0099, 0.1 + 0.9 * 0.1])
 
     def trial(index, stage):
         assert (index, stage.match.levels.max_steps[0]) == (1, 100_000 if stage.episodes == 1 else 1000)
         lasted = np.arange(stage.episodes) < (endures if stage.episodes == 1 else starts)
-        return Games(None, 1 + lasted[None], (), {})
+        return EpisodeResults(None, 1 + lasted[None], (), {})
 
     assert task.solver(games, trial) == solver
     assert len(np.unique(grid_starts(), axis=0)) == 625

@@ -3,7 +3,7 @@ import pytest
 
 import neurogames
 from neurogames.config.resolve import resolve
-from neurogames.experiment.players import hire
+from neurogames.experiment.players import make_player
 from neurogames.players.scripted.othello import WEIGHTS
 from neurogames.training.knockout import finalists, winner
 
@@ -34,7 +34,7 @@ def test_the_gp_experiment_never_meets_wpc_before_its_test():
 
 
 def test_the_marker_experiment_begins_against_a_random_mover():
-    task = resolve({"task": "othello", "preset": "paper"}).task.settings.build(hire)
+    task = resolve({"task": "othello", "preset": "paper"}).task.settings.build(make_player)
     assert [task.training_in(generation).opponents for generation in (99, 100)] == [("random",), ("wpc:depth=3",)]
     assert (len(task.seat.features), len(task.outputs)) == (128, 65)
 

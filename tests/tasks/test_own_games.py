@@ -56,7 +56,7 @@ def test_the_tutorial():
 def test_a_run_folder_never_runs_code_by_itself(monkeypatch, capsys):
     shutil.copy(ROOT / "examples" / "catch.py", "catch.py")
     neurogames.evolve(task="catch.py:Catch", generations=1, out="run", **TINY)
-    monkeypatch.setattr(code_names, "_admitted", {})
+    monkeypatch.setattr(code_names, "_allowed", {})
     assert neurogames.load("run")([0, 1, 0]) in (0, 1, 2)
     for words in ("evaluate run", "visualize run", "train resume=run", "train config=run/config.yaml", "play run"):
         assert main(words.split()) == 2

@@ -7,9 +7,9 @@ import pytest
 import neurogames
 from neurogames.arena import play
 from neurogames.encodings.dense import Mlp
-from neurogames.players import Entrant
+from neurogames.players import Agent
 from neurogames.records import archive
-from neurogames.training.coevolution import ContestEvaluator, Side
+from neurogames.training.coevolution import CoevolutionEvaluator, Population
 from neurogames.training.evaluator import ArenaEvaluator
 from tests.helpers import SMALL, build_task, without_times
 
@@ -19,7 +19,7 @@ CONTEST = {"task.episodes": 0, "task.peers": 2, "task.hall": 1, "task.hall_every
 def side_and_genomes(count, **settings):
     encoding = Mlp().build(9, 1)
     genomes = encoding.space.genomes(np.random.default_rng(0).normal(size=(count, encoding.space.size)))
-    return Side(ArenaEvaluator(build_task("tictactoe", episodes=0, **settings), encoding, 0)), genomes
+    return Population(ArenaEvaluator(build_task("tictactoe", episodes=0, **settings), encoding, 0)), genomes
 
 
 def test_each_row_meets_its_own_rival():
@@ -28,7 +28,7 @@ def test_each_row_meets_its_own_rival():
     together = side.meet(genomes, side, rivals, key)
     for row in range(5):
         player, params = task.seated(side.fixed.encoding, rivals.take([row]))
-        match = side.contest.stage.match.with_seat(1, Entrant(replace(player, seat=1), params))
+        match = side.coevolution.stage.match.with_seat(1, Agent(replace(player, seat=1), params))
         alone = play(match, player, side.fixed.decode(genomes.take([row])), key, 12)
         assert (together.returns[0][row].tolist(), together.steps[row].tolist()) == (
             alone.returns[0][0].tolist(),
@@ -45,7 +45,7 @@ def test_both_colours_get_the_same_opening():
 
 def test_both_players_of_a_game_are_scored():
     side, genomes = side_and_genomes(8, peers=5, pairing_episodes=1, win=1, draw=0, loss=-1)
-    outcome = ContestEvaluator(side).evaluate(genomes, jax.random.key(0))
+    outcome = CoevolutionEvaluator(side).evaluate(genomes, jax.random.key(0))
     assert outcome.fitness.any()
     assert outcome.fitness.sum() == pytest.approx(0)
     assert 40 * 5 <= outcome.steps <= 40 * 9 < outcome.model_calls

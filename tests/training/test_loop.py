@@ -11,7 +11,7 @@ import pytest
 import neurogames
 from neurogames.experiment.observer import Observer
 from neurogames.keys import Stream, stream_key
-from neurogames.players.rollout import Table
+from neurogames.players.rollout import Rollout
 from neurogames.records import archive
 from neurogames.records.folder import RunFolder
 from neurogames.testing.trees import same
@@ -72,15 +72,15 @@ def test_a_run_killed_before_its_first_checkpoint_starts_again():
 
 
 def test_a_hundred_generations_compile_the_rollout_at_most_five_times(monkeypatch):
-    traced, play = set(), Table.play
+    traced, play = set(), Rollout.play
 
-    def counting(table, rules, params, dice):
-        if any(hasattr(player, "encoding") for player in table.players):
-            traced.add((table, str(jax.tree.map(jax.numpy.shape, params))))
-        return play(table, rules, params, dice)
+    def counting(rollout, rules, params, keys):
+        if any(hasattr(player, "encoding") for player in rollout.players):
+            traced.add((rollout, str(jax.tree.map(jax.numpy.shape, params))))
+        return play(rollout, rules, params, keys)
 
     jax.clear_caches()
-    monkeypatch.setattr(Table, "play", counting)
+    monkeypatch.setattr(Rollout, "play", counting)
     growth = {"generations": 100, "optimizer.node_add_prob": 0.6, "optimizer.node_delete_prob": 0}
     run = neurogames.evolve(**SMALL | growth, encoding="neat")
     assert max(row["hidden"] for row in run.metrics) > 6

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 import neurogames
-from neurogames.arena.drill import DrillGround
+from neurogames.arena.drill import ContinuousRollout
 from neurogames.config.resolve import resolve
 from neurogames.errors import UserError
 from neurogames.experiment.build import Experiment
@@ -36,22 +36,22 @@ def test_the_worst_of_the_old_enough_is_replaced_and_the_threshold_seeks_its_spe
 def test_robots_follow_the_slider_both_ways_and_nothing_is_compiled_on_the_way():
     drill = learner(**{"task.hit_target": 0, "task.turrets_fire": False, "optimizer.node_add_prob": 0.5})
     drill.rehearse(muster := drill.init(None))
-    drill.go_on(muster, 1, {})
-    compiled, distances = DrillGround.go_on._cache_size(), []
+    drill.run_steps(muster, 1, {})
+    compiled, distances = ContinuousRollout.run_steps._cache_size(), []
     for drill.sliders[2] in (1, -1):
-        drill.go_on(muster, 2500, {})
+        drill.run_steps(muster, 2500, {})
         distances.append(-400 * muster.position.notes.means[drill.is_judged(muster), 2].mean())
     assert distances[0] < 255 < 305 < distances[1], "the turret starts 280 away"
     assert np.diff(muster.population.genomes.node_starts).max() > len(drill.sim.seats[0].actions.names)
-    assert DrillGround.go_on._cache_size() == compiled
+    assert ContinuousRollout.run_steps._cache_size() == compiled
 
 
 def test_a_drill_does_not_depend_on_how_it_is_split():
     drill = learner()
     whole, parts = drill.init(None), drill.init(None)
-    drill.go_on(whole, 230, {})
+    drill.run_steps(whole, 230, {})
     for steps in (1, 99, 7, 123):
-        drill.go_on(parts, steps, {})
+        drill.run_steps(parts, steps, {})
     assert whole.population.births > 5
     assert same(*jax.device_get([drill.pack(whole), drill.pack(parts)]))
 

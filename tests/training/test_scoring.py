@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from neurogames.experiment.eval_task import staged
+from neurogames.experiment.eval_task import task_from
 from neurogames.training.scoring import interval
 
 
@@ -16,4 +16,4 @@ from neurogames.training.scoring import interval
     ],
 )
 def test_an_interval_holds_only_possible_scores_and_only_shares_get_wilsons(task, scores, expected):
-    assert interval(staged({"task": task}), np.array(scores)) == pytest.approx(expected, abs=1e-3)
+    assert interval(task_from({"task": task}), np.array(scores)) == pytest.approx(expected, abs=1e-3)

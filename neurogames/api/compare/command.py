@@ -20,7 +20,7 @@ from neurogames.api.compare.grid import (
 )
 from neurogames.api.compare.plan import PLAN_FILE, PlannedRun, read_plan, with_plan
 from neurogames.api.compare.schedule import carry_out
-from neurogames.config.overrides import Layer, as_given, with_file, without_repeated_code
+from neurogames.config.overrides import FlatConfig, as_given, with_file, without_repeated_code
 from neurogames.errors import Notice, UserError
 from neurogames.experiment.observer import Observer
 from neurogames.experiment.run import Run, load
@@ -54,10 +54,10 @@ def compare(*runs: str | Path | Run, observer: Observer | None = None, **setting
         return _compare_existing([load(path) for path in paths], options)
     with cluster.connected(options.scheduler) if options.scheduler else nullcontext() as client:
         folder = local_path(options.resume) if options.resume else _prepare(given, options)
-        return _see_through(folder, options, client, observer or Observer())
+        return _run_to_the_end(folder, options, client, observer or Observer())
 
 
-def _see_through(folder: Path, options: CompareSettings, client: Any, observer: Observer) -> dict[str, Any] | None:
+def _run_to_the_end(folder: Path, options: CompareSettings, client: Any, observer: Observer) -> dict[str, Any] | None:
     with exclusively(with_plan(folder)):
         plan, target = read_plan(folder)
         causes = carry_out(folder, plan, options.workers, client, observer)
@@ -67,7 +67,7 @@ def _see_through(folder: Path, options: CompareSettings, client: Any, observer: 
         return _write_up(folder, *_analyse(members, target if options.target is None else options.target))
 
 
-def _prepare(given: Layer, options: CompareSettings) -> Path:
+def _prepare(given: FlatConfig, options: CompareSettings) -> Path:
     methods: dict[Any, Any] = plan_methods(given)
     first = next(iter(methods.values()))
     if options.random_search and all(config.optimizer.name != "random_search" for config in methods.values()):

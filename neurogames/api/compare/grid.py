@@ -5,7 +5,7 @@ import zlib
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
-from neurogames.config.overrides import PARTS, Layer, flatten, overlay
+from neurogames.config.overrides import PARTS, FlatConfig, flatten, overlay
 from neurogames.config.resolve import Config, check_keys, is_rulebook, resolve
 from neurogames.config.snapshots import pinned
 from neurogames.errors import UserError
@@ -42,7 +42,7 @@ def alternatives(key: str, value: Any) -> list[Any]:
     return rejoined(split_items(value))
 
 
-def plan_methods(given: Layer) -> dict[str, Config]:
+def plan_methods(given: FlatConfig) -> dict[str, Config]:
     check_keys(dict.fromkeys(given), also=("methods", *OWN_KEYS))
     for key in ("generations", "minutes"):
         if given.get(key) is not None:
@@ -60,41 +60,41 @@ def plan_methods(given: Layer) -> dict[str, Config]:
     if not 0 < len(points) <= MAX_METHODS:
         raise UserError(f"a comparison takes from 1 to {MAX_METHODS} methods.")
 
-    layers = [with_inheritance(_with_method(dict(zip(axes, point, strict=True)))) for point in points]
-    for layer in layers:
-        check_keys(layer)
-    applicable = [_applicable(layer) for layer in layers]
-    for key in layers[0].keys() - {key for layer in applicable for key in layer}:
-        resolve(applicable[0] | {key: layers[0][key]})  # No method has this setting: say so.
+    flats = [with_inheritance(_with_method(dict(zip(axes, point, strict=True)))) for point in points]
+    for flat in flats:
+        check_keys(flat)
+    applicable = [_applicable(flat) for flat in flats]
+    for key in flats[0].keys() - {key for flat in applicable for key in flat}:
+        resolve(applicable[0] | {key: flats[0][key]})  # No method has this setting: say so.
         if key == "task.teacher":
             raise UserError("task.teacher is for optimizer=alphazero, which is not among these methods.")
 
     methods: dict[str, Config] = {}
     swept = [key for key, values in axes.items() if len(values) > 1 and key not in ("methods", *PARTS)]
-    for layer in applicable:
-        config = resolve({"plots": False} | layer)
-        name = config.encoding.name + (f"/{config.optimizer.name}" if layer.get("optimizer") else "")
-        name = " ".join([name, *(f"{key}={layer[key]}" for key in swept if key in layer)])
+    for flat in applicable:
+        config = resolve({"plots": False} | flat)
+        name = config.encoding.name + (f"/{config.optimizer.name}" if flat.get("optimizer") else "")
+        name = " ".join([name, *(f"{key}={flat[key]}" for key in swept if key in flat)])
         if config not in methods.values():
             methods[name] = config
     return _at_equal_steps(methods)
 
 
-def _with_method(layer: Layer) -> Layer:
-    if "methods" in layer:
-        encoding, _, optimizer = str(layer.pop("methods")).partition("/")
-        layer |= {"encoding": encoding, "optimizer": optimizer or None}
-    return layer
+def _with_method(flat: FlatConfig) -> FlatConfig:
+    if "methods" in flat:
+        encoding, _, optimizer = str(flat.pop("methods")).partition("/")
+        flat |= {"encoding": encoding, "optimizer": optimizer or None}
+    return flat
 
 
-def _applicable(layer: Layer) -> Layer:
+def _applicable(flat: FlatConfig) -> FlatConfig:
     """Without the settings that this method's encoding and optimizer do not have."""
-    general = {key: value for key, value in layer.items() if not key.startswith(("encoding.", "optimizer."))}
+    general = {key: value for key, value in flat.items() if not key.startswith(("encoding.", "optimizer."))}
     config = resolve(general)
     known = flatten(config.to_dict())
-    if "task.teacher" in layer and not hasattr(config.optimizer.settings, "imitation"):
+    if "task.teacher" in flat and not hasattr(config.optimizer.settings, "imitation"):
         del general["task.teacher"], known["task.teacher"]
-    return {key: value for key, value in layer.items() if key in general or key in known}
+    return {key: value for key, value in flat.items() if key in general or key in known}
 
 
 def _at_equal_steps(methods: dict[str, Config]) -> dict[str, Config]:

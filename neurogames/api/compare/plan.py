@@ -44,12 +44,12 @@ class PlannedRun:
 
     def code(self) -> list[str] | None:
         """The user's code that another process must be given; None if only this process can do the run."""
-        layer = flatten(self.settings)
+        flat = flatten(self.settings)
         names = [
-            code_names.for_another_process(layer[key], key) for key in CODE_KEYS if code_names.is_code(layer.get(key))
+            code_names.for_another_process(flat[key], key) for key in CODE_KEYS if code_names.is_code(flat.get(key))
         ]
-        players = [str(value).partition(":")[0] for key, value in layer.items() if key.startswith("task.")]
-        is_local = any(REGISTRIES[part].is_local(layer[part]) for part in PARTS) or any(map(PLAYERS.is_local, players))
+        players = [str(value).partition(":")[0] for key, value in flat.items() if key.startswith("task.")]
+        is_local = any(REGISTRIES[part].is_local(flat[part]) for part in PARTS) or any(map(PLAYERS.is_local, players))
         return None if is_local or None in names else list(map(str, names))
 
 

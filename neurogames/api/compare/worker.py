@@ -36,7 +36,7 @@ def main(settings: str, folder: str, *code: str) -> None:
     try:
         xla.configure()
         for name in code:
-            code_names.admit(name)
+            code_names.allow(name)
         start_or_resume(settings, folder, observer)
     except UserError as error:
         sys.exit(str(error))

@@ -19,8 +19,8 @@ from neurogames.runtime import signals
 from neurogames.settings import make_settings, setting
 
 if TYPE_CHECKING:
-    from neurogames.api.play.live_training import Drilling
-    from neurogames.api.play.session import Sitting
+    from neurogames.api.play.live_training import LiveTrainingSession
+    from neurogames.api.play.session import PlaySession
     from neurogames.sims import Sim
     from neurogames.viz.server import Playable, PlayServer
 
@@ -40,9 +40,9 @@ def play(*players: str | Path | Run, announce: Callable[[str], None] = print, **
 
     The settings are `task` (the first run's own if left out), `seat`, `port`, `browser` and `seed`.
     """
-    with serving(*players, **settings) as (server, sitting):
+    with serving(*players, **settings) as (server, session):
         _attend(server, announce)
-    return sitting.tally()
+    return session.tally()
 
 
 def drill(*, announce: Callable[[str], None] = print, observer: Observer | None = None, **settings: Any) -> Run | None:
@@ -52,11 +52,11 @@ def drill(*, announce: Callable[[str], None] = print, observer: Observer | None 
     saved first, which no signal interrupts; `observer` then follows its last generation and its test.
     """
     with ExitStack() as until_kept:
-        with serving_drill(**settings) as (server, drilling):
+        with serving_drill(**settings) as (server, training):
             ending = _Ending(server)
             until_kept.enter_context(signals.handled(ending.note))
             _attend(server, announce)
-        if (run := drilling.saved()) is None:
+        if (run := training.saved()) is None:
             return None
         ending.is_saved = True
         return evolve(observer=observer, resume=run.path)
@@ -85,16 +85,16 @@ def _attend(server: "PlayServer", announce: Callable[[str], None]) -> None:
 
 
 @contextmanager
-def serving_drill(**settings: Any) -> Iterator[tuple["PlayServer", "Drilling"]]:
+def serving_drill(**settings: Any) -> Iterator[tuple["PlayServer", "LiveTrainingSession"]]:
     given = with_file(as_given(settings))
     options = make_settings(PlaySettings, {key: given.pop(key) for key in ("port", "browser") if key in given})
     check_keys(given, also=("out", "config"))
 
-    from neurogames.api.play.live_training import Drilling
+    from neurogames.api.play.live_training import LiveTrainingSession
 
-    drilling = Drilling(overlay({"task": "nero"}, given) | {"optimizer": DRILL})
-    with _served(drilling, f"Training by {DRILL}", options) as server:
-        yield server, drilling
+    training = LiveTrainingSession(overlay({"task": "nero"}, given) | {"optimizer": DRILL})
+    with _served(training, f"Training by {DRILL}", options) as server:
+        yield server, training
 
 
 @contextmanager
@@ -108,28 +108,28 @@ def _served(game: "Playable", title: str, options: PlaySettings) -> Iterator["Pl
 
 
 @contextmanager
-def serving(*players: str | Path | Run, **settings: Any) -> Iterator[tuple["PlayServer", "Sitting"]]:
+def serving(*players: str | Path | Run, **settings: Any) -> Iterator[tuple["PlayServer", "PlaySession"]]:
     names = list(map(eval_task.player_name, players))
     given, own = eval_task.split_settings(settings)
     options = make_settings(PlaySettings, own)
     if len(names) not in (1, 2):
         raise UserError("play takes one PLAYER to play against, or two to watch, as in: champion task=othello")
-    layer = eval_task.with_own_task(given, names)
+    flat = eval_task.with_own_task(given, names)
     if opponent := given.get("task.opponent"):
-        layer = eval_task.against(layer, opponent)
+        flat = eval_task.against(flat, opponent)
 
     from neurogames.api.play.lineup import usual_seat
-    from neurogames.api.play.session import Sitting
-    from neurogames.sims.python_env import JudgedGame
+    from neurogames.api.play.session import PlaySession
+    from neurogames.sims.python_env import FitnessFunctionEnv
 
-    task = eval_task.staged(layer)
-    if isinstance(task.sim, JudgedGame):
+    task = eval_task.task_from(flat)
+    if isinstance(task.sim, FitnessFunctionEnv):
         raise UserError(f"{task.sim.name} is a fitness function, so it has no game to play.")
     seat = usual_seat(task, names) if options.seat is None else _seat_named(options.seat, task.sim)
-    sitting = Sitting(task, names, seat, options.seed)
-    title = f"{resolve(layer).task.name}: {' and '.join(names)}"
-    with closing(sitting), _served(sitting, title, options) as server:
-        yield server, sitting
+    session = PlaySession(task, names, seat, options.seed)
+    title = f"{resolve(flat).task.name}: {' and '.join(names)}"
+    with closing(session), _served(session, title, options) as server:
+        yield server, session
 
 
 def _seat_named(name: str, sim: "Sim") -> int | None:

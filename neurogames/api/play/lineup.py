@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 from neurogames.arena import Match
 from neurogames.errors import UserError
 from neurogames.experiment import pretrained
-from neurogames.experiment.players import hire, seats_for
-from neurogames.players import Entrant
+from neurogames.experiment.players import make_player, seats_for
+from neurogames.players import Agent
 from neurogames.tasks import Task
 
 
@@ -42,16 +42,16 @@ def line_up(task: Task, players: Sequence[str], person: int | None) -> Lineup:
     if task.seat_index not in names:
         names[task.seat_index] = _stand_in(task)
     for seat, name in names.items():
-        match = match.with_seat(seat, hire(name, sim, seat, task.test.search))
+        match = match.with_seat(seat, make_player(name, sim, seat, task.test.search))
     if person is not None:
         match = replace(match, opening_steps=0, noise=0.0)
     return Lineup(match, tuple(map(names.get, range(len(sim.seats)))), person)
 
 
-def seated(lineup: Lineup, seat: int) -> Entrant:
-    entrant = lineup.match.seats[seat]
-    assert entrant is not None
-    return entrant
+def seated(lineup: Lineup, seat: int) -> Agent:
+    agent = lineup.match.seats[seat]
+    assert agent is not None
+    return agent
 
 
 def after_game(lineup: Lineup, memories: Sequence[Any]) -> Lineup:
@@ -60,7 +60,7 @@ def after_game(lineup: Lineup, memories: Sequence[Any]) -> Lineup:
     for seat, memory in enumerate(memories):
         player, params = seated(lineup, seat)
         if player.learns and seat != lineup.person:
-            match = match.with_seat(seat, Entrant(player, player.learned(params, memory)))
+            match = match.with_seat(seat, Agent(player, player.learned(params, memory)))
     return lineup._replace(match=match)
 
 
@@ -83,7 +83,7 @@ def _names_by_seat(task: Task, players: Sequence[str], person: int | None) -> di
 
 def _stand_in(task: Task) -> str:
     try:
-        hire(pretrained.NAME, task.sim, task.seat_index, task.test.search)
+        make_player(pretrained.NAME, task.sim, task.seat_index, task.test.search)
     except UserError:
         return "random"
     return pretrained.NAME

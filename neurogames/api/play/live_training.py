@@ -2,13 +2,13 @@
 
 from typing import Any
 
-from neurogames.api.evolve import checked_out, prepare
+from neurogames.api.evolve import prepare, validated_out
 from neurogames.api.play.session import FRAMES_PER_SECOND
-from neurogames.config.overrides import Layer
+from neurogames.config.overrides import FlatConfig
 from neurogames.config.resolve import resolve
 from neurogames.experiment.build import Experiment
 from neurogames.experiment.run import Run, with_inheritance
-from neurogames.training.learners.rtneat import Muster, RealTimeNeat
+from neurogames.training.learners.rtneat import RealTimeNeat, RtNeatState
 from neurogames.training.loop import Progress
 from neurogames.viz.render import to_data
 from neurogames.viz.server import Refused
@@ -16,15 +16,15 @@ from neurogames.viz.server import Refused
 SPEEDS = (0.5, 1, 2, 4, 8)
 
 
-class Drilling:
+class LiveTrainingSession:
     """`given` has the settings of `train`."""
 
-    def __init__(self, given: Layer) -> None:
-        self._given, self._out = given, checked_out(given.pop("out", None))
+    def __init__(self, given: FlatConfig) -> None:
+        self._given, self._out = given, validated_out(given.pop("out", None))
         experiment = Experiment(resolve(with_inheritance(given)))
         assert isinstance(experiment.learner, RealTimeNeat)
         self._learner, self._sim = experiment.learner, experiment.learner.sim
-        self._muster: Muster = self._learner.init(experiment.first_genome())
+        self._muster: RtNeatState = self._learner.init(experiment.first_genome())
         self._learner.rehearse(self._muster)
         self._speed, self._is_paused = 1.0, False
 
@@ -54,7 +54,7 @@ class Drilling:
         return None if self._is_paused else self._stride / (self._sim.steps_per_second * self._speed)
 
     def step(self) -> None:
-        self._learner.go_on(self._muster, self._stride, {})
+        self._learner.run_steps(self._muster, self._stride, {})
 
     def leave(self) -> None:
         """Nothing is held, and without a page no step is asked for."""

@@ -13,7 +13,7 @@ from neurogames.arena import LiveGame, begin, play
 from neurogames.encodings.rulebooks import Rulebook
 from neurogames.experiment.players import names_a_run, run_in_seat
 from neurogames.keys import Stream, stream_key
-from neurogames.players import Entrant
+from neurogames.players import Agent
 from neurogames.players.network.roles import output_names
 from neurogames.players.person import Hands, Person
 from neurogames.players.search.negamax import ONE_PLY
@@ -37,7 +37,7 @@ class _Shown(NamedTuple):
     drawing: DrawnNetwork
 
 
-class Sitting:
+class PlaySession:
     def __init__(self, task: Task, players: Sequence[str], person: int | None, seed: int) -> None:
         self._task, self._sim, self._players = task, task.sim, players
         self._key, self._games, self._speed = stream_key(seed, Stream.TEST), 0, 1.0
@@ -64,11 +64,11 @@ class Sitting:
     def _begin(self) -> LiveGame:
         match, person = self._lineup.match, self._lineup.person
         seat = person or 0
-        self._hands, entrant = Hands(self._sim, seat), seated(self._lineup, seat)
+        self._hands, agent = Hands(self._sim, seat), seated(self._lineup, seat)
         if person is not None:
-            entrant = Entrant(Person(self._sim, seat, entrant.player), self._with_action(self._hands.action)[seat])
+            agent = Agent(Person(self._sim, seat, agent.player), self._with_action(self._hands.action)[seat])
         self.close()
-        game = begin(match.with_seat(seat, None), entrant, self._key, self._episode)
+        game = begin(match.with_seat(seat, None), agent, self._key, self._episode)
         return self._open_games.enter_context(closing(game))
 
     def _new_game(self) -> None:

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from neurogames.config.overrides import Layer, as_given, of_parts, read_settings, section, without_repeated_code
+from neurogames.config.overrides import FlatConfig, as_given, of_parts, read_settings, section, without_repeated_code
 from neurogames.config.resolve import check_keys
 from neurogames.errors import UserError, quote
 from neurogames.experiment.eval_task import with_task_file
@@ -38,17 +38,17 @@ def tune(*, observer: Observer | None = None, **settings: Any) -> dict[str, Any]
     if (resume := given.pop("resume", None)) is not None:
         given = _stored(local_path(resume), given)
     out = given.pop("out", None)
-    layer = of_parts(given, "task")
+    flat = of_parts(given, "task")
     listed = section(given, "space")
-    own = {key: value for key, value in given.items() if key not in layer and not key.startswith("space.")}
+    own = {key: value for key, value in given.items() if key not in flat and not key.startswith("space.")}
     options = make_settings(TuneSettings, own)
-    check_keys(layer)
-    if "task" not in layer:
+    check_keys(flat)
+    if "task" not in flat:
         raise UserError("name a task, as in task=space_battle_evolved.")
 
     from neurogames.api.tune.search import GameSearch
 
-    search = GameSearch(layer, listed, options)
+    search = GameSearch(flat, listed, options)
     name = f"tune-{options.tuner}-s{options.seed}"
     folder = RunFolder(local_path(resume) if resume else make_folder(out, search.space.name, name))
     with exclusively(folder.path):
@@ -64,7 +64,7 @@ def tune(*, observer: Observer | None = None, **settings: Any) -> dict[str, Any]
     return summary | {"folder": str(folder.path)}
 
 
-def _stored(folder: Path, given: Layer) -> Layer:
+def _stored(folder: Path, given: FlatConfig) -> FlatConfig:
     if not is_file(folder / SETTINGS_FILE):
         raise UserError(f"{quote(str(folder))} is not a folder of tune: it has no {SETTINGS_FILE}.")
     if others := without_repeated_code(given):

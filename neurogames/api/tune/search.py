@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from neurogames.api.tune.space import GameSpace
-from neurogames.config.overrides import Layer
+from neurogames.config.overrides import FlatConfig
 from neurogames.encodings import Genomes
 from neurogames.keys import Stream, stream_key
 from neurogames.optimizers.tuners import TUNERS
@@ -21,9 +21,9 @@ _CHECKPOINT_SECONDS = 10
 
 
 class GameSearch:
-    def __init__(self, layer: Layer, listed: dict[str, Any], options: "TuneSettings") -> None:
+    def __init__(self, flat: FlatConfig, listed: dict[str, Any], options: "TuneSettings") -> None:
         self._options = options
-        self.space = space = GameSpace(layer, listed, options.players, options.calls)
+        self.space = space = GameSpace(flat, listed, options.players, options.calls)
         space.check()
         self._tuner = TUNERS[options.tuner](space.choices)
         evaluator = DepthEvaluator(space.game, options.matches, options.seed)

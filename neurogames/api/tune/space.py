@@ -7,28 +7,28 @@ from typing import Any
 
 import numpy as np
 
-from neurogames.config.overrides import Layer, section
+from neurogames.config.overrides import FlatConfig, section
 from neurogames.config.resolve import part_of, self_contained
 from neurogames.encodings import Genomes
 from neurogames.encodings.choices import Choices
 from neurogames.errors import UserError, quote
-from neurogames.experiment.players import hire, names_a_run, rejoined
-from neurogames.players import Entrant
+from neurogames.experiment.players import make_player, names_a_run, rejoined
+from neurogames.players import Agent
 from neurogames.players.one_of import one_of
 from neurogames.players.search.negamax import Search
 from neurogames.registry import PLAYERS
 from neurogames.settings import MAX_LIST_ITEMS, make_settings, split_items
 from neurogames.sims import Sim
-from neurogames.sims.python_env import HostedGame
+from neurogames.sims.python_env import PythonEnv
 from neurogames.training.game_tuning import Game
 
 
 class GameSpace:
-    """`listed` takes the place of the task's own `space`. A setting that `layer` fixes is not searched."""
+    """`listed` takes the place of the task's own `space`. A setting that `flat` fixes is not searched."""
 
-    def __init__(self, layer: Layer, listed: dict[str, Any], players: Sequence[str], calls: int) -> None:
-        self.name, self._settings = self_contained(part_of("task", layer))
-        self._given = section(layer, "task").keys()
+    def __init__(self, flat: FlatConfig, listed: dict[str, Any], players: Sequence[str], calls: int) -> None:
+        self.name, self._settings = self_contained(part_of("task", flat))
+        self._given = section(flat, "task").keys()
         if unused := self._given & {"fitness", "test_opponent"}:
             raise UserError(f"tune scores a game by its own players and opponent, so it takes no task.{min(unused)}.")
         declared = getattr(self._settings, "space", {})
@@ -43,7 +43,7 @@ class GameSpace:
         if len(self.players) != 3:
             raise UserError("tune needs three players, the weakest first, as in players=[random,monte_carlo,rhea].")
         self.choices = Choices(tuple(map(len, self.values.values())))
-        self._hire = cache(hire)
+        self._make_player = cache(make_player)
 
     def _fixes(self, key: str) -> bool:
         """A task may declare each entry of a list apart, as in `holes.3`."""
@@ -56,7 +56,7 @@ class GameSpace:
             for value in range(size):
                 self.game(self.choices.genomes(np.where(genes == gene, value, 0)))
 
-    def stored(self) -> Layer:
+    def stored(self) -> FlatConfig:
         """The settings of the task that were given, checked, and with the text of any file that they name."""
         return {"task": self.name} | {f"task.{key}": getattr(self._settings, key) for key in self._given}
 
@@ -82,15 +82,15 @@ class GameSpace:
 
     def game(self, genome: Genomes) -> Game:
         task = self._settings_of(genome).build(self._seated)
-        if isinstance(task.sim, HostedGame):
+        if isinstance(task.sim, PythonEnv):
             raise UserError(f"{self.name} runs in Python, so it cannot be tuned.")
-        return task, [self._hire(name, task.sim, task.seat_index, task.test.search) for name in self.players]
+        return task, [self._make_player(name, task.sim, task.seat_index, task.test.search) for name in self.players]
 
-    def _seated(self, player: str, sim: Sim, seat: int, search: Search | None = None) -> Entrant:
+    def _seated(self, player: str, sim: Sim, seat: int, search: Search | None = None) -> Agent:
         """Opponents that are searched share one compiled program."""
         if player not in (opponents := self.values.get("opponent", ())):
-            return self._hire(player, sim, seat, search)
-        return one_of([self._hire(name, sim, seat, search) for name in opponents], opponents.index(player))
+            return self._make_player(player, sim, seat, search)
+        return one_of([self._make_player(name, sim, seat, search) for name in opponents], opponents.index(player))
 
 
 def _with_budget(player: str, calls: int) -> str:

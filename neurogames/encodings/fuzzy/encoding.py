@@ -10,7 +10,7 @@ import jax
 import numpy as np
 from jax import Array
 
-from neurogames.encodings.arrays import ArrayGenomes
+from neurogames.encodings.arrays import FixedShapeGenomes
 from neurogames.encodings.fuzzy import files
 from neurogames.encodings.fuzzy.controller import SELECTOR, Clause, Controller, FuzzyClass, Rule, differences
 from neurogames.encodings.fuzzy.engine import Tables, infer, tabulate
@@ -46,7 +46,7 @@ class FuzzySystem(Rulebook):
         return RealSpace(leaves)
 
     @property
-    def first(self) -> ArrayGenomes:
+    def first(self) -> FixedShapeGenomes:
         return self.space.genomes(np.zeros((1, self.space.size)))
 
     @cached_property
@@ -58,7 +58,7 @@ class FuzzySystem(Rulebook):
                 choices.setdefault((one.variable, is_conclusion), []).append(one.name)
         return choices
 
-    def controller(self, genomes: ArrayGenomes, index: int = 0) -> Controller:
+    def controller(self, genomes: FixedShapeGenomes, index: int = 0) -> Controller:
         corners, weights, clauses = (iter(genomes.leaves[leaf.name][index].tolist()) for leaf in self.space.leaves)
 
         def clause(old: Clause, is_conclusion: bool) -> Clause:
@@ -75,7 +75,7 @@ class FuzzySystem(Rulebook):
         sensors, outputs = (tuple(_moved(one, corners) for one in part) for part in self.written[:2])
         return Controller(sensors, outputs, self.written.behaviours, tuple(map(rule, self.written.rules)))
 
-    def decode(self, genomes: ArrayGenomes, capacity: int = 0) -> Tables:
+    def decode(self, genomes: FixedShapeGenomes, capacity: int = 0) -> Tables:
         names = self.vocabulary.features, self.vocabulary.outputs
         tables = (tabulate(self.controller(genomes, index), *names) for index in range(len(genomes)))
         return Tables(*map(np.stack, zip(*tables, strict=True)))
@@ -85,12 +85,12 @@ class FuzzySystem(Rulebook):
         outputs, behaviour = (jax.vmap(infer, (None, 0)) if features.ndim > 1 else infer)(params, features)
         return outputs, [jax.nn.one_hot(behaviour, len(self.written.behaviours))], memory
 
-    def size(self, genome: ArrayGenomes) -> tuple[int, int]:
+    def size(self, genome: FixedShapeGenomes) -> tuple[int, int]:
         """Without the rules that are switched off."""
         rules = [rule for rule in self.controller(genome).rules if rule.weight]
         return len(rules), sum(len(rule.conditions) for rule in rules)
 
-    def text(self, genome: ArrayGenomes) -> str:
+    def text(self, genome: FixedShapeGenomes) -> str:
         return files.write(self.controller(genome))
 
     def changes(self, before: str, after: str) -> list[str]:

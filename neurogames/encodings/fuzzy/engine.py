@@ -8,7 +8,7 @@ import numpy as np
 from jax import Array
 
 from neurogames.encodings.fuzzy.controller import SELECTOR, Controller, FuzzyClass
-from neurogames.runtime.fusion import kept
+from neurogames.runtime.fusion import fusion_barrier
 
 SAMPLES = 48
 """An output's range, from its lowest corner to its highest, is summed at so many points."""
@@ -73,20 +73,22 @@ def tabulate(controller: Controller, features: Sequence[str], outputs: Sequence[
 def infer(tables: Tables, features: Array) -> tuple[Array, Array]:
     """The outputs, and the index of the behaviour that gave them. An output that no rule speaks of is 0."""
     tables = Tables(*map(jnp.asarray, tables))
-    degrees = kept(_membership(_at(features, tables.sensor), tables.sides))
+    degrees = fusion_barrier(_membership(_at(features, tables.sensor), tables.sides))
 
     def support(table: Array | int, count: int) -> Array:
         """For each of so many conclusions."""
         condition = tables.condition[table]
         is_negated = condition >= len(degrees)
         degree = _at(degrees, condition - len(degrees) * is_negated)
-        strengths = kept(jnp.where(is_negated, 1 - degree, degree).min(axis=0) * tables.weight[table])
-        return kept(jnp.where(tables.conclusion[table] == np.arange(count)[:, None], strengths, 0).max(axis=1))
+        strengths = fusion_barrier(jnp.where(is_negated, 1 - degree, degree).min(axis=0) * tables.weight[table])
+        return fusion_barrier(
+            jnp.where(tables.conclusion[table] == np.arange(count)[:, None], strengths, 0).max(axis=1)
+        )
 
-    behaviour = kept(jnp.argmax(support(0, len(tables.weight) - 1)))
+    behaviour = fusion_barrier(jnp.argmax(support(0, len(tables.weight) - 1)))
     outputs, room, _ = tables.curves.shape
     cuts = support(behaviour + 1, outputs * room).reshape(outputs, room)
-    outline = kept(jnp.minimum(cuts[..., None], tables.curves).max(axis=1))
+    outline = fusion_barrier(jnp.minimum(cuts[..., None], tables.curves).max(axis=1))
     return (outline * tables.places).sum(axis=1) / jnp.maximum(outline.sum(axis=1), 1e-30), behaviour
 
 

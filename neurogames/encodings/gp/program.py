@@ -13,7 +13,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
-from neurogames.encodings.arrays import ArrayGenomes
+from neurogames.encodings.arrays import FixedShapeGenomes
 from neurogames.encodings.contract import Diagram, Encoding, Node
 from neurogames.encodings.gp import functions
 from neurogames.encodings.gp.functions import CONSTANT, FIRST_INPUT, FUNCTIONS, LARGEST_VALUE, arities
@@ -39,14 +39,14 @@ class Program(Encoding):
     def space(self) -> TreeSpace:
         return self.trees
 
-    def capacity(self, genomes: ArrayGenomes) -> int:
+    def capacity(self, genomes: FixedShapeGenomes) -> int:
         codes = genomes.leaves["codes"]
         needed, capacity = ((codes > 0) & (codes < FIRST_INPUT)).sum(axis=(1, 2)).max(), _LEAST_CAPACITY
         while capacity < needed:
             capacity *= _GROWTH
         return capacity
 
-    def decode(self, genomes: ArrayGenomes, capacity: int = 0) -> Code:
+    def decode(self, genomes: FixedShapeGenomes, capacity: int = 0) -> Code:
         count, capacity = len(genomes), max(capacity, self.capacity(genomes))
         # Read backwards, prefix order has every node after its arguments, the first of them just before it.
         codes, numbers = (genomes.leaves[name][..., ::-1] for name in ("codes", "numbers"))
@@ -83,7 +83,7 @@ class Program(Encoding):
         registers = lax.fori_loop(jnp.uint32(0), params.length, execute, jnp.concatenate([features.T, constants.T]))
         return registers.at[params.roots].get(mode="promise_in_bounds").T, [registers[self.inputs :].T], memory
 
-    def graph(self, genome: ArrayGenomes) -> Diagram:
+    def graph(self, genome: FixedShapeGenomes) -> Diagram:
         """Functions are hidden nodes, and so are constants, as biases. A first argument's edge comes first."""
         instructions, length, constants, roots = (np.asarray(leaf[0]) for leaf in self.decode(genome))
         used = instructions[:length].astype(int)
@@ -99,7 +99,7 @@ class Program(Encoding):
         edges = source, target, np.ones(len(source)), np.zeros(len(source), bool)
         return Diagram(tuple(nodes), *edges, "gp", LARGEST_VALUE)
 
-    def formulas(self, genome: ArrayGenomes, inputs: Sequence[str]) -> list[str]:
+    def formulas(self, genome: FixedShapeGenomes, inputs: Sequence[str]) -> list[str]:
         """One for each output, with no more brackets than the order of evaluation needs."""
         return [_written(tree_of(genome, 0, output)[::-1], inputs)[0] for output in range(self.outputs)]
 

@@ -11,7 +11,7 @@ from typing import ClassVar, NamedTuple, TypeVar
 
 import numpy as np
 
-from neurogames.encodings.arrays import ArrayGenomes
+from neurogames.encodings.arrays import FixedShapeGenomes
 from neurogames.encodings.gp.functions import CONSTANT, FIRST_INPUT, FUNCTIONS, UNUSED, arities, code_of
 
 T = TypeVar("T")
@@ -31,7 +31,7 @@ class Gene(NamedTuple):
 Tree = list[Gene]
 
 
-def tree_of(genomes: ArrayGenomes, genome: int, output: int) -> Tree:
+def tree_of(genomes: FixedShapeGenomes, genome: int, output: int) -> Tree:
     codes, numbers = genomes.leaves["codes"][genome, output], genomes.leaves["numbers"][genome, output]
     length = np.count_nonzero(codes)
     return list(map(Gene, codes[:length].tolist(), numbers[:length].tolist()))
@@ -71,13 +71,13 @@ class TreeSpace:
     def size(self) -> int:
         return self.outputs * self.max_size
 
-    def lengths(self, genomes: ArrayGenomes) -> np.ndarray:
+    def lengths(self, genomes: FixedShapeGenomes) -> np.ndarray:
         return np.count_nonzero(genomes.leaves["codes"], axis=(1, 2))
 
-    def fresh(self, count: int, rng: np.random.Generator) -> ArrayGenomes:
+    def fresh(self, count: int, rng: np.random.Generator) -> FixedShapeGenomes:
         """Ramped half-and-half: every depth from 2 equally often, half of the trees full and half grown."""
         shape = count, self.outputs, self.max_size
-        genomes = ArrayGenomes({"codes": np.zeros(shape, np.int32), "numbers": np.zeros(shape, np.float32)})
+        genomes = FixedShapeGenomes({"codes": np.zeros(shape, np.int32), "numbers": np.zeros(shape, np.float32)})
         for genome, output in np.ndindex(count, self.outputs):
             depth = 2 + (genome // 2 + output) % (self.first_depth - 1)
             is_full = genome % 2 == 0
@@ -85,7 +85,9 @@ class TreeSpace:
                 depth -= 1
         return genomes
 
-    def crossed(self, mothers: ArrayGenomes, fathers: ArrayGenomes, rng: np.random.Generator) -> ArrayGenomes:
+    def crossed(
+        self, mothers: FixedShapeGenomes, fathers: FixedShapeGenomes, rng: np.random.Generator
+    ) -> FixedShapeGenomes:
         """Each pair swaps a subtree of one output: the mothers' children, then the fathers'.
 
         A child that would pass a limit stays a copy of its parent.
@@ -99,7 +101,7 @@ class TreeSpace:
             self._put(children, len(mothers) + pair, output, his)
         return children
 
-    def mutated(self, genomes: ArrayGenomes, rate: float, rng: np.random.Generator) -> ArrayGenomes:
+    def mutated(self, genomes: FixedShapeGenomes, rate: float, rng: np.random.Generator) -> FixedShapeGenomes:
         """With the chance `rate`, one tree of a genome gets a fresh subtree, or another node in the place of one."""
         mutants = genomes.take(np.arange(len(genomes)))
         for genome in np.flatnonzero(rng.random(len(genomes)) < rate).tolist():
@@ -113,7 +115,7 @@ class TreeSpace:
             self._put(mutants, genome, output, tree)
         return mutants
 
-    def _put(self, genomes: ArrayGenomes, genome: int, output: int, tree: Tree) -> bool:
+    def _put(self, genomes: FixedShapeGenomes, genome: int, output: int, tree: Tree) -> bool:
         """Stores the tree if it is within the limits."""
         if len(tree) > self.max_size or max(levels(tree)) > self.max_depth:
             return False
@@ -146,9 +148,9 @@ class TreeSpace:
             return Gene(CONSTANT, round(gene.number + rng.normal(0, _NUDGE), 2))
         return self._leaf(rng)
 
-    def load(self, arrays: Mapping[str, np.ndarray]) -> ArrayGenomes:
+    def load(self, arrays: Mapping[str, np.ndarray]) -> FixedShapeGenomes:
         shape = self.outputs, self.max_size
-        genomes = ArrayGenomes.checked(arrays, {"codes": (shape, np.int32), "numbers": (shape, np.float32)})
+        genomes = FixedShapeGenomes.checked(arrays, {"codes": (shape, np.int32), "numbers": (shape, np.float32)})
         codes = genomes.leaves["codes"]
         known = [UNUSED, CONSTANT, *map(code_of, self.functions), *range(FIRST_INPUT, FIRST_INPUT + self.inputs)]
         if not np.isin(codes, known).all():

@@ -12,7 +12,7 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from neurogames.encodings.arrays import ArrayGenomes
+from neurogames.encodings.arrays import FixedShapeGenomes
 
 HALF_RANGE = 128
 _MUTATION_REACH = 64
@@ -25,28 +25,30 @@ class RingSpace:
     kind: ClassVar[str] = "integers"
     size: int
 
-    def lengths(self, genomes: ArrayGenomes) -> np.ndarray:
+    def lengths(self, genomes: FixedShapeGenomes) -> np.ndarray:
         return np.full(len(genomes), self.size)
 
-    def fresh(self, count: int, rng: np.random.Generator) -> ArrayGenomes:
-        return ArrayGenomes({"genes": rng.integers(-HALF_RANGE, HALF_RANGE, (count, self.size), np.int8)})
+    def fresh(self, count: int, rng: np.random.Generator) -> FixedShapeGenomes:
+        return FixedShapeGenomes({"genes": rng.integers(-HALF_RANGE, HALF_RANGE, (count, self.size), np.int8)})
 
-    def crossed(self, mothers: ArrayGenomes, fathers: ArrayGenomes, rng: np.random.Generator) -> ArrayGenomes:
+    def crossed(
+        self, mothers: FixedShapeGenomes, fathers: FixedShapeGenomes, rng: np.random.Generator
+    ) -> FixedShapeGenomes:
         """Each pair swaps the arc between two points: the mothers' children, then the fathers'."""
         start, end = rng.integers(self.size, size=(2, len(mothers), 1))
         in_arc = (np.arange(self.size) - start) % self.size < (end - start) % self.size
         hers, his = mothers.leaves["genes"], fathers.leaves["genes"]
-        return ArrayGenomes({"genes": np.concatenate([np.where(in_arc, his, hers), np.where(in_arc, hers, his)])})
+        return FixedShapeGenomes({"genes": np.concatenate([np.where(in_arc, his, hers), np.where(in_arc, hers, his)])})
 
-    def mutated(self, genomes: ArrayGenomes, rate: float, rng: np.random.Generator) -> ArrayGenomes:
+    def mutated(self, genomes: FixedShapeGenomes, rate: float, rng: np.random.Generator) -> FixedShapeGenomes:
         """With the chance `rate`, a gene has a random amount added, and wraps round."""
         genes = genomes.leaves["genes"].copy()
         hit = rng.random(genes.shape) < rate
         genes[hit] += rng.integers(-_MUTATION_REACH, _MUTATION_REACH + 1, hit.sum(), np.int8)
-        return ArrayGenomes({"genes": genes})
+        return FixedShapeGenomes({"genes": genes})
 
-    def load(self, arrays: Mapping[str, np.ndarray]) -> ArrayGenomes:
-        return ArrayGenomes.checked(arrays, {"genes": ((self.size,), np.int8)})
+    def load(self, arrays: Mapping[str, np.ndarray]) -> FixedShapeGenomes:
+        return FixedShapeGenomes.checked(arrays, {"genes": ((self.size,), np.int8)})
 
 
 class Role(IntEnum):
@@ -79,7 +81,7 @@ def link_roles(key: np.ndarray, label: np.ndarray) -> np.ndarray:
     return np.where(key < 0, Role.INNER_LINK, np.where(label < 0, Role.OUTPUT_LINK, Role.INPUT_LINK))
 
 
-def read(genomes: ArrayGenomes, spacing: int) -> Reading:
+def read(genomes: FixedShapeGenomes, spacing: int) -> Reading:
     """Reading goes once round the ring from its first start marker. Inside a neuron, a start marker is a number."""
     genes = genomes.leaves["genes"].astype(np.int16)
     places = np.arange(genes.shape[1], dtype=np.int32)

@@ -7,7 +7,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
-from neurogames.encodings.arrays import ArrayGenomes
+from neurogames.encodings.arrays import FixedShapeGenomes
 from neurogames.encodings.contract import Diagram, Encoding, Node
 from neurogames.encodings.marker.chromosome import HALF_RANGE, Links, RingSpace, Role, link_roles, read
 from neurogames.encodings.sums import times, weighted_sum
@@ -36,10 +36,10 @@ class MarkerNetwork(Encoding):
     def space(self) -> RingSpace:
         return RingSpace(self.length)
 
-    def capacity(self, genomes: ArrayGenomes) -> int:
+    def capacity(self, genomes: FixedShapeGenomes) -> int:
         return _capacity(read(genomes, self.spacing).counts)
 
-    def decode(self, genomes: ArrayGenomes, capacity: int = 0) -> Wiring:
+    def decode(self, genomes: FixedShapeGenomes, capacity: int = 0) -> Wiring:
         counts, labels, initial, links, _ = read(genomes, self.spacing)
         count, capacity = len(genomes), max(capacity, _capacity(counts))
         roles = link_roles(links.key, links.label)
@@ -83,7 +83,7 @@ class MarkerNetwork(Encoding):
         state = lax.fori_loop(jnp.uint32(0), params.neurons, fire, memory.T).T
         return times(state, params.to_outputs), [state], state
 
-    def graph(self, genome: ArrayGenomes) -> Diagram:
+    def graph(self, genome: FixedShapeGenomes) -> Diagram:
         wiring = Wiring(*(leaf[0] for leaf in self.decode(genome)))
         first = self.inputs + self.outputs
         nodes = [Node("input")] * self.inputs + [Node("output", "identity")] * self.outputs

@@ -10,13 +10,13 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
-from neurogames.encodings.arrays import ArrayGenomes
+from neurogames.encodings.arrays import FixedShapeGenomes
 from neurogames.encodings.contract import Diagram, Encoding, Space
 from neurogames.encodings.dense import DenseNetwork
 from neurogames.encodings.substrate.layout import Sheet, Substrate
 from neurogames.sims.geometry import Place
 
-PAINTER_INPUTS = ("x1", "y1", "x2", "y2", "dx", "dy", "distance", "dot")
+CPPN_INPUTS = ("x1", "y1", "x2", "y2", "dx", "dy", "distance", "dot")
 _LINKS_AT_ONCE, _GENOMES_AT_ONCE = 256, 8
 
 
@@ -49,30 +49,30 @@ def patches(substrate: Substrate, recurrent: bool) -> list[Patch]:
 
 
 @dataclass(frozen=True)
-class PaintedNetwork(Encoding):
+class SubstrateNetwork(Encoding):
     lockstep: ClassVar[bool] = True
 
-    painter: Encoding
+    cppn: Encoding
     substrate: Substrate
     dense: DenseNetwork
     threshold: float
     largest_weight: float
 
     def __hash__(self) -> int:
-        return hash((self.painter, self.dense))  # Not the substrate, which is long.
+        return hash((self.cppn, self.dense))  # Not the substrate, which is long.
 
     @property
     def space(self) -> Space:
-        return self.painter.space
+        return self.cppn.space
 
     @cached_property
     def patches(self) -> list[Patch]:
         return patches(self.substrate, self.dense.recurrent)
 
     @property
-    def painter_names(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    def cppn_names(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
         """Of its inputs and of its outputs."""
-        return PAINTER_INPUTS, tuple(patch.name for patch in self.patches)
+        return CPPN_INPUTS, tuple(patch.name for patch in self.patches)
 
     @cached_property
     def _questions(self) -> tuple[Array, Array]:
@@ -86,10 +86,10 @@ class PaintedNetwork(Encoding):
         )
 
     def capacity(self, genomes: Any) -> int:
-        return self.painter.capacity(genomes)
+        return self.cppn.capacity(genomes)
 
     def decode(self, genomes: Any, capacity: int = 0) -> dict[str, np.ndarray]:
-        answers = self._answers(self.painter.decode(genomes, capacity), len(genomes))
+        answers = self._answers(self.cppn.decode(genomes, capacity), len(genomes))
         strength = np.maximum(np.abs(answers) - self.threshold, 0) * (self.largest_weight / (1 - self.threshold))
         weights, start = np.sign(answers) * strength, 0
         leaves = {leaf.name: np.zeros((len(genomes), *leaf.shape), np.float32) for leaf in self.dense.space.leaves}
@@ -104,7 +104,7 @@ class PaintedNetwork(Encoding):
         size = _GENOMES_AT_ONCE if self._questions[1].size < 2**17 else 1
         groups = np.minimum(np.arange(count + -count % size), count - 1).reshape(-1, size)
         chosen = (jax.tree.map(lambda leaf, group=group: leaf[group], params) for group in groups)
-        return np.concatenate([_paint(self.painter, some, *self._questions) for some in chosen])[:count]
+        return np.concatenate([_paint(self.cppn, some, *self._questions) for some in chosen])[:count]
 
     def start(self, params: Any, units: tuple[int, ...] = ()) -> Any:
         return self.dense.start(params, units)
@@ -113,7 +113,7 @@ class PaintedNetwork(Encoding):
         return self.dense.run(params, memory, features)
 
     def graph(self, genome: Any) -> Diagram:
-        whole = self.dense.graph(ArrayGenomes(self.decode(genome)))
+        whole = self.dense.graph(FixedShapeGenomes(self.decode(genome)))
         columns = ("source", "target", "weight", "delayed")
         return whole._replace(**{name: getattr(whole, name)[whole.weight != 0] for name in columns})
 
@@ -125,14 +125,14 @@ class PaintedNetwork(Encoding):
 def _painter_inputs(sources: Sheet, targets: Sheet) -> np.ndarray:
     start, end = np.broadcast_arrays(np.array(sources, np.float32)[:, None, :2], np.array(targets, np.float32)[:, :2])
     distance, dot = np.linalg.norm(end - start, axis=-1, keepdims=True), (start * end).sum(axis=-1, keepdims=True)
-    return np.concatenate([start, end, end - start, distance, dot], axis=-1).reshape(-1, len(PAINTER_INPUTS))
+    return np.concatenate([start, end, end - start, distance, dot], axis=-1).reshape(-1, len(CPPN_INPUTS))
 
 
 @partial(jax.jit, static_argnums=0)
-def _paint(painter: Encoding, population: Any, inputs: Array, outputs: Array) -> Array:
+def _paint(cppn: Encoding, population: Any, inputs: Array, outputs: Array) -> Array:
     def one_genome(params: Any) -> Array:
         def one_batch(batch: tuple[Array, Array]) -> Array:
-            values, _ = painter.apply(params, painter.start(params, (_LINKS_AT_ONCE,)), batch[0])
+            values, _ = cppn.apply(params, cppn.start(params, (_LINKS_AT_ONCE,)), batch[0])
             return jnp.take_along_axis(values, batch[1][:, None], axis=1, mode="promise_in_bounds")
 
         return jnp.clip(lax.map(one_batch, (inputs, outputs)).ravel(), -1, 1)

@@ -9,7 +9,7 @@ from neurogames.encodings.gp import Gp, functions
 from neurogames.encodings.graph_functions import ACTIVATION_NAMES, AGGREGATION_NAMES
 from neurogames.encodings.neat import Neat
 from neurogames.encodings.substrate.layout import make_substrate, parse
-from neurogames.encodings.substrate.network import PAINTER_INPUTS, PaintedNetwork, patches
+from neurogames.encodings.substrate.network import CPPN_INPUTS, SubstrateNetwork, patches
 from neurogames.errors import UserError
 from neurogames.files.text import read_text
 from neurogames.settings import setting
@@ -19,7 +19,7 @@ MAX_WEIGHTS = 10_000_000
 
 
 @dataclass(frozen=True)
-class _Painted:
+class _SubstrateSettings:
     uses_geometry: ClassVar[bool] = True
 
     hidden: list[int] = setting([3], "sides of the square hidden sheets", low=1, high=64)
@@ -38,7 +38,7 @@ class _Painted:
             raise UserError(f"the substrate file {self.substrate} places no nodes.")
         return replace(self, substrate=text.rstrip() + "\n")
 
-    def _painted(self, painter: Any, inputs: int, outputs: int, geometry: Geometry | None) -> PaintedNetwork:
+    def _on_substrate(self, cppn: Any, inputs: int, outputs: int, geometry: Geometry | None) -> SubstrateNetwork:
         substrate = make_substrate(inputs, outputs, geometry, self.hidden, self.self_contained().substrate or "")
         if self.recurrent and not substrate.hidden:
             raise UserError("a recurrent substrate keeps its memory in hidden sheets, so it needs one.")
@@ -46,12 +46,12 @@ class _Painted:
         dense = DenseNetwork(inputs, outputs, widths, self.activation, recurrent=self.recurrent)
         if dense.space.size > MAX_WEIGHTS:
             raise UserError(f"this substrate has {dense.space.size:,} weights; the limit is {MAX_WEIGHTS:,}.")
-        built: Encoding = painter.build(len(PAINTER_INPUTS), len(patches(substrate, self.recurrent)))
-        return PaintedNetwork(inputs, outputs, built, substrate, dense, self.threshold, self.largest_weight)
+        built: Encoding = cppn.build(len(CPPN_INPUTS), len(patches(substrate, self.recurrent)))
+        return SubstrateNetwork(inputs, outputs, built, substrate, dense, self.threshold, self.largest_weight)
 
 
 @dataclass(frozen=True)
-class HyperNeat(_Painted):
+class HyperNeat(_SubstrateSettings):
     """HyperNEAT: NEAT evolves a CPPN, which paints the weights of a network laid out in space."""
 
     default_optimizer: ClassVar[str] = "neat"
@@ -77,12 +77,12 @@ class HyperNeat(_Painted):
     )
     aggregations: list[str] = setting(["sum"], "of the CPPN's nodes", choices=AGGREGATION_NAMES)
 
-    def build(self, inputs: int, outputs: int, geometry: Geometry | None = None) -> PaintedNetwork:
-        return self._painted(Neat(False, self.activations, self.aggregations), inputs, outputs, geometry)
+    def build(self, inputs: int, outputs: int, geometry: Geometry | None = None) -> SubstrateNetwork:
+        return self._on_substrate(Neat(False, self.activations, self.aggregations), inputs, outputs, geometry)
 
 
 @dataclass(frozen=True)
-class HyperGp(_Painted, Gp):
+class HyperGp(_SubstrateSettings, Gp):
     """HyperGP: expression trees paint the weights of a network laid out in space."""
 
     functions: list[str] = setting(
@@ -94,6 +94,6 @@ class HyperGp(_Painted, Gp):
     max_depth: int = setting(5, "the most levels of any tree", low=2, high=100)
     max_size: int = setting(31, "the most nodes of any tree", low=3, high=1000)
 
-    def build(self, inputs: int, outputs: int, geometry: Geometry | None = None) -> PaintedNetwork:  # type: ignore[override]
+    def build(self, inputs: int, outputs: int, geometry: Geometry | None = None) -> SubstrateNetwork:  # type: ignore[override]
         trees = Gp(self.functions, self.constants, self.first_depth, self.max_depth, self.max_size)
-        return self._painted(trees, inputs, outputs, geometry)
+        return self._on_substrate(trees, inputs, outputs, geometry)

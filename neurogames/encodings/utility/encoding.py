@@ -13,13 +13,13 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from neurogames.encodings.arrays import ArrayGenomes
+from neurogames.encodings.arrays import FixedShapeGenomes
 from neurogames.encodings.rulebooks import Rulebook, RulebookSettings, Vocabulary
 from neurogames.encodings.utility import files
 from neurogames.encodings.utility.scorers import ALWAYS, ScorerSpace, all_considerations
 from neurogames.encodings.utility.wording import differences
 from neurogames.errors import UserError, quote
-from neurogames.runtime.fusion import kept
+from neurogames.runtime.fusion import fusion_barrier
 from neurogames.settings import setting
 
 _RANK_HEIGHT = 32
@@ -54,7 +54,7 @@ class UtilityAi(Rulebook):
         return self.genomes
 
     @property
-    def first(self) -> ArrayGenomes:
+    def first(self) -> FixedShapeGenomes:
         return self.space.genome(self.space.written)
 
     @cached_property
@@ -65,11 +65,11 @@ class UtilityAi(Rulebook):
         index = np.array([[places.get(one.feature(option) or "", -1) for option in agenda.options] for one in known])
         return np.maximum(index, 0), np.array([[one.scale] for one in known]) * (index >= 0)
 
-    def capacity(self, genomes: ArrayGenomes) -> int:
+    def capacity(self, genomes: FixedShapeGenomes) -> int:
         longest = int((genomes.leaves["which"] >= 0).nonzero()[2].max(initial=0)) + 1
         return min(-(-longest // 8) * 8, self.space.slots)
 
-    def decode(self, genomes: ArrayGenomes, capacity: int = 0) -> Scoring:
+    def decode(self, genomes: FixedShapeGenomes, capacity: int = 0) -> Scoring:
         agenda, slots = self.space.agenda, max(capacity, self.capacity(genomes))
         tasks, options = [agenda.tasks.index(option.task) for option in agenda.options], np.arange(self.outputs)
         which, values = (genomes.leaves[name][:, tasks, :slots].swapaxes(1, 2) for name in ("which", "values"))
@@ -84,19 +84,19 @@ class UtilityAi(Rulebook):
 
     def run(self, params: Scoring, memory: Any, features: Array) -> tuple[Array, list[Array], Any]:
         read = jnp.asarray(features).at[..., params.feature].get(mode="promise_in_bounds", wrap_negative_indices=False)
-        read = kept(read) * params.scale
+        read = fusion_barrier(read) * params.scale
         is_met = (read >= params.low) & (read <= params.high)
         weight = _over_slots(jnp.add, jnp.where(is_met, params.bonus, 0) + params.slope * read)
         weight *= _over_slots(jnp.multiply, jnp.where(is_met, params.multiplier, 1))
         rank = _over_slots(jnp.maximum, jnp.where(is_met, params.rank, 0))
         standing = _RANK_HEIGHT * rank + jnp.clip(jnp.log(weight), 1 - _RANK_HEIGHT / 2, _RANK_HEIGHT / 2 - 1)
-        return kept(jnp.where(weight > 0, standing, -_RANK_HEIGHT)), [], memory
+        return fusion_barrier(jnp.where(weight > 0, standing, -_RANK_HEIGHT)), [], memory
 
-    def size(self, genome: ArrayGenomes) -> tuple[int, int]:
+    def size(self, genome: FixedShapeGenomes) -> tuple[int, int]:
         scorers = self.space.scorers(genome).values()
         return sum(map(bool, scorers)), sum(map(len, scorers))
 
-    def text(self, genome: ArrayGenomes) -> str:
+    def text(self, genome: FixedShapeGenomes) -> str:
         return files.write(self.space.scorers(genome))
 
     def changes(self, before: str, after: str) -> list[str]:
@@ -105,7 +105,7 @@ class UtilityAi(Rulebook):
 
 def _over_slots(combine: Callable[[Array, Array], Array], values: Array) -> Array:
     """Unrolled, it becomes vector instructions over the options."""
-    return reduce(combine, jnp.unstack(kept(values), axis=-2))
+    return reduce(combine, jnp.unstack(fusion_barrier(values), axis=-2))
 
 
 @dataclass(frozen=True)

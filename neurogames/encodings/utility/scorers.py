@@ -10,7 +10,7 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from neurogames.encodings.arrays import ArrayGenomes
+from neurogames.encodings.arrays import FixedShapeGenomes
 from neurogames.sims.agenda import Agenda, Consideration
 
 THRESHOLD, RANK, BONUS, MULTIPLIER = range(4)
@@ -68,15 +68,15 @@ class ScorerSpace:
         """For the limit on a population's numbers."""
         return len(self.agenda.options) * self.slots * 8
 
-    def genome(self, scorers: Iterable[Iterable[Slot]]) -> ArrayGenomes:
+    def genome(self, scorers: Iterable[Iterable[Slot]]) -> FixedShapeGenomes:
         shape, known = (1, len(self.agenda.tasks), self.slots), all_considerations(self.agenda)
         which, values = np.full(shape, EMPTY, np.int16), np.tile(np.array(NEUTRAL, np.float32), (*shape, 1))
         for task, scorer in enumerate(scorers):
             for place, slot in enumerate(scorer):
                 which[0, task, place], values[0, task, place] = known.index(slot.consideration), slot.values
-        return ArrayGenomes({"which": which, "values": values})
+        return FixedShapeGenomes({"which": which, "values": values})
 
-    def scorers(self, genomes: ArrayGenomes, index: int = 0) -> Scorers:
+    def scorers(self, genomes: FixedShapeGenomes, index: int = 0) -> Scorers:
         known = all_considerations(self.agenda)
         rows = zip(self.agenda.tasks, *(genomes.leaves[name][index].tolist() for name in _LEAVES), strict=True)
         return {
@@ -84,22 +84,22 @@ class ScorerSpace:
             for task, which, values in rows
         }
 
-    def load(self, arrays: Mapping[str, np.ndarray]) -> ArrayGenomes:
+    def load(self, arrays: Mapping[str, np.ndarray]) -> FixedShapeGenomes:
         shape = len(self.agenda.tasks), self.slots
-        genomes = ArrayGenomes.checked(arrays, {"which": (shape, np.int16), "values": ((*shape, 4), np.float32)})
+        genomes = FixedShapeGenomes.checked(arrays, {"which": (shape, np.int16), "values": ((*shape, 4), np.float32)})
         if not ((arrays["which"] >= EMPTY) & (arrays["which"] <= len(self.agenda.considerations))).all():
             raise ValueError("it names considerations that the game does not have")
         return genomes
 
-    def lengths(self, genomes: ArrayGenomes) -> np.ndarray:
+    def lengths(self, genomes: FixedShapeGenomes) -> np.ndarray:
         return (genomes.leaves["which"] != EMPTY).sum(axis=(1, 2))
 
-    def fresh(self, count: int, rng: np.random.Generator) -> ArrayGenomes:
+    def fresh(self, count: int, rng: np.random.Generator) -> FixedShapeGenomes:
         """Individual zero, and mutants of it."""
         zero = self.genome(self.written)
         return zero.join(self.mutated(zero.take([0] * (count - 1)), 1.0, rng))
 
-    def mutated(self, genomes: ArrayGenomes, rate: float, rng: np.random.Generator) -> ArrayGenomes:
+    def mutated(self, genomes: FixedShapeGenomes, rate: float, rng: np.random.Generator) -> FixedShapeGenomes:
         """A genome mutates with the chance `rate`: once, and then once more for as long as a coin shows heads."""
 
         def mutant(scorers: Scorers) -> Scorers:
@@ -123,7 +123,9 @@ class ScorerSpace:
             own = variables(scorer[place].consideration)
             scorer[place] = _changed(scorer[place], own[rng.integers(len(own))], rng)
 
-    def crossed(self, mothers: ArrayGenomes, fathers: ArrayGenomes, rng: np.random.Generator) -> ArrayGenomes:
+    def crossed(
+        self, mothers: FixedShapeGenomes, fathers: FixedShapeGenomes, rng: np.random.Generator
+    ) -> FixedShapeGenomes:
         """The two swap a few considerations that only one has, or that they have with other values."""
         children: list[Scorers] = []
         for index in range(len(mothers)):
@@ -142,9 +144,9 @@ class ScorerSpace:
             children += pair
         return self._population(children)
 
-    def _population(self, members: list[Scorers]) -> ArrayGenomes:
+    def _population(self, members: list[Scorers]) -> FixedShapeGenomes:
         genomes = [self.genome(()).take([]), *(self.genome(member.values()) for member in members)]
-        return ArrayGenomes({name: np.concatenate([one.leaves[name] for one in genomes]) for name in _LEAVES})
+        return FixedShapeGenomes({name: np.concatenate([one.leaves[name] for one in genomes]) for name in _LEAVES})
 
 
 _LEAVES = ("which", "values")

@@ -6,11 +6,11 @@ from typing import Any
 import jax
 from jax import Array
 
-from neurogames.players.network.roles import Chooser
+from neurogames.players.network.roles import PolicyPlayer
 
 
 @dataclass(frozen=True)
-class Crowd(Chooser):
+class Crowd(PolicyPlayer):
     """Its params and its memory are stacked over the units."""
 
     def start(self, params: Any, key: Array) -> Any:

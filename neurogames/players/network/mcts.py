@@ -46,7 +46,7 @@ def view(sim: Sim, rules: Any, state: Any) -> View:
 
 
 @dataclass(frozen=True)
-class Guided(Player):
+class MctsPlayer(Player):
     """Its memory is the steps that it has imagined."""
 
     encoding: Encoding

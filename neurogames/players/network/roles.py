@@ -11,11 +11,11 @@ from jax import Array
 from neurogames.encodings import Encoding, Genomes
 from neurogames.keys import quick_uniform
 from neurogames.players.choosing import best_legal, draw
-from neurogames.players.contract import Entrant, Player
+from neurogames.players.contract import Agent, Player
 from neurogames.players.search.alphabeta import Searcher
 from neurogames.players.search.greedy import Greedy
 from neurogames.players.search.negamax import Search
-from neurogames.players.search.value_functions import NetworkJudge
+from neurogames.players.search.value_functions import NetworkValue
 from neurogames.sims import Buttons, Continuous, Discrete, Sim
 from neurogames.sims.boards import BoardGame
 from neurogames.sims.multi_action import MultiActionGame
@@ -24,7 +24,7 @@ JUDGE_OUTPUTS = ("value",)
 
 
 @dataclass(frozen=True)
-class Chooser(Player):
+class PolicyPlayer(Player):
     """Takes the legal action with the highest output, or the outputs themselves as a continuous action.
 
     A button is pressed when its output is above the middle of its range. All units of a seat share the params, and
@@ -66,11 +66,11 @@ class Chooser(Player):
 def activity(player: Player, params: Any, memory: Any, rules: Any, state: Any) -> Array:
     """The values of a network player's nodes in this state; of its first unit, if it has several."""
     if isinstance(player, Searcher):
-        assert isinstance(player.judge, NetworkJudge)
+        assert isinstance(player.judge, NetworkValue)
         encoding, memory = player.judge.encoding, memory.judge
     else:
         encoding = player.encoding  # type: ignore[attr-defined]
-        memory = memory if isinstance(player, Chooser) else encoding.start(params)
+        memory = memory if isinstance(player, PolicyPlayer) else encoding.start(params)
     values, _ = encoding.activity(params, memory, player.sim.observe(rules, state, player.seat))
     return values[0] if player.sim.seats[player.seat].units else values
 
@@ -83,18 +83,18 @@ def output_names(sim: Sim, seat: int, limits: Search | None) -> tuple[str, ...]:
 def network_player(sim: Sim, seat: int, encoding: Encoding, limits: Search | None = None) -> Player:
     """With `limits`, the network is the judge or the guide of a search."""
     if limits is None:
-        return Chooser(sim, seat, encoding)
+        return PolicyPlayer(sim, seat, encoding)
     if limits.simulations:
-        from neurogames.players.network.mcts import Guided
+        from neurogames.players.network.mcts import MctsPlayer
 
-        return Guided(sim, seat, encoding, limits.simulations)
+        return MctsPlayer(sim, seat, encoding, limits.simulations)
     if isinstance(sim, MultiActionGame):
         return Greedy(sim, seat, encoding)
     assert isinstance(sim, BoardGame)
-    return Searcher(sim, seat, NetworkJudge(encoding), limits)
+    return Searcher(sim, seat, NetworkValue(encoding), limits)
 
 
-def network_entrant(sim: Sim, seat: int, encoding: Encoding, genome: Genomes, limits: Search | None = None) -> Entrant:
+def network_agent(sim: Sim, seat: int, encoding: Encoding, genome: Genomes, limits: Search | None = None) -> Agent:
     """One genome, seated."""
     params = jax.tree.map(lambda leaf: leaf[0], encoding.decode(genome))
-    return Entrant(network_player(sim, seat, encoding, limits), params)
+    return Agent(network_player(sim, seat, encoding, limits), params)

@@ -13,7 +13,7 @@ from neurogames.keys import nth_key, quick_uniform
 from neurogames.players.genes import gene_shape
 from neurogames.players.planning.model import World
 from neurogames.players.planning.planner import Decision, Planner, shifted
-from neurogames.runtime.fusion import kept
+from neurogames.runtime.fusion import fusion_barrier
 from neurogames.sims import Continuous
 from neurogames.sims.boards import BoardGame, stack
 
@@ -64,7 +64,7 @@ class Evolver(Planner):
             key = world.luck(-1 - now.number)
             # Before the first, all are unranked, and none is bred away.
             bred = {seat: self._bred(world, seat, now, nth_key(key, 8 * (1 + seat))) for seat in now.plans}
-            plans = kept({seat: jnp.where(now.number > 0, bred[seat], now.plans[seat]) for seat in bred})
+            plans = fusion_barrier({seat: jnp.where(now.number > 0, bred[seat], now.plans[seat]) for seat in bred})
             fitness, calls = self._scored(world, plans, now.number)
             return _Generation(plans, fitness, now.number + 1, now.calls + calls)
 
@@ -89,7 +89,7 @@ class Evolver(Planner):
             members = {seat: ours if seat == self.seat else (ours + offset) % self.population for seat in plans}
             chosen = {seat: stack.read(plans[seat], member) for seat, member in members.items()}
             line = self.model.follow(world, self.model.begin(world, number), chosen, self.macro, self.steps)
-            values, spent = kept(self.model.worth(world, line))
+            values, spent = fusion_barrier(self.model.worth(world, line))
             gains = {seat: jnp.where(places == member, values[seat], 0) for seat, member in members.items()}
             return {seat: fitness[seat] + gains[seat] for seat in plans}, calls + spent
 
@@ -99,7 +99,7 @@ class Evolver(Planner):
     def _bred(self, world: World, seat: int, now: _Generation, key: Array) -> Array:
         """The elites, and then their children."""
         plans, count = now.plans[seat], self.population - self.elites
-        elites = kept(plans[kept(_leaders(now.fitness[seat], self.elites))])
+        elites = fusion_barrier(plans[fusion_barrier(_leaders(now.fitness[seat], self.elites))])
         first, second = elites[(quick_uniform(key, (2, count)) * self.elites).astype(jnp.int32)]
         takes_second, mutates, fresh = (quick_uniform(nth_key(key, die), first.shape) for die in (1, 2, 3))
         children = jnp.where(takes_second < world.params["crossover"], second, first)
@@ -112,5 +112,5 @@ def _leaders(fitness: Array, count: int) -> Array:
     """The places of the fittest, the best first. A sort would keep XLA from compiling a game's loop whole."""
     places = jnp.arange(len(fitness))
     is_ahead = (fitness > fitness[:, None]) | ((fitness == fitness[:, None]) & (places < places[:, None]))
-    ranks = kept(is_ahead.sum(axis=1))
+    ranks = fusion_barrier(is_ahead.sum(axis=1))
     return jnp.where(ranks == jnp.arange(count)[:, None], places, 0).sum(axis=1)

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from neurogames.errors import UserError
-from neurogames.players.contract import Entrant
+from neurogames.players.contract import Agent
 from neurogames.players.planning.portfolio import PortfolioPlanner
 from neurogames.players.planning.portfolio_evolution import PlanEvolver
 from neurogames.players.planning.portfolio_greedy import GreedySearch
@@ -35,7 +35,7 @@ class _Portfolio:
     def fits(self, sim: Sim, seat: int) -> bool:
         return isinstance(sim, Skirmish)
 
-    def build(self, sim: Skirmish, seat: int) -> Entrant:
+    def build(self, sim: Skirmish, seat: int) -> Agent:
         if not self.portfolio:
             raise UserError(f"a portfolio needs at least one script. Choices: {', '.join(SCRIPTS)}.")
         names = [*self.portfolio, *(name for name in SCRIPTS if self.watch and name not in self.portfolio)]
@@ -43,7 +43,7 @@ class _Portfolio:
             raise UserError(f"the least search takes up to {least:,} calls, but calls={self.calls}. Give more.")
         scripts = Script(*np.array([SCRIPTS[name].script() for name in names], np.int32).T)
         planner, numbers = self.planner((sim, seat, self.rounds, len(self.portfolio), self.watch))
-        return Entrant(planner, numbers | {"scripts": scripts, "calls": np.int32(self.calls)})
+        return Agent(planner, numbers | {"scripts": scripts, "calls": np.int32(self.calls)})
 
     def fewest_playouts(self) -> int:
         return len(self.portfolio)

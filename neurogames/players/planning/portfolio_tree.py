@@ -48,8 +48,8 @@ class ScriptTree(PortfolioPlanner):
             counts = [is_inside]
             for level in range(2 * self.depth):
                 visits, means = children(tree, path[-1])
-                merits = ucb1(-means if level % 2 else means, visits, visits.sum(), field.params["exploration"])
-                place = jnp.argmax(merits).astype(jnp.int32)
+                results = ucb1(-means if level % 2 else means, visits, visits.sum(), field.params["exploration"])
+                place = jnp.argmax(results).astype(jnp.int32)
                 path.append(path[-1] * self.width + 1 + place)
                 options.append(jnp.where(is_inside, self._option(field, path[-1]), usual[level % 2]))
                 counts.append(is_inside)

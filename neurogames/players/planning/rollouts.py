@@ -9,12 +9,12 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
-from neurogames.players.contract import Entrant, Player
+from neurogames.players.contract import Agent, Player
 from neurogames.players.planning.model import Model, World
 from neurogames.players.planning.settings import MAX_STEPS
 from neurogames.players.search.alphabeta import Material, judge_of
 from neurogames.players.search.negamax import WIN, short_of_a_result
-from neurogames.players.search.value_functions import Judge
+from neurogames.players.search.value_functions import ValueFunction
 from neurogames.settings import setting
 from neurogames.sims import RUNNING, Sim
 from neurogames.sims.boards import BoardGame, stack
@@ -26,7 +26,7 @@ class RolloutPlayer(Player):
 
     sim: BoardGame
     model: Model
-    judge: Judge
+    judge: ValueFunction
     candidates: int
 
     @property
@@ -84,9 +84,9 @@ class Rollouts:
     def fits(self, sim: Sim, seat: int) -> bool:
         return isinstance(sim, BoardGame) and bool(sim.chances)
 
-    def build(self, sim: BoardGame, seat: int, search: Any = None, evaluators: Sequence[Entrant] = ()) -> Entrant:
+    def build(self, sim: BoardGame, seat: int, search: Any = None, evaluators: Sequence[Agent] = ()) -> Agent:
         evaluators = evaluators or [Material().build(sim, one) for one in (0, 1)]
         players, params = zip(*evaluators, strict=True)
         model, judge = Model(sim, seat, players, MAX_STEPS), judge_of(evaluators[seat], self.evaluator)
         numbers = {"games": np.int32(self.games), "discount": np.float32(1), "evaluators": params}
-        return Entrant(RolloutPlayer(sim, seat, model, judge, self.candidates), numbers)
+        return Agent(RolloutPlayer(sim, seat, model, judge, self.candidates), numbers)

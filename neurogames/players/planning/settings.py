@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from neurogames.errors import UserError
-from neurogames.players.contract import Entrant
+from neurogames.players.contract import Agent
 from neurogames.players.genes import gene_shape, most_options
 from neurogames.players.planning.continuous import CmaPlanner
 from neurogames.players.planning.evolution import Evolver
@@ -23,7 +23,7 @@ from neurogames.settings import probability, setting
 from neurogames.sims import Continuous, Sim
 from neurogames.sims.boards import BoardGame
 from neurogames.sims.multi_action import MultiActionGame
-from neurogames.sims.python_env import HostedGame
+from neurogames.sims.python_env import PythonEnv
 
 MAX_CALLS, MAX_SIMULATIONS, MAX_STEPS, MAX_CMA_GENES = 10**9, 1_000_000, 10_000, 500
 _POLICY_STEPS, _TACTICS_ROLLOUT = 20, 4
@@ -58,15 +58,15 @@ class _Planning:
     rollout: int | None = setting(None, "steps that the evaluator adds to each line", low=0, high=MAX_STEPS)
 
     def fits(self, sim: Sim, seat: int) -> bool:
-        return not isinstance(sim, HostedGame)
+        return not isinstance(sim, PythonEnv)
 
-    def build(self, sim: Sim, seat: int, search: Any = None, evaluators: Sequence[Entrant] = ()) -> Entrant:
+    def build(self, sim: Sim, seat: int, search: Any = None, evaluators: Sequence[Agent] = ()) -> Agent:
         """`evaluators` has the evaluator in each seat."""
         players, params = zip(*evaluators or [Random().build(sim, one) for one in range(len(sim.seats))], strict=True)
         usual = 0 if isinstance(players[seat], Searcher | Greedy) else self.usual_rollout(sim)
         planner = self.planner(Model(sim, seat, players, usual if self.rollout is None else self.rollout))
         numbers = {field.name: np.float32(getattr(self, field.name)) for field in fields(self) if field.name in _TRACED}
-        return Entrant(planner, numbers | {"calls": np.int32(self.calls), "evaluators": params})
+        return Agent(planner, numbers | {"calls": np.int32(self.calls), "evaluators": params})
 
     def usual_rollout(self, sim: Sim) -> int:
         return 0 if self.evaluator.strip().lower() == "random" else _POLICY_STEPS

@@ -79,10 +79,10 @@ class TreeSearch(Planner):
         search = lax.while_loop(is_unfinished, lambda search: self._simulate(world, search), start)
         spread = search.bounds[1] - search.bounds[0] + 1e-9
 
-        def merit(mean: Array, visits: Array) -> Array:
+        def validation(mean: Array, visits: Array) -> Array:
             return mean if self.branching == "first" else visits + 0.5 * (mean - search.bounds[0]) / spread
 
-        option = stack.read(search.tree.links.option, _best_child(search.tree, zero + ROOT, merit))
+        option = stack.read(search.tree.links.option, _best_child(search.tree, zero + ROOT, validation))
         return Decision(option_genes(self.sim, self.seat, world.rules, world.state, option), notes, search.calls)
 
     def _simulate(self, world: World, search: _Search) -> _Search:
@@ -115,10 +115,10 @@ class TreeSearch(Planner):
         is_new = tried < count
         exploration = world.params["exploration"] * jnp.maximum(search.bounds[1] - search.bounds[0], 1e-6)
 
-        def merit(mean: Array, pulls: Array) -> Array:
+        def validation(mean: Array, pulls: Array) -> Array:
             return -pulls if self.branching == "first" else ucb1(mean, pulls, visits, exploration)
 
-        child = lax.cond(is_new | (count == 0), lambda: now.node, lambda: _best_child(tree, now.node, merit))
+        child = lax.cond(is_new | (count == 0), lambda: now.node, lambda: _best_child(tree, now.node, validation))
         first_tried = (quick_uniform(nth_key(world.luck(-1), now.node)) * count).astype(jnp.int32)
         option = jnp.where(is_new, first_tried + tried, stack.read(tree.links.option, child))
         genes = [self.model.at_random(now.line, seat) for seat in range(len(sim.seats))]
@@ -127,13 +127,13 @@ class TreeSearch(Planner):
         return _Descent(self.model.step(world, now.line, genes), child, is_new, option, is_ours)
 
 
-def _best_child(tree: Tree, node: Array, merit: Any) -> Array:
+def _best_child(tree: Tree, node: Array, validation: Any) -> Array:
     """By `merit(mean, visits)`."""
 
     def look(carry: tuple[Array, Array, Array]) -> tuple[Array, Array, Array]:
         child, best, highest = carry
         visits, total, sibling = stack.read((tree.visits, tree.total, tree.links.sibling), child)
-        own = merit(total / visits, visits)
+        own = validation(total / visits, visits)
         return sibling, jnp.where(own > highest, child, best), jnp.where(own > highest, own, highest)
 
     first = stack.read(tree.child, node)

@@ -13,10 +13,10 @@ import numpy as np
 from jax import Array, lax
 
 from neurogames.errors import UserError
-from neurogames.players.contract import Entrant, Player
+from neurogames.players.contract import Agent, Player
 from neurogames.players.network.crowd import Crowd
-from neurogames.players.network.roles import Chooser
-from neurogames.players.rollout import Position, Table
+from neurogames.players.network.roles import PolicyPlayer
+from neurogames.players.rollout import Rollout, RolloutState
 from neurogames.players.scripted.likeness import Forecast, Likeness
 from neurogames.settings import setting
 from neurogames.sims import Sim
@@ -47,7 +47,7 @@ class _Mind(NamedTuple):
 class AdaptiveGhosts(Player):
     """Its params are `lessons`, the `moves` between trials, and the mutation's `rate` and `step`."""
 
-    team: Chooser
+    team: PolicyPlayer
 
     @property
     def is_slow(self) -> bool:
@@ -64,9 +64,9 @@ class AdaptiveGhosts(Player):
     def learned(self, params: Any, memory: _Mind) -> Any:
         return params | {"lessons": memory.lessons}
 
-    def frozen(self, params: Any) -> Entrant:
+    def frozen(self, params: Any) -> Agent:
         """The ghosts as they are, learning no more."""
-        return Entrant(self.team, params["lessons"].networks)
+        return Agent(self.team, params["lessons"].networks)
 
     def start(self, params: Any, key: Array) -> _Mind:
         memory = self.team.start(params["lessons"].networks, key)
@@ -126,14 +126,17 @@ class InterestSeekers(AdaptiveGhosts):
     """
 
     def trial(self, params: Any, mind: _Mind, rules: Rules, state: State, key: Array) -> tuple[Any, Array]:
-        table, (mutation, episodes) = Table(self.sim, (self.likeness, self.team), GhostVisits()), jax.random.split(key)
+        rollout, (mutation, episodes) = (
+            Rollout(self.sim, (self.likeness, self.team), GhostVisits()),
+            jax.random.split(key),
+        )
 
         def mutant(share: Array) -> Any:
             return _mutated(mind.lessons.networks, params["rate"], share * params["step"], mutation)
 
         def tried(sign: Array) -> tuple[Array, Array]:
             seated, numbers = (mind.lessons.evidence, mutant(sign)), np.arange(GAMES_PER_SET)
-            games = lax.map(lambda game: table.play(rules, seated, table.dice(episodes, game)), numbers)
+            games = lax.map(lambda game: rollout.play(rules, seated, rollout.episode_keys(episodes, game)), numbers)
             kill_ticks = jnp.where(games.ending == CAUGHT, games.steps, rules.max_ticks)
             return interest_of_set(kill_ticks, games.facts["entropy"], rules.max_ticks)["interest"], games.steps.sum()
 
@@ -154,19 +157,19 @@ class Closers(AdaptiveGhosts):
         best = jax.tree.map(lambda leaf: leaf[jnp.argmax(closing)], networks)
         mutant = _mutated(best, params["rate"], params["step"] * jnp.sqrt(dullness), mutation)
         team = jax.tree.map(lambda old, new: old.at[worst].set(new), networks, mutant)
-        table = Table(self.sim, (self.likeness, self.team))
-        dice, seated, is_held = table.dice(game), (evidence, team), jax.random.bernoulli(chance, dullness)
+        rollout = Rollout(self.sim, (self.likeness, self.team))
+        keys, seated, is_held = rollout.episode_keys(game), (evidence, team), jax.random.bernoulli(chance, dullness)
 
-        def goes_on(now: tuple[Position, Array]) -> Array:
-            return is_held & table.is_running(rules, now[0]) & (now[0].steps < 2 * params["moves"])
+        def goes_on(now: tuple[RolloutState, Array]) -> Array:
+            return is_held & rollout.is_running(rules, now[0]) & (now[0].steps < 2 * params["moves"])
 
-        def tick(now: tuple[Position, Array]) -> tuple[Position, Array]:
-            before, after = now[0].state, table.turn(rules, seated, dice, now[0])
+        def tick(now: tuple[RolloutState, Array]) -> tuple[RolloutState, Array]:
+            before, after = now[0].state, rollout.turn(rules, seated, keys, now[0])
             ghosts_moved = self.sim.to_move(rules, before)[GHOST_SEAT]
             return after, now[1] + ghosts_moved * _closing(before, after.actions[GHOST_SEAT])[worst]
 
         last, closed = lax.while_loop(
-            goes_on, tick, (table.open(rules, seated, dice)._replace(state=state), jnp.int32(0))
+            goes_on, tick, (rollout.open(rules, seated, keys)._replace(state=state), jnp.int32(0))
         )
         return lax.cond(is_held & (closed > closing[worst]), lambda: team, lambda: networks), last.steps
 
@@ -189,8 +192,8 @@ class Adaptive:
     def fits(self, sim: Sim, seat: int) -> bool:
         return isinstance(sim, Pacman) and seat == GHOST_SEAT
 
-    def build(self, sim: Pacman, seat: int, start: Entrant) -> Entrant:
-        if not isinstance(start.player, Chooser):
+    def build(self, sim: Pacman, seat: int, start: Agent) -> Agent:
+        if not isinstance(start.player, PolicyPlayer):
             raise UserError(f"adaptive ghosts start from evolved ones, and {self.start} is not. Give a run folder.")
         kind, rate, step = RULES[self.rule]
         team, networks = start.player, start.params
@@ -205,4 +208,4 @@ class Adaptive:
             "step": np.float32(step if self.step is None else self.step),
             "sure": np.float32(self.sure),
         }
-        return Entrant(player, params)
+        return Agent(player, params)

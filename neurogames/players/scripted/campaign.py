@@ -7,8 +7,8 @@ import jax.numpy as jnp
 from jax import Array
 
 from neurogames.players.choosing import best_legal
-from neurogames.players.contract import Entrant, Player, as_params
-from neurogames.runtime.fusion import kept
+from neurogames.players.contract import Agent, Player, as_params
+from neurogames.runtime.fusion import fusion_barrier
 from neurogames.settings import setting
 from neurogames.sims import Sim
 from neurogames.sims.campaign import Campaign, Rules, State
@@ -25,7 +25,7 @@ class Strategist(Player):
     def act(self, params: Any, memory: Any, rules: Rules, state: State, key: Array) -> tuple[Array, Any]:
         own, rival, voters = self.seat, 1 - self.seat, state.seats * game.VOTERS_A_SEAT
         lead = (1 - 2 * own) * game.vote_lead(state) / voters
-        stake = kept(state.seats / 5 / (1 + ((lead + params["ambition"]) / params["focus"]) ** 2))
+        stake = fusion_barrier(state.seats / 5 / (1 + ((lead + params["ambition"]) / params["focus"]) ** 2))
         undecided = 1 - state.supporters.sum(axis=0) / voters
         values = {
             "rally": stake * (undecided + 0.1),
@@ -36,7 +36,7 @@ class Strategist(Player):
             "cover_up": state.dirt[own],
         }
         preferences = jnp.append(1e-6, jnp.stack([params.get(task, 0.0) * values[task] for task in game.TASKS]))
-        return best_legal(kept(preferences), self.sim.legal(rules, state, own)), memory
+        return best_legal(fusion_barrier(preferences), self.sim.legal(rules, state, own)), memory
 
 
 def _weight(default: float, task: str) -> Any:
@@ -48,8 +48,8 @@ class _Script:
     def fits(self, sim: Sim, seat: int) -> bool:
         return isinstance(sim, Campaign)
 
-    def build(self, sim: Sim, seat: int) -> Entrant:
-        return Entrant(Strategist(sim, seat), as_params(self))
+    def build(self, sim: Sim, seat: int) -> Agent:
+        return Agent(Strategist(sim, seat), as_params(self))
 
 
 _FOCUS, _AMBITION = "the lead at which a district is half as urgent", "it is keenest where it trails by this share"

@@ -10,7 +10,7 @@ from neurogames.players.contract import Player
 
 
 @dataclass(frozen=True)
-class Habit(Player):
+class ConstantPlayer(Player):
     """Its params are its action."""
 
     def act(self, params: Any, memory: Any, rules: Any, state: Any, key: Array) -> tuple[Array, Any]:

@@ -8,7 +8,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from neurogames.players.contract import Entrant, Player
+from neurogames.players.contract import Agent, Player
 from neurogames.sims import Sim
 from neurogames.sims.control.regulated import Regulated, Rules, State
 
@@ -32,7 +32,7 @@ class Lqr:
     def fits(self, sim: Sim, seat: int) -> bool:
         return isinstance(sim, Regulated)
 
-    def build(self, sim: Regulated, seat: int) -> Entrant:
+    def build(self, sim: Regulated, seat: int) -> Agent:
         from scipy.linalg import solve_discrete_are
 
         slopes = np.array(jax.jacfwd(lambda point: jnp.stack(sim.moved(*point)))(jnp.zeros(3)), float)
@@ -40,4 +40,4 @@ class Lqr:
         effort = np.diag(sim.weights[2:])
         future = solve_discrete_are(drift, control, np.diag(sim.weights[:2]), effort)
         gains = np.linalg.solve(effort + control.T @ future @ control, control.T @ future @ drift)
-        return Entrant(Regulator(sim, seat), gains[0].astype(np.float32))
+        return Agent(Regulator(sim, seat), gains[0].astype(np.float32))

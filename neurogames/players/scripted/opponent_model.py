@@ -19,7 +19,7 @@ import numpy as np
 from jax import Array
 
 from neurogames.keys import quick_uniform
-from neurogames.players.contract import Entrant, Player
+from neurogames.players.contract import Agent, Player
 from neurogames.players.scripted.roshambo import ForRoshambo
 from neurogames.settings import probability, setting
 from neurogames.sims import Sim
@@ -36,7 +36,7 @@ class _Notes(NamedTuple):
     counts: Array  # [contexts, situations, ours or theirs, moves]
     situations: Array  # [contexts], in which the last round was played
     proposals: Array  # [contexts, levels], for the last round
-    merits: Array  # [contexts, levels]
+    results: Array  # [contexts, levels]
 
 
 @dataclass(frozen=True)
@@ -53,15 +53,15 @@ class Modeller(Player):
         played, were_met = moves[:, :1] == jnp.arange(len(MOVES)), _flags(memory.situations)
         counts = jnp.where(were_met, params["decay"] * memory.counts + played, memory.counts)
         payoffs = 1.0 * beats(memory.proposals, moves[1, 0]) - beats(moves[1, 0], memory.proposals)
-        merits = params["decay"] * memory.merits + payoffs * (state.round > 0)
+        results = params["decay"] * memory.results + payoffs * (state.round > 0)
 
         situations = (_CONTEXTS * jnp.maximum(moves.ravel(), 0)).sum(axis=1)
         ours, theirs = (counts * _flags(situations)).sum(axis=1).argmax(axis=-1).T[..., None]
         level = np.arange(self.levels)
         proposals = (jnp.where(level % 2, ours + 1, theirs) + 1 + level // 2 * 2) % len(MOVES)
         at_random = (quick_uniform(key) * len(MOVES)).astype(jnp.int32)
-        move = jnp.where(merits.max() > params["caution"], proposals.ravel()[merits.argmax()], at_random)
-        return move, _Notes(counts, situations, proposals, merits)
+        move = jnp.where(results.max() > params["caution"], proposals.ravel()[results.argmax()], at_random)
+        return move, _Notes(counts, situations, proposals, results)
 
 
 def _flags(situations: Array) -> Array:
@@ -76,7 +76,7 @@ class OpponentModel(ForRoshambo):
     decay: float = probability(0.9, "the weight of a round, one round later")
     caution: float = setting(0.5, "it plays at random unless some guess is so many rounds ahead", low=0, high=1000)
 
-    def build(self, sim: Sim, seat: int) -> Entrant:
-        return Entrant(
+    def build(self, sim: Sim, seat: int) -> Agent:
+        return Agent(
             Modeller(sim, seat, self.levels), {"decay": np.float32(self.decay), "caution": np.float32(self.caution)}
         )

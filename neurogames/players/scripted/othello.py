@@ -6,10 +6,10 @@ from typing import Any, ClassVar
 import numpy as np
 from jax import Array
 
-from neurogames.players.contract import Entrant
+from neurogames.players.contract import Agent
 from neurogames.players.search.alphabeta import Searcher
 from neurogames.players.search.negamax import MAX_DEPTH, Search
-from neurogames.players.search.value_functions import Judge
+from neurogames.players.search.value_functions import ValueFunction
 from neurogames.settings import setting
 from neurogames.sims import Sim
 from neurogames.sims.boards.othello import Othello
@@ -20,7 +20,7 @@ WEIGHTS = np.pad(_QUARTER, (0, 4), mode="symmetric").ravel()
 
 
 @dataclass(frozen=True)
-class SquareJudge(Judge):
+class SquareJudge(ValueFunction):
     """Its params are the squares' weights."""
 
     tie_margin: ClassVar[float] = 0.5
@@ -38,6 +38,6 @@ class Wpc:
     def fits(self, sim: Sim, seat: int) -> bool:
         return isinstance(sim, Othello)
 
-    def build(self, sim: Othello, seat: int, usual: Search | None = None) -> Entrant:
+    def build(self, sim: Othello, seat: int, usual: Search | None = None) -> Agent:
         """As a yardstick, it ignores how far others look."""
-        return Entrant(Searcher(sim, seat, SquareJudge(), Search(self.depth)), WEIGHTS)
+        return Agent(Searcher(sim, seat, SquareJudge(), Search(self.depth)), WEIGHTS)

@@ -7,7 +7,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from neurogames.players.contract import Entrant, Player, as_params
+from neurogames.players.contract import Agent, Player, as_params
 from neurogames.settings import setting
 from neurogames.sims import Sim
 from neurogames.sims.platformer import Platformer, Rules, State
@@ -44,5 +44,5 @@ class RunAndJump:
     def fits(self, sim: Sim, seat: int) -> bool:
         return isinstance(sim, Platformer)
 
-    def build(self, sim: Sim, seat: int) -> Entrant:
-        return Entrant(Jumper(sim, seat), as_params(self, np.int32))
+    def build(self, sim: Sim, seat: int) -> Agent:
+        return Agent(Jumper(sim, seat), as_params(self, np.int32))

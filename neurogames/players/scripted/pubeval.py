@@ -7,11 +7,11 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from neurogames.players.contract import Entrant
+from neurogames.players.contract import Agent
 from neurogames.players.search.alphabeta import Searcher
 from neurogames.players.search.negamax import ONE_PLY
-from neurogames.players.search.value_functions import Judge
-from neurogames.runtime.fusion import kept
+from neurogames.players.search.value_functions import ValueFunction
+from neurogames.runtime.fusion import fusion_barrier
 from neurogames.sims import Sim
 from neurogames.sims.boards.backgammon import Backgammon
 from neurogames.sims.boards.backgammon.board import BAR, CHECKERS, OFF, Board, is_race, sides
@@ -85,17 +85,17 @@ WEIGHTS = {
 
 
 @dataclass(frozen=True)
-class PubevalJudge(Judge):
+class PubevalJudge(ValueFunction):
     sees_one_ply: ClassVar[bool] = True
 
     def facing(self, params: Any, board: Board) -> Any:
-        return kept({name: jnp.where(is_race(board), both[1], both[0]) for name, both in params.items()})
+        return fusion_barrier({name: jnp.where(is_race(board), both[1], both[0]) for name, both in params.items()})
 
     def value(self, params: Any, memory: Any, sim: Any, board: Board, colour: Array) -> tuple[Array, Any]:
-        own, their = kept(sides(board, colour))
+        own, their = fusion_barrier(sides(board, colour))
         count = own.counts(OWN_POINTS)
         units = their.counts(THEIR_POINTS) == 1, count == 1, count >= 2, count == 3, jnp.maximum(count - 3, 0) / 2
-        points = kept(sum(weights * unit for weights, unit in zip(params["points"], units, strict=True)))
+        points = fusion_barrier(sum(weights * unit for weights, unit in zip(params["points"], units, strict=True)))
         rest = params["their_bar"] * their.counts(BAR) / 2 + params["own_off"] * own.counts(OFF) / CHECKERS
         return jnp.sum(points) + rest, memory
 
@@ -107,5 +107,5 @@ class Pubeval:
     def fits(self, sim: Sim, seat: int) -> bool:
         return isinstance(sim, Backgammon)
 
-    def build(self, sim: Backgammon, seat: int) -> Entrant:
-        return Entrant(Searcher(sim, seat, PubevalJudge(), ONE_PLY), WEIGHTS)
+    def build(self, sim: Backgammon, seat: int) -> Agent:
+        return Agent(Searcher(sim, seat, PubevalJudge(), ONE_PLY), WEIGHTS)

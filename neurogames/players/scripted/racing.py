@@ -7,8 +7,8 @@ import jax.numpy as jnp
 from jax import Array
 
 from neurogames.keys import quick_uniform
-from neurogames.players.contract import Entrant, Player, as_params
-from neurogames.runtime.fusion import kept
+from neurogames.players.contract import Agent, Player, as_params
+from neurogames.runtime.fusion import fusion_barrier
 from neurogames.settings import setting
 from neurogames.sims import Sim
 from neurogames.sims.racing import RIVAL_SEAT, Racing, Rules, State, road, senses
@@ -41,7 +41,7 @@ class Pursuer(Player):
         shares = jnp.maximum(1 - abs(distances - reach) / spacing, 0)
         aim_x = (shares * ((1 + lane) * gates.left_x + (1 - lane) * gates.right_x)).sum() / 2
         aim_y = (shares * ((1 + lane) * gates.left_y + (1 - lane) * gates.right_y)).sum() / 2
-        ahead, left = kept(road.seen_from(car, aim_x, aim_y))
+        ahead, left = fusion_barrier(road.seen_from(car, aim_x, aim_y))
         arc = 2 * left / (ahead**2 + left**2)
         wheels = 2 * AXLE * arc + params["damping"] * (arc * car.speed - car.spin)
         steering = jnp.clip(wheels / lock(car.speed), -1, 1)
@@ -76,5 +76,5 @@ class Scripted:
     def fits(self, sim: Sim, seat: int) -> bool:
         return isinstance(sim, Racing)
 
-    def build(self, sim: Sim, seat: int) -> Entrant:
-        return Entrant(Pursuer(sim, seat), as_params(self))
+    def build(self, sim: Sim, seat: int) -> Agent:
+        return Agent(Pursuer(sim, seat), as_params(self))

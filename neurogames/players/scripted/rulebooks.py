@@ -6,8 +6,8 @@ from typing import ClassVar
 from neurogames.encodings.fuzzy import Fuzzy
 from neurogames.encodings.rulebooks import SHIPPED, RulebookSettings, Vocabulary
 from neurogames.encodings.utility import Utility
-from neurogames.players.contract import Entrant
-from neurogames.players.network.roles import network_entrant
+from neurogames.players.contract import Agent
+from neurogames.players.network.roles import network_agent
 from neurogames.settings import setting
 from neurogames.sims import MoveList, Sim
 
@@ -22,9 +22,9 @@ class _FromFile:
         has_rules = self.file is not None or (SHIPPED / f"{sim.name}.{self.encoding.format}").exists()
         return has_rules and not isinstance(sim.seats[seat].actions, MoveList)
 
-    def build(self, sim: Sim, seat: int) -> Entrant:
+    def build(self, sim: Sim, seat: int) -> Agent:
         rulebook = self.encoding(self.file).build(Vocabulary.of(sim, seat))
-        return network_entrant(sim, seat, rulebook, rulebook.first)
+        return network_agent(sim, seat, rulebook, rulebook.first)
 
 
 @dataclass(frozen=True)

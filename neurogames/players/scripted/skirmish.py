@@ -7,7 +7,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from neurogames.players.contract import Entrant, Player
+from neurogames.players.contract import Agent, Player
 from neurogames.settings import setting
 from neurogames.sims import Sim
 from neurogames.sims.skirmish import Rules, Skirmish, State, senses
@@ -52,8 +52,8 @@ class Nokav:
     def script(self) -> Script:
         return Script()
 
-    def build(self, sim: Sim, seat: int) -> Entrant:
-        return Entrant(Scripted(sim, seat), Script(*map(np.int32, self.script())))
+    def build(self, sim: Sim, seat: int) -> Agent:
+        return Agent(Scripted(sim, seat), Script(*map(np.int32, self.script())))
 
 
 @dataclass(frozen=True)

@@ -9,11 +9,11 @@ import numpy as np
 from jax import Array
 
 from neurogames.players.choosing import best_legal
-from neurogames.players.contract import Entrant, Player, as_params
+from neurogames.players.contract import Agent, Player, as_params
 from neurogames.players.one_of import one_of
-from neurogames.players.scripted.constant import Habit
+from neurogames.players.scripted.constant import ConstantPlayer
 from neurogames.players.uniform import Random
-from neurogames.runtime.fusion import kept
+from neurogames.runtime.fusion import fusion_barrier
 from neurogames.settings import setting
 from neurogames.sims import Sim
 from neurogames.sims.space_battle import Controls, Rules, SpaceBattle, State, physics
@@ -28,7 +28,7 @@ class Looker(Player):
 
     def act(self, params: Any, memory: Any, rules: Rules, state: State, key: Array) -> tuple[Array, Any]:
         enemy, missiles = state.ships[1 - self.seat], state.missiles[1 - self.seat]
-        ship = kept(physics.steered(rules, state.ships[self.seat], Controls._make([*_MOVES.T, False])))
+        ship = fusion_barrier(physics.steered(rules, state.ships[self.seat], Controls._make([*_MOVES.T, False])))
         ship = ship._replace(x=ship.x + ship.vx, y=ship.y + ship.vy)
 
         x, y = physics.offset(ship.x, ship.y, enemy.x + enemy.vx, enemy.y + enemy.vy)
@@ -38,14 +38,14 @@ class Looker(Player):
         aim_x, aim_y = x + flight * vx, y + flight * vy
         cos, sin = jnp.cos(ship.heading), jnp.sin(ship.heading)
         error = jnp.arctan2(aim_y * cos - aim_x * sin, aim_x * cos + aim_y * sin)
-        error = kept(abs(abs(error) - (rules.missile_kind == TWIN) * physics.TWIN_ANGLE))
+        error = fusion_barrier(abs(abs(error) - (rules.missile_kind == TWIN) * physics.TWIN_ANGLE))
 
         wanted = (distance - params["range"]) * params["approach"]
         start = physics.offset(ship.x[:, None], ship.y[:, None], missiles.x + missiles.vx, missiles.y + missiles.vy)
         danger = _danger(start, (missiles.vx - ship.vx[:, None], missiles.vy - ship.vy[:, None]), params["foresight"])
         cost = error + params["pursuit"] * abs(closing - wanted)
-        cost += params["caution"] * kept(jnp.where(missiles.life > 0, danger, 0)).sum(axis=1)
-        move = best_legal(kept(-cost), jnp.ones(len(_MOVES), bool))
+        cost += params["caution"] * fusion_barrier(jnp.where(missiles.life > 0, danger, 0)).sum(axis=1)
+        move = best_legal(fusion_barrier(-cost), jnp.ones(len(_MOVES), bool))
 
         is_on_target = error[move] * distance[move] < params["spread"]
         return jnp.append(jnp.asarray(_MOVES)[move], is_on_target & (distance[move] < params["reach"])), memory
@@ -65,16 +65,16 @@ class Idle:
     def fits(self, sim: Sim, seat: int) -> bool:
         return isinstance(sim, SpaceBattle)
 
-    def build(self, sim: Sim, seat: int) -> Entrant:
-        return Entrant(Habit(sim, seat), np.zeros(len(Controls._fields), bool))
+    def build(self, sim: Sim, seat: int) -> Agent:
+        return Agent(ConstantPlayer(sim, seat), np.zeros(len(Controls._fields), bool))
 
 
 @dataclass(frozen=True)
 class RotateAndShoot(Idle):
     """Space Battle: spins on the spot, and fires as often as it can."""
 
-    def build(self, sim: Sim, seat: int) -> Entrant:
-        return Entrant(Habit(sim, seat), np.array(Controls(left=False, right=True, thrust=False, fire=True)))
+    def build(self, sim: Sim, seat: int) -> Agent:
+        return Agent(ConstantPlayer(sim, seat), np.array(Controls(left=False, right=True, thrust=False, fire=True)))
 
 
 @dataclass(frozen=True)
@@ -90,13 +90,13 @@ class OneStep(Idle):
     spread: float = setting(20.5, "it fires if it would miss by less than this", low=0, high=1000)
     reach: float = setting(403.0, "and if the enemy is nearer than this", low=0, high=1000)
 
-    def build(self, sim: Sim, seat: int) -> Entrant:
-        return Entrant(Looker(sim, seat), as_params(self))
+    def build(self, sim: Sim, seat: int) -> Agent:
+        return Agent(Looker(sim, seat), as_params(self))
 
 
 @dataclass(frozen=True)
 class Mixed(Idle):
     """Space Battle: random, rotate_and_shoot or one_step, drawn for each game."""
 
-    def build(self, sim: Sim, seat: int) -> Entrant:
+    def build(self, sim: Sim, seat: int) -> Agent:
         return one_of([one.build(sim, seat) for one in (Random(), RotateAndShoot(), OneStep())])

@@ -6,7 +6,7 @@ from typing import Any
 import jax.numpy as jnp
 from jax import Array
 
-from neurogames.players.contract import Entrant, Player, as_params
+from neurogames.players.contract import Agent, Player, as_params
 from neurogames.settings import setting
 from neurogames.sims import Sim
 from neurogames.sims.space_invaders import Rules, SpaceInvaders, State
@@ -35,5 +35,5 @@ class ShootNearest:
     def fits(self, sim: Sim, seat: int) -> bool:
         return isinstance(sim, SpaceInvaders)
 
-    def build(self, sim: Sim, seat: int) -> Entrant:
-        return Entrant(Gunner(sim, seat), as_params(self))
+    def build(self, sim: Sim, seat: int) -> Agent:
+        return Agent(Gunner(sim, seat), as_params(self))

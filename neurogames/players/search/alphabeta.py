@@ -11,10 +11,10 @@ from jax import Array
 
 from neurogames.errors import UserError
 from neurogames.keys import nth_key, quick_uniform
-from neurogames.players.contract import Entrant, Player
+from neurogames.players.contract import Agent, Player
 from neurogames.players.search.expectiminimax import MAX_CHANCE_DEPTH, expectiminimax
 from neurogames.players.search.negamax import MAX_DEPTH, MAX_EXTENSION, ONE_PLY, Found, Search, search
-from neurogames.players.search.value_functions import Judge, MaterialJudge
+from neurogames.players.search.value_functions import MaterialJudge, ValueFunction
 from neurogames.settings import setting
 from neurogames.sims import Sim
 from neurogames.sims.boards import BoardGame
@@ -38,7 +38,7 @@ class Searcher(Player):
     """
 
     sim: BoardGame
-    judge: Judge
+    judge: ValueFunction
     limits: Search
     keeps_leaf: bool = False
 
@@ -110,12 +110,12 @@ class Material(_Searching):
 
     values: list[float] = setting([], "of each kind of piece, to two decimals; the game's if unset", low=0, high=100)
 
-    def build(self, sim: BoardGame, seat: int, usual: Search = ONE_PLY) -> Entrant:
+    def build(self, sim: BoardGame, seat: int, usual: Search = ONE_PLY) -> Agent:
         values = self.values or list(sim.piece_values.values())
         if len(values) != len(sim.piece_values):
             kinds = ", ".join(sim.piece_values) or "none"
             raise UserError(f"material:values needs a number for each kind of piece in {sim.name}: {kinds}.")
-        return Entrant(Searcher(sim, seat, MaterialJudge(), self.limits(usual)), np.round(values, 2).astype(np.float32))
+        return Agent(Searcher(sim, seat, MaterialJudge(), self.limits(usual)), np.round(values, 2).astype(np.float32))
 
 
 @dataclass(frozen=True)
@@ -127,10 +127,10 @@ class AlphaBeta(_Searching):
     def fits(self, sim: Sim, seat: int) -> bool:
         return isinstance(sim, BoardGame) and not sim.chances
 
-    def build(self, sim: BoardGame, seat: int, usual: Search = ONE_PLY, evaluators: Sequence[Entrant] = ()) -> Entrant:
+    def build(self, sim: BoardGame, seat: int, usual: Search = ONE_PLY, evaluators: Sequence[Agent] = ()) -> Agent:
         """`evaluators` has the evaluator in each seat."""
         evaluator = evaluators[seat] if evaluators else Material().build(sim, seat)
-        return Entrant(Searcher(sim, seat, judge_of(evaluator, self.evaluator), self.limits(usual)), evaluator.params)
+        return Agent(Searcher(sim, seat, judge_of(evaluator, self.evaluator), self.limits(usual)), evaluator.params)
 
 
 @dataclass(frozen=True)
@@ -144,7 +144,7 @@ class Expectiminimax(AlphaBeta):
         return isinstance(sim, BoardGame) and bool(sim.chances)
 
 
-def judge_of(evaluator: Entrant, name: str) -> Judge:
+def judge_of(evaluator: Agent, name: str) -> ValueFunction:
     if not isinstance(evaluator.player, Searcher):
         raise UserError(f"evaluator={name} names moves, and cannot judge positions.")
     return evaluator.player.judge

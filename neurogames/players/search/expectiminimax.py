@@ -8,7 +8,7 @@ import numpy as np
 from jax import Array, lax
 
 from neurogames.players.search.negamax import WIN, Found, short_of_a_result
-from neurogames.runtime.fusion import kept
+from neurogames.runtime.fusion import fusion_barrier
 from neurogames.sims import RUNNING
 from neurogames.sims.boards import BoardGame, stack
 
@@ -43,7 +43,7 @@ def expectiminimax(
         (best, move), board = carry, sim.after(root, action)
         value, nodes = over_the_rolls(board) if depth > 1 else (short_of_a_result(judge(board)), 0)
         value = jnp.where(sim.verdict(board) == RUNNING, value, -sim.result(board) * WIN)
-        value = kept(value + bonus(move) if bonus else value)
+        value = fusion_barrier(value + bonus(move) if bonus else value)
         is_better = value > best.value
         so_far = jnp.where(is_better, move, best.move), jnp.maximum(value, best.value), best.nodes + nodes + 1
         return Found(*so_far, jnp.where(is_better, action, best.action)), move + 1

@@ -9,7 +9,7 @@ from jax import Array, lax
 
 from neurogames.encodings import Encoding
 from neurogames.keys import nth_key, quick_uniform
-from neurogames.players.contract import Entrant, Player
+from neurogames.players.contract import Agent, Player
 from neurogames.players.search.negamax import WIN, short_of_a_result
 from neurogames.sims import Sim
 from neurogames.sims.multi_action import MultiActionGame
@@ -76,5 +76,5 @@ class GreedyAction:
     def fits(self, sim: Sim, seat: int) -> bool:
         return isinstance(sim, MultiActionGame)
 
-    def build(self, sim: MultiActionGame, seat: int) -> Entrant:
-        return Entrant(Greedy(sim, seat))
+    def build(self, sim: MultiActionGame, seat: int) -> Agent:
+        return Agent(Greedy(sim, seat))

@@ -13,7 +13,7 @@ from neurogames.encodings.sums import weighted_sum
 from neurogames.sims.boards import BoardGame
 
 
-class Judge(ABC):
+class ValueFunction(ABC):
     """Values positions. A frozen dataclass, like a player; its numbers are the player's params."""
 
     tie_margin: ClassVar[float] = 0.0
@@ -38,7 +38,7 @@ class Judge(ABC):
 
 
 @dataclass(frozen=True)
-class NetworkJudge(Judge):
+class NetworkValue(ValueFunction):
     encoding: Encoding
 
     def start(self, params: Any) -> Any:
@@ -53,7 +53,7 @@ class NetworkJudge(Judge):
 
 
 @dataclass(frozen=True)
-class MaterialJudge(Judge):
+class MaterialJudge(ValueFunction):
     """Its params are the pieces' values."""
 
     tie_margin: ClassVar[float] = 2**-8

@@ -7,7 +7,7 @@ import jax.numpy as jnp
 from jax import Array
 
 from neurogames.keys import quick_uniform
-from neurogames.runtime.fusion import kept
+from neurogames.runtime.fusion import fusion_barrier
 from neurogames.shapes import Scene
 from neurogames.sims.agenda import Agenda
 from neurogames.sims.campaign import drawing, orders, senses
@@ -65,14 +65,16 @@ class Campaign(Sim):
         )
 
     def legal(self, rules: Rules, state: State, seat: int) -> Array:
-        return kept(orders.legal(state, seat))
+        return fusion_barrier(orders.legal(state, seat))
 
     def advance(
         self, rules: Rules, state: State, actions: tuple[Array, ...], key: Array
     ) -> tuple[State, tuple[Array, ...]]:
         luck = quick_uniform(key, (2, 1 + len(game.DISTRICTS)))
         luck = jnp.where(rules.swapped, luck[::-1], luck)
-        given = kept((jnp.stack(actions), _whole(luck[:, 0], *game.TURNOUTS), luck[:, 1:] < rules.leak_chance))
+        given = fusion_barrier(
+            (jnp.stack(actions), _whole(luck[:, 0], *game.TURNOUTS), luck[:, 1:] < rules.leak_chance)
+        )
         after = orders.carried_out(state, *given)
         seats = game.seat_lead(after)
         result = jnp.sign(jnp.where(seats == 0, game.vote_lead(after).sum(), seats)).astype(jnp.float32)

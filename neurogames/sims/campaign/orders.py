@@ -4,7 +4,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from neurogames.runtime.fusion import kept
+from neurogames.runtime.fusion import fusion_barrier
 from neurogames.sims.campaign import state as game
 from neurogames.sims.campaign.state import State
 
@@ -24,8 +24,10 @@ def legal(state: State, side: int) -> Array:
 def carried_out(state: State, actions: Array, turnouts: Array, leaks: Array) -> State:
     """`actions` are legal. `turnouts` [sides] are for rallies, and `leaks` [sides, districts] say what comes out."""
     member, is_active = game.on_duty(state), actions != game.REST
-    task, district = kept((jnp.where(is_active, (actions - 1) // len(_DISTRICTS), -1), (actions - 1) % len(_DISTRICTS)))
-    done = kept(jnp.where(district[:, None] == _DISTRICTS, task[:, None], -1))  # [sides, districts]
+    task, district = fusion_barrier(
+        (jnp.where(is_active, (actions - 1) // len(_DISTRICTS), -1), (actions - 1) % len(_DISTRICTS))
+    )
+    done = fusion_barrier(jnp.where(district[:, None] == _DISTRICTS, task[:, None], -1))  # [sides, districts]
     rallies, bribes, raises = done == game.RALLY, done == game.BRIBE, done == game.RAISE_FUNDS
 
     def for_member(values: tuple[int, ...]) -> Array:
@@ -45,8 +47,8 @@ def carried_out(state: State, actions: Array, turnouts: Array, leaks: Array) -> 
 
     dirt = (state.dirt + bribes) * (done != game.COVER_UP)
     is_turn_over = member == len(game.STAFF) - 1
-    revealed = kept(dirt * ((done[::-1] == game.EXPOSE) | (leaks & is_turn_over)))
-    pieces = kept(revealed.sum(axis=1, keepdims=True))
+    revealed = fusion_barrier(dirt * ((done[::-1] == game.EXPOSE) | (leaks & is_turn_over)))
+    pieces = fusion_barrier(revealed.sum(axis=1, keepdims=True))
     shame = game.SCANDAL_HERE * revealed + game.SCANDAL_ELSEWHERE * (pieces - revealed)
     favour = state.favour + (done == game.COURT) * for_member(game.FAVOUR)
     return state._replace(

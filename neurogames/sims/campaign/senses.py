@@ -5,7 +5,7 @@ import numpy as np
 from jax import Array
 from jax.typing import ArrayLike
 
-from neurogames.runtime.fusion import kept
+from neurogames.runtime.fusion import fusion_barrier
 from neurogames.sims.agenda import Agenda, Consideration, Option
 from neurogames.sims.campaign import state as game
 from neurogames.sims.campaign.state import State
@@ -52,8 +52,10 @@ def features(state: State, side: int) -> Array:
         np.array([one[-1] for one in _OVERALL.values()], np.float32),
         *(one[-1] for one in _OF_A_DISTRICT.values()),
     ]
-    return kept(
-        jnp.concatenate([kept(part / scale) for part, scale in zip((overall, *by_district), scales, strict=True)])
+    return fusion_barrier(
+        jnp.concatenate(
+            [fusion_barrier(part / scale) for part, scale in zip((overall, *by_district), scales, strict=True)]
+        )
     )
 
 

@@ -12,7 +12,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from neurogames.runtime.fusion import kept
+from neurogames.runtime.fusion import fusion_barrier
 from neurogames.sims.nero.state import GUN_RANGE, NOBODY, RADIUS, SIDE, Rules, Team, Walls
 
 SECTORS = ("left", "ahead left", "ahead right", "right", "behind")
@@ -36,7 +36,7 @@ class Pose(NamedTuple):
 
     @classmethod
     def of(cls, team: Team) -> "Pose":
-        return cls(team.x, team.y, *kept((jnp.cos(team.heading), jnp.sin(team.heading))))
+        return cls(team.x, team.y, *fusion_barrier((jnp.cos(team.heading), jnp.sin(team.heading))))
 
     def turned(self, degrees: float) -> "Pose":
         cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
@@ -60,7 +60,7 @@ def to_wall(walls: Walls, pose: Pose) -> Array:
         ahead = ((x - pose.x) * dy - (y - pose.y) * dx) / across
         along = ((x - pose.x) * pose.sin - (y - pose.y) * pose.cos) / across
         distance = jnp.where((ahead >= 0) & (along >= 0) & (along <= 1), jnp.minimum(distance, ahead), distance)
-    return kept(distance)
+    return fusion_barrier(distance)
 
 
 def target(rules: Rules, pose: Pose, enemy: Team) -> Array:
@@ -69,7 +69,7 @@ def target(rules: Rules, pose: Pose, enemy: Team) -> Array:
     reach, count = jnp.minimum(to_wall(rules.walls, pose), GUN_RANGE), len(enemy.x)
     is_in_line = enemy.stands[:, None] & (abs(right) < RADIUS) & (ahead > 0) & (ahead < reach)
     codes = ahead.astype(jnp.int32) * count + np.arange(count, dtype=np.int32)[:, None]
-    code = kept(jnp.where(is_in_line, codes, nothing := int(_FAR)).min(axis=0))
+    code = fusion_barrier(jnp.where(is_in_line, codes, nothing := int(_FAR)).min(axis=0))
     return jnp.where(code == nothing, NOBODY, code % count)
 
 
@@ -89,7 +89,7 @@ def radars(pose: Pose, x: Array, y: Array, is_there: Array) -> list[Array]:
 
 def _least(squares: Array) -> Array:
     """Along the first axis. Floats that are not negative sort as their bits do, and integers' minimum is faster."""
-    return kept(squares.view(jnp.int32).min(axis=0)).view(jnp.float32)
+    return fusion_barrier(squares.view(jnp.int32).min(axis=0)).view(jnp.float32)
 
 
 def to_nearest(own: Team, enemy: Team) -> Array:
@@ -100,7 +100,7 @@ def to_nearest(own: Team, enemy: Team) -> Array:
 def centre(team: Team) -> tuple[Array, Array]:
     """Of those that stand."""
     count = jnp.maximum(team.stands.sum(), 1)
-    return kept(((team.x * team.stands).sum() / count, (team.y * team.stands).sum() / count))
+    return fusion_barrier(((team.x * team.stands).sum() / count, (team.y * team.stands).sum() / count))
 
 
 def features(rules: Rules, own: Team, enemy: Team) -> Array:
@@ -113,4 +113,4 @@ def features(rules: Rules, own: Team, enemy: Team) -> Array:
         *(jnp.clip(offset[0] / FRIENDS_RANGE, -1, 1) for offset in friends),
         (target(rules, pose, enemy) != NOBODY).astype(jnp.float32),
     )
-    return kept(jnp.stack(columns)).T
+    return fusion_barrier(jnp.stack(columns)).T

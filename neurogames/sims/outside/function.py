@@ -13,8 +13,8 @@ import numpy as np
 from neurogames.errors import UserError, quote
 from neurogames.sims.contract import Continuous, Seat
 from neurogames.sims.outside.spaces import feature_names
-from neurogames.sims.python_env import JudgedGame, seed_global_generators
-from neurogames.user_code.errors import explained
+from neurogames.sims.python_env import FitnessFunctionEnv, seed_global_generators
+from neurogames.user_code.errors import wrap_errors
 from neurogames.user_code.fingerprints import Fingerprint
 from neurogames.user_code.reach import BASIS, reach
 
@@ -39,7 +39,7 @@ def check_signature(function: Callable[..., float]) -> None:
 
 
 @dataclass(frozen=True)
-class FunctionGame(JudgedGame):
+class FunctionGame(FitnessFunctionEnv):
     """The function takes a network, and may take the episode's `seed`."""
 
     function: Callable[..., float]
@@ -68,7 +68,7 @@ class FunctionGame(JudgedGame):
     def fitness(self, network: Callable[[Any], np.ndarray], seed: int) -> float:
         """The global generators are seeded too, so that all candidates meet the same luck."""
         seed_global_generators(seed)
-        with explained(self.name):
+        with wrap_errors(self.name):
             result = self.function(network, seed=seed) if self._takes_seed else self.function(network)
         if isinstance(result, int):  # NumPy has no type for one of over 64 bits.
             result = float(result) if abs(result) <= sys.float_info.max else math.inf

@@ -12,8 +12,8 @@ from neurogames.errors import UserError, needs_extra
 from neurogames.sims.contract import RUNNING, Buttons, Continuous, Discrete, Seat
 from neurogames.sims.outside import spaces
 from neurogames.sims.outside.gymnasium_ids import option, spec_of
-from neurogames.sims.python_env import SteppedGame, global_generators_kept, seed_global_generators
-from neurogames.user_code.errors import explained, is_users_file
+from neurogames.sims.python_env import SteppedEnv, global_generators_kept, seed_global_generators
+from neurogames.user_code.errors import is_users_file, wrap_errors
 from neurogames.user_code.fingerprints import Fingerprint
 from neurogames.user_code.reach import BASIS, reach
 
@@ -24,7 +24,7 @@ _OLD_GYM = "That was the way of the old Gym"
 
 
 @dataclass(frozen=True)
-class GymnasiumGame(SteppedGame):
+class GymnasiumGame(SteppedEnv):
     """`options` are arguments of `gymnasium.make`, each as `name=value`."""
 
     id: str
@@ -71,7 +71,7 @@ class GymnasiumGame(SteppedGame):
 def _make(id: str, max_steps: int, options: tuple[str, ...]) -> Any:
     """The global generators are seeded alike each time, so that all instances are the same game."""
     arguments = dict(map(option, options))
-    with explained(f"making gymnasium:{id}"), global_generators_kept():
+    with wrap_errors(f"making gymnasium:{id}"), global_generators_kept():
         seed_global_generators(0)
         return gymnasium.make(spec_of(id).id, max_episode_steps=max_steps, **arguments | {"disable_env_checker": True})
 

@@ -7,7 +7,7 @@ from typing import Any
 
 from neurogames.errors import UserError, needs_extra, quote
 from neurogames.sims.outside import spaces
-from neurogames.user_code.errors import explained
+from neurogames.user_code.errors import wrap_errors
 from neurogames.user_code.importing import importing_from
 
 with needs_extra("envs"):
@@ -22,7 +22,7 @@ def spelled(wanted: str) -> str:
     """The registry's own spelling. `module:ID` first imports the module, which may lie in the current folder."""
     module, colon, name = (part.strip() for part in wanted.rpartition(":"))
     if module:
-        with explained(f"importing {module}"), importing_from(Path.cwd()):
+        with wrap_errors(f"importing {module}"), importing_from(Path.cwd()):
             importlib.import_module(module)
     specs = list(gymnasium.registry.values())
     namespace, slash, _ = name.rpartition("/")

@@ -15,7 +15,7 @@ from neurogames.sims.contract import Continuous, Seat, Sim
 from neurogames.sims.gauges import observation_picture
 from neurogames.sims.outside import spaces
 from neurogames.sims.outside.spaces import Progress, Rules
-from neurogames.user_code.errors import explained
+from neurogames.user_code.errors import wrap_errors
 
 with needs_extra("envs"):
     import gymnax
@@ -35,7 +35,7 @@ def spelled(wanted: str) -> str:
 
 @cache
 def _made(name: str) -> tuple[Any, Any]:
-    with explained(f"making gymnax's {name}"):
+    with wrap_errors(f"making gymnax's {name}"):
         return gymnax.make(name)
 
 

@@ -10,7 +10,7 @@ from neurogames.sims.contract import Sim
 from neurogames.sims.outside.luck import refusing_draws
 from neurogames.sims.outside.programs import basis, program_digests
 from neurogames.sims.outside.spaces import check_size
-from neurogames.user_code.errors import explained
+from neurogames.user_code.errors import wrap_errors
 from neurogames.user_code.fingerprints import Fingerprint, differences, in_words
 from neurogames.user_code.reach import reach
 
@@ -42,7 +42,7 @@ def inspect_game(sim: Sim, rules: Any, owner: Any) -> Fingerprint:
         _last_seen[type(owner)] = None  # So that the next try does not pass on what JAX remembers of this one.
         raise
     if owner is sim:
-        with explained(f"hashing {sim.name}, which must be a frozen dataclass without lists or arrays,"):
+        with wrap_errors(f"hashing {sim.name}, which must be a frozen dataclass without lists or arrays,"):
             _forget_programs_if_changed(sim, fingerprint)
     return fingerprint
 
@@ -51,7 +51,7 @@ def _traced(sim: Sim, rules: Any, held: list[Any]) -> Fingerprint:
     def one_step(rules: Any, key: Array) -> None:
         sim.step(rules, sim.init(rules, key), tuple(seat.idle_action() for seat in sim.seats), key)
 
-    with refusing_draws(sim.name, held), explained(sim.name):
+    with refusing_draws(sim.name, held), wrap_errors(sim.name):
         for seat in sim.seats:
             check_size(seat)
         digests = program_digests(sim, rules)

@@ -15,7 +15,7 @@ from neurogames.sims.contract import Seat, Sim
 from neurogames.sims.gauges import observation_picture
 from neurogames.sims.outside import spaces
 from neurogames.sims.outside.spaces import Progress
-from neurogames.user_code.errors import explained
+from neurogames.user_code.errors import wrap_errors
 
 with needs_extra("envs"):
     import pgx
@@ -36,7 +36,7 @@ def spelled(wanted: str) -> str:
 
 @cache
 def _made(name: str) -> Any:
-    with explained(f"making pgx's {name}"):
+    with wrap_errors(f"making pgx's {name}"):
         return pgx.make(name)
 
 

@@ -17,7 +17,7 @@ from neurogames.sims.agenda import Agenda
 from neurogames.sims.contract import Buttons, Continuous, Discrete, Seat, Sim
 from neurogames.sims.gauges import gauges
 from neurogames.sims.outside.spaces import ENDINGS, Progress, Rules, feature_names, firm, numbered
-from neurogames.user_code.errors import explained
+from neurogames.user_code.errors import wrap_errors
 from neurogames.user_code.fingerprints import Fingerprint
 
 
@@ -62,7 +62,7 @@ class SimpleGame(Sim):
         return bool(getattr(self.game, "has_turns", False)) and isinstance(self.seats[0].actions, Discrete)
 
     def call(self, method: str, *arguments: Any) -> Any:
-        with explained(f"{self.name}.{method}"):
+        with wrap_errors(f"{self.name}.{method}"):
             return getattr(self.game, method)(*arguments)
 
     @cached_property
@@ -91,7 +91,7 @@ class SimpleGame(Sim):
         return Buttons(tuple(names)) if isinstance(actions, Buttons) else Discrete(tuple(names))
 
     def _ranges(self, actions: Continuous) -> tuple[tuple[float | None, float | None], ...]:
-        with explained(f"reading the ranges of {self.name}.actions"):
+        with wrap_errors(f"reading the ranges of {self.name}.actions"):
             ranges = [(float(low), float(high)) for low, high in actions.ranges]  # type: ignore[arg-type]
         if ranges and (len(ranges) != len(actions.names) or not all(low <= high for low, high in ranges)):
             raise UserError(f"{self.name}.actions needs one range (low, high) for each of its names.")
@@ -100,12 +100,12 @@ class SimpleGame(Sim):
     def _parts(self, state: Progress) -> dict[str, Array]:
         seen = self.call("observe", state.game)
         parts = seen if isinstance(seen, Mapping) else {"input": seen}
-        with explained(f"making numbers of what {self.name}.observe returns"):
+        with wrap_errors(f"making numbers of what {self.name}.observe returns"):
             return {str(name): jnp.asarray(part, jnp.float32) for name, part in parts.items()}
 
     def init(self, rules: Any, key: Array) -> Progress:
         state = self.call("init", key)
-        with explained(f"making arrays of the state that {self.name}.init returns"):
+        with wrap_errors(f"making arrays of the state that {self.name}.init returns"):
             return Progress.at_start(state)
 
     def checked_step(self, state: Any, action: Array, key: Array) -> tuple[Any, Array, Array]:
@@ -114,7 +114,7 @@ class SimpleGame(Sim):
             raise UserError(
                 f"{self.name}.step must return three things: the state, the reward, and whether it is over."
             )
-        with explained(f"making arrays of what {self.name}.step returns"):
+        with wrap_errors(f"making arrays of what {self.name}.step returns"):
             after, reward, has_ended = firm(result[0]), jnp.asarray(result[1], jnp.float32), jnp.asarray(result[2])
         if reward.size != 1 or has_ended.size != 1:
             raise UserError(f"{self.name}.step must return one number as the reward, and one flag for the end.")
@@ -148,7 +148,7 @@ class SimpleGame(Sim):
         """An action is a task of its own name, unless the game has `options`."""
         if not hasattr(self.game, "considerations") or not isinstance(actions := self.seats[0].actions, Discrete):
             return None
-        with explained(f"reading {self.name}.options and considerations"):
+        with wrap_errors(f"reading {self.name}.options and considerations"):
             return Agenda.of(getattr(self.game, "options", actions.names), self.game.considerations)
 
     def facts(self, rules: Rules, state: Progress) -> dict[str, Array]:

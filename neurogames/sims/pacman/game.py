@@ -7,7 +7,7 @@ from typing import ClassVar
 import jax.numpy as jnp
 from jax import Array, lax
 
-from neurogames.runtime.fusion import kept
+from neurogames.runtime.fusion import fusion_barrier
 from neurogames.shapes import Scene
 from neurogames.sims.contract import RUNNING, Discrete, Seat, Sim
 from neurogames.sims.geometry import Geometry, Place, planes
@@ -82,7 +82,7 @@ class Pacman(Sim):
         head_on = ghosts.same(state.pacman) & state.ghosts.same(pacman)
         meets = ghosts.same(pacman) | head_on
         # Read before the pellet goes, or XLA would copy all the pellets twice a tick.
-        eats, emptied = kept((senses.at(state.pellets, pacman), pacman))
+        eats, emptied = fusion_barrier((senses.at(state.pellets, pacman), pacman))
 
         fright, catches = state.fright, meets
         if self.pills:

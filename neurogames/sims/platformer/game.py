@@ -8,7 +8,7 @@ import jax.numpy as jnp
 from jax import Array, lax
 
 from neurogames.keys import nth_key
-from neurogames.runtime.fusion import kept
+from neurogames.runtime.fusion import fusion_barrier
 from neurogames.shapes import Scene
 from neurogames.sims import contract
 from neurogames.sims.geometry import Geometry, Place, grid, planes
@@ -74,8 +74,8 @@ class Platformer(contract.Sim):
     def advance(
         self, rules: Rules, state: State, actions: tuple[Array, ...], key: Array
     ) -> tuple[State, tuple[Array, ...]]:
-        buttons = Buttons(*kept(actions[0]))
-        hero = kept(motion.moved(state.level, state.hero, buttons, is_small=state.lives == 1))
+        buttons = Buttons(*fusion_barrier(actions[0]))
+        hero = fusion_barrier(motion.moved(state.level, state.hero, buttons, is_small=state.lives == 1))
         facing = jnp.where(buttons.left == buttons.right, state.facing, jnp.where(buttons.right, 1, -1))
         throws = buttons.run & ~state.was_running & (state.lives == LIVES) & (state.fireball.life == 0) & ~hero.is_low
         after = state._replace(
@@ -104,14 +104,16 @@ class Platformer(contract.Sim):
 
         nearby = enemies.near(level, hero.x, state.steps)
         row = tile_of(nearby.y + enemies.HEIGHT // 2)
-        column, bit = kept((tile_of(nearby.x) - first, jnp.where(nearby.kind == Kind.NONE, 0, rows(row, row))))
+        column, bit = fusion_barrier(
+            (tile_of(nearby.x) - first, jnp.where(nearby.kind == Kind.NONE, 0, rows(row, row)))
+        )
         marks = jnp.where(column == jnp.arange(self.grid)[:, None], bit, 0)
         taken = lax.reduce(marks, jnp.uint32(0), lax.bitwise_or, (1,))
 
         from_the_top = tile_of(hero.y) + radius - jnp.arange(self.grid)
-        cells = holds(kept(jnp.stack([tiles, taken]))[:, None, :], from_the_top[:, None]).astype(jnp.float32)
+        cells = holds(fusion_barrier(jnp.stack([tiles, taken]))[:, None, :], from_the_top[:, None]).astype(jnp.float32)
         flags = jnp.stack([jnp.bool_(True), hero.is_grounded, hero.may_jump]).astype(jnp.float32)
-        return kept(jnp.concatenate(kept((cells.ravel(), flags))))
+        return fusion_barrier(jnp.concatenate(fusion_barrier((cells.ravel(), flags))))
 
     def facts(self, rules: Rules, state: State) -> dict[str, Array]:
         return {"covered": _covered(state), "kills": state.kills, "hits": LIVES - state.lives}
@@ -127,10 +129,10 @@ def _covered(state: State) -> Array:
 
 def _burn_enemies(state: State) -> State:
     def fly(ball: Fireball) -> tuple[Fireball, Array]:
-        ball = kept(motion.flown(state.level, ball))
+        ball = fusion_barrier(motion.flown(state.level, ball))
         nearby = enemies.near(state.level, ball.x, state.steps)
         is_hit = enemies.touching(nearby, ball.x, ball.y - FIREBALL_RADIUS, FIREBALL_RADIUS, 2 * FIREBALL_RADIUS)
-        burns = kept(is_hit & (nearby.kind != Kind.FLYER) & (ball.life > 0))
+        burns = fusion_barrier(is_hit & (nearby.kind != Kind.FLYER) & (ball.life > 0))
         return ball._replace(life=jnp.where(burns.any(), 0, ball.life)), burns
 
     nobody = jnp.zeros(enemies.NEARBY, bool)
@@ -145,7 +147,7 @@ def _meet_enemies(state: State, last_y: Array) -> State:
     nearby = enemies.near(state.level, hero.x, state.steps)
     touches = enemies.touching(nearby, hero.x, hero.y, motion.HALF_WIDTH, motion.height(hero))
     from_above = (hero.y < last_y) & (last_y >= nearby.y + enemies.HEIGHT // 2) & (nearby.kind != Kind.SPIKY)
-    stomps, harms = kept((touches & from_above, touches & ~from_above))
+    stomps, harms = fusion_barrier((touches & from_above, touches & ~from_above))
     bounces, is_hurt = stomps.any(), harms.any() & (state.shield == 0)
     return state._replace(
         level=enemies.without(state.level, hero.x, stomps),

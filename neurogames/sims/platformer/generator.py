@@ -15,7 +15,7 @@ import jax.numpy as jnp
 from jax import Array
 
 from neurogames.keys import nth_key, quick_uniform
-from neurogames.runtime.fusion import kept
+from neurogames.runtime.fusion import fusion_barrier
 from neurogames.sims.platformer.level import Kind, Level, assemble, rows
 
 SECTIONS, SECTION_WIDTH = 32, 8
@@ -32,7 +32,7 @@ def _between(uniform: Array, low: Array | int, high: Array | int) -> Array:
 
 
 def generate(key: Array, difficulty: Array) -> Level:
-    height_die, feature_die, size_die, place_die = kept(quick_uniform(key, (4, SECTIONS, 1)))
+    height_die, feature_die, size_die, place_die = fusion_barrier(quick_uniform(key, (4, SECTIONS, 1)))
     section, column = jnp.arange(SECTIONS)[:, None], jnp.arange(SECTION_WIDTH)
     is_calm = (section < _CALM_SECTIONS) | (section == SECTIONS - 1)
 
@@ -57,10 +57,10 @@ def generate(key: Array, difficulty: Array) -> Level:
     solid = jnp.where(is_gap, 0, rows(0, top - 1)) | jnp.where(bricks, overhead, 0)
     ledges = jnp.where(has["ledge"] & span(_between(size_die, 3, 5)), overhead, 0)
 
-    enemy_die, kind_die = kept(quick_uniform(nth_key(key, 1), (2, SECTIONS, SECTION_WIDTH)))
+    enemy_die, kind_die = fusion_barrier(quick_uniform(nth_key(key, 1), (2, SECTIONS, SECTION_WIDTH)))
     has_enemy = ~is_calm & ~is_gap & (enemy_die < 0.03 + 0.015 * difficulty)
     kinds = has_enemy * _between(kind_die, Kind.WALKER, jnp.minimum(Kind.WALKER + difficulty, Kind.FLYER))
     homes = top + (kinds == Kind.FLYER)
 
     start, goal = (2, LOWEST_FLOOR), SECTIONS * SECTION_WIDTH - 3
-    return assemble(*kept((solid.ravel(), ledges.ravel(), kinds.ravel(), homes.ravel())), start, goal)
+    return assemble(*fusion_barrier((solid.ravel(), ledges.ravel(), kinds.ravel(), homes.ravel())), start, goal)

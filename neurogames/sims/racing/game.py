@@ -8,7 +8,7 @@ import jax.numpy as jnp
 from jax import Array
 
 from neurogames.keys import quick_uniform
-from neurogames.runtime.fusion import kept
+from neurogames.runtime.fusion import fusion_barrier
 from neurogames.shapes import Scene
 from neurogames.sims.contract import RUNNING, Continuous, Seat, Sim
 from neurogames.sims.geometry import Geometry, Place, planes
@@ -104,7 +104,10 @@ class Racing(Sim):
             overtakes = self.to_move(rules, state)[OVERTAKER_SEAT]
             near = jnp.clip(actions[0] + actions[OVERTAKER_SEAT], -1, 1) if self.adding else actions[OVERTAKER_SEAT]
             controls = [jnp.where(overtakes, near, actions[0]), actions[RIVAL_SEAT]]
-        moved = (kept(driven(car, *kept(control))) for car, control in zip(state.cars, controls, strict=True))
+        moved = (
+            fusion_barrier(driven(car, *fusion_barrier(control)))
+            for car, control in zip(state.cars, controls, strict=True)
+        )
         cars, spots = zip(*(road.located(rules.tracks, state.track, car) for car in moved), strict=True)
         has_collided = collide(state.cars, cars) if self.traffic else state.has_collided
         after = state._replace(cars=cars, spots=spots, has_collided=has_collided, steps=state.steps + 1)
@@ -130,7 +133,7 @@ class Racing(Sim):
         parts = senses.paper(rules, state, car) if self.paper else senses.usual(rules, state, car, self.angles)
         if seat == OVERTAKER_SEAT:
             parts += senses.rival(rules, state)
-        return kept(jnp.concatenate(kept(parts)))
+        return fusion_barrier(jnp.concatenate(fusion_barrier(parts)))
 
     def facts(self, rules: Rules, state: State) -> dict[str, Array]:
         facts = {"distance": _distance(rules, state), "goal": _goal(rules, state)}

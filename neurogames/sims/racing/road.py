@@ -5,7 +5,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
-from neurogames.runtime.fusion import kept
+from neurogames.runtime.fusion import fusion_barrier
 from neurogames.sims.racing.car import turned
 from neurogames.sims.racing.state import Car, Spot
 from neurogames.sims.racing.track import WINDOW, Gates, Tracks
@@ -30,12 +30,12 @@ def _beside(car: Car, x: Array, y: Array, to_x: Array, to_y: Array) -> Array:
 def located(tracks: Tracks, track: Array, car: Car) -> tuple[Car, Spot]:
     """The car with its `gate` brought up to date, and its spot."""
     nearby = gates_from(tracks, track, car.gate, 1 - _MOST_GATES_A_STEP, 2 * _MOST_GATES_A_STEP)
-    is_past = kept(_beside(car, nearby.left_x, nearby.left_y, nearby.right_x, nearby.right_y) >= 0)
+    is_past = fusion_barrier(_beside(car, nearby.left_x, nearby.left_y, nearby.right_x, nearby.right_y) >= 0)
     passed, undone = jnp.int32(0), jnp.int32(0)
     for step in range(_MOST_GATES_A_STEP):
         passed += (passed == step) & is_past[_MOST_GATES_A_STEP + step]
         undone += (undone == step) & ~is_past[_MOST_GATES_A_STEP - 1 - step]
-    car = car._replace(gate=kept(car.gate + jnp.where(passed > 0, passed, -undone)))
+    car = car._replace(gate=fusion_barrier(car.gate + jnp.where(passed > 0, passed, -undone)))
 
     pair = gates_from(tracks, track, car.gate, 0, 2)
     here, there = (Gates(*(values[index] for values in pair)) for index in range(2))
@@ -52,9 +52,9 @@ def located(tracks: Tracks, track: Array, car: Car) -> tuple[Car, Spot]:
 def ranges(tracks: Tracks, track: Array, car: Car, degrees: tuple[float, ...]) -> Array:
     """The distance to an edge along each beam, up to `RANGE`."""
     gates = gates_from(tracks, track, car.gate, -WINDOW, 2 * WINDOW + 1)
-    heading = kept((jnp.cos(car.heading), jnp.sin(car.heading)))
+    heading = fusion_barrier((jnp.cos(car.heading), jnp.sin(car.heading)))
     cos, sin = (function(np.radians(degrees)).astype(np.float32) for function in (np.cos, np.sin))
-    beam_x, beam_y = kept((cos * heading[0] - sin * heading[1], cos * heading[1] + sin * heading[0]))
+    beam_x, beam_y = fusion_barrier((cos * heading[0] - sin * heading[1], cos * heading[1] + sin * heading[0]))
 
     def nearness(x: Array, y: Array) -> Array:
         """1 / distance for each beam and piece of edge, or 0 or less where they do not meet."""
@@ -63,7 +63,7 @@ def ranges(tracks: Tracks, track: Array, car: Car, degrees: tuple[float, ...]) -
         area = x[:-1] * y[1:] - y[:-1] * x[1:]
         return jnp.where((before > 0) != (after > 0), (after - before) / area, 0)
 
-    nearest = kept(jnp.maximum(nearness(gates.left_x, gates.left_y), nearness(gates.right_x, gates.right_y)))
+    nearest = fusion_barrier(jnp.maximum(nearness(gates.left_x, gates.left_y), nearness(gates.right_x, gates.right_y)))
     return 1 / jnp.maximum(nearest.max(axis=1), 1 / RANGE)
 
 

@@ -6,7 +6,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from neurogames.runtime.fusion import kept
+from neurogames.runtime.fusion import fusion_barrier
 from neurogames.sims.skirmish.state import HEIGHT, MELEE, MOST_UNITS, RANGED, WIDTH, Rules, Squad
 
 OUT_OF_SIGHT = 2**24
@@ -38,7 +38,7 @@ def squared_distances(x: Array, y: Array, enemy: Squad) -> Array:
 def lowest(ranks: Array) -> tuple[Array, Array]:
     """The first place of the lowest rank along the first axis, and that rank. It is one reduction for both."""
     places = np.arange(len(ranks), dtype=np.int32).reshape(-1, *[1] * (ranks.ndim - 1))
-    code = kept((ranks * MOST_UNITS + places).min(axis=0))
+    code = fusion_barrier((ranks * MOST_UNITS + places).min(axis=0))
     return code & (MOST_UNITS - 1), code >> (MOST_UNITS.bit_length() - 1)
 
 
@@ -91,4 +91,6 @@ def features(rules: Rules, own: Squad, enemy: Squad) -> Array:
         jnp.tanh(from_edge / _NEAR),
         lead(rules, own, enemy),
     )
-    return kept(jnp.stack([jnp.broadcast_to(column, own.x.shape).astype(jnp.float32) for column in columns])).T
+    return fusion_barrier(
+        jnp.stack([jnp.broadcast_to(column, own.x.shape).astype(jnp.float32) for column in columns])
+    ).T

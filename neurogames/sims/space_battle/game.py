@@ -8,7 +8,7 @@ import jax.numpy as jnp
 from jax import Array
 
 from neurogames.keys import quick_uniform
-from neurogames.runtime.fusion import kept
+from neurogames.runtime.fusion import fusion_barrier
 from neurogames.shapes import Scene
 from neurogames.sims.contract import RUNNING, Buttons, Seat, Sim
 from neurogames.sims.space_battle import physics, senses
@@ -90,16 +90,22 @@ class SpaceBattle(Sim):
     ) -> tuple[State, tuple[Array, ...]]:
         """Both ships steer and fire; then ships and missiles move together."""
         ships, missiles, wishes = [], [], []
-        for ship, ring, action in zip(state.ships, state.missiles, kept(actions), strict=True):
+        for ship, ring, action in zip(state.ships, state.missiles, fusion_barrier(actions), strict=True):
             controls = Controls(*action)
-            ship, ring = physics.fired(rules, kept(physics.steered(rules, ship, controls)), ring, controls.fire)
+            ship, ring = physics.fired(
+                rules, fusion_barrier(physics.steered(rules, ship, controls)), ring, controls.fire
+            )
             (dx, dy), penalty = physics.pull_and_penalty(rules.hazards, ship) if rules.hazards else ((0, 0), 0)
             ships.append(ship._replace(points=ship.points - penalty))
-            missiles.append(kept(ring))
-            wishes.append(kept((ship.vx + dx, ship.vy + dy)))
+            missiles.append(fusion_barrier(ring))
+            wishes.append(fusion_barrier((ship.vx + dx, ship.vy + dy)))
         seats = (0, 1), (1, 0)
-        moves = kept([physics.bounced(ships[own], wishes[own], ships[other], wishes[other]) for own, other in seats])
-        flights = kept([physics.flown(rules, missiles[own], *moves[own], *moves[other]) for own, other in seats])
+        moves = fusion_barrier(
+            [physics.bounced(ships[own], wishes[own], ships[other], wishes[other]) for own, other in seats]
+        )
+        flights = fusion_barrier(
+            [physics.flown(rules, missiles[own], *moves[own], *moves[other]) for own, other in seats]
+        )
         hits = [flights[other][1] + flights[own][2] for own, other in seats]  # taken
         if not self.armed:
             moved = [ship._replace(x=ship.x + dx, y=ship.y + dy) for ship, (dx, dy) in moves]

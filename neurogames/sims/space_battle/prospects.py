@@ -3,7 +3,7 @@
 import jax.numpy as jnp
 from jax import Array
 
-from neurogames.runtime.fusion import kept
+from neurogames.runtime.fusion import fusion_barrier
 from neurogames.sims.space_battle import physics
 from neurogames.sims.space_battle.state import HIT_POINTS, POINT, SHIP_RADIUS, TWIN, Rules, Ship, State
 
@@ -28,12 +28,12 @@ def _gunnery(rules: Rules, state: State, seat: int) -> Array:
     start = physics.offset(enemy.x, enemy.y, missiles.x, missiles.y)
     in_flight = _chance(start, (missiles.vx - enemy.vx, missiles.vy - enemy.vy), missiles.life, reach)
     aim = ship.heading + (rules.missile_kind == TWIN) * physics.TWIN_ANGLE
-    cos, sin = kept((jnp.cos(aim), jnp.sin(aim)))
+    cos, sin = fusion_barrier((jnp.cos(aim), jnp.sin(aim)))
     shot = ship.vx - enemy.vx + rules.missile_speed * cos, ship.vy - enemy.vy + rules.missile_speed * sin
     next_shot = _chance(physics.offset(enemy.x, enemy.y, ship.x, ship.y), shot, rules.missile_lifetime, 3 * reach)
     # Missiles that there is no time left to fire are worth nothing.
     usable = jnp.minimum(ship.stock, (rules.max_ticks - state.tick) / rules.missile_cooldown)
-    hits = kept(jnp.where(missiles.life > 0, in_flight, 0)).sum()
+    hits = fusion_barrier(jnp.where(missiles.life > 0, in_flight, 0)).sum()
     return _HIT * (hits + _STOCK_WORTH * usable + _AIM_WORTH * next_shot * (ship.stock > 0))
 
 

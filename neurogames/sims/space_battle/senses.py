@@ -3,7 +3,7 @@
 import jax.numpy as jnp
 from jax import Array
 
-from neurogames.runtime.fusion import kept
+from neurogames.runtime.fusion import fusion_barrier
 from neurogames.sims.space_battle.physics import Vector, offset
 from neurogames.sims.space_battle.state import HIT_POINTS, Rules, State
 
@@ -23,15 +23,15 @@ _FAR, _NEAR, _FAST = 200.0, 100.0, 5.0
 
 def _nearest(squares: Array) -> tuple[Array, Array]:
     """The least of the squared distances, and weights that pick it out; all zero if it is infinite."""
-    squares = kept(squares)
-    least = kept(squares.min())
+    squares = fusion_barrier(squares)
+    least = fusion_barrier(squares.min())
     is_least = (squares == least) & (least < jnp.inf)
-    return least, kept(is_least / jnp.maximum(is_least.sum(), 1))
+    return least, fusion_barrier(is_least / jnp.maximum(is_least.sum(), 1))
 
 
 def features(rules: Rules, state: State, seat: int) -> Array:
     ship, enemy, missiles = state.ships[seat], state.ships[1 - seat], state.missiles[1 - seat]
-    cos, sin = kept((jnp.cos(ship.heading), jnp.sin(ship.heading)))
+    cos, sin = fusion_barrier((jnp.cos(ship.heading), jnp.sin(ship.heading)))
 
     def own(x: Array, y: Array, scale: Array | float) -> Vector:
         return (x * cos + y * sin) * scale, (y * cos - x * sin) * scale
@@ -56,7 +56,7 @@ def features(rules: Rules, state: State, seat: int) -> Array:
     x, y = offset(ship.x, ship.y, missiles.x, missiles.y)
     vx, vy = missiles.vx - ship.vx, missiles.vy - ship.vy
     _, pick = _nearest(jnp.where((missiles.life > 0) & (x * vx + y * vy < 0), x**2 + y**2, jnp.inf))
-    x, y, vx, vy = kept([(pick * values).sum() for values in (x, y, vx, vy)])
+    x, y, vx, vy = fusion_barrier([(pick * values).sum() for values in (x, y, vx, vy)])
     values += [*sensed(x, y, _NEAR), *own(vx, vy, 0.5 / _FAST)]
 
     values += [jnp.float32((ship.cooldown == 0) & (ship.stock > 0))]
@@ -68,8 +68,8 @@ def features(rules: Rules, state: State, seat: int) -> Array:
         x, y = offset(ship.x, ship.y, holes.hole_x, holes.hole_y)
         least, pick = _nearest(jnp.where(holes.has_hole, x**2 + y**2, jnp.inf))
         values += [
-            *sensed(*kept(((pick * x).sum(), (pick * y).sum())), _NEAR),
+            *sensed(*fusion_barrier(((pick * x).sum(), (pick * y).sum())), _NEAR),
             jnp.float32(least < holes.hole_radius**2),
         ]
         values += [part * pack.is_there for part in sensed(*offset(ship.x, ship.y, pack.x, pack.y), _FAR)]
-    return jnp.stack(kept(values))
+    return jnp.stack(fusion_barrier(values))

@@ -8,7 +8,7 @@ import numpy as np
 from jax import Array
 
 from neurogames.keys import quick_uniform
-from neurogames.runtime.fusion import kept
+from neurogames.runtime.fusion import fusion_barrier
 from neurogames.shapes import Scene
 from neurogames.sims.contract import RUNNING, Continuous, Seat, Sim
 from neurogames.sims.input_keys import Key
@@ -61,10 +61,12 @@ class SpaceInvaders(Sim):
     def advance(
         self, rules: Rules, state: State, actions: tuple[Array, ...], key: Array
     ) -> tuple[State, tuple[Array, ...]]:
-        drop, aim, column, bonus, way = kept(quick_uniform(key, (5,)))
-        after = _marched(_steered(state, *kept(actions[0])))
-        after = _shots_flown(kept(_bonus_moved(after, bonus < rules.bonus_chance, way < 0.5)))
-        after = _bombs_flown(kept(_bombed(kept(after), drop < rules.bomb_chance, aim < rules.aimed_share, column)))
+        drop, aim, column, bonus, way = fusion_barrier(quick_uniform(key, (5,)))
+        after = _marched(_steered(state, *fusion_barrier(actions[0])))
+        after = _shots_flown(fusion_barrier(_bonus_moved(after, bonus < rules.bonus_chance, way < 0.5)))
+        after = _bombs_flown(
+            fusion_barrier(_bombed(fusion_barrier(after), drop < rules.bomb_chance, aim < rules.aimed_share, column))
+        )
         return after._replace(tick=state.tick + 1), ((after.points - state.points).astype(jnp.float32),)
 
     def ending(self, rules: Rules, state: State) -> Array:
@@ -73,7 +75,7 @@ class SpaceInvaders(Sim):
         return jnp.where(state.is_hit, SHOT_DOWN, jnp.where(rows == 0, WON, jnp.where(has_landed, INVADED, RUNNING)))
 
     def observe(self, rules: Rules, state: State, seat: int) -> Array:
-        return kept(jnp.stack(sense(state)))
+        return fusion_barrier(jnp.stack(sense(state)))
 
     def heuristic(self, rules: Rules, state: State, seat: int) -> Array:
         """Points alone would not keep a planner alive."""
@@ -106,9 +108,9 @@ def _steered(state: State, move: Array, fire: Array) -> State:
 
 def _marched(state: State) -> State:
     """Where a step would take an alien past the margin, the formation descends and turns round instead."""
-    step = kept(field.pace(state))
+    step = fusion_barrier(field.pace(state))
     is_outside = abs(field.column_x(state) + step - field.WIDTH // 2) > field.WIDTH // 2 - field.MARGIN
-    turns = kept((is_outside & (state.columns != 0)).any())
+    turns = fusion_barrier((is_outside & (state.columns != 0)).any())
     return state._replace(
         x=state.x + step * ~turns, y=state.y + field.DESCENT * turns, march=jnp.where(turns, -state.march, state.march)
     )
@@ -123,9 +125,9 @@ def _bonus_moved(state: State, appears: Array, from_left: Array) -> State:
 def _through_bunkers(blocks: Array, missiles: Missiles) -> tuple[Array, Array]:
     """The blocks afterwards, and which missiles they stopped. Two that strike a block together cost it one."""
     is_level = (missiles.y >= field.BUNKER_TOP) & (missiles.y < field.BUNKER_BOTTOM)
-    block = kept(jnp.asarray(field.BLOCK_AT)[missiles.x])
-    is_stopped = kept(is_level & (block >= 0) & (blocks[block] > 0))
-    struck = kept(jnp.bitwise_or.reduce(jnp.where(is_stopped, 1 << block, 0)))
+    block = fusion_barrier(jnp.asarray(field.BLOCK_AT)[missiles.x])
+    is_stopped = fusion_barrier(is_level & (block >= 0) & (blocks[block] > 0))
+    struck = fusion_barrier(jnp.bitwise_or.reduce(jnp.where(is_stopped, 1 << block, 0)))
     return blocks - (struck >> np.arange(len(blocks), dtype=np.int32) & 1), is_stopped
 
 
@@ -137,13 +139,13 @@ def _shots_flown(state: State) -> State:
     row, down = jnp.divmod(y - state.y + field.ALIEN_HALF_HEIGHT, field.ROW_PITCH)
     is_in_a_place = (across <= 2 * field.ALIEN_HALF_WIDTH) & (down <= 2 * field.ALIEN_HALF_HEIGHT) & ~is_stopped
     is_in_a_place &= (column >= 0) & (column < field.COLUMNS) & (row >= 0) & (row < field.ROWS)
-    column, row = kept((jnp.where(is_in_a_place, column, 0), jnp.where(is_in_a_place, row, 0)))
-    victims = kept(jnp.where(is_in_a_place, state.columns[column] & (1 << row), 0))
+    column, row = fusion_barrier((jnp.where(is_in_a_place, column, 0), jnp.where(is_in_a_place, row, 0)))
+    victims = fusion_barrier(jnp.where(is_in_a_place, state.columns[column] & (1 << row), 0))
     columns = state.columns - (victims * (column == np.arange(field.COLUMNS)[:, None])).sum(axis=1)
 
     is_at_bonus = (abs(x - state.bonus) <= field.BONUS_HALF_WIDTH) & (abs(y - field.BONUS_Y) <= field.ALIEN_HALF_HEIGHT)
     is_at_bonus &= state.bonus_way != 0
-    scores_bonus = kept(is_at_bonus.any())
+    scores_bonus = fusion_barrier(is_at_bonus.any())
     points = (jnp.asarray(field.ROW_POINTS)[row] * (victims != 0)).sum() + field.BONUS_POINTS * scores_bonus
     return state._replace(
         shots=shots._replace(y=jnp.where(is_stopped | (victims != 0) | is_at_bonus | (y < 0), NOWHERE, y)),
@@ -158,7 +160,9 @@ def _shots_flown(state: State) -> State:
 def _bombed(state: State, drops: Array, is_aimed: Array, luck: Array) -> State:
     """From the lowest alien of the living column nearest to the ship, or to a random point of the field."""
     target = jnp.where(is_aimed, state.ship, (luck * field.WIDTH).astype(jnp.int32))
-    column = kept(field.least(jnp.where(state.columns != 0, abs(field.column_x(state) - target), 2 * field.WIDTH)))
+    column = fusion_barrier(
+        field.least(jnp.where(state.columns != 0, abs(field.column_x(state) - target), 2 * field.WIDTH))
+    )
     drops &= (state.tick % field.BOMB_EVERY == 0) & (state.columns[column] != 0)
     origin = state.x + field.COLUMN_PITCH * column, field.lowest_y(state, state.columns[column])
     return state._replace(bombs=_launched(state.bombs, state.tick // field.BOMB_EVERY, drops, *origin))

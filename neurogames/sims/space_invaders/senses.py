@@ -5,7 +5,7 @@ from typing import NamedTuple
 import jax.numpy as jnp
 from jax import Array, lax
 
-from neurogames.runtime.fusion import kept
+from neurogames.runtime.fusion import fusion_barrier
 from neurogames.sims.space_invaders import state as field
 from neurogames.sims.space_invaders.state import State
 
@@ -38,20 +38,22 @@ class Sensors(NamedTuple):
 
 
 def sense(state: State) -> Sensors:
-    is_alive, pace, rows = kept((state.columns != 0, field.pace(state), field.living_rows(state)))
-    across, up = kept((field.column_x(state) - state.ship, field.SHIP_Y - field.lowest_y(state, state.columns)))
-    across = kept(_met(across, up, pace))
-    closest = kept(field.least(jnp.where(is_alive, across**2 + up**2, _FAR)))
-    lowest = kept(field.least(jnp.where(is_alive, up * 2 * field.WIDTH + abs(across), _FAR)))
+    is_alive, pace, rows = fusion_barrier((state.columns != 0, field.pace(state), field.living_rows(state)))
+    across, up = fusion_barrier(
+        (field.column_x(state) - state.ship, field.SHIP_Y - field.lowest_y(state, state.columns))
+    )
+    across = fusion_barrier(_met(across, up, pace))
+    closest = fusion_barrier(field.least(jnp.where(is_alive, across**2 + up**2, _FAR)))
+    lowest = fusion_barrier(field.least(jnp.where(is_alive, up * 2 * field.WIDTH + abs(across), _FAR)))
 
     bomb_across, bomb_up = state.bombs.x - state.ship, field.SHIP_Y - state.bombs.y
-    squares = kept(jnp.where(state.bombs.y > 0, bomb_across**2 + bomb_up**2, _FAR))
-    bomb = kept(field.least(squares))
+    squares = fusion_barrier(jnp.where(state.bombs.y > 0, bomb_across**2 + bomb_up**2, _FAR))
+    bomb = fusion_barrier(field.least(squares))
     has_bomb = squares[bomb] < _FAR
     danger = jnp.where(squares <= DANGER_RANGE**2, UNIT * lax.rsqrt(jnp.maximum(squares, 1).astype(jnp.float32)), 0)
 
     is_standing = state.blocks.reshape(len(field.BUNKER_X), -1).sum(axis=1) > 0
-    bunkers = kept(jnp.where(is_standing, field.BUNKER_X - state.ship, field.WIDTH))
+    bunkers = fusion_barrier(jnp.where(is_standing, field.BUNKER_X - state.ship, field.WIDTH))
     block = jnp.asarray(field.BLOCK_AT)[state.ship]
     bonus_x = _met(state.bonus - state.ship, field.SHIP_Y - field.BONUS_Y, field.BONUS_SPEED * state.bonus_way)
     return Sensors(

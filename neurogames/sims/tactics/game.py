@@ -8,7 +8,7 @@ import numpy as np
 from jax import Array, lax
 
 from neurogames.keys import nth_key, quick_uniform
-from neurogames.runtime.fusion import kept
+from neurogames.runtime.fusion import fusion_barrier
 from neurogames.shapes import Scene
 from neurogames.sims.contract import RUNNING, Discrete, Seat
 from neurogames.sims.input_keys import Choice
@@ -27,7 +27,7 @@ def _dealt(state: State, side: int | Array, key: Array, size: int | Array, wante
 
     def drawn(number: Array, cards: tuple[Array, Array]) -> tuple[Array, Array]:
         hand, deck = cards
-        running = kept((_UP_TO * deck[side] * wanted).sum(axis=1))
+        running = fusion_barrier((_UP_TO * deck[side] * wanted).sum(axis=1))
         card = (running <= (luck[number] * running[-1]).astype(jnp.int32)).sum()
         is_drawn = is_side & (np.arange(len(game.CARDS)) == card)
         return hand + is_drawn, deck - is_drawn
@@ -108,7 +108,7 @@ class Tactics(MultiActionGame):
 
     def observe(self, rules: Rules, state: State, seat: int) -> Array:
         features = senses.features(state)
-        return kept(jnp.where(_mover(rules, state) == seat, features, features[::-1]).ravel())
+        return fusion_barrier(jnp.where(_mover(rules, state) == seat, features, features[::-1]).ravel())
 
     def heuristic(self, rules: Rules, state: State, seat: int) -> Array:
         return jnp.where(_mover(rules, state) == seat, 1, -1) * senses.material(state) / senses.WIN

@@ -10,7 +10,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from neurogames.runtime.fusion import kept
+from neurogames.runtime.fusion import fusion_barrier
 from neurogames.sims.boards import bits, stack
 from neurogames.sims.tactics import board
 from neurogames.sims.tactics import state as game
@@ -37,8 +37,8 @@ class Targets(NamedTuple):
 
     @classmethod
     def of(cls, words: Array) -> Self:
-        sizes = kept(bits.size(words))
-        return cls(words, kept((np.tri(len(sizes), k=-1, dtype=np.int32) * sizes).sum(axis=1)))
+        sizes = fusion_barrier(bits.size(words))
+        return cls(words, fusion_barrier((np.tri(len(sizes), k=-1, dtype=np.int32) * sizes).sum(axis=1)))
 
     def size(self) -> Array:
         return self.before[-1] + bits.size(self.words[-1])
@@ -67,11 +67,13 @@ def _union(sets: Array, are_wanted: Array) -> Array:
 
 
 def targets(state: State) -> Targets:
-    places, stands = kept(board.looked_up(board.ONLY, state.square)), state.health > 0
+    places, stands = fusion_barrier(board.looked_up(board.ONLY, state.square)), state.health > 0
     is_hurt, is_fit = IS_UNIT & (state.health < game.full_health(state))[OWN], IS_UNIT & stands[OWN]
     lacks = [is_fit & (game.carries(state, card)[OWN] == 0) for card in game.GEAR]
-    own, friends, patients, *wearers = kept(_union(places[OWN], jnp.stack([stands[OWN], is_fit, is_hurt, *lacks])))
-    enemies = kept(_union(places[RIVAL], stands[RIVAL]))
+    own, friends, patients, *wearers = fusion_barrier(
+        _union(places[OWN], jnp.stack([stands[OWN], is_fit, is_hurt, *lacks]))
+    )
+    enemies = fusion_barrier(_union(places[RIVAL], stands[RIVAL]))
     free = _WHOLE_BOARD & ~own & ~enemies
 
     origin, kind = state.square[OWN, :UNITS], KIND[:UNITS, None]
@@ -86,4 +88,6 @@ def targets(state: State) -> Targets:
     spare = (is_held.astype(jnp.uint32) << np.arange(len(CARDS), dtype=np.uint32)).sum() * state.deck[OWN].any()
     others = jnp.stack([spare | 1 << len(CARDS), jnp.uint32(0)])
     by_card = jnp.where(is_held[:, None], by_card, 0)
-    return Targets.of(kept(jnp.concatenate([kept(by_unit).ravel(), kept(by_card).ravel(), others])))
+    return Targets.of(
+        fusion_barrier(jnp.concatenate([fusion_barrier(by_unit).ravel(), fusion_barrier(by_card).ravel(), others]))
+    )

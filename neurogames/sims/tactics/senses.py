@@ -4,7 +4,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from neurogames.runtime.fusion import kept
+from neurogames.runtime.fusion import fusion_barrier
 from neurogames.sims.tactics import board
 from neurogames.sims.tactics import state as game
 from neurogames.sims.tactics.state import IS_UNIT, PIECE, State
@@ -56,10 +56,10 @@ def material(state: State) -> Array:
 
 def features(state: State) -> Array:
     """[sides, features of a side]. Nothing of a hand shows."""
-    square, stands = kept((_own_squares(state), state.health > 0))
+    square, stands = fusion_barrier((_own_squares(state), state.health > 0))
     is_fit, is_crystal = stands & IS_UNIT, stands & ~IS_UNIT
     reached = jnp.where(is_fit[..., None], board.looked_up(board.WITHIN, PIECE.reach, state.square), 0)
-    danger = kept(jnp.bitwise_or.reduce(reached, axis=1))[::-1, None]
+    danger = fusion_barrier(jnp.bitwise_or.reduce(reached, axis=1))[::-1, None]
     by_piece = (
         is_fit,
         game.is_down(state),
@@ -73,5 +73,5 @@ def features(state: State) -> Array:
         is_fit * (square % board.WIDTH),
         is_fit & (board.looked_up(board.ONLY, state.square) & danger).any(axis=-1),
     )
-    totals = [kept(part.sum(axis=1, dtype=jnp.int32)) for part in (*by_piece, game.reserves(state))]
+    totals = [fusion_barrier(part.sum(axis=1, dtype=jnp.int32)) for part in (*by_piece, game.reserves(state))]
     return jnp.stack(totals, axis=1) / np.array([*_SCALES.values()], np.float32)

@@ -15,15 +15,15 @@ from neurogames.arena.streams import GameStream, Lane, Source, Step
 from neurogames.encodings import Genomes
 from neurogames.errors import UserError
 from neurogames.keys import Stream, stream_key
-from neurogames.players.rollout import Position, Table
-from neurogames.players.scripted.constant import Habit
+from neurogames.players.rollout import Rollout, RolloutState
+from neurogames.players.scripted.constant import ConstantPlayer
 from neurogames.settings import probability, setting
-from neurogames.training.learner import Advance, timed
-from neurogames.training.learners.contract import LearnerSettings, Lesson, PointLearner, params_at
-from neurogames.training.learners.descent import Descent, lambda_returns
+from neurogames.training.learner import GenerationResult, timed
+from neurogames.training.learners.contract import LearnerContext, LearnerSettings, PointLearner, params_at
+from neurogames.training.learners.descent import TrainState, lambda_returns
 
 if TYPE_CHECKING:
-    from neurogames.players.network.mcts import Guided
+    from neurogames.players.network.mcts import MctsPlayer
 
 MAX_REMEMBERED_NUMBERS = 200_000_000
 
@@ -38,12 +38,12 @@ class Examples(NamedTuple):
     value_counts: Any  # False where the result is unknown, or was left to an opening's random moves
 
 
-def _note(table: Table, rules: Any, before: Position, after: Position) -> tuple[Any, Array, Array]:
+def _note(rollout: Rollout, rules: Any, before: RolloutState, after: RolloutState) -> tuple[Any, Array, Array]:
     """The mover's view, its action, and whether the action was its own."""
     from neurogames.players.network.mcts import view
 
-    seen = view(table.sim, rules, before.state)
-    return seen, jnp.where(seen.sign > 0, after.actions[0], after.actions[1]), after.steps > table.opening_steps
+    seen = view(rollout.sim, rules, before.state)
+    return seen, jnp.where(seen.sign > 0, after.actions[0], after.actions[1]), after.steps > rollout.opening_steps
 
 
 def _examples(steps: Step, policy: Array, values: Array, trace: float, is_known: Array | bool = True) -> Examples:
@@ -56,7 +56,13 @@ def _examples(steps: Step, policy: Array, values: Array, trace: float, is_known:
 
 @partial(jax.jit, static_argnums=(0, 1, 2))
 def _self_play(
-    settings: "AlphaZero", guide: "Guided", stream: GameStream, source: Source, point: Array, lanes: Lane, key: Array
+    settings: "AlphaZero",
+    guide: "MctsPlayer",
+    stream: GameStream,
+    source: Source,
+    point: Array,
+    lanes: Lane,
+    key: Array,
 ) -> tuple[Lane, Examples, Array]:
     """One search serves all lanes, whichever seat is to move in each, and the stream's seats take its advice."""
     params = params_at(guide.encoding, point)
@@ -83,9 +89,15 @@ def _imitated(steps: Step) -> Examples:
 
 @partial(jax.jit, static_argnums=(0, 1, 2))
 def _learn(
-    settings: "AlphaZero", guide: "Guided", updates: int, descent: Descent, memory: Examples, filled: Array, key: Array
-) -> tuple[Descent, Array]:
-    def update(descent: Descent, rows: Array) -> tuple[Descent, Array]:
+    settings: "AlphaZero",
+    guide: "MctsPlayer",
+    updates: int,
+    descent: TrainState,
+    memory: Examples,
+    filled: Array,
+    key: Array,
+) -> tuple[TrainState, Array]:
+    def update(descent: TrainState, rows: Array) -> tuple[TrainState, Array]:
         batch = jax.tree.map(lambda leaf: leaf[rows], memory)
 
         def loss(point: Array) -> Array:
@@ -95,56 +107,61 @@ def _learn(
             size = sum(jnp.sum(leaf**2) for leaf in jax.tree.leaves(params))
             return jnp.mean(surprise + batch.value_counts * (values - batch.value) ** 2) + settings.decay * size
 
-        return descent.down(loss, settings.rate)
+        return descent.step(loss, settings.rate)
 
     descent, losses = lax.scan(update, descent, jax.random.randint(key, (updates, settings.batch), 0, filled))
     return descent, losses.mean()
 
 
 class _State(NamedTuple):
-    descent: Descent
+    descent: TrainState
     lanes: Lane
     memory: Examples  # a ring of the last generations' examples
     watched: Any  # the lanes of the teacher's games, if there is one
 
 
 class SelfPlay(PointLearner):
-    def __init__(self, lesson: Lesson, settings: "AlphaZero") -> None:
-        super().__init__(lesson)
-        stage, task = lesson.self_play(), lesson.task
+    def __init__(self, context: LearnerContext, settings: "AlphaZero") -> None:
+        super().__init__(context)
+        stage, task = context.self_play(), context.task
         if stage.search is None or not stage.search.simulations:
-            raise lesson.refusal("a game of turns with task.simulations of at least 1, also in any init= run")
-        lesson.check_steps_at_once(settings.stretch, "optimizer.stretch")
-        self._fresh = lesson.population * settings.stretch
-        if self._fresh * settings.memory * (lesson.encoding.inputs + lesson.encoding.outputs) > MAX_REMEMBERED_NUMBERS:
+            raise context.refusal("a game of turns with task.simulations of at least 1, also in any init= run")
+        context.check_steps_at_once(settings.stretch, "optimizer.stretch")
+        self._fresh = context.population * settings.stretch
+        if (
+            self._fresh * settings.memory * (context.encoding.inputs + context.encoding.outputs)
+            > MAX_REMEMBERED_NUMBERS
+        ):
             raise UserError(
                 f"so many positions are past the limit of {MAX_REMEMBERED_NUMBERS:,} numbers. Lower optimizer.memory."
             )
-        table = lesson.mirror(stage, simulations=settings.simulations)
-        self._settings, self._guide, self._source = settings, table.players[0], lesson.source(stage)
-        self._stream = GameStream(replace(table, players=(Habit(task.sim, 0), Habit(task.sim, 1))), _note)
-        self._teaching = GameStream(replace(table, players=tuple(one.player for one in task.teachers)), _note)
-        teachers_source = self._source._replace(key=stream_key(lesson.seed, Stream.TRAINING, 1))
+        rollout = context.mirror(stage, simulations=settings.simulations)
+        self._settings, self._guide, self._source = settings, rollout.players[0], context.source(stage)
+        self._stream = GameStream(
+            replace(rollout, players=(ConstantPlayer(task.sim, 0), ConstantPlayer(task.sim, 1))), _note
+        )
+        self._teaching = GameStream(replace(rollout, players=tuple(one.player for one in task.teachers)), _note)
+        teachers_source = self._source._replace(key=stream_key(context.seed, Stream.TRAINING, 1))
         self._teachers = teachers_source, tuple(one.params for one in task.teachers)
         self._imitating = settings.imitation if task.teachers else 0
 
     def init(self, start: Genomes | None) -> _State:
         (inputs, actions), rows = (
-            (len(self.lesson.task.seat.features), len(self.lesson.task.seat.actions.names)),
+            (len(self.context.task.seat.features), len(self.context.task.seat.actions.names)),
             self._fresh * self._settings.memory,
         )
         kinds = ((inputs,), np.float16), ((actions,), bool), ((actions,), np.float16), ((), np.float16), ((), bool)
         memory = Examples(*(np.zeros((rows, *shape), kind) for shape, kind in kinds))
-        lanes = self._stream.begin(self._source, (np.int32(0),) * 2, np.arange(self.lesson.population))
-        watched = self._teaching.begin(*self._teachers, np.arange(self.lesson.population)) if self._imitating else ()
-        return _State(Descent.at(self.lesson.first_point(start, spread=1.0)), lanes, memory, watched)
+        lanes = self._stream.begin(self._source, (np.int32(0),) * 2, np.arange(self.context.population))
+        watched = self._teaching.begin(*self._teachers, np.arange(self.context.population)) if self._imitating else ()
+        return _State(TrainState.at(self.context.first_point(start, spread=1.0)), lanes, memory, watched)
 
-    def advance(self, state: _State, generation: int) -> tuple[_State, Advance]:
-        (descent, lanes, memory, watched), settings, seed = state, self._settings, self.lesson.seed
+    def advance(self, state: _State, generation: int) -> tuple[_State, GenerationResult]:
+        (descent, lanes, memory, watched), settings, seed = state, self._settings, self.context.seed
         seconds: dict[str, float] = {}
         with timed(seconds, "rollout"):
             if generation < self._imitating:
-                watched, steps = self._teaching.go_on(*self._teachers, watched, settings.stretch)
+                watched, steps = self._teaching.run_steps(*self._teachers, watched, settings.stretch)
                 examples, games, calls = _imitated(steps), steps.is_last.sum(), int(steps.model_calls.sum())
             else:
                 calls = self._fresh * settings.simulations
@@ -160,7 +177,7 @@ class SelfPlay(PointLearner):
             descent, loss = _learn(settings, self._guide, updates, descent, memory, np.int32(filled), key)
             metrics = {"loss": float(loss)}
         state = _State(descent, lanes, memory, watched)
-        return state, Advance(int(games), self._fresh, calls, self.candidates(state), False, metrics, seconds)
+        return state, GenerationResult(int(games), self._fresh, calls, self.candidates(state), False, metrics, seconds)
 
     def candidates(self, state: _State) -> Genomes:
         return self.space.genomes(np.asarray(state.descent.average)[None])
@@ -198,5 +215,5 @@ class AlphaZero(LearnerSettings):
     trace: float = probability(0.9, "1 teaches values the game's result, and 0 the search's value a move later")
     imitation: int = setting(10, "first generations that learn from task.teacher's games, if there is one", low=0)
 
-    def learner(self, lesson: Lesson) -> PointLearner:
-        return SelfPlay(lesson, self)
+    def learner(self, context: LearnerContext) -> PointLearner:
+        return SelfPlay(context, self)

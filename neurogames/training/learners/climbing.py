@@ -13,10 +13,10 @@ from jax import Array, lax
 from neurogames.arena.match import level_of
 from neurogames.encodings import Encoding, Genomes
 from neurogames.keys import Stream, stream_key
-from neurogames.players.rollout import Table
+from neurogames.players.rollout import Rollout
 from neurogames.settings import probability, setting
-from neurogames.training.learner import Advance, timed
-from neurogames.training.learners.contract import LearnerSettings, Lesson, PointLearner, params_at
+from neurogames.training.learner import GenerationResult, timed
+from neurogames.training.learners.contract import LearnerContext, LearnerSettings, PointLearner, params_at
 
 FIRST_BAR = 4
 """The games of a challenge, of which the challenger must win all but one. Each rise adds a pair."""
@@ -32,7 +32,7 @@ class _Bout(NamedTuple):
 @partial(jax.jit, static_argnums=(0, 1, 2, 3))
 def _challenges(
     sigma_and_blend: tuple[float, float],
-    table: Table,
+    rollout: Rollout,
     encoding: Encoding,
     count: int,
     levels: Any,
@@ -51,7 +51,7 @@ def _challenges(
         def play(bout: _Bout) -> _Bout:
             pair, seat = jnp.divmod(bout.games, 2)
             params = jax.tree.map(partial(jnp.where, seat == 0), rivals, rivals[::-1])
-            game = table.play(level_of(levels, pair), params, table.dice(games_key, pair))
+            game = rollout.play(level_of(levels, pair), params, rollout.episode_keys(games_key, pair))
             lead = (1 - 2 * seat) * (game.returns[0].sum() - game.returns[1].sum())
             calls = bout.calls + (0 if game.model_calls is None else game.model_calls)
             return _Bout(bout.games + 1, bout.slips + (lead <= 0), bout.steps + game.steps, calls)
@@ -73,23 +73,23 @@ class _State(NamedTuple):
 
 
 class HillClimber(PointLearner):
-    def __init__(self, lesson: Lesson, settings: "HillClimb") -> None:
-        super().__init__(lesson)
-        stage = lesson.self_play()
-        self._settings, self._table, self._levels = settings, lesson.mirror(stage), stage.match.levels
+    def __init__(self, context: LearnerContext, settings: "HillClimb") -> None:
+        super().__init__(context)
+        stage = context.self_play()
+        self._settings, self._rollout, self._levels = settings, context.mirror(stage), stage.match.levels
 
     def init(self, start: Genomes | None) -> _State:
-        return _State(self.lesson.first_point(start, spread=0), np.int32(FIRST_BAR), np.int32(0), np.int32(0))
+        return _State(self.context.first_point(start, spread=0), np.int32(FIRST_BAR), np.int32(0), np.int32(0))
 
-    def advance(self, state: _State, generation: int) -> tuple[_State, Advance]:
-        settings, lesson, count = self._settings, self.lesson, self.lesson.population
+    def advance(self, state: _State, generation: int) -> tuple[_State, GenerationResult]:
+        settings, context, count = self._settings, self.context, self.context.population
         seconds: dict[str, float] = {}
-        keys = [stream_key(lesson.seed, stream, generation) for stream in (Stream.ASK, Stream.TRAINING)]
+        keys = [stream_key(context.seed, stream, generation) for stream in (Stream.ASK, Stream.TRAINING)]
         with timed(seconds, "rollout"):
             played = _challenges(
                 (settings.sigma, settings.blend),
-                self._table,
-                lesson.encoding,
+                self._rollout,
+                context.encoding,
                 count,
                 self._levels,
                 state.point,
@@ -103,12 +103,12 @@ class HillClimber(PointLearner):
             _State(point, state.bar, state.tried + count, state.passed + passed), generation + 1
         )
         effort = int(bouts.steps.sum(dtype=np.int64)), int(bouts.calls.sum(dtype=float))
-        return state, Advance(count, *effort, self.candidates(state), False, metrics, seconds)
+        return state, GenerationResult(count, *effort, self.candidates(state), False, metrics, seconds)
 
     def _with_next_bar(self, state: _State, generations: int) -> _State:
         settings, zero = self._settings, np.int32(0)
         if settings.bar == "fixed":
-            rises = sum(generations * self.lesson.population >= after for after in settings.rises)
+            rises = sum(generations * self.context.population >= after for after in settings.rises)
             return _State(state.point, np.int32(FIRST_BAR + 2 * rises), zero, zero)
         if state.tried < settings.window:
             return state
@@ -129,5 +129,5 @@ class HillClimb(LearnerSettings):
     most_passed: float = probability(0.15, "an adaptive bar rises when more than this share pass...")
     window: int = setting(1000, "...of so many challengers", low=1, high=10**9)
 
-    def learner(self, lesson: Lesson) -> PointLearner:
-        return HillClimber(lesson, self)
+    def learner(self, context: LearnerContext) -> PointLearner:
+        return HillClimber(context, self)

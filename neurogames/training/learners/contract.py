@@ -15,16 +15,16 @@ from neurogames.encodings import Encoding, Genomes
 from neurogames.encodings.reals import RealSpace
 from neurogames.errors import UserError
 from neurogames.keys import Stream, host_seed, stream_key
-from neurogames.players import Entrant
+from neurogames.players import Agent
 from neurogames.players.network.roles import network_player
-from neurogames.players.rollout import Table
+from neurogames.players.rollout import Rollout
 from neurogames.tasks import Stage, Task
-from neurogames.training.learner import Advance
+from neurogames.training.learner import GenerationResult
 
 MAX_STEPS_AT_ONCE = 2**20
 
 
-class Lesson(NamedTuple):
+class LearnerContext(NamedTuple):
     """What a learner is set to do."""
 
     name: str  # the learner's own
@@ -48,14 +48,14 @@ class Lesson(NamedTuple):
             raise self.refusal("encoding=mlp of a fixed width, or pvt in chess")
         return self.task.pairings
 
-    def mirror(self, stage: Stage, **changes: Any) -> Table:
+    def mirror(self, stage: Stage, **changes: Any) -> Rollout:
         """The stage's table with the network in both seats, and new dice in every episode.
 
         `changes` are made to each player.
         """
         first, second = (network_player(self.task.sim, seat, self.encoding, stage.search) for seat in (0, 1))
-        match = replace(stage.match, paired=False).with_seat(1, Entrant(replace(second, **changes)))
-        return match.table(replace(first, **changes))
+        match = replace(stage.match, paired=False).with_seat(1, Agent(replace(second, **changes)))
+        return match.rollout(replace(first, **changes))
 
     def source(self, stage: Stage) -> Source:
         return Source(stage.match.levels, stream_key(self.seed, Stream.TRAINING), np.int32(self.population))
@@ -80,14 +80,14 @@ def params_at(encoding: Encoding, point: Array) -> Any:
 class PointLearner(ABC):
     """A learner of one genome of reals. Its state is a pytree of arrays whose shapes never change."""
 
-    def __init__(self, lesson: Lesson) -> None:
-        self.lesson, self.space = lesson, lesson.space
+    def __init__(self, context: LearnerContext) -> None:
+        self.context, self.space = context, context.space
 
     @abstractmethod
     def init(self, start: Genomes | None) -> Any: ...
 
     @abstractmethod
-    def advance(self, state: Any, generation: int) -> tuple[Any, Advance]: ...
+    def advance(self, state: Any, generation: int) -> tuple[Any, GenerationResult]: ...
 
     def candidates(self, state: Any) -> Genomes:
         return self.space.genomes(np.asarray(state.point)[None])
@@ -122,5 +122,5 @@ class LearnerSettings(ABC):
     by_preset: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
 
     @abstractmethod
-    def learner(self, lesson: Lesson) -> PointLearner:
+    def learner(self, context: LearnerContext) -> PointLearner:
         """Raises UserError if it cannot learn this."""

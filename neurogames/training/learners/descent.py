@@ -13,21 +13,23 @@ _AVERAGED_SHARE = 0.1
 """The average reaches back over about this share of all updates so far."""
 
 
-class Descent(NamedTuple):
+class TrainState(NamedTuple):
     point: Array
     average: Array  # It has less of the last updates' noise, and is a candidate too.
     adam: Any
 
     @classmethod
-    def at(cls, point: Array) -> "Descent":
+    def at(cls, point: Array) -> "TrainState":
         return cls(point, point, _ADAM.init(point))
 
-    def down(self, loss: Callable[[Array], Array], rate: float) -> tuple["Descent", Array]:
+    def step(self, loss: Callable[[Array], Array], rate: float) -> tuple["TrainState", Array]:
         """One step of Adam, and the loss before it."""
         value, gradient = jax.value_and_grad(loss)(self.point)
         step, adam = _ADAM.update(gradient, self.adam)
         point = self.point - rate * step
-        return Descent(point, self.average + (point - self.average) / (1 + _AVERAGED_SHARE * adam.count), adam), value
+        return TrainState(
+            point, self.average + (point - self.average) / (1 + _AVERAGED_SHARE * adam.count), adam
+        ), value
 
 
 def lambda_returns(values: Array, rewards: Array, is_last: Array, trace: float, stride: int = 1) -> Array:

@@ -12,19 +12,19 @@ from neurogames.arena.streams import GameStream
 from neurogames.encodings import Genomes
 from neurogames.encodings.matchboxes import MOVES, NO_COLOUR, BeadTable, code, matchboxes
 from neurogames.players.network.roles import network_player
-from neurogames.players.rollout import Position, Table
+from neurogames.players.rollout import Rollout, RolloutState
 from neurogames.settings import setting
-from neurogames.training.learner import Advance, timed
-from neurogames.training.learners.contract import LearnerSettings, Lesson, PointLearner
+from neurogames.training.learner import GenerationResult, timed
+from neurogames.training.learners.contract import LearnerContext, LearnerSettings, PointLearner
 
 REWARDS = {"michie": (-1, 1, 3), "simple": (-1, 0, 1)}
 """Beads for a loss, a draw and a win."""
 
 
-def _note(table: Table, rules: Any, before: Position, after: Position) -> tuple[Array, Array, Array]:
+def _note(rollout: Rollout, rules: Any, before: RolloutState, after: RolloutState) -> tuple[Array, Array, Array]:
     """Whether the move was the learner's own, the position, and the square."""
-    is_own = table.sim.to_move(rules, before.state)[0] & (after.steps > table.opening_steps)
-    return is_own, code(table.sim.observe(rules, before.state, 0)), after.actions[0]
+    is_own = rollout.sim.to_move(rules, before.state)[0] & (after.steps > rollout.opening_steps)
+    return is_own, code(rollout.sim.observe(rules, before.state, 0)), after.actions[0]
 
 
 class _State(NamedTuple):
@@ -32,19 +32,19 @@ class _State(NamedTuple):
 
 
 class Reinforcement(PointLearner):
-    def __init__(self, lesson: Lesson, settings: "Menace") -> None:
-        if not isinstance(lesson.encoding, BeadTable):
-            raise lesson.refusal("task=tictactoe and encoding=table")
-        super().__init__(lesson)
-        self._rewards, self._match = REWARDS[settings.rewards], lesson.task.training.match
-        self._stream = GameStream(self._match.table(network_player(lesson.task.sim, 0, lesson.encoding)), _note)
-        self._source, self._first_beads = lesson.source(lesson.task.training), -self.space.bounds[0]
+    def __init__(self, context: LearnerContext, settings: "Menace") -> None:
+        if not isinstance(context.encoding, BeadTable):
+            raise context.refusal("task=tictactoe and encoding=table")
+        super().__init__(context)
+        self._rewards, self._match = REWARDS[settings.rewards], context.task.training.match
+        self._stream = GameStream(self._match.rollout(network_player(context.task.sim, 0, context.encoding)), _note)
+        self._source, self._first_beads = context.source(context.task.training), -self.space.bounds[0]
 
     def init(self, start: Genomes | None) -> _State:
-        return _State(np.asarray(self.lesson.first_point(start, spread=0)))
+        return _State(np.asarray(self.context.first_point(start, spread=0)))
 
-    def advance(self, state: _State, generation: int) -> tuple[_State, Advance]:
-        beads, count = self._first_beads + state.point, self.lesson.population
+    def advance(self, state: _State, generation: int) -> tuple[_State, GenerationResult]:
+        beads, count = self._first_beads + state.point, self.context.population
         seconds: dict[str, float] = {}
         with timed(seconds, "rollout"):
             tallies = [self._learn_from(generation * count + game, beads) for game in range(count)]
@@ -55,7 +55,7 @@ class Reinforcement(PointLearner):
             "refills": int(refills.sum()),
         }
         state = _State(beads - self._first_beads)
-        return state, Advance(
+        return state, GenerationResult(
             count, int(steps.sum()), int(calls.sum()), self.candidates(state), False, metrics, seconds
         )
 
@@ -64,7 +64,7 @@ class Reinforcement(PointLearner):
         params = self._match.params(beads.copy())
         lane = self._stream.begin(self._source, params, np.array([episode], np.int32))
         steps = jax.tree.map(
-            lambda leaf: np.asarray(leaf)[0], self._stream.go_on(self._source, params, lane, MOVES + 1)[1]
+            lambda leaf: np.asarray(leaf)[0], self._stream.run_steps(self._source, params, lane, MOVES + 1)[1]
         )
         length, refills = int(steps.is_last.argmax()) + 1, 0
         result = int(steps.reward[length - 1])
@@ -93,5 +93,5 @@ class Menace(LearnerSettings):
         "simple", "beads for a win, draw, loss: 1, 0, -1; or michie: 3, 1, -1", choices=tuple(REWARDS)
     )
 
-    def learner(self, lesson: Lesson) -> PointLearner:
-        return Reinforcement(lesson, self)
+    def learner(self, context: LearnerContext) -> PointLearner:
+        return Reinforcement(context, self)

@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 import jax
 import numpy as np
 
-from neurogames.arena.drill import DrillGround, Records
+from neurogames.arena.drill import ContinuousRollout, Records
 from neurogames.encodings import Genomes
 from neurogames.encodings.graph_runtime import BUCKETS
 from neurogames.encodings.neat import GraphGenomes, NeatNetwork
@@ -16,22 +16,22 @@ from neurogames.errors import UserError
 from neurogames.keys import Stream, host_seed, stream_key
 from neurogames.optimizers.neat.settings import ArraySettings
 from neurogames.optimizers.neat.steady import SteadyPopulation
-from neurogames.players.rollout import Position
+from neurogames.players.rollout import RolloutState
 from neurogames.settings import setting
-from neurogames.training.learner import Advance, timed
-from neurogames.training.learners.contract import Lesson, packed_tree, unpacked_tree
+from neurogames.training.learner import GenerationResult, timed
+from neurogames.training.learners.contract import LearnerContext, packed_tree, unpacked_tree
 
 FINALISTS = 5
 MOST_UNITS = 1000
 
 
 @dataclass
-class Muster:
+class RtNeatState:
     """The learner's state, which it changes in place."""
 
     population: SteadyPopulation
     params: Any
-    position: Position
+    position: RolloutState
     born: np.ndarray  # the units that start anew at the next step
 
     @property
@@ -42,54 +42,54 @@ class Muster:
 class RealTimeNeat:
     """`sliders` may be changed at any time. They count at once, since a unit's record has each measure apart."""
 
-    def __init__(self, lesson: Lesson, settings: "RtNeat") -> None:
-        if lesson.task.drill is None:
-            raise lesson.refusal("a game whose units live one life after another, such as nero")
-        if not isinstance(lesson.encoding, NeatNetwork):
-            raise lesson.refusal("encoding=neat")
-        if not 2 <= lesson.population <= MOST_UNITS:
-            raise lesson.refusal(f"a population from 2 to {MOST_UNITS:,}, with a unit for each")
+    def __init__(self, context: LearnerContext, settings: "RtNeat") -> None:
+        if context.task.drill is None:
+            raise context.refusal("a game whose units live one life after another, such as nero")
+        if not isinstance(context.encoding, NeatNetwork):
+            raise context.refusal("encoding=neat")
+        if not 2 <= context.population <= MOST_UNITS:
+            raise context.refusal(f"a population from 2 to {MOST_UNITS:,}, with a unit for each")
         if settings.num_hidden > settings.max_hidden:
             raise UserError("optimizer.num_hidden is above optimizer.max_hidden.")
-        self._lesson, self._settings, self._encoding = lesson, settings, lesson.encoding
-        sim, self.rules, sliders = lesson.task.drill
-        self.sim, self.sliders = sim.with_units(lesson.population), sliders.astype(float)
-        self._ground = DrillGround(self.sim, lesson.encoding, settings.lives)
-        self._key, self._rules = stream_key(lesson.seed, Stream.TRAINING), jax.device_put(self.rules)
-        self.interval = max(round(settings.min_age / (lesson.population * settings.young)), 1)
+        self._context, self._settings, self._encoding = context, settings, context.encoding
+        sim, self.rules, sliders = context.task.drill
+        self.sim, self.sliders = sim.with_units(context.population), sliders.astype(float)
+        self._ground = ContinuousRollout(self.sim, context.encoding, settings.lives)
+        self._key, self._rules = stream_key(context.seed, Stream.TRAINING), jax.device_put(self.rules)
+        self.interval = max(round(settings.min_age / (context.population * settings.young)), 1)
 
     def _population(self) -> SteadyPopulation:
         return SteadyPopulation(
-            self._settings, self._encoding.space, self._lesson.population, self._settings.max_hidden
+            self._settings, self._encoding.space, self._context.population, self._settings.max_hidden
         )
 
     def _decoded(self, genomes: GraphGenomes) -> Any:
         return self._encoding.decode(genomes, self._settings.max_hidden)
 
     def _rng(self, stream: Stream, number: int = 0) -> np.random.Generator:
-        return np.random.default_rng(host_seed(stream_key(self._lesson.seed, stream, number)))
+        return np.random.default_rng(host_seed(stream_key(self._context.seed, stream, number)))
 
-    def _mustered(self, population: SteadyPopulation) -> Muster:
+    def _mustered(self, population: SteadyPopulation) -> RtNeatState:
         params = self._decoded(population.genomes)
         position = jax.device_get(self._ground.open(self._rules, params, self._key))
-        return Muster(population, params, position, np.zeros(self._lesson.population, bool))
+        return RtNeatState(population, params, position, np.zeros(self._context.population, bool))
 
-    def init(self, start: Any) -> Muster:
+    def init(self, start: Any) -> RtNeatState:
         population = self._population()
         if start is not None and not population.fits(start).all():
             raise UserError("the champion of init= has more hidden nodes than optimizer.max_hidden allows.")
         population.begin(start, self._rng(Stream.START))
         return self._mustered(population)
 
-    def rehearse(self, muster: Muster) -> None:
+    def rehearse(self, muster: RtNeatState) -> None:
         """Compiles the game, so that its first step does not keep a person waiting."""
-        self._ground.go_on(self._rules, muster.params, self._key, muster.position, 0, muster.born)
+        self._ground.run_steps(self._rules, muster.params, self._key, muster.position, 0, muster.born)
 
-    def is_judged(self, muster: Muster) -> np.ndarray:
+    def is_judged(self, muster: RtNeatState) -> np.ndarray:
         records: Records = muster.position.notes
         return (records.age >= self._settings.min_age) & (records.lives > 0) & ~muster.born
 
-    def fitness(self, muster: Muster) -> np.ndarray:
+    def fitness(self, muster: RtNeatState) -> np.ndarray:
         """Each measure counts in standard deviations among those who are judged, times its slider."""
         means, is_judged = muster.position.notes.means.astype(float), self.is_judged(muster)
         if not is_judged.any():
@@ -97,13 +97,13 @@ class RealTimeNeat:
         spread = np.maximum(means[is_judged].std(axis=0), 1e-3)
         return (means - means[is_judged].mean(axis=0)) / spread @ self.sliders
 
-    def go_on(self, muster: Muster, steps: int, seconds: dict[str, float]) -> None:
+    def run_steps(self, muster: RtNeatState, steps: int, seconds: dict[str, float]) -> None:
         """The result does not depend on how the steps are split among calls."""
         last = muster.steps + steps
         while muster.steps < last:
             stretch = min(self.interval - muster.steps % self.interval, last - muster.steps)
             with timed(seconds, "rollout"):
-                played = self._ground.go_on(
+                played = self._ground.run_steps(
                     self._rules, muster.params, self._key, muster.position, stretch, muster.born
                 )
                 muster.position, muster.born = jax.device_get(played), np.zeros_like(muster.born)
@@ -111,17 +111,17 @@ class RealTimeNeat:
                 with timed(seconds, "genetics"):
                     self._breed(muster)
 
-    def _breed(self, muster: Muster) -> None:
+    def _breed(self, muster: RtNeatState) -> None:
         rng = self._rng(Stream.ASK, muster.steps)
         place = muster.population.replace_worst(self.fitness(muster), self.is_judged(muster), rng)
         if place is not None:
             muster.params = self._decoded(muster.population.genomes)
             muster.born[place] = True
 
-    def advance(self, state: Muster, generation: int) -> tuple[Muster, Advance]:
+    def advance(self, state: RtNeatState, generation: int) -> tuple[RtNeatState, GenerationResult]:
         seconds: dict[str, float] = {}
         births = state.population.births
-        self.go_on(state, self._settings.ticks, seconds)
+        self.run_steps(state, self._settings.ticks, seconds)
         records: Records = state.position.notes
         so_far = records.sums / np.maximum(records.steps, 1)[:, None]
         scores = np.where(records.lives[:, None] > 0, records.means, so_far) @ self.sliders
@@ -129,21 +129,21 @@ class RealTimeNeat:
         species = {str(number): size for number, size in sorted(Counter(state.population.species.tolist()).items())}
         metrics = {"best": float(scores.max()), "mean": float(scores.mean()), "species": species}
         metrics["threshold"] = round(state.population.threshold, 6)
-        evaluations = state.population.births - births + self._lesson.population * (generation == 0)
+        evaluations = state.population.births - births + self._context.population * (generation == 0)
         best = self.candidates(state).take([0])
-        return state, Advance(evaluations, self._settings.ticks, 0, best, False, metrics, seconds)
+        return state, GenerationResult(evaluations, self._settings.ticks, 0, best, False, metrics, seconds)
 
-    def ranking(self, muster: Muster) -> np.ndarray:
+    def ranking(self, muster: RtNeatState) -> np.ndarray:
         """The units from best to worst, and last those that are too young to tell."""
         return np.argsort(np.where(self.is_judged(muster), -self.fitness(muster), np.inf), kind="stable")
 
-    def candidates(self, state: Muster) -> Genomes:
+    def candidates(self, state: RtNeatState) -> Genomes:
         return state.population.genomes.take(self.ranking(state)[:FINALISTS])
 
-    def pack(self, state: Muster) -> dict[str, Any]:
+    def pack(self, state: RtNeatState) -> dict[str, Any]:
         return {"population": state.population.pack(), "game": packed_tree((state.position, state.born))}
 
-    def unpack(self, packed: dict[str, Any]) -> Muster:
+    def unpack(self, packed: dict[str, Any]) -> RtNeatState:
         population = self._population()
         population.unpack(packed["population"])
         muster = self._mustered(population)
@@ -166,5 +166,5 @@ class RtNeat(ArraySettings):
     max_hidden: int = setting(BUCKETS[1], "nodes in a network", low=0, high=BUCKETS[-2])
     ticks: int = setting(300, "that count as a generation", low=1, high=10**6)
 
-    def learner(self, lesson: Lesson) -> RealTimeNeat:
-        return RealTimeNeat(lesson, self)
+    def learner(self, context: LearnerContext) -> RealTimeNeat:
+        return RealTimeNeat(context, self)

@@ -12,13 +12,13 @@ from jax import Array
 
 from neurogames.arena.streams import GameStream, Lane, Step
 from neurogames.encodings import Encoding, Genomes
-from neurogames.players.rollout import Position, Table
+from neurogames.players.rollout import Rollout, RolloutState
 from neurogames.settings import probability, setting
 from neurogames.sims import RUNNING
 from neurogames.sims.boards import BoardGame
-from neurogames.training.learner import Advance, timed
-from neurogames.training.learners.contract import LearnerSettings, Lesson, PointLearner, params_at
-from neurogames.training.learners.descent import Descent, lambda_returns
+from neurogames.training.learner import GenerationResult, timed
+from neurogames.training.learners.contract import LearnerContext, LearnerSettings, PointLearner, params_at
+from neurogames.training.learners.descent import TrainState, lambda_returns
 
 
 class _Judged(NamedTuple):
@@ -30,19 +30,19 @@ class _Judged(NamedTuple):
     is_chosen: Array  # and not one of the opening's random moves
 
 
-def _note(table: Table, rules: Any, before: Position, after: Position) -> _Judged:
-    sim = table.sim
+def _note(rollout: Rollout, rules: Any, before: RolloutState, after: RolloutState) -> _Judged:
+    sim = rollout.sim
     assert isinstance(sim, BoardGame)
     is_first, board = sim.to_move(rules, before.state)[0], after.state.board
     if jax.tree.leaves(after.memories[0].leaf):
         board = jax.tree.map(partial(jnp.where, is_first), *(memory.leaf for memory in after.memories))
-    return _Judged(board, sim.colour(before.state.board), 2.0 * is_first - 1, after.steps > table.opening_steps)
+    return _Judged(board, sim.colour(before.state.board), 2.0 * is_first - 1, after.steps > rollout.opening_steps)
 
 
 @partial(jax.jit, static_argnums=(0, 1, 2))
 def _learn(
-    settings: "Td", sim: BoardGame, encoding: Encoding, descent: Descent, steps: Step
-) -> tuple[Descent, Any, Any]:
+    settings: "Td", sim: BoardGame, encoding: Encoding, descent: TrainState, steps: Step
+) -> tuple[TrainState, Any, Any]:
     """The descent and the network's params after these steps; and their loss, games and nodes."""
     judged = jax.tree.map(lambda leaf: leaf.reshape(-1, *leaf.shape[2:]), steps.note)
     features, is_over = (
@@ -59,7 +59,7 @@ def _learn(
         targets = lambda_returns(values, steps.reward, steps.is_last, settings.trace, settings.stride)
         return jnp.mean(steps.note.is_chosen * (values - jax.lax.stop_gradient(targets)) ** 2)
 
-    descent, error = descent.down(loss, settings.rate)
+    descent, error = descent.step(loss, settings.rate)
     return descent, params_at(encoding, descent.point), (error, steps.is_last.sum(), steps.model_calls.sum())
 
 
@@ -67,45 +67,47 @@ _params_at = jax.jit(params_at, static_argnums=0)
 
 
 class _State(NamedTuple):
-    descent: Descent
+    descent: TrainState
     lanes: Lane
 
 
 class TemporalDifference(PointLearner):
-    def __init__(self, lesson: Lesson, settings: "Td") -> None:
-        super().__init__(lesson)
-        stage, sim = lesson.self_play(), lesson.task.sim
+    def __init__(self, context: LearnerContext, settings: "Td") -> None:
+        super().__init__(context)
+        stage, sim = context.self_play(), context.task.sim
         if not isinstance(sim, BoardGame) or stage.search is None or stage.search.simulations:
-            raise lesson.refusal("a network that judges positions: a board game with task.depth of at least 1")
+            raise context.refusal("a network that judges positions: a board game with task.depth of at least 1")
         if settings.learns_leaves and sim.chances:
-            raise lesson.refusal("a game without dice, where a search has one best line. Try optimizer=td")
-        lesson.check_steps_at_once(settings.stretch, "optimizer.stretch")
-        table = lesson.mirror(stage, keeps_leaf=settings.learns_leaves)
-        self._settings, self._stream, self._source = settings, GameStream(table, _note), lesson.source(stage)
+            raise context.refusal("a game without dice, where a search has one best line. Try optimizer=td")
+        context.check_steps_at_once(settings.stretch, "optimizer.stretch")
+        rollout = context.mirror(stage, keeps_leaf=settings.learns_leaves)
+        self._settings, self._stream, self._source = settings, GameStream(rollout, _note), context.source(stage)
 
     def init(self, start: Genomes | None) -> _State:
-        point = self.lesson.first_point(start, self._settings.spread)
-        params = _params_at(self.lesson.encoding, point)
+        point = self.context.first_point(start, self._settings.spread)
+        params = _params_at(self.context.encoding, point)
         return _State(
-            Descent.at(point), self._stream.begin(self._source, (params, params), np.arange(self.lesson.population))
+            TrainState.at(point), self._stream.begin(self._source, (params, params), np.arange(self.context.population))
         )
 
-    def advance(self, state: _State, generation: int) -> tuple[_State, Advance]:
-        (descent, lanes), settings, lesson = state, self._settings, self.lesson
-        params, tallies = _params_at(lesson.encoding, descent.point), []
+    def advance(self, state: _State, generation: int) -> tuple[_State, GenerationResult]:
+        (descent, lanes), settings, context = state, self._settings, self.context
+        params, tallies = _params_at(context.encoding, descent.point), []
         seconds: dict[str, float] = {}
         for _ in range(settings.updates):
             with timed(seconds, "rollout"):
                 lanes, steps = jax.block_until_ready(
-                    self._stream.go_on(self._source, (params, params), lanes, settings.stretch)
+                    self._stream.run_steps(self._source, (params, params), lanes, settings.stretch)
                 )
             with timed(seconds, "learning"):
-                descent, params, tally = _learn(settings, lesson.task.sim, lesson.encoding, descent, steps)
+                descent, params, tally = _learn(settings, context.task.sim, context.encoding, descent, steps)
                 tallies.append(jax.device_get(tally))
         loss, games, nodes = np.array(tallies, float).sum(axis=0).tolist()
-        state, played = _State(descent, lanes), settings.updates * settings.stretch * lesson.population
+        state, played = _State(descent, lanes), settings.updates * settings.stretch * context.population
         metrics = {"loss": loss / settings.updates}
-        return state, Advance(int(games), played, int(nodes), self.candidates(state).take([0]), False, metrics, seconds)
+        return state, GenerationResult(
+            int(games), played, int(nodes), self.candidates(state).take([0]), False, metrics, seconds
+        )
 
     def candidates(self, state: _State) -> Genomes:
         return self.space.genomes(np.stack([state.descent.average, state.descent.point]))
@@ -125,8 +127,8 @@ class Td(LearnerSettings):
     updates: int = setting(64, "in a generation", low=1, high=100_000)
     spread: float = setting(0.5, "the first weights lie within so many typical ones of zero", low=0, high=100)
 
-    def learner(self, lesson: Lesson) -> PointLearner:
-        return TemporalDifference(lesson, self)
+    def learner(self, context: LearnerContext) -> PointLearner:
+        return TemporalDifference(context, self)
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from typing import Any
 import jax.numpy as jnp
 from jax import Array
 
-from neurogames.runtime.fusion import kept
+from neurogames.runtime.fusion import fusion_barrier
 from neurogames.sims.boards import bits
 from neurogames.sims.boards.backgammon.board import BAR, HOME, OFF, Board, Side, across, place
 
@@ -41,12 +41,12 @@ def hopped(own: Side, board: Board, action: Array) -> tuple[Side, Array]:
         start = place(source_of(action, hop)) & ~place(OFF)
         end = jnp.where(start == 0, 0, jnp.maximum(start >> die_of(board, action, hop), place(OFF)))
         own, landings = own.minus(start).plus(end), landings | end
-    return kept((own, landings))
+    return fusion_barrier((own, landings))
 
 
 def after(board: Board, action: Array) -> Board:
     own, landings = hopped(board.mover, board, action.astype(jnp.uint32))
-    hit = kept(across(landings) & board.other.blots)
+    hit = fusion_barrier(across(landings) & board.other.blots)
     on_bar = (board.other.counts(BAR) + bits.size(hit)).astype(jnp.uint32)
     words = (word & ~hit & ~place(BAR) | (on_bar >> digit & 1) << BAR for digit, word in enumerate(board.other))
     return board._replace(mover=Side(*words), other=own, colour=1 - board.colour)

@@ -6,7 +6,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from neurogames.runtime.fusion import kept
+from neurogames.runtime.fusion import fusion_barrier
 from neurogames.sims.boards.backgammon.board import BAR, CHECKERS, OFF, Board, Side, is_race, sides
 
 OWN_POINTS = np.arange(1, BAR, dtype=np.uint32)
@@ -42,10 +42,10 @@ _IS_OWN, _PLACE, _BEYOND, _WEIGHT, _LIMIT = np.array([*_UNITS.values()], np.floa
 
 def features(board: Board, colour: Array) -> Array:
     """One formula serves all, so that they become vector instructions."""
-    (own, their), race = kept((sides(board, colour), is_race(board)))
+    (own, their), race = fusion_barrier((sides(board, colour), is_race(board)))
     counted = Side(*(jnp.where(_IS_OWN.astype(np.int32) > 0, *words) for words in zip(own, their, strict=True)))
     units = jnp.clip((counted.counts(_PLACE.astype(np.uint32)) - _BEYOND) * _WEIGHT, 0, _LIMIT)
-    return kept(units + race * (_WEIGHT == 0).astype(np.float32))
+    return fusion_barrier(units + race * (_WEIGHT == 0).astype(np.float32))
 
 
 def pips(side: Side) -> Array:

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, TypeVar
 import jax.numpy as jnp
 from jax import Array, lax
 
-from neurogames.runtime.fusion import kept
+from neurogames.runtime.fusion import fusion_barrier
 from neurogames.sims.boards import bits
 from neurogames.sims.boards.backgammon.board import BAR, OFF, POINTS, Board, across, place
 from neurogames.sims.boards.backgammon.rules import HOP_BITS, LOW_FIRST, MOST_HOPS, die_of, hopped, source_of, sources
@@ -34,7 +34,7 @@ class _Walk(NamedTuple):
 
 def each_turn(board: Board, visit: Callable[[Carry, Array], Carry], carry: Carry, distinct: bool = True) -> Carry:
     """Unless `distinct`, every order of the hops is a turn of its own."""
-    open_points, blots = kept((POINTS & ~across(board.other.made), across(board.other.blots)))
+    open_points, blots = fusion_barrier((POINTS & ~across(board.other.made), across(board.other.blots)))
     is_double = board.high == board.low
 
     def next_sources(walk: _Walk) -> Array:
@@ -54,7 +54,7 @@ def each_turn(board: Board, visit: Callable[[Carry, Array], Carry], carry: Carry
 
     def step(now: tuple[_Walk, Carry]) -> tuple[_Walk, Carry]:
         walk, carry = now
-        starts, is_last_hop = kept(next_sources(walk)), walk.hops + 1 >= walk.length
+        starts, is_last_hop = fusion_barrier(next_sources(walk)), walk.hops + 1 >= walk.length
 
         def finish(left: tuple[Array, Carry]) -> tuple[Array, Carry]:
             start = bits.highest_number(left[0])

@@ -6,7 +6,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
-from neurogames.runtime.fusion import kept
+from neurogames.runtime.fusion import fusion_barrier
 from neurogames.sims.boards.chess.board import B1, C1, D1, E1, F1, G1, LONG, PAWN, SHORT, Army, Position, armies
 from neurogames.sims.boards.chess.directions import (
     EAST,
@@ -47,10 +47,10 @@ class _Threats(NamedTuple):
 
 def legal_moves(position: Position) -> Legal:
     own, their = armies(position.pieces)
-    friends, foes, king_square = kept((own.everyone, their.everyone, own.king.number().astype(jnp.uint32)))
+    friends, foes, king_square = fusion_barrier((own.everyone, their.everyone, own.king.number().astype(jnp.uint32)))
     empty = ~(friends | foes)
     passed, passer = just(position.en_passant), _passer(position)
-    threats = kept(_threats(own.king, their, empty, passer))
+    threats = fusion_barrier(_threats(own.king, their, empty, passer))
     allowed = threats.answers & ~friends
 
     def free_along(lines: Squares) -> Squares:
@@ -58,15 +58,17 @@ def legal_moves(position: Position) -> Legal:
         return ~threats.pinned | Squares(*(lax.dynamic_index_in_dim(word, king_square, 0, False) for word in lines))
 
     en_passant = passed.when(threats.answers.meets(passed | passer) & ~threats.pinned.meets(passer))
-    pawns = kept(_pawn_targets(own.pawns & free_along(_PAWN_LINES), allowed & foes | en_passant, allowed, empty))
+    pawns = fusion_barrier(
+        _pawn_targets(own.pawns & free_along(_PAWN_LINES), allowed & foes | en_passant, allowed, empty)
+    )
     knights = JUMPS.step(own.knights & ~threats.pinned) & allowed
     sliders = RAYS.slide(_sliders(own) & free_along(_RAY_LINES), empty) & allowed
     king = RAYS.step(own.king) & ~friends & ~threats.attacked | _castling(position.castling, empty, threats.attacked)
 
-    blocks = kept((pawns, knights, sliders | king))
+    blocks = fusion_barrier((pawns, knights, sliders | king))
     targets = Squares(*(jnp.concatenate(words) for words in zip(*blocks, strict=True)))
     left, right = (pawns.at(lane) for lane in np.flatnonzero(IS_PAWN_CAPTURE & ~_PROMOTES))
-    return kept(Legal(targets, threats.attacked.meets(own.king), (left | right).meets(passed)))
+    return fusion_barrier(Legal(targets, threats.attacked.meets(own.king), (left | right).meets(passed)))
 
 
 def _passer(position: Position) -> Squares:
@@ -81,7 +83,7 @@ def _sliders(army: Army) -> Squares:
 
 def _threats(king: Squares, their: Army, empty: Squares, passer: Squares) -> _Threats:
     """Looks out from the king along each ray, while the opponent's pieces come down it the other way."""
-    sight, slides = kept((RAYS.slide(king, empty), RAYS_BACK.slide(_sliders(their), empty | king)))
+    sight, slides = fusion_barrier((RAYS.slide(king, empty), RAYS_BACK.slide(_sliders(their), empty | king)))
     strikes = slides | RAYS_BACK.step(their.king | their.pawns.when(RAYS.among(NORTH_WEST, NORTH_EAST)))
     leaper = JUMPS.step(king) & their.knights
 

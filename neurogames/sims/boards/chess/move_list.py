@@ -9,7 +9,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
-from neurogames.runtime.fusion import kept
+from neurogames.runtime.fusion import fusion_barrier
 from neurogames.sims.boards.chess.board import KINDS, OWN, PAWN, THEIR, Board, armies
 from neurogames.sims.boards.chess.directions import (
     LANE_PLACES,
@@ -35,7 +35,7 @@ def prize_ends(pieces: Array, targets: Squares) -> Array:
     """How many moves win each of `PRIZES` or a greater one."""
     victims = Squares(pieces[THEIR, :, 0, None], pieces[THEIR, :, 1, None])
     winning = _winning(targets, np.arange(KINDS)[:, None], victims, armies(pieces)[THEIR].everyone)
-    counts = kept(winning.size().sum(axis=1))
+    counts = fusion_barrier(winning.size().sum(axis=1))
     ends = [counts[PRIZES[0]]]
     for prize in PRIZES[1:]:
         ends.append(ends[-1] + counts[prize])
@@ -54,14 +54,14 @@ def nth_move(board: Board, index: Array) -> Move:
         prize = lax.select(is_past, np.int32(lesser), prize)
         skipped = lax.select(is_past, board.ends[place], skipped)
     own, their = armies(board.pieces)
-    prize, index, foes = kept((prize, index - skipped, their.everyone))
+    prize, index, foes = fusion_barrier((prize, index - skipped, their.everyone))
 
     victims = _entry(board.pieces[THEIR], prize)
-    winning = kept(_winning(Squares(*board.targets), prize, Squares(*victims), foes))
-    lane, skipped = _lane_of(kept(winning.size()), index)
-    target = kept(Squares(_entry(winning.low, lane), _entry(winning.high, lane)).nth(index - skipped))
+    winning = fusion_barrier(_winning(Squares(*board.targets), prize, Squares(*victims), foes))
+    lane, skipped = _lane_of(fusion_barrier(winning.size()), index)
+    target = fusion_barrier(Squares(_entry(winning.low, lane), _entry(winning.high, lane)).nth(index - skipped))
     origin = _origin(target, _entry(LANE_PLACES, lane), own.everyone)
-    return kept(Move(origin, target, lane < PAWN_LANES, _entry(LANE_PROMOTIONS, lane)))
+    return fusion_barrier(Move(origin, target, lane < PAWN_LANES, _entry(LANE_PROMOTIONS, lane)))
 
 
 def _entry(array: Any, index: Array) -> Array:
@@ -78,7 +78,7 @@ def _lane_of(counts: Array, index: Array) -> tuple[Array, Array]:
     for lane in range(LANES - 1):
         running += strides[lane]
         found = lax.select(running < limit, running, found)
-    found = kept(found)
+    found = fusion_barrier(found)
     return lax.rem(found, LANES), lax.div(found, LANES)
 
 

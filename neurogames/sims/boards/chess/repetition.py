@@ -8,7 +8,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from neurogames.runtime.fusion import kept
+from neurogames.runtime.fusion import fusion_barrier
 from neurogames.sims.boards.chess.board import Position
 
 QUIET_PLIES = 100
@@ -23,8 +23,8 @@ def no_history() -> np.ndarray:
 
 def remember(history: Array, position: Position) -> tuple[Array, Array]:
     """The history with the position added, and how often it was there before."""
-    key = kept(_hash(position))
-    history = kept(jnp.where(position.clock == _CLOCKS, key[:, None, None], history))
+    key = fusion_barrier(_hash(position))
+    history = fusion_barrier(jnp.where(position.clock == _CLOCKS, key[:, None, None], history))
     is_same = (history[0] == key[0]) & (history[1] == key[1]) & (position.clock > _CLOCKS)
     return history, is_same.sum(dtype=jnp.int32)
 

@@ -8,7 +8,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from neurogames.runtime.fusion import kept
+from neurogames.runtime.fusion import fusion_barrier
 from neurogames.sims.boards.chess import repetition
 from neurogames.sims.boards.chess.board import (
     A1,
@@ -42,8 +42,8 @@ _KINDS = np.arange(KINDS, dtype=np.int32)
 
 @jax.jit
 def after(board: Board, index: Array) -> Board:
-    board, index = kept((board, jnp.asarray(index, jnp.int32)))
-    return _judged(kept(_moved(board.position, nth_move(board, index))), board.history)
+    board, index = fusion_barrier((board, jnp.asarray(index, jnp.int32)))
+    return _judged(fusion_barrier(_moved(board.position, nth_move(board, index))), board.history)
 
 
 def set_up(position: Position) -> Board:
@@ -76,7 +76,7 @@ def _moved(position: Position, move: Move) -> Position:
     planes |= placed.when(np.array([[True], [False]]))
 
     return Position(
-        mirrored(kept(jnp.stack(planes, axis=-1))[::-1]),
+        mirrored(fusion_barrier(jnp.stack(planes, axis=-1))[::-1]),
         position.colour ^ 1,
         _rights_after(position.castling, move),
         jnp.where(move.is_pawn & (move.target - move.origin == 16), (move.origin + 8) ^ MIRROR, NO_SQUARE),
@@ -95,7 +95,7 @@ def _rights_after(rights: Array, move: Move) -> Array:
 def _judged(position: Position, history: Array) -> Board:
     legal = legal_moves(position)
     position = position._replace(en_passant=jnp.where(legal.can_take_en_passant, position.en_passant, NO_SQUARE))
-    ends = kept(prize_ends(position.pieces, legal.targets))
+    ends = fusion_barrier(prize_ends(position.pieces, legal.targets))
     history, times_before = repetition.remember(history, position)
 
     is_stuck = ends[-1] == 0
@@ -111,7 +111,7 @@ def _judged(position: Position, history: Array) -> Board:
         verdict = jnp.where(holds, ENDINGS.index(ending), verdict)
 
     numbers = jnp.stack([*position[1:], verdict, legal.in_check], dtype=jnp.int32)
-    return kept(Board(position.pieces, legal.targets.words(), ends, numbers, history))
+    return fusion_barrier(Board(position.pieces, legal.targets.words(), ends, numbers, history))
 
 
 def _neither_can_mate(own: Army, their: Army) -> Array:

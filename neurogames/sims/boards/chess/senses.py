@@ -4,7 +4,7 @@ import jax
 import jax.numpy as jnp
 from jax import Array, lax
 
-from neurogames.runtime.fusion import kept
+from neurogames.runtime.fusion import fusion_barrier
 from neurogames.sims.boards import bits
 from neurogames.sims.boards.chess.board import KIND_NAMES, KING, OWN, THEIR, Board, square_name
 from neurogames.sims.boards.squares import WORD, mirrored
@@ -20,11 +20,13 @@ PIECE_VALUES = dict(zip(KIND_NAMES[:KING], (1, 3, 3, 5, 9), strict=True))
 @jax.jit
 def features(board: Board, colour: Array) -> Array:
     """A plane of 64 squares for each side and kind, with the colour's back rank first, then the balances."""
-    pieces = kept(jnp.where(colour == board.position.colour, board.pieces, mirrored(board.pieces[::-1])))
+    pieces = fusion_barrier(jnp.where(colour == board.position.colour, board.pieces, mirrored(board.pieces[::-1])))
     planes = pieces.reshape(-1, 1) >> lax.iota(jnp.uint32, WORD) & 1
     # Joining finished flat arrays is a plain copy. Fused with anything else, it tests the index of every number.
-    parts = kept((planes.astype(jnp.int32).astype(jnp.float32).ravel(), _balances(pieces).astype(jnp.float32)))
-    return kept(jnp.concatenate(parts))
+    parts = fusion_barrier(
+        (planes.astype(jnp.int32).astype(jnp.float32).ravel(), _balances(pieces).astype(jnp.float32))
+    )
+    return fusion_barrier(jnp.concatenate(parts))
 
 
 def balances(board: Board, colour: Array) -> Array:

@@ -11,7 +11,7 @@ A step adds one of these to a square's number:
 
 import numpy as np
 
-from neurogames.runtime.fusion import kept
+from neurogames.runtime.fusion import fusion_barrier
 from neurogames.sims.boards.othello.board import region
 from neurogames.sims.boards.squares import WORD, Squares, table
 
@@ -26,13 +26,13 @@ _HAS_ABOVE, _HAS_BELOW = region(rows="2345678"), region(rows="1234567")
 
 def open_squares(own: Squares, their: Squares) -> Squares:
     """The empty squares from which a line of their discs leads to an own disc."""
-    own, their = kept((own, their))
+    own, their = fusion_barrier((own, their))
     return _in_any_direction(line_ends(own, their)) & ~(own | their)
 
 
 def flipped(placed: Squares, own: Squares, their: Squares) -> Squares:
     """Their discs that lie in unbroken lines between the placed disc and an own one."""
-    lines = _lines(kept(placed), their)
+    lines = _lines(fusion_barrier(placed), their)
     return _in_any_direction(lines.when(_stepped(lines).meets(own)))
 
 
@@ -66,4 +66,4 @@ def _stepped(squares: Squares, steps: int = 1) -> Squares:
 
 
 def _in_any_direction(squares: Squares) -> Squares:
-    return kept(squares).union()
+    return fusion_barrier(squares).union()

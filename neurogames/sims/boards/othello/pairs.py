@@ -10,7 +10,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from neurogames.runtime.fusion import kept
+from neurogames.runtime.fusion import fusion_barrier
 from neurogames.sims.boards.othello.board import SQUARE_NAMES
 from neurogames.sims.boards.squares import WORD, Squares
 from neurogames.sims.geometry import Place, grid
@@ -56,7 +56,7 @@ def features(own: Squares, their: Squares) -> tuple[Array, ...]:
         )
         return (own_bit.astype(jnp.int32) - their_bit.astype(jnp.int32)).astype(jnp.float32)
 
-    first, second, single = kept((discs(_FIRSTS), discs(_SECONDS), discs(_SINGLES)))
+    first, second, single = fusion_barrier((discs(_FIRSTS), discs(_SECONDS), discs(_SINGLES)))
     no_first, no_second = 1 - abs(first), 1 - abs(second)
     patterns = first * second, first * no_second, no_first * second, no_first * no_second, single
     return tuple(sum(images[1:], images[0]) / 2 for images in patterns)

@@ -4,7 +4,7 @@ import jax
 import jax.numpy as jnp
 from jax import Array, lax
 
-from neurogames.runtime.fusion import kept
+from neurogames.runtime.fusion import fusion_barrier
 from neurogames.sims.boards.othello import lines
 from neurogames.sims.boards.othello.board import Board
 from neurogames.sims.boards.squares import Squares, just
@@ -16,9 +16,9 @@ def after(board: Board, action: Array) -> Board:
     placed = just(action)
     flipped = lines.flipped(placed, board.mover, board.other)
     mover, other = board.other & ~flipped, board.mover | flipped | placed
-    squares = kept(lines.open_squares(mover, other))
+    squares = fusion_barrier(lines.open_squares(mover, other))
     moves = lax.cond(squares.size() > 0, squares.size, lambda: _passes(mover, other))
-    return Board(mover, other, squares, kept(moves), board.colour ^ 1)
+    return Board(mover, other, squares, fusion_barrier(moves), board.colour ^ 1)
 
 
 def _passes(mover: Squares, other: Squares) -> Array:

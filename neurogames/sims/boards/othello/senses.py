@@ -7,7 +7,7 @@ import jax
 import jax.numpy as jnp
 from jax import Array, lax
 
-from neurogames.runtime.fusion import kept
+from neurogames.runtime.fusion import fusion_barrier
 from neurogames.sims.boards.othello import pairs
 from neurogames.sims.boards.othello.board import CORNERS, EDGES, NEAR_CORNERS, SQUARE_NAMES, Board
 from neurogames.sims.boards.othello.lines import around, open_squares
@@ -45,7 +45,7 @@ def flags(squares: Squares) -> Array:
 
 @jax.jit
 def discs(board: Board, colour: Array) -> Array:
-    own, their = kept(sides(board, colour))
+    own, their = fusion_barrier(sides(board, colour))
     return (flags(own) - flags(their)).astype(jnp.float32)
 
 
@@ -56,7 +56,7 @@ def _discs_and_measures(board: Board, colour: Array) -> Array:
 
 @jax.jit
 def _pairs_and_measures(board: Board, colour: Array) -> Array:
-    return _joined(*pairs.features(*kept(sides(board, colour))), _measures(board, colour))
+    return _joined(*pairs.features(*fusion_barrier(sides(board, colour))), _measures(board, colour))
 
 
 def _measures(board: Board, colour: Array) -> Array:
@@ -76,24 +76,26 @@ def _measures(board: Board, colour: Array) -> Array:
     )
     sign = jnp.where(board.colour == colour, jnp.float32(1), jnp.float32(-1))
     fullness = (taken.size() - _HALF_FULL) / _HALF_GAME
-    return jnp.stack(kept([*(sign * balance for balance in balances), fullness]))
+    return jnp.stack(fusion_barrier([*(sign * balance for balance in balances), fullness]))
 
 
 @jax.jit
 def _planes(board: Board, colour: Array) -> Array:
-    return _joined(*(flags(side).astype(jnp.float32) for side in kept(sides(board, colour))))
+    return _joined(*(flags(side).astype(jnp.float32) for side in fusion_barrier(sides(board, colour))))
 
 
 @jax.jit
 def _counts(board: Board, colour: Array) -> Array:
     both = sides(board, colour)
     regions = (board.mover | board.other, CORNERS, EDGES, NEAR_CORNERS)
-    return kept(jnp.stack(kept([(side & region).size().astype(jnp.float32) for region in regions for side in both])))
+    return fusion_barrier(
+        jnp.stack(fusion_barrier([(side & region).size().astype(jnp.float32) for region in regions for side in both]))
+    )
 
 
 def _joined(*parts: Array) -> Array:
     """Joining finished arrays is a plain copy. Fused with anything else, it tests the index of every number."""
-    return kept(jnp.concatenate(kept(parts)))
+    return fusion_barrier(jnp.concatenate(fusion_barrier(parts)))
 
 
 VIEWS = {
