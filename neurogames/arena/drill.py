@@ -13,6 +13,7 @@ from neurogames.keys import nth_key
 from neurogames.players.network.crowd import Crowd
 from neurogames.players.rollout import Rollout, RolloutState
 from neurogames.sims.drill import DrillGame
+from neurogames.types import Params, Rules, State
 
 
 class Records(NamedTuple):
@@ -30,12 +31,12 @@ class _Recorder:
     sim: DrillGame
     memory: int  # a life counts for at least one in so many
 
-    def start(self, rules: Any, state: Any) -> Records:
+    def start(self, rules: Rules, state: State) -> Records:
         nothing = jnp.zeros_like(self.sim.measures(rules, state))
         none = jnp.zeros(len(nothing), jnp.int32)
         return Records(none, none, nothing, none, nothing)
 
-    def update(self, rules: Any, notes: Records, state: Any) -> Records:
+    def update(self, rules: Rules, notes: Records, state: State) -> Records:
         ends, sums, steps = (
             self.sim.is_spent(rules, state),
             notes.sums + self.sim.measures(rules, state),
@@ -45,7 +46,7 @@ class _Recorder:
         means = notes.means + share[:, None] * (sums / steps[:, None] - notes.means)
         return Records(notes.age + 1, notes.lives + ends, means, steps * ~ends, sums * ~ends[:, None])
 
-    def facts(self, rules: Any, notes: Records) -> dict[str, Array]:
+    def facts(self, rules: Rules, notes: Records) -> dict[str, Array]:
         return {}
 
 
@@ -62,14 +63,14 @@ class ContinuousRollout:
         return Rollout(self.sim, (Crowd(self.sim, 0, self.encoding),), _Recorder(self.sim, self.memory))
 
     @partial(jax.jit, static_argnums=0)
-    def open(self, rules: Any, params: Any, key: Array) -> RolloutState:
+    def open(self, rules: Rules, params: Params, key: Array) -> RolloutState:
         return self._rollout.open(rules, (params,), self._rollout.episode_keys(key))
 
     @partial(jax.jit, static_argnums=0)
     def run_steps(
-        self, rules: Any, params: Any, key: Array, position: RolloutState, steps: Any, born: Any
+        self, rules: Rules, params: Params, key: Array, position: RolloutState, steps: int, born: Array
     ) -> RolloutState:
-        """So many steps later. First the units that are marked as `born` start anew, with no memory and no record."""
+        """Plays `steps` steps. First the units that `born` marks, [units], start anew with no memory or record."""
         rollout, keys = self._rollout, self._rollout.episode_keys(key)
 
         def of_the_born(new: Array, old: Array) -> Array:

@@ -15,6 +15,7 @@ from jax.sharding import Mesh, NamedSharding, PartitionSpec
 from neurogames.arena.match import level_of
 from neurogames.arena.tiles import Layout
 from neurogames.players.rollout import EpisodeKeys, EpisodeResults, Rollout
+from neurogames.types import Params, PyTree, Rules
 
 _SAME_ON_ALL, _ROWS_APART = PartitionSpec(), PartitionSpec("devices")
 
@@ -24,8 +25,8 @@ def _mesh() -> Mesh:
     return Mesh(np.array(jax.local_devices()), ("devices",))
 
 
-def placed(tree: Any, devices: int, apart: bool) -> Any:
-    """On one device, or on all of this host's: each with its own part of the first axis, or each with the whole."""
+def placed(tree: PyTree, devices: int, apart: bool) -> PyTree:
+    """Puts the tree on one device, or on all of this host's. With `apart`, each gets its part of the first axis."""
     if devices == 1:
         return jax.device_put(tree)
     return jax.device_put(tree, NamedSharding(_mesh(), _ROWS_APART if apart else _SAME_ON_ALL))
@@ -33,7 +34,7 @@ def placed(tree: Any, devices: int, apart: bool) -> Any:
 
 @cache
 def compiled(devices: int, wide_vectors: bool) -> Any:
-    """`play_tile` for one device, or for all of this host's, with their tiles and fills end to end.
+    """Returns `play_tile` jitted for one device, or for all of this host's, with their tiles and fills end to end.
 
     XLA uses half of an AVX-512 register unless asked. The whole pays only for games side by side.
     """
@@ -48,7 +49,7 @@ def forget_programs() -> None:
     gc.collect()
 
 
-def _play_tiles(rollout: Rollout, layout: Layout, *arguments: Any) -> EpisodeResults:
+def _play_tiles(rollout: Rollout, layout: Layout, *arguments: PyTree) -> EpisodeResults:
     shares = (*[_SAME_ON_ALL] * 3, _ROWS_APART, _ROWS_APART)
     each = partial(play_tile, rollout, layout)
     return jax.shard_map(each, mesh=_mesh(), in_specs=shares, out_specs=_ROWS_APART, check_vma=False)(*arguments)
@@ -57,13 +58,13 @@ def _play_tiles(rollout: Rollout, layout: Layout, *arguments: Any) -> EpisodeRes
 def play_tile(
     rollout: Rollout,
     layout: Layout,
-    levels: Any,
-    params: tuple[Any, ...],
+    levels: Rules,
+    params: tuple[Params, ...],
     key: Array,
-    candidates: dict[int, Any],
+    candidates: dict[int, Params],
     fill: Array,
 ) -> EpisodeResults:
-    """A tile of games, block by block.
+    """Plays a tile of games, block by block.
 
     `candidates` has stacked params by seat. `fill` is how many rows and columns are in use, the first of the candidates
     to play, and the first episode.
@@ -73,14 +74,14 @@ def play_tile(
     numbers = first_episode + jnp.arange(layout.tile[1])
     episodes = numbers, jax.vmap(partial(rollout.episode_keys, key))(numbers)
 
-    def game(candidate: Any, episode: tuple[Array, EpisodeKeys]) -> EpisodeResults:
+    def game(candidate: dict[int, Params], episode: tuple[Array, EpisodeKeys]) -> EpisodeResults:
         number, keys = episode
         seated = tuple(candidate.get(seat, fixed) for seat, fixed in enumerate(params))
         return rollout.play(level_of(levels, number), seated, keys)
 
     @partial(jax.jit, inline=True)  # So that it is traced once, for its shapes and for the loop.
     def block_at(row: Array, column: Array) -> EpisodeResults:
-        def one_candidate(candidate: Any) -> EpisodeResults:
+        def one_candidate(candidate: dict[int, Params]) -> EpisodeResults:
             return _across(partial(game, candidate), episodes, column, block_columns)
 
         return _across(one_candidate, candidates, first_row + row, block_rows)
@@ -100,7 +101,7 @@ def play_tile(
     return lax.fori_loop(jnp.int32(0), -(-height // block_rows) * blocks_across, play_next, blank)
 
 
-def _across(function: Callable[[Any], EpisodeResults], stacked: Any, start: Array, size: int) -> EpisodeResults:
+def _across(function: Callable[[PyTree], EpisodeResults], stacked: PyTree, start: Array, size: int) -> EpisodeResults:
     """The function on `size` entries from `start`. One entry is not vmapped, so that its branches stay real."""
     entries = jax.tree.map(lambda leaf: lax.dynamic_slice_in_dim(leaf, start, size), stacked)
     if size > 1:

@@ -1,7 +1,7 @@
 """What the arena is asked to play."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Self
 
 import jax
 from jax import Array
@@ -9,6 +9,7 @@ from jax import Array
 from neurogames.players import Agent, Player
 from neurogames.players.rollout import EpisodeTracker, Rollout
 from neurogames.sims import Sim
+from neurogames.types import Params, Rules
 
 
 @dataclass(frozen=True)
@@ -16,12 +17,12 @@ class Match:
     """A game with one seat left open for the candidates."""
 
     sim: Sim
-    levels: Any  # rules stacked on a first axis; episode i plays level i modulo their number
+    levels: Rules  # rules stacked on a first axis; episode i plays level i modulo their number
     seats: tuple[Agent | None, ...]  # None marks the open seat
     tracker: EpisodeTracker | None = None
     opening_steps: int = 0
     noise: float = 0.0
-    paired: bool = False  # whether each episode's dice serve for all the levels, such as both colours
+    paired: bool = False  # whether each episode's random numbers serve for all the levels, such as both colours
 
     @property
     def open_seat(self) -> int:
@@ -36,16 +37,18 @@ class Match:
 
     @property
     def repeats(self) -> int:
-        """How many episodes in a row have the same dice."""
+        """How many episodes in a row share their random numbers."""
         return self.level_count if self.paired else 1
 
     def rollout(self, player: Player) -> Rollout:
         players = tuple(agent.player if agent else player for agent in self.seats)
         return Rollout(self.sim, players, self.tracker, self.opening_steps, self.noise, self.repeats)
 
-    def params(self, candidate: Any) -> tuple[Any, ...]:
+    def params(self, candidate: Params) -> tuple[Params, ...]:
+        """Returns the params of each seat, with `candidate` in the open one."""
         return tuple(agent.params if agent else candidate for agent in self.seats)
 
 
-def level_of(levels: Any, episode: Array | int) -> Any:
+def level_of(levels: Rules, episode: Array | int) -> Rules:
+    """Returns the rules of one episode, from `levels` stacked on a first axis."""
     return jax.tree.map(lambda leaf: leaf[episode % len(leaf)] if len(leaf) > 1 else leaf[0], levels)

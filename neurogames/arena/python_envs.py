@@ -2,7 +2,6 @@
 
 import itertools
 from functools import partial
-from typing import Any
 
 import jax
 import jax.numpy as jnp
@@ -10,6 +9,7 @@ import numpy as np
 from jax import Array
 
 from neurogames.arena.environments import Pool, pool_of
+from neurogames.arena.executor import Batch, Executor
 from neurogames.encodings.calling import Network
 from neurogames.errors import UserError
 from neurogames.keys import host_rng, nth_key
@@ -19,13 +19,13 @@ from neurogames.players.rollout import EpisodeResults
 from neurogames.sims import RUNNING
 from neurogames.sims.python_env import (
     FitnessFunctionEnv,
-    PythonEnv,
     SteppedEnv,
     WithOwnLuck,
     global_generator_states,
     global_generators_kept,
     seed_global_generators,
 )
+from neurogames.types import Memory, Params
 from neurogames.user_code.errors import wrap_errors
 
 LANES = 32
@@ -36,26 +36,30 @@ def episode_seeds(key: Array, episodes: int) -> list[int]:
     return host_rng(key).integers(2**32, size=episodes).tolist()
 
 
-def play_python_env(
-    game: PythonEnv, player: Player, candidates: Any, count: int, key: Array, episodes: int
-) -> EpisodeResults:
-    shape = count, episodes
-    games = EpisodeResults(np.zeros(shape, np.int32), np.zeros(shape, np.int32), (np.zeros(shape),), {})
-    seeds = episode_seeds(key, episodes)
-    with global_generators_kept():
-        if isinstance(game, FitnessFunctionEnv):
-            _judge(game, player, candidates, seeds, games)
-            return games
-        assert isinstance(game, SteppedEnv)
-        with pool_of(game) as pool:
-            play_all = partial(_step_through, game, pool, player, jax.device_put(candidates), seeds, games)
-            if not play_all():
-                pool.draws_in_steps = True
-                play_all()
-    return games
+class PythonExecutor(Executor):
+    """Plays games that cannot be compiled. Every host plays all of them."""
+
+    def play(self, batch: Batch) -> EpisodeResults:
+        game, player, candidates = batch.match.sim, batch.player, batch.candidates[batch.match.open_seat]
+        shape = batch.size
+        games = EpisodeResults(np.zeros(shape, np.int32), np.zeros(shape, np.int32), (np.zeros(shape),), {})
+        seeds = episode_seeds(batch.key, batch.episodes)
+        with global_generators_kept():
+            if isinstance(game, FitnessFunctionEnv):
+                _judge(game, player, candidates, seeds, games)
+                return games
+            assert isinstance(game, SteppedEnv)
+            with pool_of(game) as pool:
+                play_all = partial(_step_through, game, pool, player, jax.device_put(candidates), seeds, games)
+                if not play_all():
+                    pool.draws_in_steps = True
+                    play_all()
+        return games
 
 
-def _judge(game: FitnessFunctionEnv, player: Player, candidates: Any, seeds: list[int], games: EpisodeResults) -> None:
+def _judge(
+    game: FitnessFunctionEnv, player: Player, candidates: Params, seeds: list[int], games: EpisodeResults
+) -> None:
     """A call of the function counts as one step."""
     if not isinstance(player, PolicyPlayer):
         raise UserError(f"{game.name} is a fitness function, so only a run's network can be scored by it.")
@@ -68,7 +72,7 @@ def _judge(game: FitnessFunctionEnv, player: Player, candidates: Any, seeds: lis
 
 
 def _step_through(
-    game: SteppedEnv, pool: Pool, player: Player, candidates: Any, seeds: list[int], games: EpisodeResults
+    game: SteppedEnv, pool: Pool, player: Player, candidates: Params, seeds: list[int], games: EpisodeResults
 ) -> bool:
     """Fills in `games`. A lane whose game ends takes up the next.
 
@@ -110,10 +114,12 @@ def _step_through(
 
 
 @partial(jax.jit, static_argnums=0)
-def decide(player: Player, candidates: Any, memories: Any, features: Array, progress: Array) -> tuple[Array, Any]:
-    """Each lane's action and memory. `memories` may be None while all lanes are at their first step."""
+def decide(
+    player: Player, candidates: Params, memories: Memory, features: Array, progress: Array
+) -> tuple[Array, Memory]:
+    """Returns each lane's action and memory. `memories` may be None while all lanes are at their first step."""
 
-    def in_lane(memory: Any, seen: Array, numbers: Array) -> tuple[Array, Any]:
+    def in_lane(memory: Memory, seen: Array, numbers: Array) -> tuple[Array, Memory]:
         candidate, seed, steps = numbers
         params = jax.tree.map(lambda leaf: leaf[candidate], candidates)
         key = jax.random.fold_in(jax.random.key(0, impl="threefry2x32"), seed)

@@ -1,19 +1,27 @@
-"""Games one after another, for a player that takes what it has learned into the next."""
+"""One agent's games, which come one after another if it takes what it has learned into the next."""
 
 from functools import partial
-from typing import Any
 
 import jax
 import numpy as np
 from jax import Array
 
+from neurogames.arena.batch import play
 from neurogames.arena.match import Match, level_of
 from neurogames.players import Agent
 from neurogames.players.rollout import EpisodeResults, Rollout
+from neurogames.types import Params, Rules
+
+
+def play_alone(match: Match, agent: Agent, key: Array, episodes: int) -> EpisodeResults:
+    """Plays one agent in the match's open seat, and returns its games, [1, episodes]."""
+    if agent.player.learns:
+        return play_series(match, agent, key, range(episodes))[0]
+    return play(match, agent.player, jax.tree.map(lambda leaf: np.asarray(leaf)[None], agent.params), key, episodes)
 
 
 def play_series(match: Match, agent: Agent, key: Array, episodes: range) -> tuple[EpisodeResults, Agent]:
-    """Games [1, episodes], numbered as `play` numbers them; and the entrant as it is after them."""
+    """Returns games [1, episodes], numbered as `play` numbers them, and the agent as it is after them."""
     rollout, seat, games = match.rollout(agent.player), match.open_seat, []
     levels, params = jax.device_put((match.levels, match.params(agent.params)))
     for episode in episodes:
@@ -26,8 +34,8 @@ def play_series(match: Match, agent: Agent, key: Array, episodes: range) -> tupl
 
 @partial(jax.jit, static_argnums=(0, 1))
 def _played(
-    rollout: Rollout, seat: int, levels: Any, params: Any, key: Array, episode: Array
-) -> tuple[EpisodeResults, Any]:
+    rollout: Rollout, seat: int, levels: Rules, params: Params, key: Array, episode: Array
+) -> tuple[EpisodeResults, Params]:
     rules = level_of(levels, episode)
     last = rollout.last_position(rules, params, rollout.episode_keys(key, episode))
     return rollout.close(rules, last), rollout.players[seat].learned(params[seat], last.memories[seat])

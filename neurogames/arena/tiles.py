@@ -19,7 +19,7 @@ class Layout(NamedTuple):
 
 
 SLOW = Layout((1, 16), (1, 1))
-"""For players that search."""
+"""The layout for players that search, whose games are long enough to be dealt out a few at a time."""
 
 
 class Piece(NamedTuple):
@@ -49,12 +49,12 @@ def cpu_layout(size: tuple[int, int], candidate_bytes: int, side_by_side: bool) 
     return Layout((max(rows // block[0], 1) * block[0], _TILE_EPISODES), block)
 
 
-def device_layout(size: tuple[int, int], candidate_bytes: int, side_by_side: bool, devices: int, lanes: int) -> Layout:
-    """As many games as there are `lanes`, in tiles of even size."""
+def device_layout(size: tuple[int, int], candidate_bytes: int, devices: int, lanes: int) -> Layout:
+    """Returns tiles of even size, each with at most `lanes` games, which all run side by side."""
     count, episodes = size
     columns = _even_part(episodes, lanes, devices // count)
     rows = _even_part(count, min(lanes // columns, max(_DEVICE_BYTES // max(candidate_bytes, 1), 1)), devices)
-    return Layout((rows, columns), (rows, columns) if side_by_side else (1, 1))
+    return Layout((rows, columns), (rows, columns))
 
 
 def _even_part(total: int, largest: int, fewest_parts: int) -> int:
@@ -66,7 +66,7 @@ def _parts(total: int, size: int) -> int:
 
 
 def pieces(size: tuple[int, int], layout: Layout, devices: int) -> list[Piece]:
-    """Of whole blocks and about equal; as many for one device as for another, if there are blocks enough."""
+    """Cuts the games into about equal pieces of whole blocks, as many for each device if there are blocks enough."""
     bands, strips = map(_parts, size, layout.tile)
     most_bands, most_strips = map(_parts, size, layout.block)
     while bands * strips % devices and (bands < most_bands or strips < most_strips):

@@ -8,7 +8,7 @@ import neat
 import numpy as np
 import pytest
 
-from neurogames.arena import play, replay
+from neurogames.arena import AcceleratorExecutor, CpuExecutor, play, replay, using
 from neurogames.encodings.dense import Rnn
 from neurogames.encodings.neat import Neat
 from neurogames.experiment.players import make_player
@@ -36,13 +36,16 @@ def ghosts():
     return task, encoding, genomes, state.config
 
 
-def test_both_strategies_play_the_same_games(ghosts):
+def test_both_executors_play_the_same_games(ghosts):
     task, encoding, genomes, _ = ghosts
     rnn = Rnn().build(10, 4)
     weights = rnn.space.genomes(np.random.default_rng(0).normal(size=(5, rnn.space.size)))
     for network, population in ((encoding, genomes), (rnn, weights)):
         arguments = task.training.match, PolicyPlayer(task.sim, 1, network), network.decode(population), KEY, 6
-        assert same(play(*arguments, "one_by_one"), play(*arguments, "side_by_side"))
+        with using(CpuExecutor()):
+            one_by_one = play(*arguments)
+        with using(AcceleratorExecutor()):
+            assert same(play(*arguments), one_by_one)
 
 
 def test_a_game_does_not_depend_on_the_batch_around_it(ghosts):

@@ -18,7 +18,7 @@ def lowered(settings):
     (player, params), key = some_agent(experiment), jax.random.key(0)
     match = experiment.task.test.match
     candidates = {match.open_seat: jax.tree.map(lambda leaf: np.stack([leaf] * 4), params)}
-    layout = tiles.device_layout((4, 2), 1, True, 1, tiles.DEVICE_LANES)
+    layout = tiles.device_layout((4, 2), 1, 1, tiles.DEVICE_LANES)
     arguments = match.rollout(player), layout, match.levels, match.params(()), key, candidates, np.ones(4, np.int32)
     return kernel.compiled(1, False).trace(*arguments).lower(lowering_platforms=("cuda",)).as_text()
 

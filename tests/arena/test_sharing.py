@@ -10,14 +10,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import neurogames
-from neurogames.arena import batch, tiles
+from neurogames.arena import AcceleratorExecutor, CpuExecutor, executor_for, play, tiles, using
+from neurogames.arena.python_envs import PythonExecutor
 from neurogames.cli import main
 from neurogames.config.resolve import resolve
 from neurogames.errors import UserError
 from neurogames.experiment.build import Experiment
+from neurogames.experiment.players import make_player
 from neurogames.keys import Stream, stream_key
 from neurogames.runtime.xla import DEVICES_VARIABLE
-from tests.helpers import ROOT, SMALL, assert_same_run, command, run_python, words
+from tests.helpers import ROOT, SMALL, assert_same_run, build_task, command, run_python, words
 
 only_on_cpu = pytest.mark.skipif(jax.default_backend() != "cpu", reason="the other processes play on the CPU")
 SIZES = st.tuples(st.integers(1, 3000), st.sampled_from([1, 3, 64, 65, 1000, 5000]))
@@ -41,8 +43,8 @@ def first_scores(*methods):
 @settings(derandomize=True, deadline=None)
 @given(SIZES, st.sampled_from([4, 10**5, 10**8]), st.booleans(), st.integers(1, 9), st.booleans())
 def test_pieces_cover_each_game_once_and_fit_their_tiles(size, candidate_bytes, side_by_side, devices, on_cpu):
-    shape = size, candidate_bytes, side_by_side
-    layout = tiles.cpu_layout(*shape) if on_cpu else tiles.device_layout(*shape, devices, 4096)
+    shape = size, candidate_bytes
+    layout = tiles.cpu_layout(*shape, side_by_side) if on_cpu else tiles.device_layout(*shape, devices, 4096)
     played, pieces = np.zeros(size, np.int8), tiles.pieces(size, layout, devices)
     for piece in pieces:
         played[piece.area] += 1
@@ -72,28 +74,44 @@ def test_a_generations_scores_are_those_of_one_device(devices):
     assert len(set(scores)) > 20
 
 
+def scores_as_on_a_gpu():
+    with using(AcceleratorExecutor()):
+        return first_scores(BALANCING)
+
+
 @only_on_cpu
 def test_devices_that_play_in_rounds_as_gpus_do_give_the_same_scores():
-    code = f"import {__name__} as here; here.batch._is_on_cpu = lambda: False; print(here.first_scores(here.BALANCING))"
+    code = f"import {__name__} as here; print(here.scores_as_on_a_gpu())"
     printed = run_python(code, cwd=ROOT, env=os.environ | {DEVICES_VARIABLE: "4"})
     assert np.mean(np.isclose(json.loads(printed), first_scores(BALANCING))) > 0.95
 
 
-def test_tiles_shrink_until_they_fit_a_device(monkeypatch):
-    def in_tiles(layout):
-        if layout.tile[0] * layout.tile[1] > room:
-            raise jax.errors.JaxRuntimeError("RESOURCE_EXHAUSTED: Out of memory")
-        return layout.tile
+@only_on_cpu
+def test_an_executor_is_forced_only_inside_its_block_and_only_on_compiled_games():
+    compiled, in_python = build_task("cartpole").sim, build_task("gymnasium:CartPole-v1").sim
+    with using(AcceleratorExecutor()):
+        assert executor_for(compiled) == AcceleratorExecutor()
+        assert isinstance(executor_for(in_python), PythonExecutor)
+    assert executor_for(compiled) == CpuExecutor()
 
-    def sized(lanes):
-        return tiles.device_layout((1000, 8), 4, True, 1, lanes)
 
-    monkeypatch.setattr(batch, "_lanes_that_fit", {})
-    room = 600
-    assert batch._within_memory("table", sized, in_tiles) == (59, 8)
-    room = 0
-    with pytest.raises(UserError, match="out of memory"):
-        batch._within_memory("table", sized, in_tiles)
+def test_tiles_shrink_until_they_fit_a_device():
+    class SmallDevice(AcceleratorExecutor):
+        def play_in_layout(self, batch, share, layout):
+            tried.append(layout.tile)
+            if layout.tile[0] * layout.tile[1] > room:
+                raise jax.errors.JaxRuntimeError("RESOURCE_EXHAUSTED: Out of memory")
+            return super().play_in_layout(batch, share, layout)
+
+    task, tried, room = build_task("cartpole"), [], 10
+    arguments = task.test.match, make_player("random", task.sim, 0).player, (), jax.random.key(0), 100
+    expected = play(*arguments).steps.tolist()
+    with using(SmallDevice()):
+        assert play(*arguments).steps.tolist() == play(*arguments).steps.tolist() == expected
+        assert tried == [(1, 100), (1, 25), (1, 6), (1, 6)]
+        room = 0
+        with pytest.raises(UserError, match="out of memory"):
+            play(*arguments)
 
 
 def on_two_hosts(*settings):

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import neurogames
-from neurogames.arena import Match, play
+from neurogames.arena import AcceleratorExecutor, Match, play, using
 from neurogames.arena.match import level_of
 from neurogames.errors import UserError
 from neurogames.experiment.players import make_player
@@ -73,7 +73,8 @@ def test_a_planner_knows_what_is_open_and_no_more_and_keeps_to_its_budget(name):
 def test_games_side_by_side_may_end_at_different_times(name):
     match = replace(build_task("pendulum").test.match, levels=levels(*map(regulated.Rules, np.int32([2, 5]))))
     player, params = make_player(name, match.sim, 0)
-    assert play(match, player, levels(params), KEY, 2, "side_by_side").steps.tolist() == [[2, 5]]
+    with using(AcceleratorExecutor()):
+        assert play(match, player, levels(params), KEY, 2).steps.tolist() == [[2, 5]]
 
 
 def test_a_line_that_the_budget_cuts_short_is_not_counted():
