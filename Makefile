@@ -21,10 +21,10 @@ bench: $(VENV)/.bench
 	$(BIN)/python -m benchmarks.speed $(ONLY)
 
 reproduce: $(VENV)/.bench
-	$(BIN)/python -m benchmarks.reproduce $(ROWS)
+	$(BIN)/python -m benchmarks.learning.reproduce $(ROWS)
 
 study: $(VENV)/.base
-	$(BIN)/python -m benchmarks.study $(TASKS)
+	$(BIN)/python -m benchmarks.learning.study $(TASKS)
 
 $(VENV)/.base: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

@@ -1,1 +1,1 @@
-"""Speed beside peers, the searches that tuned the scripts, and the learning figures of the docs."""
+"""The measurements behind the docs: `speed`, `learning`, and the `tuning` of the scripted players."""

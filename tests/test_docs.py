@@ -1,4 +1,3 @@
-import json
 import re
 import shlex
 import shutil
@@ -6,8 +5,10 @@ import urllib.request
 
 import pytest
 
-from benchmarks import docs, every_task, reproduce, reproductions, study
-from benchmarks.rows import ROWS
+from benchmarks import docs
+from benchmarks.learning import every_task, reproduce, reproductions, study
+from benchmarks.learning.row import is_current, stored
+from benchmarks.learning.rows import ROWS
 from neurogames.cli import main
 from neurogames.config.overrides import flatten
 from neurogames.config.resolve import resolve
@@ -16,7 +17,7 @@ from neurogames.files.yaml import read_yaml
 from neurogames.registry import SIMS, TASKS
 from neurogames.sims.pacman import load_maze
 from neurogames.sims.platformer import load_level
-from tests.helpers import build_task, code_blocks
+from tests.helpers import code_blocks
 
 
 @pytest.mark.parametrize("page", docs.pages(), ids=lambda page: page.name)
@@ -29,8 +30,7 @@ def test_links_lead_somewhere(page):
 def test_the_docs_show_each_rows_stored_result_for_todays_rules(name):
     shown = [found[2] for page in docs.pages() for found in docs.block(name).finditer(page.read_text())]
     assert shown == [reproduce.rendered(name) + "\n"]
-    stored = json.loads((reproduce.RESULTS / f"{name}.json").read_text())["rules_version"]
-    assert stored == {task: build_task(task).sim.version for task in stored}
+    assert is_current(name, ROWS[name])
 
 
 def test_the_readme_shows_the_published_comparisons_for_todays_rules():
@@ -42,7 +42,7 @@ def test_the_page_of_reproductions_shows_the_stored_results():
     shown = docs.block("reproductions").search((docs.ROOT / "docs" / "reproductions.md").read_text())[2]
     assert shown == reproductions.tables() + "\n"
     assert "{" not in shown
-    assert reproductions.cell("xor", "Paper", "Mean") == "4,755"
+    assert f"| 4,755 evaluations | {stored('xor')['figures']['mean']:,.0f}, with" in shown
 
 
 def test_the_page_of_games_shows_the_stored_results_and_each_task_has_a_champion():

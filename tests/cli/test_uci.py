@@ -8,7 +8,7 @@ import chess.engine
 import pytest
 
 import neurogames
-from benchmarks.stockfish import find_stockfish, play_stockfish
+from benchmarks.learning.stockfish import find_stockfish, play_stockfish
 from neurogames.api.uci_engine import Engine, Thought
 from neurogames.cli import uci
 from neurogames.cli.arguments import Arguments

@@ -6,7 +6,7 @@ import pyspiel
 import pytest
 
 import neurogames
-from benchmarks import pubeval_peer
+from benchmarks.speed import pubeval_peer
 from neurogames.errors import UserError
 from neurogames.experiment.players import make_player
 from neurogames.players.search.negamax import WIN

@@ -1,0 +1,1 @@
+"""The learning figures of the docs, and the champions that come with the package."""

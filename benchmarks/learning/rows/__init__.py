@@ -1,0 +1,29 @@
+"""The learning figures that the docs state: what each row measures, and the table that it makes of the numbers."""
+
+from benchmarks.learning.rows import (
+    action,
+    boards,
+    champions,
+    comparisons,
+    endurance,
+    general,
+    learners,
+    pacman,
+    planners,
+    rulebooks,
+    squads,
+)
+
+ROWS = {
+    **general.ROWS,
+    **pacman.ROWS,
+    **comparisons.ROWS,
+    **boards.ROWS,
+    **action.ROWS,
+    **endurance.ROWS,
+    **planners.ROWS,
+    **learners.ROWS,
+    **rulebooks.ROWS,
+    **squads.ROWS,
+    **champions.ROWS,
+}

@@ -1,0 +1,148 @@
+"""The learning figures of the board games."""
+
+import collections
+from collections.abc import Callable
+
+import numpy as np
+
+from benchmarks.docs import ROOT
+from benchmarks.learning.row import Figures, Row
+from benchmarks.learning.running import duration, outcomes, pick, summary, train
+from benchmarks.learning.stockfish import STOCKFISH_SECONDS, play_stockfish
+from benchmarks.learning.tables import Table, minutes, minutes_heading, scored, without_task
+from neurogames.experiment.run import Run
+from neurogames.viz.boards import draw_boards
+from neurogames.viz.render import to_png
+
+STOCKFISH_GAMES = 20
+_BLONDIE = "task=checkers preset=paper generations=84"
+_BEST_CHESS = "task=chess preset=best"
+_PAYOFF_GENERATIONS, _PAYOFF_GAMES = (1, 50, 100, 200, 400, 800), 32
+
+
+def tested_runs(row: Row, more: Callable[[Run], Figures]) -> Figures:
+    """Measures each run's test score and `more`, and the scripted baselines on the last run's test games."""
+    runs = row.by_run(lambda run: pick(summary(run), "score", "ci95") | more(run) | duration(run))
+    return {"runs": runs} | pick(summary(train(row.runs[-1])), "episodes", "baselines")
+
+
+def runs_table(figures: Figures, columns: dict[str, str]) -> Table:
+    """Lays out `tested_runs`. `columns` maps each further heading to the format of its cells."""
+    runs = [(settings, seed, run) for settings, by_seed in figures["runs"].items() for seed, run in enumerate(by_seed)]
+    lines = [["Settings", "Seed", "Test score (95% interval)", *columns, minutes_heading(run for *_, run in runs)]]
+    for settings, seed, run in runs:
+        cells = (cell.format_map(run) for cell in columns.values())
+        lines.append([without_task(settings), str(seed), scored(run), *cells, minutes(run)])
+    baselines = ", ".join(f"`{name}` {score:.3f}" for name, score in figures["baselines"].items())
+    return [*lines, [f"On the last line's {figures['episodes']:,} games: {baselines}."]]
+
+
+def _keep_boards(run: Run) -> None:
+    if maps := run.encoding.boards(run.champion):
+        name = run.config.encoding.name
+        picture = draw_boards(maps, f"The champion of {name} on {run.config.task.name}")
+        (ROOT / "docs" / "images" / f"{name}.png").write_bytes(to_png(picture, 1))
+
+
+def _against_stockfish(run: Run, depth: int) -> Figures:
+    points = collections.Counter(points for _, points in play_stockfish(run.path, STOCKFISH_GAMES, depth))
+    return {"wins": points[1], "draws": points[0.5], "losses": points[0]}
+
+
+def matches(row: Row) -> Figures:
+    """Two champions also give the docs their pictures of boards, and the best at chess plays Stockfish."""
+    figures = tested_runs(row, lambda run: outcomes(summary(run)) | {"first_validation": run.metrics[0]["validation"]})
+    for settings in {_BEST_CHESS, _BLONDIE}.intersection(row.runs):
+        _keep_boards(train(settings))
+    if _BEST_CHESS in row.runs:
+        figures["stockfish_by_depth"] = {depth: _against_stockfish(train(_BEST_CHESS), depth) for depth in (2, 4)}
+    return figures
+
+
+def matches_table(figures: Figures) -> Table:
+    columns = {
+        "Won / drawn / lost": "{wins} / {draws} / {losses}",
+        "Validation in generation 1": "{first_validation:.3f}",
+    }
+    lines = runs_table(figures, columns)
+    if "stockfish_by_depth" in figures:
+        results = "; ".join(
+            "at depth {}, {wins} won, {draws} drawn and {losses} lost".format(depth, **games)
+            for depth, games in figures["stockfish_by_depth"].items()
+        )
+        opponent = f"Stockfish at skill level 0 with {STOCKFISH_SECONDS * 1000:.0f} ms a move"
+        lines.append([f"Through `uci`, against {opponent}, the `best` champion made no illegal move: {results}."])
+    return lines
+
+
+def audits(row: Row) -> Figures:
+    counts = "lost_first", "possible_games_first", "lost_second", "possible_games_second"
+    return tested_runs(row, lambda run: pick(summary(run)["audit"], *counts))
+
+
+def audits_table(figures: Figures) -> Table:
+    columns = {
+        "Lost of all possible games: starting": "{lost_first} of {possible_games_first}",
+        "Second": "{lost_second} of {possible_games_second}",
+    }
+    return runs_table(figures, columns)
+
+
+def payoffs(row: Row) -> Figures:
+    """Measures the paper's curve: each generation's best payoff over 32 games, averaged over the trials."""
+
+    def measure(run: Run) -> Figures:
+        curve = {f"generation_{one}": _PAYOFF_GAMES * run.metrics[one - 1]["best"] for one in _PAYOFF_GENERATIONS}
+        return curve | pick(summary(run), "wins", "losses") | pick(summary(run)["champion"], "hidden")
+
+    by_seed = [measure(run) for run in row.each_seed(row.runs[0])]
+    means = {name: np.mean([one[name] for one in by_seed]) for name in by_seed[0]}
+    return means | {"seeds": row.seeds, "by_seed": by_seed}
+
+
+def payoffs_table(figures: Figures) -> Table:
+    curve = (f"{figures[f'generation_{one}']:.1f}" for one in _PAYOFF_GENERATIONS)
+    champions = (
+        "The champions win {wins:.1%} of their test games, lose {losses:.1%}, and have {hidden:.1f} hidden nodes."
+    )
+    return [
+        ["Generation", *map(str, _PAYOFF_GENERATIONS)],
+        [f"Best payoff out of {_PAYOFF_GAMES}, mean of {figures['seeds']} trials", *curve],
+        [champions.format_map(figures)],
+    ]
+
+
+def styles(row: Row) -> Figures:
+    def style(run: Run) -> Figures:
+        result = summary(run)
+        return {"opponent": result["test_opponents"][0]} | pick(result, "corners", "mobility", "their_mobility")
+
+    return tested_runs(row, style)
+
+
+def styles_table(figures: Figures) -> Table:
+    columns = {
+        "Against": "`{opponent}`",
+        "Corners": "{corners:.1f}",
+        "Mobility, own / theirs": "{mobility:.1f} / {their_mobility:.1f}",
+    }
+    return runs_table(figures, columns)
+
+
+def _othello(settings: str, seeds: int = 1) -> Row:
+    return Row(styles, styles_table, (f"task=othello {settings}",), seeds)
+
+
+ROWS = {
+    "tictactoe": Row(audits, audits_table, ("task=tictactoe preset=default", "task=tictactoe preset=best"), seeds=2),
+    "tictactoe_paper": Row(payoffs, payoffs_table, ("task=tictactoe preset=paper",), seeds=20),
+    "checkers": Row(matches, matches_table, ("task=checkers preset=default", "task=checkers preset=best")),
+    "checkers_paper": Row(matches, matches_table, (_BLONDIE,)),
+    "chess": Row(matches, matches_table, ("task=chess preset=default", _BEST_CHESS)),
+    "chess_paper": Row(matches, matches_table, ("task=chess preset=paper task.depth=1",)),
+    "othello": _othello("preset=default"),
+    "othello_best": _othello("preset=best"),
+    "othello_marker": _othello("encoding=marker task.opponent=random task.episodes=16 steps=4e7"),
+    "othello_gp": _othello("encoding=gp preset=paper", seeds=2),
+    "othello_paper": _othello("encoding=marker preset=paper generations=300"),
+}

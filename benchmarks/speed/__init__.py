@@ -1,0 +1,1 @@
+"""Speed beside peers, measured on a quiet machine."""

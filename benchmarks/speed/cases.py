@@ -1,0 +1,251 @@
+"""One side of one speed comparison: `python -m benchmarks.speed.cases NAME [ARGUMENT ...]` prints its figures as JSON.
+
+Each runs in a process of its own on one core, so that compile time and peak memory are its own.
+"""
+
+import itertools
+import json
+import os
+import random
+import sys
+import tempfile
+import time
+import tracemalloc
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from benchmarks.speed.board_cases import (
+    paper_generations,
+    pubeval_openspiel,
+    pubeval_ours,
+    random_openspiel,
+    random_ours,
+    random_pgx,
+)
+from benchmarks.speed.planner_cases import decision, simulations_openspiel, simulations_ours
+from benchmarks.speed.timing import REPEATS, Figures, timed
+from neurogames.runtime import xla
+
+CARTPOLE_POPULATION, CARTPOLE_STEPS = 1000, 500
+_PEER_GAMES = 2
+_AGEING_GENERATIONS = 2
+
+
+def _ghosts(run: str, which: str) -> tuple[Any, Any, Any]:
+    """A NEAT run's experiment, and the genomes and neat-python config of its "first" or "last" population."""
+    import neurogames
+    from neurogames.experiment.build import Experiment
+    from neurogames.keys import Stream, stream_key
+    from neurogames.records import archive
+
+    config = neurogames.load(run).config
+    experiment = Experiment(config)
+    optimizer = config.optimizer.settings.build(experiment.encoding.space, config.run.population)
+    key = stream_key(config.run.seed, Stream.START)
+    stored = archive.load(Path(run, "checkpoint.npz"))["learner"]["optimizer"]
+    genomes, state = optimizer.ask(optimizer.init(key) if which == "first" else optimizer.unpack(stored), key)
+    return experiment, genomes, state.config
+
+
+def pacman_ours(run: str, which: str) -> Figures:
+    from neurogames.keys import Stream, stream_key
+    from neurogames.training.evaluator import ArenaEvaluator
+
+    experiment, genomes, _ = _ghosts(run, which)
+    evaluator, key = ArenaEvaluator(experiment.task, experiment.encoding, 0), stream_key(0, Stream.TRAINING)
+    figures = timed(lambda: evaluator.evaluate(genomes, key))
+    hidden = sum(experiment.encoding.size(genomes.take([index]))[0] for index in range(len(genomes))) / len(genomes)
+    return figures | {"steps": evaluator.evaluate(genomes, key).steps, "hidden": hidden}
+
+
+def pacman_plain(run: str, which: str) -> Figures:
+    import neat
+
+    from neurogames.optimizers.neat.stock import from_tables
+    from neurogames.sims.pacman import load_maze
+    from tests.twins import pacman
+
+    _, genomes, config = _ghosts(run, which)
+    board = pacman.Board(load_maze("normal").rows)
+    members = from_tables(genomes, list(range(len(genomes))))
+    networks = [neat.nn.FeedForwardNetwork.create(member, config) for member in members]
+
+    def generation() -> int:
+        games = itertools.product(networks, range(_PEER_GAMES))
+        return sum(pacman.play(board, network.activate, random.Random(seed)).tick for network, seed in games)
+
+    return timed(generation, 3) | {"steps": generation(), "compile": 0}
+
+
+def genetics(optimizer_name: str, inputs: str, outputs: str, population: str) -> Figures:
+    """Reproduction, speciation and making runnable networks, from a fully connected start, on random fitness."""
+    import neat
+    import numpy as np
+
+    from neurogames.encodings.neat import Neat
+    from neurogames.keys import Stream, stream_key
+    from neurogames.optimizers import Outcome
+    from neurogames.registry import OPTIMIZERS
+
+    encoding = Neat().build(int(inputs), int(outputs))
+    optimizer = OPTIMIZERS.load(optimizer_name)(initial_connection="full_direct").build(encoding.space, int(population))
+    state, rng = optimizer.init(stream_key(0, Stream.START)), np.random.default_rng(0)
+
+    def generation() -> None:
+        key = stream_key(0, Stream.TELL, state.generation)
+        if optimizer_name == "neat_stock":
+            genomes = [neat.nn.FeedForwardNetwork.create(genome, state.config) for genome in state.population.values()]
+        else:
+            genomes, _ = optimizer.ask(state, key)
+            encoding.decode(genomes, encoding.capacity(genomes))
+        optimizer.tell(state, genomes, Outcome(rng.random(int(population))), key)
+
+    for _ in range(_AGEING_GENERATIONS):
+        generation()
+    figures = timed(generation, 2 if optimizer_name == "neat_stock" else REPEATS) | {"compile": 0}
+    if optimizer_name == "neat":
+        tracemalloc.start()
+        generation()
+        figures["allocated"] = tracemalloc.get_traced_memory()[1] / 2**20
+    return figures
+
+
+def cartpole_ours(encoding: str) -> Figures:
+    """A whole generation. It is made of small variations of a champion, so that its episodes run their length.
+
+    Where some still fall, the rollout's time is scaled up to 500 steps for every candidate.
+    """
+    import jax
+
+    import neurogames
+    from neurogames.config.overrides import flatten
+    from neurogames.config.resolve import resolve
+    from neurogames.experiment.build import Experiment
+    from neurogames.training.evaluator import ArenaEvaluator
+    from neurogames.training.learner import Evolution
+
+    shape: dict[str, Any] = {"encoding.hidden": [16]} if encoding == "mlp" else {}
+    with tempfile.TemporaryDirectory() as folder:
+        champion = neurogames.evolve(task="cartpole", encoding=encoding, plots=False, out=folder, **shape).champion
+    jax.clear_caches()
+    small_steps = {
+        "mlp": {"name": "open_es", "sigma": 0.01, "learning_rate": 1e-4},
+        "neat": {f"{gene}_{name}": 1e-3 for gene in ("weight", "bias") for name in ("mutate_power", "replace_rate")},
+    }
+    settings = {"task": {"name": "cartpole", "episodes": 1}, "encoding": encoding, "optimizer": small_steps[encoding]}
+    config = resolve(flatten(settings | shape))
+    experiment = Experiment(config)
+    space = experiment.encoding.space
+    optimizer = config.optimizer.settings.build(space, CARTPOLE_POPULATION)
+    learner = Evolution(optimizer, ArenaEvaluator(experiment.task, experiment.encoding, 0), space, 0)
+    state = learner.init(champion)
+    full_length: list[float] = []
+
+    def generation() -> None:
+        nonlocal state
+        start = time.perf_counter()
+        state, advance = learner.advance(state, len(full_length))
+        missing_steps = CARTPOLE_POPULATION * CARTPOLE_STEPS / advance.steps - 1
+        full_length.append(time.perf_counter() - start + missing_steps * advance.seconds["rollout"])
+
+    first = timed(generation)
+    for _ in range(30):  # NEAT's networks get hidden nodes.
+        generation()
+    return {"seconds": min(full_length[-REPEATS:]), "compile": first["compile"]}
+
+
+def cartpole_peer() -> Figures:
+    """evosax's OpenAI-ES and gymnax, with ask, rollout and tell in one compiled function, at its best vector width."""
+    import gymnax
+    import jax
+    import jax.numpy as jnp
+    from evosax.algorithms import Open_ES
+
+    env, env_params = gymnax.make("CartPole-v1")
+    shapes = {"w1": (4, 16), "b1": (16,), "w2": (16, 2), "b2": (2,)}
+    solution = {name: jnp.zeros(shape) for name, shape in shapes.items()}
+    strategy = Open_ES(CARTPOLE_POPULATION, solution)
+    params = strategy.default_params
+
+    def episode(weights: Any, key: Any) -> Any:
+        def step(carry: Any, key: Any) -> Any:
+            observation, state, alive, total = carry
+            action = jnp.argmax(jnp.tanh(observation @ weights["w1"] + weights["b1"]) @ weights["w2"] + weights["b2"])
+            observation, state, reward, ended, *_ = env.step(key, state, action, env_params)
+            return (observation, state, alive & ~ended, total + alive * reward), None
+
+        start = (*env.reset(key, env_params), jnp.bool_(True), jnp.float32(0))
+        return jax.lax.scan(step, start, jax.random.split(key, CARTPOLE_STEPS))[0][-1]
+
+    def generation(state: Any, key: Any) -> Any:
+        population, state = strategy.ask(key, state, params)
+        returns = jax.vmap(episode, in_axes=(0, None))(population, key)
+        return strategy.tell(key, population, -returns, state, params)[0]
+
+    state, key = strategy.init(jax.random.key(0), solution, params), jax.random.key(1)
+
+    def with_vectors_of(bits: int) -> Figures:
+        compiled = jax.jit(generation, compiler_options={"xla_cpu_prefer_vector_width": bits})
+        return timed(lambda: jax.block_until_ready(compiled(state, key)))
+
+    return min(map(with_vectors_of, (256, 512)), key=lambda figures: figures["seconds"])
+
+
+def action(side: str, task: str) -> Figures:
+    from benchmarks.speed import action_cases
+
+    return {"ours": action_cases.ours, "plain": action_cases.plain}[side](task)
+
+
+def crowd(task: str, *sizes: str) -> Figures:
+    """Steps a second by the number of games. The sizes take turns, and each plays as many games in all."""
+    from benchmarks.speed import crowds
+
+    works = {int(games): crowds.networks(task, int(games)) for games in sizes}
+    steps, seconds = {games: work() for games, work in works.items()}, dict.fromkeys(works, 0.0)
+    for games in [*works] * 2:
+        start = time.perf_counter()
+        for _ in range(max(works) // games):
+            works[games]()
+        seconds[games] += (time.perf_counter() - start) / (2 * max(works) // games)
+    return {str(games): steps[games] / seconds[games] for games in works}
+
+
+def large_generation(cores: str) -> Figures:
+    """Genetics and rollout of 2,000 NEAT ghosts, with a device a core."""
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, sorted(os.sched_getaffinity(os.getppid()))[: int(cores)])
+    xla.configure(cache=False, devices=int(cores))
+    from neurogames.config.resolve import resolve
+    from neurogames.experiment.build import Experiment
+
+    learner = Experiment(resolve({"task": "pacman_ghosts", "encoding": "neat", "population": 2000})).learner
+    state = learner.init(None)
+
+    def generation() -> int:
+        nonlocal state
+        state, advance = learner.advance(state, 0)
+        return advance.steps
+
+    generation()
+    start = time.perf_counter()
+    return {"steps": sum(generation() for _ in range(3)), "seconds": time.perf_counter() - start}
+
+
+CASES: dict[str, Callable[..., Figures]] = {
+    case.__name__: case
+    for case in (
+        *(pacman_ours, pacman_plain, genetics, cartpole_ours, cartpole_peer),
+        *(random_ours, random_pgx, random_openspiel, pubeval_ours, pubeval_openspiel, paper_generations),
+        *(decision, simulations_ours, simulations_openspiel),
+        *(action, crowd, large_generation),
+    )
+}
+
+if __name__ == "__main__":
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    if "PLAIN_XLA" not in os.environ:
+        xla.configure(cache=False)
+    print(json.dumps(CASES[sys.argv[1]](*sys.argv[2:])))

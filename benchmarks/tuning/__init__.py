@@ -1,0 +1,1 @@
+"""The searches on training episodes that chose the constants of the scripted players."""
