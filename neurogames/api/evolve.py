@@ -31,6 +31,8 @@ from neurogames.user_code import names as code_names
 
 if TYPE_CHECKING:
     from neurogames.experiment.build import Experiment
+    from neurogames.training.loop import Progress
+    from neurogames.types import Packed
 
 MAY_CHANGE_ON_RESUME = (*BUDGET, "plots", "checkpoint_seconds")
 
@@ -48,12 +50,17 @@ def evolve(*, observer: Observer | None = None, **settings: Any) -> Run:
     return _start(given.pop("out", None), given, partial(_run_to_the_end, observer=observer))
 
 
-def prepare(**settings: Any) -> Run:
-    """A run before its first generation. Its folder has all that another machine needs to resume it."""
+def prepare(learned: "tuple[Packed, Progress] | None" = None, /, **settings: Any) -> Run:
+    """Returns a run before its first generation. Its folder has all that another machine needs to resume it.
+
+    `learned` is a learner's packed state to begin from, and what it has cost.
+    """
     given = with_file(as_given(settings))
     check_keys(given, also=("out", "config"))
 
     def set_down(experiment: "Experiment", folder: RunFolder) -> Run:
+        if learned:
+            experiment.loop.take_over(*learned)
         _write_config(experiment, folder)
         experiment.loop.save(folder)
         return Run(folder)
@@ -99,9 +106,7 @@ def _resume(run: Run, given: FlatConfig, observer: Observer) -> Run:
     if is_run(parent := folder.path.resolve().parent) and RunFolder(parent).rival.path == folder.path.resolve():
         raise UserError(f"{run.path} holds only a second population's champion. Resume {parent}.")
     with exclusively(folder.path):
-        # A run that was killed in its first moments has nothing but its settings.
-        has_begun = folder.checkpoint.exists() or folder.metrics.exists() or folder.champion.exists()
-        checkpoint = archive.load(folder.checkpoint) if has_begun else None
+        checkpoint = folder.read_checkpoint()
         config = resolve(overlay(stored, given))
 
         from neurogames.experiment.build import Experiment

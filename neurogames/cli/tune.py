@@ -7,7 +7,8 @@ game.yaml, which the other commands take as config=."""
 import shlex
 from pathlib import Path
 
-from neurogames.api.tune.command import GAME_FILE, TuneSettings, tune
+from neurogames.api.tune.command import GAME_FILE, tune
+from neurogames.api.tune.settings import TuneSettings
 from neurogames.cli import tables
 from neurogames.cli.arguments import Arguments, MachineSettings, Result, again, say, stopping_gently
 from neurogames.cli.display import Display, beside_observer

@@ -75,10 +75,8 @@ def _objective(text: str) -> "Objective":
 
 def with_fitness(task: "Task", text: str) -> "Task":
     """Two random games try the objective, so that its mistakes show before a run begins."""
-    from neurogames.arena import play
-    from neurogames.keys import Stream, stream_key
-    from neurogames.players.uniform import UniformPlayer
     from neurogames.sims.python_env import FitnessFunctionEnv
+    from neurogames.tasks.measures import random_games
     from neurogames.tasks.objective import with_objective
 
     if isinstance(task.sim, FitnessFunctionEnv):
@@ -86,6 +84,5 @@ def with_fitness(task: "Task", text: str) -> "Task":
     if task.coevolution:
         raise UserError(f"{KEY} measures one side alone, so it takes no task.peers, task.hall or task.knockout.")
     task = with_objective(task, _objective(text))
-    trial = play(task.training.match, UniformPlayer(task.sim, task.seat_index), (), stream_key(0, Stream.TRAINING), 2)
-    task.fitness(trial)
+    task.fitness(random_games(task))
     return task

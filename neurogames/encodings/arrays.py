@@ -22,6 +22,14 @@ class FixedShapeGenomes:
     def join(self, other: Self) -> Self:
         return type(self)({name: np.concatenate([leaf, other.leaves[name]]) for name, leaf in self.leaves.items()})
 
+    def uniform_crossover(self, fathers: Self, rng: np.random.Generator) -> Self:
+        """Each pair swaps each number with even odds. Returns these mothers' children, then the fathers'."""
+        children = {}
+        for name, hers in self.leaves.items():
+            his, swapped = fathers.leaves[name], rng.random(hers.shape) < 0.5
+            children[name] = np.concatenate([np.where(swapped, his, hers), np.where(swapped, hers, his)])
+        return type(self)(children)
+
     def arrays(self) -> dict[str, np.ndarray]:
         return dict(self.leaves)
 

@@ -30,12 +30,29 @@ class Genomes(Protocol):
 
 
 class Space(Protocol):
-    """The genomes that an encoding can decode. Its kind decides which optimizers fit."""
+    """The genomes that an encoding can decode, and the ways to make and vary them.
+
+    Its kind decides which optimizers fit. One that calls only these methods can evolve every kind. They keep no state,
+    draw only from `rng`, and leave their arguments unchanged.
+    """
 
     kind: ClassVar[str]
 
     def load(self, arrays: Mapping[str, np.ndarray]) -> Any:
-        """The genomes that `arrays` holds. Raises ValueError if they are not of this space."""
+        """Returns the genomes that `arrays` holds. Raises ValueError if they are not of this space."""
+
+    def fresh(self, count: int, rng: np.random.Generator) -> Genomes:
+        """Returns `count` genomes for a first population."""
+
+    def mutate(self, genomes: Any, rng: np.random.Generator, rate: float | None = None) -> Genomes:
+        """Returns a mutant of each genome, in their order.
+
+        `rate` is the chance that a gene mutates, or for trees, rules and graphs that a genome does. If it is None, the
+        space uses a rate that suits it.
+        """
+
+    def crossover(self, mothers: Any, fathers: Any, rng: np.random.Generator) -> Genomes:
+        """Returns two children of each mother and the father at the same index, in an order that the space chooses."""
 
 
 class Node(NamedTuple):

@@ -11,6 +11,7 @@ import numpy as np
 from neurogames.encodings.arrays import FixedShapeGenomes
 
 WIDTH = "width"
+_MUTATION_RATE, _MUTATION_SIGMA = 0.2, 0.5
 
 
 class Leaf(NamedTuple):
@@ -48,16 +49,16 @@ class RealSpace:
 
     @property
     def bounds(self) -> tuple[np.ndarray, np.ndarray]:
-        """The lowest and the highest point."""
+        """The lowest and the highest point, each [size]."""
         initial, scale, low, high = self._flat
         return (low - initial) / scale, (high - initial) / scale
 
     def genomes(self, points: np.ndarray) -> FixedShapeGenomes:
-        """The genomes at `points` [population, size], clipped to their bounds."""
+        """Returns the genomes at `points` [population, size], clipped to their bounds."""
         return self.traced_genomes(np.asarray(points, np.float32))
 
     def traced_genomes(self, points: Any) -> FixedShapeGenomes:
-        """The same in the points' own kind of array, which may be JAX's."""
+        """Returns the genomes at `points` in the points' own kind of array, which may be JAX's."""
         (initial, scale, low, high), xp = self._flat, points.__array_namespace__()
         values = initial + scale * points
         values = xp.where(values < low, low, xp.where(values > high, high, values))
@@ -66,12 +67,13 @@ class RealSpace:
         return FixedShapeGenomes({leaf.name: part.reshape(len(values), *leaf.shape) for leaf, part in parts})
 
     def points(self, genomes: FixedShapeGenomes) -> np.ndarray:
+        """Returns the genomes as points, [population, size]."""
         initial, scale, _, _ = self._flat
-        flat = [genomes.leaves[leaf.name].reshape(len(genomes), -1) for leaf in self.leaves]
+        flat = [genomes.leaves[leaf.name].reshape(len(genomes), math.prod(leaf.shape)) for leaf in self.leaves]
         return (np.concatenate(flat, axis=1) - initial) / scale
 
     def scattered(self, count: int, spread: float, rng: np.random.Generator) -> np.ndarray:
-        """Points for a first population: uniform within `spread`, or over all of a number's notches."""
+        """Returns first points, [count, size]: uniform within `spread`, or over all of a number's notches."""
         known, notch, scale = self._by_number("known", "notch", "scale")
         low, high = self.bounds
         points = rng.uniform(-spread, spread, (count, self.size))
@@ -81,7 +83,7 @@ class RealSpace:
         return np.where(known, 0.0, np.clip(points, low, high)) * self._in_use(points)
 
     def moved(self, points: np.ndarray, changes: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        """Mutants, within the bounds. Numbers with notches ignore `changes`, and an added unit starts at zero."""
+        """Adds `changes` within the bounds. Numbers with notches ignore them, and an added unit starts at zero."""
         notch, rate, scale = self._by_number("notch", "notch_rate", "scale")
         notched = np.flatnonzero(notch)
         shape, changes = (len(points), len(notched)), changes.copy()
@@ -90,6 +92,27 @@ class RealSpace:
         )
         mutants = np.clip(points + changes, *self.bounds)
         return mutants * self._in_use(points) * self._in_use(mutants)
+
+    def fresh(self, count: int, rng: np.random.Generator) -> FixedShapeGenomes:
+        """Returns genomes that are uniform within one scale of the initial values, but for those that are `known`."""
+        return self.genomes(self.scattered(count, 1.0, rng))
+
+    def mutate(
+        self, genomes: FixedShapeGenomes, rng: np.random.Generator, rate: float | None = None
+    ) -> FixedShapeGenomes:
+        """Moves each number with the chance `rate`: by Gaussian noise of half its scale, or as its notches allow."""
+        rate = max(_MUTATION_RATE, 1 / self.size) if rate is None else rate
+        points = self.points(genomes)
+        moved = self.moved(points, rng.normal(0, _MUTATION_SIGMA, points.shape), rng)
+        mutants = np.where(rng.random(points.shape) < rate, moved, points)
+        return self.genomes(mutants * self._in_use(mutants))
+
+    def crossover(
+        self, mothers: FixedShapeGenomes, fathers: FixedShapeGenomes, rng: np.random.Generator
+    ) -> FixedShapeGenomes:
+        """Each pair swaps each number with even odds. Returns the mothers' children, then the fathers'."""
+        points = self.points(mothers.uniform_crossover(fathers, rng))
+        return self.genomes(points * self._in_use(points))
 
     def _in_use(self, points: np.ndarray) -> np.ndarray | bool:
         if all(leaf.width_axis is None for leaf in self.leaves):

@@ -29,12 +29,14 @@ from neurogames.sims import Sim
 from neurogames.sims.agenda import Agenda
 from neurogames.sims.python_env import PythonEnv
 from neurogames.tasks import Task
+from neurogames.tasks.contract import Origin
+from neurogames.training.champion import Champion
 from neurogames.training.coevolution import CoevolutionEvaluator, Population
-from neurogames.training.evaluator import ArenaEvaluator, Champion, Evaluator
+from neurogames.training.evaluator import ArenaEvaluator, Evaluator
 from neurogames.training.learner import Evolution, Learner
 from neurogames.training.learners.contract import LearnerContext
 from neurogames.training.loop import Budget, Loop
-from neurogames.training.scoring import score_as_baseline, score_on_seen, score_on_test
+from neurogames.training.scoring import score_champion
 from neurogames.user_code.fingerprints import differences, in_words
 from neurogames.version import __version__
 
@@ -82,8 +84,8 @@ class Experiment:
             raise UserError("task.teacher is for optimizer=alphazero.")
         if not hasattr(settings, "learner"):
             return Evolution(settings.build(space, run.population), evaluator, space, run.seed)
-        if self.task.coevolution or self.config.fitness or self.task.warm_up:
-            refused = "task.fitness, peers, hall, challenges or warm_up"
+        if self.task.coevolution or self.config.fitness or self.task.curriculum:
+            refused = "task.fitness, peers, hall, challenges, rising or warm_up"
             raise UserError(f"optimizer {name} learns from results alone: it takes no {refused}.")
         return settings.learner(LearnerContext(name, self.task, self.encoding, run.seed, run.population))
 
@@ -113,7 +115,7 @@ class Experiment:
         if coevolution and coevolution.schedule.peers and run.population < 2:
             raise UserError("with task.peers, population must be at least 2.")
         if coevolution and (size := coevolution.schedule.knockout):
-            if self.config.optimizer.name != "ga" or not hasattr(self.encoding.space, "crossed"):
+            if self.config.optimizer.name != "ga" or self.encoding.space.kind == "reals":
                 raise UserError("task.knockout picks parents for optimizer=ga with the encoding marker, gp or hypergp.")
             if size > run.population:
                 raise UserError(f"task.knockout={size} needs a population of at least {size}.")
@@ -161,7 +163,7 @@ class Experiment:
     def restore(self, folder: RunFolder, checkpoint: dict[str, Any]) -> None:
         with archive.unpacking(folder.checkpoint):
             self._check_same_run(folder, checkpoint)
-            self.loop.restore(checkpoint)
+            self.loop.restore(folder, checkpoint)
             self._head_start = checkpoint.get("head_start")
             if self.loop.progress.generation:
                 self._identity.continue_from(checkpoint.get("fingerprints", {}))
@@ -197,15 +199,11 @@ class Experiment:
         """Plays the test episodes, for the champion and the baselines."""
         task, config, progress = self.task, self.config, self.loop.progress
         seat = task.sim, task.seat_index, task.test.search
-        others = {**{name: make_player(name, *seat) for name in task.baselines}, **task.own_baselines}
+        others = {name: make_player(name, *seat) for name in task.baselines}
         if isinstance(self.encoding, Rulebook) and not config.encoding.settings.is_the_games_own(task.sim.name):
             others["first rules"] = task.seated(self.encoding, self.encoding.first)
-        baselines = {name: score_as_baseline(task, agent) for name, agent in others.items()}
         seated = task.seated(self.encoding, champion.genome)
-        result = score_on_test(task, seated)
-        if task.seen and result["score"] is not None:
-            seen = score_on_seen(task, seated, config.run.seed, max(champion.generation, 1))
-            result |= {"training_score": seen, "gap": seen - result["score"]}
+        result = score_champion(task, seated, Origin(config.run.seed, champion.generation), others)
         if self.encoding.is_network and not self._size(champion.genome)["links"]:
             message = "the champion has no links, so what it does cannot depend on what it sees."
             warnings.warn(message, Notice, stacklevel=2)
@@ -222,9 +220,7 @@ class Experiment:
             **result,
             "test_opponents": list(task.test.opponents),
             "test_opponent_met_before": not met_before.isdisjoint(task.test.opponents),
-            "baselines": {name: result["score"] for name, result in baselines.items()},
-            "baseline_metrics": {name: result["metrics"] for name, result in baselines.items()},
-            **({"rival": self._second.conclude(folder.rival)} if self._second else {}),
+            **({"rival": self._second.conclude(folder.rival, progress.generation)} if self._second else {}),
             **({"solved": progress.solved} if config.run.until_solved else {}),
             "generations": progress.generation,
             "evaluations": progress.evaluations,

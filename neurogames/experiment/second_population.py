@@ -7,11 +7,11 @@ from neurogames.config.resolve import Config, Part
 from neurogames.experiment.players import make_player
 from neurogames.experiment.run import Run, describe_seat
 from neurogames.files.yaml import to_yaml
-from neurogames.keys import Stream, stream_key
 from neurogames.records import archive
 from neurogames.records.files import write_atomically, writing
 from neurogames.records.folder import RunFolder
 from neurogames.tasks import Task
+from neurogames.training.champion import save_archive
 from neurogames.training.coevolution import OpponentPopulation
 from neurogames.training.evaluator import ArenaEvaluator
 from neurogames.training.scoring import score_on_test
@@ -26,18 +26,20 @@ class SecondPopulation:
         self._encoding = config.build_encoding(self._task)
         optimizer = config.optimizer.settings.build(self._encoding.space, config.run.population)
         fixed = ArenaEvaluator(self._task, self._encoding, config.run.seed)
-        self.rivals = OpponentPopulation(fixed, optimizer, stream_key(config.run.seed, Stream.START, 1))
+        self.rivals = OpponentPopulation(fixed, optimizer, config.run.seed)
 
     def start_from(self, source: Run) -> None:
         self.rivals.start(source.champion_in(self._encoding.space, f"{source.path} does not fit this encoding"))
 
-    def conclude(self, folder: RunFolder) -> dict[str, Any]:
-        """Saves its champion, and returns what the run's summary says of it."""
-        champion, settings = self.rivals.champion, self._config.to_dict()
+    def conclude(self, folder: RunFolder, generation: int) -> dict[str, Any]:
+        """Saves its champion and any archive after the run's last `generation`, and returns its part of the summary."""
+        champion, settings = self.rivals.tracker.champion, self._config.to_dict()
         assert champion is not None
         with writing(folder.path):
             folder.path.mkdir(exist_ok=True)
-        archive.save(folder.champion, describe_seat(self._task) | {"config": settings} | champion.pack())
+        header = describe_seat(self._task) | {"config": settings}
+        champion.save(folder, header)
+        save_archive(folder, header, generation, self.rivals.archive())
         write_atomically(folder.config, to_yaml({"format": archive.FORMAT_VERSION} | settings))
         return {
             "task": self._config.task.name,

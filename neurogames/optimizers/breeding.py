@@ -6,24 +6,17 @@ from typing import Any, Protocol
 import numpy as np
 from jax import Array
 
-from neurogames.encodings import Space
-from neurogames.encodings.arrays import FixedShapeGenomes
+from neurogames.encodings import Genomes, Space
 from neurogames.keys import host_rng
 from neurogames.optimizers.contract import Optimizer, Outcome
+from neurogames.types import Packed
 
 
 class BredSpace(Space, Protocol):
-    def fresh(self, count: int, rng: np.random.Generator) -> FixedShapeGenomes: ...
+    """A space whose genomes differ in how much of their room they use."""
 
-    def crossed(
-        self, mothers: FixedShapeGenomes, fathers: FixedShapeGenomes, rng: np.random.Generator
-    ) -> FixedShapeGenomes:
-        """Two children of each pair."""
-
-    def mutated(self, genomes: FixedShapeGenomes, rate: float, rng: np.random.Generator) -> FixedShapeGenomes: ...
-
-    def lengths(self, genomes: FixedShapeGenomes) -> np.ndarray:
-        """Among equals, the shorter genome ranks higher."""
+    def lengths(self, genomes: Any) -> np.ndarray:
+        """Returns each genome's length, [population]. Among equals, the shorter genome ranks higher."""
 
 
 @dataclass(frozen=True)
@@ -39,18 +32,16 @@ class Breeding(Optimizer):
     crossover_rate: float = 0.0
     mutation_rate: float = 0.0
 
-    def init(self, key: Array, start: FixedShapeGenomes | None = None) -> FixedShapeGenomes:
+    def init(self, key: Array, start: Genomes | None = None) -> Genomes:
         rng = host_rng(key)
         if start is None:
             return self.space.fresh(self.population, rng)
-        return start.join(self.space.mutated(start.take([0] * (self.population - 1)), self.mutation_rate, rng))
+        return start.join(self.space.mutate(start.take([0] * (self.population - 1)), rng, self.mutation_rate))
 
-    def ask(self, state: FixedShapeGenomes, key: Array) -> tuple[FixedShapeGenomes, FixedShapeGenomes]:
+    def ask(self, state: Genomes, key: Array) -> tuple[Genomes, Genomes]:
         return state, state
 
-    def tell(
-        self, state: FixedShapeGenomes, genomes: FixedShapeGenomes, outcome: Outcome, key: Array
-    ) -> FixedShapeGenomes:
+    def tell(self, state: Genomes, genomes: Genomes, outcome: Outcome, key: Array) -> Genomes:
         rng = host_rng(key)
         if not self.breeders:
             return self.space.fresh(self.population, rng)
@@ -60,18 +51,18 @@ class Breeding(Optimizer):
         if pairs is None:
             pairs = ranking[rng.integers(self.breeders, size=(-(-wanted // 2), 2, self.tournament)).min(axis=2)]
         mating = rng.random(len(pairs)) < self.crossover_rate
-        crossed = self.space.crossed(state.take(pairs[mating, 0]), state.take(pairs[mating, 1]), rng)
+        crossed = self.space.crossover(state.take(pairs[mating, 0]), state.take(pairs[mating, 1]), rng)
         children = crossed.join(state.take(pairs[~mating].ravel()))
         others = state.take(ranking[self.elite : self.survivors]).join(
             children.take(rng.permutation(len(children))[:wanted])
         )
-        return state.take(ranking[: self.elite]).join(self.space.mutated(others, self.mutation_rate, rng))
+        return state.take(ranking[: self.elite]).join(self.space.mutate(others, rng, self.mutation_rate))
 
-    def report(self, state: FixedShapeGenomes) -> dict[str, Any]:
+    def report(self, state: Genomes) -> dict[str, Any]:
         return {"length": float(self.space.lengths(state).mean())}
 
-    def pack(self, state: FixedShapeGenomes) -> dict[str, Any]:
+    def pack(self, state: Genomes) -> Packed:
         return state.arrays()
 
-    def unpack(self, packed: dict[str, Any]) -> FixedShapeGenomes:
+    def unpack(self, packed: Packed) -> Genomes:
         return self.space.load(packed)

@@ -1,13 +1,18 @@
 """What an optimizer must provide."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from jax import Array
 
-from neurogames.encodings import Genomes
+from neurogames.encodings import Genomes, Space
+from neurogames.types import Packed
+
+OptimizerState: TypeAlias = Any
+"""Whatever an optimizer carries from one call to the next."""
 
 _GREATEST_FITNESS = 1e300
 """So that a whole population's fitness can be summed."""
@@ -15,23 +20,20 @@ _GREATEST_FITNESS = 1e300
 
 @dataclass(frozen=True)
 class Outcome:
-    """How a population did."""
+    """How a population did, as its optimizer is told."""
 
-    raw_fitness: np.ndarray  # [population]
-    steps: int = 0
-    solver: int | None = None  # a genome that passed the task's success test
-    model_calls: int = 0  # steps taken inside search
-    parents: np.ndarray | None = None  # [pairs, 2], where contests have already decided who breeds
-    winner: int | None = None  # where they have already decided who is best
-    new_best: int | None = None  # a challenger that has beaten the best so far
+    raw_fitness: np.ndarray  # [population]; it may hold NaN or infinity
+    measures: Mapping[str, np.ndarray] = field(default_factory=dict)  # each [population], and as raw as that
+    parents: np.ndarray | None = None  # [pairs, 2], where a knockout has already decided who breeds
 
     @property
     def failures(self) -> int:
+        """How many genomes have a fitness that is not a finite number."""
         return int((~np.isfinite(self.raw_fitness)).sum())
 
     @property
     def fitness(self) -> np.ndarray:
-        """Always finite: NaN and both infinities count as failures, and rank below everything else."""
+        """The fitness [population], always finite: NaN and both infinities rank below everything else."""
         raw = np.asarray(self.raw_fitness, np.float64)
         finite = np.isfinite(raw)
         if not finite.any():
@@ -41,8 +43,25 @@ class Outcome:
         return np.where(finite, raw, worst - 0.01 * max(np.ptp(raw[finite]), abs(worst), 1e-6))
 
     def ranking(self, rng: np.random.Generator) -> np.ndarray:
-        """Indices from best to worst, with ties in random order."""
+        """Returns indices from best to worst, with ties in random order."""
         return np.lexsort((rng.random(len(self.raw_fitness)), -self.fitness))
+
+
+class Archive(NamedTuple):
+    """The genomes that an optimizer offers as its result beside the champion, such as a map of elites or a front."""
+
+    genomes: Genomes
+    fitness: np.ndarray  # [members]
+    measures: Mapping[str, np.ndarray]  # each starts with [members]; an optimizer may add its own, such as a cell
+
+    def pack(self) -> Packed:
+        measures = {name: np.asarray(values) for name, values in self.measures.items()}
+        return {"genomes": self.genomes.arrays(), "fitness": np.asarray(self.fitness), "measures": measures}
+
+    @classmethod
+    def unpack(cls, packed: Packed, space: Space) -> "Archive":
+        """Returns the archive that `pack` gave, or that a run's `archive.npz` holds."""
+        return cls(space.load(packed["genomes"]), packed["fitness"], packed["measures"])
 
 
 class Optimizer(ABC):
@@ -52,27 +71,43 @@ class Optimizer(ABC):
     """
 
     @abstractmethod
-    def init(self, key: Array, start: Any = None) -> Any:
-        """The first state; with `start`, a population of one, the search begins around that genome."""
+    def init(self, key: Array, start: Any = None) -> OptimizerState:
+        """Returns the first state. With `start`, a population of one, the search begins around that genome."""
 
     @abstractmethod
-    def ask(self, state: Any, key: Array) -> tuple[Any, Any]:
-        """The genomes to evaluate, and the state."""
+    def ask(self, state: OptimizerState, key: Array) -> tuple[Genomes, OptimizerState]:
+        """Returns the genomes to evaluate, and the state."""
 
     @abstractmethod
-    def tell(self, state: Any, genomes: Any, outcome: Outcome, key: Array) -> Any: ...
+    def tell(self, state: OptimizerState, genomes: Any, outcome: Outcome, key: Array) -> OptimizerState:
+        """Returns the state after learning the `outcome` of the `genomes` that `ask` gave."""
 
     @abstractmethod
-    def pack(self, state: Any) -> dict[str, Any]:
-        """The state between generations, as nested dicts of arrays and JSON values. Changes nothing."""
+    def pack(self, state: OptimizerState) -> Packed:
+        """Returns the state between generations, as nested dicts of arrays and JSON values. It changes nothing."""
 
     @abstractmethod
-    def unpack(self, packed: dict[str, Any]) -> Any: ...
+    def unpack(self, packed: Packed) -> OptimizerState:
+        """Returns the state that `pack` was given, so that the search goes on exactly."""
 
-    def centre(self, state: Any) -> Genomes | None:
-        """The mean of the search distribution, if there is one: a candidate that is never sampled."""
+    def measure_names(self) -> tuple[str, ...]:
+        """Returns the names that `Outcome.measures` must have: any of `score`, `fitness` and the task's metrics.
+
+        Each is taken over a candidate's training games. A score keeps its own sign, even where it is a cost.
+        """
+        return ()
+
+    def candidates(self, state: OptimizerState, finalists: Genomes) -> Genomes:
+        """Returns the genomes from which validation may pick a new champion. Of equals, the first is picked.
+
+        `finalists` are the fittest few of the last generation, the best first.
+        """
+        return finalists
+
+    def archive(self, state: OptimizerState) -> Archive | None:
+        """Returns what the run saves as `archive.npz` with each checkpoint, or None if there is nothing."""
         return None
 
-    def report(self, state: Any) -> dict[str, Any]:
-        """JSON values about the generation just asked for, for `metrics.jsonl`."""
+    def report(self, state: OptimizerState) -> dict[str, Any]:
+        """Returns JSON values about the generation just asked for, for `metrics.jsonl`."""
         return {}

@@ -13,6 +13,7 @@ from neurogames.errors import UserError
 from neurogames.keys import host_rng
 from neurogames.optimizers.contract import Optimizer, Outcome
 from neurogames.settings import setting
+from neurogames.types import Packed
 
 _STEP_RANGE = 1e-12, 1e9
 """Steps drift without bound when nothing selects them, and would leave float32."""
@@ -63,10 +64,10 @@ class Programming(Optimizer):
     def report(self, state: Lineages) -> dict[str, Any]:
         return {"sigma": float(np.median(state.steps))}
 
-    def pack(self, state: Lineages) -> dict[str, Any]:
+    def pack(self, state: Lineages) -> Packed:
         return state._asdict()
 
-    def unpack(self, packed: dict[str, Any]) -> Lineages:
+    def unpack(self, packed: Packed) -> Lineages:
         return Lineages(*(packed[name].reshape(2 * self.parents, self.space.size) for name in Lineages._fields))
 
 

@@ -11,11 +11,13 @@ from evosax import algorithms
 from evosax.core.fitness_shaping import weights_fitness_shaping_fn
 from jax import Array
 
+from neurogames.encodings import Genomes
 from neurogames.encodings.arrays import FixedShapeGenomes
 from neurogames.encodings.reals import RealSpace
 from neurogames.errors import UserError
 from neurogames.keys import host_rng
 from neurogames.optimizers.contract import Optimizer, Outcome
+from neurogames.types import Packed, PyTree
 
 ALGORITHMS = {name.lower(): algorithm for name, algorithm in algorithms.algorithms.items()}
 MAX_COVARIANCE_SIZE = 2000
@@ -28,7 +30,7 @@ _SUBSPACE_SIZE = 8
 
 
 class State(NamedTuple):
-    inner: Any  # evosax's own
+    inner: PyTree  # evosax's own
     points: Any  # the last ask, before clipping to the bounds
     primed: Any  # whether the algorithm makes the next samples, which it may do only after scoring our first ones
 
@@ -118,18 +120,20 @@ class Evosax(Optimizer):
             inner = self._begin(key, state.points, loss)
         return _on_host(State(inner, state.points, True))
 
-    def centre(self, state: State) -> FixedShapeGenomes | None:
+    def candidates(self, state: State, finalists: Genomes) -> Genomes:
+        """Puts the mean of the search distribution first, if there is one, since it is never sampled."""
         if self._keeps_population:
-            return None
-        return self._space.genomes(state.inner.mean.reshape(-1, self._space.size))
+            return finalists
+        means: Genomes = self._space.genomes(state.inner.mean.reshape(-1, self._space.size))
+        return means.join(finalists)
 
     def report(self, state: State) -> dict[str, Any]:
         return {"spread": float(state.points.std(axis=0).mean())}
 
-    def pack(self, state: State) -> dict[str, Any]:
+    def pack(self, state: State) -> Packed:
         return {str(index): leaf for index, leaf in enumerate(jax.tree.leaves(state))}
 
-    def unpack(self, packed: dict[str, Any]) -> State:
+    def unpack(self, packed: Packed) -> State:
         leaves, structure = jax.tree.flatten(State(self._blank(), 0, 0))
         return jax.tree.unflatten(structure, [packed[str(index)] for index in range(len(leaves))])
 

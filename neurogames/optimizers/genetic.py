@@ -7,12 +7,14 @@ import numpy as np
 from jax import Array
 
 from neurogames.encodings.arrays import FixedShapeGenomes
+from neurogames.encodings.contract import Genomes
 from neurogames.encodings.reals import RealSpace
 from neurogames.errors import UserError
 from neurogames.keys import host_rng
 from neurogames.optimizers.breeding import BredSpace, Breeding
 from neurogames.optimizers.contract import Optimizer, Outcome
 from neurogames.settings import probability, setting
+from neurogames.types import Packed
 
 
 @dataclass(frozen=True)
@@ -61,17 +63,17 @@ class Truncation(Optimizer):
         children = np.where(rng.random(children.shape) < self.mutation_rate, mutants, children)
         return np.concatenate([parents, np.clip(children, *self.space.bounds)], dtype=np.float32)
 
-    def pack(self, state: np.ndarray) -> dict[str, Any]:
+    def pack(self, state: np.ndarray) -> Packed:
         return {"points": state}
 
-    def unpack(self, packed: dict[str, Any]) -> np.ndarray:
+    def unpack(self, packed: Packed) -> np.ndarray:
         return packed["points"].reshape(self.population, self.space.size)
 
 
 class _BreedingWithoutSigma(Breeding):
     """Refuses to begin a run that sets `initial_sigma`. A stored run that has the setting still opens and resumes."""
 
-    def init(self, key: Array, start: FixedShapeGenomes | None = None) -> FixedShapeGenomes:
+    def init(self, key: Array, start: Genomes | None = None) -> Genomes:
         raise UserError("optimizer.initial_sigma is for encodings of real numbers.")
 
 

@@ -2,41 +2,45 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from jax import Array
 
+from neurogames.encodings import Genomes
 from neurogames.encodings.arrays import FixedShapeGenomes
 from neurogames.encodings.choices import Choices
 from neurogames.keys import host_rng
 from neurogames.optimizers.contract import Optimizer, Outcome
+from neurogames.types import Packed
 
 State = dict[str, np.ndarray]
 
 
 @dataclass(frozen=True)
 class Tuner(Optimizer):
-    """Its `centre` is the game that it recommends."""
+    """A search over a game's parameters. Its one candidate is the game that it recommends."""
 
     space: Choices
 
     @abstractmethod
     def generations(self, evaluations: int) -> int:
-        """How many spend this budget."""
+        """Returns how many generations spend this budget."""
 
-    def pack(self, state: State) -> dict[str, Any]:
+    @abstractmethod
+    def recommended(self, state: State) -> FixedShapeGenomes:
+        """Returns the game that the search would settle on now, as a population of one."""
+
+    def candidates(self, state: State, finalists: Genomes) -> Genomes:
+        return self.recommended(state)
+
+    def pack(self, state: State) -> Packed:
         return dict(state)
 
-    def unpack(self, packed: dict[str, Any]) -> State:
+    def unpack(self, packed: Packed) -> State:
         return dict(packed)
 
     def _first_point(self, key: Array) -> np.ndarray:
         return host_rng(key).integers(self.space.sizes)
-
-    def _changed(self, point: np.ndarray, genes: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        """With another value in each of the marked genes."""
-        return np.where(genes, (point + rng.integers(1, self.space.sizes)) % self.space.sizes, point)
 
 
 class HillClimber(Tuner):
@@ -45,20 +49,20 @@ class HillClimber(Tuner):
     def generations(self, evaluations: int) -> int:
         return evaluations // 2
 
-    def init(self, key: Array, start: Any = None) -> State:
+    def init(self, key: Array, start: Genomes | None = None) -> State:
         genes = len(self.space.sizes)
         return {"point": self._first_point(key), "chances": np.full(genes, 1 / genes)}
 
     def ask(self, state: State, key: Array) -> tuple[FixedShapeGenomes, State]:
         rng, genes = host_rng(key), np.arange(len(self.space.sizes))
-        child = self._changed(state["point"], genes == rng.choice(genes, p=state["chances"]), rng)
+        child = self.space.changed(state["point"], genes == rng.choice(genes, p=state["chances"]), rng)
         return self.space.genomes(np.stack([state["point"], child])), state
 
     def tell(self, state: State, genomes: FixedShapeGenomes, outcome: Outcome, key: Array) -> State:
         parent, child = outcome.fitness
         return state | {"point": self.space.points(genomes)[int(child >= parent)]}
 
-    def centre(self, state: State) -> FixedShapeGenomes:
+    def recommended(self, state: State) -> FixedShapeGenomes:
         return self.space.genomes(state["point"])
 
 
@@ -71,7 +75,7 @@ class BiasedClimber(HillClimber):
     def generations(self, evaluations: int) -> int:
         return 1 + super().generations(evaluations)
 
-    def init(self, key: Array, start: Any = None) -> State:
+    def init(self, key: Array, start: Genomes | None = None) -> State:
         return {"point": self._first_point(key)}
 
     def ask(self, state: State, key: Array) -> tuple[FixedShapeGenomes, State]:
@@ -103,7 +107,7 @@ class NTupleBandit(Tuner):
     def generations(self, evaluations: int) -> int:
         return evaluations
 
-    def init(self, key: Array, start: Any = None) -> State:
+    def init(self, key: Array, start: Genomes | None = None) -> State:
         point = self._first_point(key)
         return {"point": point, "tried": np.zeros((0, len(point)), np.int32), "scores": np.zeros(0)}
 
@@ -119,7 +123,7 @@ class NTupleBandit(Tuner):
         marks = (rng.random((self.neighbours, genes)) < 0.5 / genes) | (
             np.arange(genes) == rng.integers(genes, size=(self.neighbours, 1))
         )
-        around = [self._changed(state["point"], marked, rng) for marked in marks]
+        around = [self.space.changed(state["point"], marked, rng) for marked in marks]
         return state | {"point": max(around, key=lambda point: sum(self._estimate(state, point)))}
 
     def _estimate(self, state: State, point: np.ndarray) -> tuple[float, float]:
@@ -131,7 +135,7 @@ class NTupleBandit(Tuner):
         bonus = self.exploration * np.mean(np.log(1 + len(alike)) / (counts + 0.1))
         return float(means.mean() if len(means) else state["scores"].mean()), float(bonus)
 
-    def centre(self, state: State) -> FixedShapeGenomes:
+    def recommended(self, state: State) -> FixedShapeGenomes:
         return self.space.genomes(max(state["tried"], key=lambda point: self._estimate(state, point)[0]))
 
 

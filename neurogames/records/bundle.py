@@ -15,7 +15,7 @@ _LAST = ("checkpoint.npz", "summary.json")
 
 
 def pack(folder: RunFolder) -> bytes:
-    """Without the earlier results, and any files of the user's own that a run could not have written."""
+    """Returns the run as a zip file, without its earlier results or any file that a run could not have written."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as bundle:
         for file in sorted(folder.path.rglob("*")):

@@ -17,6 +17,7 @@ from neurogames.files.yaml import is_stored
 from neurogames.records import archive
 from neurogames.records.files import PARTIAL_SUFFIX, exclusively, write_atomically, writing
 from neurogames.records.json_text import to_json
+from neurogames.types import Packed
 from neurogames.user_code.names import short
 
 HISTORY_SIZE = 200
@@ -90,6 +91,11 @@ class RunFolder:
         return self.path / "champion.npz"
 
     @property
+    def archive(self) -> Path:
+        """The optimizer's archive, in a run whose optimizer keeps one."""
+        return self.path / "archive.npz"
+
+    @property
     def summary(self) -> Path:
         return self.path / "summary.json"
 
@@ -104,7 +110,7 @@ class RunFolder:
 
     def _files_of_a_start(self) -> set[Path]:
         texts = {self.path / name for name in _TEXTS}
-        return {self.config, self.checkpoint, self.metrics, self.champion, *texts}
+        return {self.config, self.checkpoint, self.metrics, self.champion, self.archive, *texts}
 
     def is_unplayed(self) -> bool:
         """Whether a run began here and failed in its first generation, so that there is nothing to keep."""
@@ -119,8 +125,13 @@ class RunFolder:
                 for file in self._files_of_a_start():
                     file.unlink(missing_ok=True)
 
+    def read_checkpoint(self) -> Packed | None:
+        """Returns None for a run that has nothing but its settings, as one that was killed at once has."""
+        has_begun = self.checkpoint.exists() or self.metrics.exists() or self.champion.exists()
+        return archive.load(self.checkpoint) if has_begun else None
+
     def read_summary(self) -> dict[str, Any] | None:
-        """None until the run has ended."""
+        """Returns None until the run has ended."""
         try:
             return dict(json.loads(self.summary.read_bytes()))
         except (FileNotFoundError, NotADirectoryError):
@@ -139,7 +150,7 @@ class RunFolder:
             raise archive.damaged(self.metrics, error) from error
 
     def steps_so_far(self) -> int:
-        """From the end of the log alone, so that it is cheap to ask often. Zero if there is no telling."""
+        """Reads the steps from the end of the log alone, so that it is cheap to ask often. Returns 0 if it cannot."""
         try:
             with self.metrics.open("rb") as file:
                 file.seek(max(file.seek(0, os.SEEK_END) - _TAIL_BYTES, 0))
@@ -197,6 +208,8 @@ class RunFolder:
             shelf.mkdir(parents=True, exist_ok=True)
             for file in (self.config, self.champion):
                 write_atomically(shelf / file.name, file.read_bytes())
+            if self.archive.exists():
+                write_atomically(shelf / self.archive.name, self.archive.read_bytes())
             if (self.path / "opponents").exists():
                 shutil.copytree(self.path / "opponents", shelf / "opponents", dirs_exist_ok=True)
             for name in (*PICTURES, *_TEXTS, self.summary.name, self.rival.path.name):

@@ -14,7 +14,16 @@ from neurogames.settings import probability, setting
 from neurogames.sims import Discrete
 from neurogames.sims.boards import BoardGame, Rules
 from neurogames.tasks.coevolution import TurnTask
-from neurogames.tasks.contract import Coevolution, PlayerFactory, Stage, Task, ending_shares, game_count, levels
+from neurogames.tasks.contract import (
+    Coevolution,
+    Curriculum,
+    PlayerFactory,
+    Stage,
+    Task,
+    ending_shares,
+    game_count,
+    levels,
+)
 
 T = TypeVar("T")
 MAX_PLIES = 10_000
@@ -105,11 +114,12 @@ class BoardTask(TurnTask):
         schedule = self.schedule(self.knockout)
         pairings = self._stage(make_player, None, self.pairing_episodes, is_training=True)
         warm_up = self._stage(make_player, "random", self.episodes, is_training=True)
+        training = self._stage(make_player, self.opponent, self.episodes, is_training=True)
         return Task(
-            self._stage(make_player, self.opponent, self.episodes, is_training=True),
+            training,
             self._stage(make_player, self.opponent, self.validation_episodes, is_training=False),
             self._stage(make_player, self.test_opponent or self.opponent, self.test_episodes, is_training=False),
-            warm_up=(self.warm_up, warm_up) if self.warm_up else None,
+            curriculum=Curriculum((warm_up, training), starts=(self.warm_up,)) if self.warm_up else None,
             fitness=lambda games: self._points(games, side=1),
             score=lambda games: (games.returns[0].astype(float) + 1) / 2,
             score_name="share of wins plus half the draws",

@@ -1,7 +1,8 @@
 """What a task must provide."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from bisect import bisect_right
+from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
 import jax
@@ -16,6 +17,7 @@ from neurogames.players.search.negamax import Search
 from neurogames.settings import setting
 from neurogames.sims import Seat, Sim
 from neurogames.sims.drill import DrillGame
+from neurogames.types import Rules
 
 MAX_EPISODES = 1_000_000
 
@@ -54,23 +56,48 @@ class Coevolution(NamedTuple):
 
 
 class Curriculum(NamedTuple):
-    """Training stages of rising difficulty. Each is played until a generation's games pass it."""
+    """Training stages of rising difficulty. A level lasts until its games pass it, or until the next is due."""
 
-    name: str  # of the rung's number in `metrics.jsonl`
     stages: tuple[Stage, ...]
-    is_passed: Callable[[EpisodeResults], bool]
+    starts: tuple[int, ...] = ()  # the generations, counted from 0, in which the second level and later ones are due
+    is_passed: Callable[[EpisodeResults], bool] | None = None  # asked of each generation's games
+    name: str | None = None  # of the level's number in `metrics.jsonl`
+
+    def level(self, generation: int, earned: int = 0) -> int:
+        """Returns the index of a generation's stage, if passing has brought the population to the level `earned`."""
+        return min(max(earned, bisect_right(self.starts, generation)), len(self.stages) - 1)
 
 
 class Drill(NamedTuple):
     """One game without end, for a learner that replaces its units as it goes on."""
 
     sim: DrillGame
-    rules: Any
+    rules: Rules
     sliders: np.ndarray  # the weight of each of the sim's measures
 
 
 Trial = Callable[[int, Stage], EpisodeResults]
 """Plays one candidate of the generation, given by its index, on a stage."""
+
+
+class Origin(NamedTuple):
+    """Where a champion comes from, which decides the training episodes that it has met."""
+
+    seed: int
+    generation: int
+
+
+class Tested(NamedTuple):
+    """A player that has played a task's test."""
+
+    task: "Task"
+    agent: Agent
+    score: float  # it may be NaN or infinite
+    origin: Origin | None  # set only for the champion in a run's summary
+
+
+Report = Callable[[Tested], dict[str, Any]]
+"""Returns JSON entries for a test result. Where two reports give a dict under the same key, the dicts are merged."""
 
 
 @dataclass(frozen=True)
@@ -98,11 +125,8 @@ class Task:
     pairings: Stage | None = None  # training games with both seats open, for a learner that plays itself
     drill: Drill | None = None
     teachers: tuple[Agent, ...] = ()  # one for each seat, for a learner that starts by imitation
-    warm_up: tuple[int, Stage] | None = None  # so many first generations train on this stage
     curriculum: Curriculum | None = None  # in place of `training`
-    seen: Stage | None = None  # the training episodes under the test's conditions, to report the gap between the two
-    own_baselines: Mapping[str, Agent] = field(default_factory=dict)  # those that are no PLAYER
-    audit: Callable[[Agent], dict[str, int]] | None = None  # exact counts about a tested player
+    reports: tuple[Report, ...] = ()  # they add to a test result, and so to a run's summary
     margin: Callable[[EpisodeResults], np.ndarray] | None = None  # a finer measure of skill than the score, for `tune`
 
     @property
@@ -128,14 +152,15 @@ class Task:
         return -1 if self.minimize else 1
 
     def share(self, scores: np.ndarray) -> np.ndarray:
-        """The scores of a game for two as shares from 0 to 1, of which the opponent has the rest."""
+        """Returns the scores of a game for two as shares from 0 to 1, of which the opponent has the rest."""
         return scores if self.stakes is None else (scores / self.stakes + 1) / 2
 
-    def training_in(self, generation: int) -> Stage:
-        return self.warm_up[1] if self.warm_up and generation < self.warm_up[0] else self.training
+    def training_in(self, generation: int, earned: int = 0) -> Stage:
+        """Returns the stage that a generation trains on. `earned` is as for `Curriculum.level`."""
+        return self.curriculum.stages[self.curriculum.level(generation, earned)] if self.curriculum else self.training
 
     def seated(self, encoding: Encoding, genome: Genomes) -> Agent:
-        """One genome, ready for the test games."""
+        """Returns a population of one as an agent for the test games."""
         return network_agent(self.sim, self.seat_index, encoding, genome, self.test.search)
 
 
@@ -147,8 +172,8 @@ def training_games(default: int) -> Any:
     return setting(default, "a candidate's games against the opponent in a generation", low=0, high=MAX_EPISODES)
 
 
-def levels(*rules: Any) -> Any:
-    """Rules stacked for a Match."""
+def levels(*rules: Rules) -> Rules:
+    """Returns the rules stacked on a first axis, as a Match needs them."""
     return jax.tree.map(lambda *leaves: np.stack(leaves), *rules)
 
 

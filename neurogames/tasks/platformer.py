@@ -16,6 +16,7 @@ from neurogames.sims.platformer.generator import HARDEST
 from neurogames.sims.platformer.state import FRESH
 from neurogames.tasks.contract import Curriculum, PlayerFactory, Stage, Task, ending_shares, game_count, levels
 from neurogames.tasks.presets import Preset
+from neurogames.tasks.reports import generalization_gap
 
 _DEFAULT = Preset(
     {"encoding": "rnn", "optimizer": "pgpe", "population": 128, "steps": 200_000_000, "validate_every": 20},
@@ -98,7 +99,8 @@ class PlatformerTask:
             means = {"kills": games.facts["kills"], "hits": games.facts["hits"], "steps": games.steps}
             return ending_shares(sim, games) | {name: float(values.mean()) for name, values in means.items()}
 
-        curriculum = Curriculum("difficulty", tuple(map(training, range(HARDEST + 1))), _someone_clears_all)
+        difficulties = tuple(map(training, range(HARDEST + 1)))
+        curriculum = Curriculum(difficulties, is_passed=_someone_clears_all, name="difficulty")
         return Task(
             training(self.difficulty),
             stage(self.validation_episodes, self.difficulty),
@@ -109,7 +111,7 @@ class PlatformerTask:
             metrics=metrics,
             baselines=("random", "run_and_jump"),
             curriculum=curriculum if self.rising else None,
-            seen=None if own_level else training(self.difficulty, patience=None),
+            reports=() if own_level else (generalization_gap(training(self.difficulty, patience=None)),),
         )
 
 

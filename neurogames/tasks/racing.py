@@ -21,6 +21,7 @@ from neurogames.sims.racing.game import ANGLES, FINISHED, NEAR_BEHIND, PASSED, S
 from neurogames.sims.racing.state import ANY_TRACK, OVERTAKER_SEAT
 from neurogames.sims.racing.track import Tracks
 from neurogames.sims.racing.track_files import track_text
+from neurogames.tasks import reports
 from neurogames.tasks.contract import PlayerFactory, Stage, Task, ending_shares, game_count
 from neurogames.tasks.presets import Preset, for_neat, for_weights_and_biases
 
@@ -176,5 +177,5 @@ class OvertakeTask(_RacingTask):
             score=lambda games: (games.ending == FINISHED).astype(float),
             score_name="share of clean overtakes",
             metrics=lambda games: ending_shares(sim, games) | {"seconds": float(games.steps.mean() * TIME_STEP)},
-            own_baselines={"driver alone": adds_nothing if sim.adding else driver},
+            reports=(reports.baselines({"driver alone": adds_nothing if sim.adding else driver}),),
         )

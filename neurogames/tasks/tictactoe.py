@@ -5,11 +5,10 @@ from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from neurogames.arena.exhaustive import every_reply
-from neurogames.players import Agent
 from neurogames.settings import setting
 from neurogames.sims.boards.tictactoe import TicTacToe
 from neurogames.tasks.boards import BoardTask, plies, points
-from neurogames.tasks.contract import PlayerFactory, Task, game_count, training_games
+from neurogames.tasks.contract import PlayerFactory, Task, Tested, game_count, training_games
 from neurogames.tasks.presets import Preset, for_neat, for_weights_and_biases
 
 _EMPTY_SQUARES = (9, 8, 7, 6, 5, 4, 3, 2, 1)
@@ -73,13 +72,15 @@ class TicTacToeTask(BoardTask):
     validation_episodes: int = game_count(4096, "games on which the champion is chosen")
 
     def build(self, make_player: PlayerFactory) -> Task:
-        return replace(super().build(make_player), champion_by_fitness=True, audit=_audit)
+        return replace(super().build(make_player), champion_by_fitness=True, reports=(_audit,))
 
 
-def _audit(agent: Agent) -> dict[str, int]:
+def _audit(tested: Tested) -> dict[str, dict[str, int]]:
+    """Counts the possible games that a player without luck loses, from either seat."""
+    agent = tested.agent
     if agent.player.uses_luck(agent.params):
         return {}
     counts: dict[str, int] = {}
     for order, results in zip(("first", "second"), every_reply(agent, _EMPTY_SQUARES), strict=True):
         counts |= {f"possible_games_{order}": len(results), f"lost_{order}": int((results < 0).sum())}
-    return counts
+    return {"audit": counts}

@@ -1,5 +1,6 @@
 """The evaluator whose opponents evolve too: peers, a second population, a hall of fame, and the best so far."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import jax
@@ -8,14 +9,17 @@ from jax import Array
 
 from neurogames.arena import play
 from neurogames.encodings import Genomes
+from neurogames.errors import UserError, quote
 from neurogames.keys import host_rng
-from neurogames.optimizers import Optimizer, Outcome
+from neurogames.optimizers import Archive, Optimizer, Outcome
 from neurogames.players import Agent
 from neurogames.players.rollout import EpisodeResults
 from neurogames.tasks.contract import Coevolution
-from neurogames.training.evaluator import ArenaEvaluator, Champion, ValidationResult, effort, update_champion
+from neurogames.training.champion import ChampionTracker
+from neurogames.training.evaluator import ArenaEvaluator, Evaluation, Evaluator, ValidationResult, effort
 from neurogames.training.knockout import finalists, winner
-from neurogames.training.learner import FINALISTS
+from neurogames.training.learner import Evolution
+from neurogames.types import Packed
 
 TITLE_MATCH, TITLE_SCORE = 8, 0.55
 """The strongest challenger plays so many times its games again, and takes the title with this score."""
@@ -36,7 +40,7 @@ class _Points:
 
 
 class Population:
-    """One population's seat at the contest, and its hall of fame."""
+    """One population of a co-evolution, with its hall of fame. `fixed` plays its games against fixed opponents."""
 
     def __init__(self, fixed: ArenaEvaluator) -> None:
         assert fixed.task.coevolution is not None
@@ -47,7 +51,7 @@ class Population:
     def meet(
         self, genomes: Genomes, other: "Population", rivals: Genomes, key: Array, episodes: int = 0
     ) -> EpisodeResults:
-        """Each genome plays the rival in its row."""
+        """Plays each genome against the rival at the same index, and returns the games, [genomes, episodes]."""
         stage = self.coevolution.stage
         seat = self.fixed.task.seat_index
         player, rival = self.fixed.player(stage, seat), other.fixed.player(stage, 1 - seat)
@@ -62,10 +66,10 @@ class Population:
         hall = best if self.hall is None else self.hall.join(best)
         self.hall = hall.take(np.arange(len(hall))[-self.coevolution.schedule.hall_size :])
 
-    def pack(self) -> dict[str, Any]:
+    def pack(self) -> Packed:
         return self.fixed.pack() | {"hall": self.hall and self.hall.arrays()}
 
-    def unpack(self, packed: dict[str, Any]) -> None:
+    def unpack(self, packed: Packed) -> None:
         self.fixed.unpack(packed)
         self.hall = packed["hall"] and self.fixed.encoding.space.load(packed["hall"])
 
@@ -73,45 +77,50 @@ class Population:
 class OpponentPopulation(Population):
     """The second population, where the seats are unequal. It has its own optimizer and its own champion."""
 
-    def __init__(self, fixed: ArenaEvaluator, optimizer: Optimizer, key: Array) -> None:
+    def __init__(self, fixed: ArenaEvaluator, optimizer: Optimizer, seed: int) -> None:
         super().__init__(fixed)
-        self._optimizer, self._key, self._state = optimizer, key, optimizer.init(key)
-        self._finalists: Genomes | None = None
-        self.champion: Champion | None = None
+        _refuse_measures(optimizer.measure_names())
+        self._evolution = Evolution(optimizer, fixed, fixed.encoding.space, seed, population_index=1)
+        self._state = self._evolution.init(None)
+        self.tracker = ChampionTracker(fixed.validate, fixed.encoding.space)
 
     def start(self, genome: Genomes) -> None:
-        self._state = self._optimizer.init(self._key, genome)
+        """Starts the search again, around a population of one."""
+        self._state = self._evolution.init(genome)
 
     def ask(self, key: Array) -> Genomes:
-        genomes, self._state = self._optimizer.ask(self._state, key)
+        genomes, self._state = self._evolution.ask(self._state, key)
         return genomes
 
     def tell(self, genomes: Genomes, outcome: Outcome, key: Array) -> None:
-        self._state = self._optimizer.tell(self._state, genomes, outcome, key)
-        self._finalists = genomes.take(np.argsort(-outcome.fitness, kind="stable")[:FINALISTS])
+        self._state = self._evolution.tell(self._state, genomes, Evaluation(outcome), key)
 
     def validate(self, generation: int) -> None:
-        if self._finalists is not None:
-            centre = self._optimizer.centre(self._state)
-            candidates = self._finalists if centre is None else centre.join(self._finalists)
-            self.champion, _ = update_champion(self.champion, candidates, self.fixed.validate(candidates), generation)
+        """Lets its candidates challenge its champion, once it has had a generation."""
+        if self._state.finalists is not None:
+            self.tracker.consider(self._evolution.candidates(self._state), generation)
 
-    def pack(self) -> dict[str, Any]:
-        return super().pack() | {
-            "optimizer": self._optimizer.pack(self._state),
-            "finalists": self._finalists and self._finalists.arrays(),
-            "champion": self.champion and self.champion.pack(),
-        }
+    def archive(self) -> Archive | None:
+        return self._evolution.archive(self._state)
 
-    def unpack(self, packed: dict[str, Any]) -> None:
+    def pack(self) -> Packed:
+        return super().pack() | self._evolution.pack(self._state) | {"champion": self.tracker.pack()}
+
+    def unpack(self, packed: Packed) -> None:
         super().unpack(packed)
-        space = self.fixed.encoding.space
-        self._state = self._optimizer.unpack(packed["optimizer"])
-        self._finalists = packed["finalists"] and space.load(packed["finalists"])
-        self.champion = packed["champion"] and Champion.unpack(packed["champion"], space)
+        self._state = self._evolution.unpack(packed)
+        self.tracker.unpack(packed["champion"])
 
 
-class CoevolutionEvaluator:
+def _refuse_measures(names: Sequence[str]) -> None:
+    if names:
+        raise UserError(
+            f"the optimizer asks for the measure {quote(names[0])}, which describes one side against fixed opponents. "
+            "So it takes no task.peers, task.hall, task.challenges or task.knockout."
+        )
+
+
+class CoevolutionEvaluator(Evaluator):
     """Fitness is the mean over all of a candidate's games, in either seat. Validation is against fixed opponents."""
 
     def __init__(self, own: Population, rivals: OpponentPopulation | None = None) -> None:
@@ -120,7 +129,10 @@ class CoevolutionEvaluator:
         self._best: Genomes | None = None
         self._titles = 0
 
-    def evaluate(self, genomes: Genomes, key: Array, generation: int = 0) -> Outcome:
+    def check_measures(self, names: Sequence[str]) -> None:
+        _refuse_measures(names)
+
+    def evaluate(self, genomes: Genomes, key: Array, generation: int = 0, measures: Sequence[str] = ()) -> Evaluation:
         own, rivals, schedule = self._own, self._rivals, self._own.coevolution.schedule
         ask_key, tell_key, draw_key, *round_keys = jax.random.split(key, 3 + schedule.peers + schedule.hall)
         rng = host_rng(draw_key)
@@ -135,15 +147,16 @@ class CoevolutionEvaluator:
             ours.add(own.fixed.task.fitness(games), games)
             theirs.add(own.coevolution.rival_fitness(games), games, partners)
 
-        sides = [(own, genomes, ours, other), (other, opponents, theirs, own)][: 2 if rivals else 1]
+        sides = [(own, genomes, ours, other)]
+        if rivals:
+            sides.append((rivals, opponents, theirs, own))
         for side, members, points, facing in sides:
             task, hall = side.fixed.task, facing.hall
-            rounds = [side.fixed.play(members, task.training_in(generation), key)] if task.training.episodes else []
-            for round_key in round_keys[schedule.peers :] if hall else ():
-                assert hall is not None
-                rounds.append(
-                    side.meet(members, facing, hall.take(np.full(len(members), rng.integers(len(hall)))), round_key)
-                )
+            rounds = [side.fixed.train(members, key, generation)] if task.training.episodes else []
+            if hall:
+                for round_key in round_keys[schedule.peers :]:
+                    past_best = hall.take(np.full(len(members), rng.integers(len(hall))))
+                    rounds.append(side.meet(members, facing, past_best, round_key))
             for games in rounds:
                 points.add(task.fitness(games), games)
             played += rounds
@@ -156,10 +169,10 @@ class CoevolutionEvaluator:
             rivals.tell(opponents, Outcome(theirs.means()), tell_key)
         self._generation = generation + 1
         if not schedule.knockout:
-            return Outcome(ours.means(), new_best=new_best, **effort(*played))
+            return Evaluation(Outcome(ours.means()), *effort(*played), new_best=new_best)
         parents = self._knock_out(genomes, Outcome(ours.means()), ask_key, played)
-        crowned = self._crown(genomes, tell_key, played)
-        return Outcome(ours.means(), parents=parents, winner=crowned, new_best=new_best, **effort(*played))
+        best = self._tournament_winner(genomes, tell_key, played)
+        return Evaluation(Outcome(ours.means(), parents=parents), *effort(*played), winner=best, new_best=new_best)
 
     def _challenge(self, genomes: Genomes, points: _Points, key: Array, played: list[EpisodeResults]) -> int | None:
         """All play the best so far, who at first is the first genome. Returns the one who takes its place, if any."""
@@ -189,7 +202,7 @@ class CoevolutionEvaluator:
 
         return finalists(len(genomes), own.coevolution.schedule.knockout, duel, host_rng(key))
 
-    def _crown(self, genomes: Genomes, key: Array, played: list[EpisodeResults]) -> int:
+    def _tournament_winner(self, genomes: Genomes, key: Array, played: list[EpisodeResults]) -> int:
         """A duel goes by the score. Each round has as many games as the first, so that luck counts ever less."""
         own = self._own
 
@@ -210,11 +223,11 @@ class CoevolutionEvaluator:
         return results
 
     def report(self) -> dict[str, Any]:
-        champion = self._rivals and self._rivals.champion
+        champion = self._rivals and self._rivals.tracker.champion
         titles = {"new_bests": self._titles} if self._best else {}
-        return titles | ({"rival_champion": champion.validation.score} if champion else {})
+        return self._own.fixed.report() | titles | ({"rival_champion": champion.validation.score} if champion else {})
 
-    def pack(self) -> dict[str, Any]:
+    def pack(self) -> Packed:
         return self._own.pack() | {
             "generation": self._generation,
             "rivals": self._rivals and self._rivals.pack(),
@@ -222,9 +235,10 @@ class CoevolutionEvaluator:
             "titles": self._titles,
         }
 
-    def unpack(self, packed: dict[str, Any]) -> None:
+    def unpack(self, packed: Packed) -> None:
         self._own.unpack(packed)
         self._generation = int(packed["generation"])
+        # The earliest checkpoints of format 1, such as the one in tests/stored, have neither of these keys.
         self._best = packed.get("best") and self._own.fixed.encoding.space.load(packed["best"])
         self._titles = int(packed.get("titles", 0))
         if self._rivals:

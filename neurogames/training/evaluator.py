@@ -1,21 +1,25 @@
 """Turns genomes into outcomes by playing a task's episodes in the arena."""
 
 import math
-from typing import Any, NamedTuple, Protocol
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from jax import Array
 
 from neurogames.arena import play
 from neurogames.arena.kernel import forget_programs
-from neurogames.encodings import Encoding, Genomes, Space
+from neurogames.encodings import Encoding, Genomes
+from neurogames.errors import UserError, quote
 from neurogames.keys import Stream, stream_key
 from neurogames.optimizers import Outcome
 from neurogames.players import Player
 from neurogames.players.network.roles import network_player
 from neurogames.players.rollout import EpisodeResults
-from neurogames.records.json_text import with_nulls
 from neurogames.tasks import Stage, Task
+from neurogames.tasks.measures import check_names, named_measures, needs_metrics, tracked
+from neurogames.types import Packed, Params
 
 _GROWN = 8
 """From this capacity on, the programs that networks outgrow are freed. Each holds about 10 MB."""
@@ -33,7 +37,7 @@ class ValidationResult(NamedTuple):
 
 
 def _validation_result(task: Task, scores: np.ndarray, fitness: float) -> ValidationResult:
-    """From a candidate's score in each episode, and its fitness over them all.
+    """Ranks a candidate by its score in each episode, and its fitness over them all.
 
     One with a result that is not finite ranks below all that have none. Among its like, it ranks by how many of its
     episodes are sound, and then by those, so that a champion can improve in a game that now and then fails for all.
@@ -48,89 +52,97 @@ def _validation_result(task: Task, scores: np.ndarray, fitness: float) -> Valida
     return ValidationResult(rank, score if math.isfinite(score) else None)
 
 
-class Champion(NamedTuple):
-    genome: Genomes
-    validation: ValidationResult
-    generation: int
+class Evaluation(NamedTuple):
+    """What one generation's games showed. Only the `outcome` goes to the optimizer."""
 
-    def pack(self) -> dict[str, Any]:
-        rank, score = self.validation
-        return {
-            "genome": self.genome.arrays(),
-            "rank": with_nulls(rank),
-            "validation": score,
-            "generation": self.generation,
-        }
-
-    @classmethod
-    def unpack(cls, packed: dict[str, Any], space: Space) -> "Champion":
-        validation = ValidationResult(
-            tuple(-math.inf if part is None else part for part in packed["rank"]), packed["validation"]
-        )
-        return cls(space.load(packed["genome"]), validation, packed["generation"])
+    outcome: Outcome
+    steps: int = 0
+    model_calls: int = 0  # steps taken inside search
+    solver: int | None = None  # a genome that passed the task's success test
+    winner: int | None = None  # the best genome, where a knockout has decided that
+    new_best: int | None = None  # a challenger that has beaten the best so far
 
 
-def update_champion(
-    holder: Champion | None, candidates: Genomes, results: list[ValidationResult], generation: int
-) -> tuple[Champion, float | None]:
-    """The champion after these candidates were validated, and the score of the best of them."""
-    best = max(range(len(results)), key=lambda index: results[index].rank)
-    if holder is None or results[best].rank > holder.validation.rank:
-        holder = Champion(candidates.take([best]), results[best], generation)
-    return holder, results[best].score
+class Evaluator(ABC):
+    """Scores genomes: on fresh training episodes for the optimizer, and on fixed ones for the choice of a champion."""
 
+    @abstractmethod
+    def evaluate(self, genomes: Genomes, key: Array, generation: int = 0, measures: Sequence[str] = ()) -> Evaluation:
+        """Plays a generation's training games, which depend on `key`. The outcome has the `measures` named."""
 
-class Evaluator(Protocol):
-    def evaluate(self, genomes: Genomes, key: Array, generation: int = 0) -> Outcome: ...
+    @abstractmethod
+    def validate(self, genomes: Genomes) -> list[ValidationResult]:
+        """Returns each genome's result on the validation episodes."""
 
-    def validate(self, genomes: Genomes) -> list[ValidationResult]: ...
+    def check_measures(self, names: Sequence[str]) -> None:
+        """Raises UserError unless `evaluate` can give these measures. By default it can give none."""
+        if names:
+            raise UserError(f"the optimizer asks for the measure {quote(names[0])}, but this kind of run has none.")
 
     def report(self) -> dict[str, Any]:
-        """JSON values for `metrics.jsonl`."""
+        """Returns JSON values for `metrics.jsonl`."""
+        return {}
 
-    def pack(self) -> dict[str, Any]:
-        """Whatever later results depend on."""
+    @abstractmethod
+    def pack(self) -> Packed:
+        """Returns whatever later results depend on, for a checkpoint."""
 
-    def unpack(self, packed: dict[str, Any]) -> None: ...
+    @abstractmethod
+    def unpack(self, packed: Packed) -> None:
+        """Takes up the state that `pack` gave."""
 
 
-class ArenaEvaluator:
+class ArenaEvaluator(Evaluator):
+    """Plays a task against its fixed opponents. With `tests_success`, each generation takes its success test."""
+
     def __init__(self, task: Task, encoding: Encoding, seed: int, tests_success: bool = False) -> None:
         self.task, self.encoding = task, encoding
         self._validation_key = stream_key(seed, Stream.VALIDATION)
         self._solver = task.solver if tests_success else None
         self._capacity = 0  # It only grows, so that no size is compiled twice.
-        self._level = 0
+        self._earned_level = 0  # of the curriculum, by passing the levels before it
+        self._next_level = 0
 
     def player(self, stage: Stage, seat: int) -> Player:
         return network_player(stage.match.sim, seat, self.encoding, stage.search)
 
     def make_room(self, genomes: Genomes) -> None:
+        """Raises the padding of decoded networks to what these genomes need."""
         needed = self.encoding.capacity(genomes)
         if needed > self._capacity >= _GROWN:
             forget_programs()
         self._capacity = max(self._capacity, needed)
 
-    def decode(self, genomes: Genomes) -> Any:
+    def decode(self, genomes: Genomes) -> Params:
         self.make_room(genomes)
         return self.encoding.decode(genomes, self._capacity)
 
     def play(self, genomes: Genomes, stage: Stage, key: Array) -> EpisodeResults:
         return play(stage.match, self.player(stage, self.task.seat_index), self.decode(genomes), key, stage.episodes)
 
-    def evaluate(self, genomes: Genomes, key: Array, generation: int = 0) -> Outcome:
+    def train(self, genomes: Genomes, key: Array, generation: int, with_metrics: bool = False) -> EpisodeResults:
+        """Plays the generation's training stage, and moves on in the task's curriculum if the games pass it."""
+        stage = self.task.training_in(generation, self._earned_level)
+        games = self.play(genomes, tracked(self.task, stage) if with_metrics else stage, key)
+        if curriculum := self.task.curriculum:
+            if curriculum.is_passed and curriculum.is_passed(games):
+                self._earned_level = curriculum.level(generation, curriculum.level(generation, self._earned_level) + 1)
+            self._next_level = curriculum.level(generation + 1, self._earned_level)
+        return games
+
+    def check_measures(self, names: Sequence[str]) -> None:
+        with np.errstate(invalid="ignore", over="ignore"):
+            check_names(self.task, names)
+
+    def evaluate(self, genomes: Genomes, key: Array, generation: int = 0, measures: Sequence[str] = ()) -> Evaluation:
         def trial(index: int, stage: Stage) -> EpisodeResults:
             return self.play(genomes.take([index]), stage, self._validation_key)
 
-        curriculum = self.task.curriculum
-        games = self.play(
-            genomes, curriculum.stages[self._level] if curriculum else self.task.training_in(generation), key
-        )
-        if curriculum and curriculum.is_passed(games):
-            self._level = min(self._level + 1, len(curriculum.stages) - 1)
+        games = self.train(genomes, key, generation, needs_metrics(measures))
         solver = self._solver(games, trial) if self._solver else None
         with np.errstate(invalid="ignore", over="ignore"):
-            return Outcome(self.task.fitness(games), solver=solver, **effort(games))
+            outcome = Outcome(self.task.fitness(games), named_measures(self.task, games, measures))
+        return Evaluation(outcome, *effort(games), solver=solver)
 
     def validate(self, genomes: Genomes) -> list[ValidationResult]:
         games = self.play(genomes, self.task.validation, self._validation_key)
@@ -139,20 +151,17 @@ class ArenaEvaluator:
             return [_validation_result(self.task, scores, fitness) for scores, fitness in results]
 
     def report(self) -> dict[str, Any]:
-        return {self.task.curriculum.name: self._level} if self.task.curriculum else {}
+        curriculum = self.task.curriculum
+        return {curriculum.name: self._next_level} if curriculum and curriculum.name else {}
 
-    def pack(self) -> dict[str, Any]:
-        return {"capacity": self._capacity, "rung": self._level}
+    def pack(self) -> Packed:
+        return {"capacity": self._capacity, "rung": self._earned_level}
 
-    def unpack(self, packed: dict[str, Any]) -> None:
-        self._capacity, self._level = int(packed["capacity"]), int(packed["rung"])
+    def unpack(self, packed: Packed) -> None:
+        self._capacity, self._earned_level = int(packed["capacity"]), int(packed["rung"])
 
 
-def effort(*played: EpisodeResults) -> dict[str, Any]:
-    """An outcome's counts."""
-    return {
-        "steps": sum(int(games.steps.sum(dtype=np.int64)) for games in played),
-        "model_calls": sum(
-            int(games.model_calls.sum(dtype=float)) for games in played if games.model_calls is not None
-        ),
-    }
+def effort(*played: EpisodeResults) -> tuple[int, int]:
+    """Returns the steps of all these games, and the steps that players took inside search."""
+    steps = sum(int(games.steps.sum(dtype=np.int64)) for games in played)
+    return steps, sum(int(games.model_calls.sum(dtype=float)) for games in played if games.model_calls is not None)

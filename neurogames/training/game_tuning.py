@@ -1,8 +1,6 @@
 """Evolves a game and not a player: its fitness is how far apart three players of rising strength come out."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any
 
 import jax
 import numpy as np
@@ -17,15 +15,15 @@ from neurogames.players import Agent
 from neurogames.players.one_of import one_of
 from neurogames.players.rollout import EpisodeResults
 from neurogames.tasks import Task
-from neurogames.training.evaluator import ValidationResult, effort
-from neurogames.training.learner import Evolution, EvolutionState
+from neurogames.training.evaluator import Evaluation, Evaluator, ValidationResult, effort
+from neurogames.types import Packed
 
 Game = tuple[Task, Sequence[Agent]]
 """A task with its parameters set, and the three players seated in it, the weakest first."""
 
 
 def skills(game: Game, key: Array, matches: int) -> tuple[np.ndarray, EpisodeResults]:
-    """[player, match]. The players meet the same episodes."""
+    """Returns each player's result in each match, [players, matches], and the games. All meet the same episodes."""
     task, agents = game
     each = [one_of(agents, which) for which in range(len(agents))]
     candidates = jax.tree.map(lambda *leaves: np.stack(leaves), *(agent.params for agent in each))
@@ -36,38 +34,30 @@ def skills(game: Game, key: Array, matches: int) -> tuple[np.ndarray, EpisodeRes
 
 
 def depth(results: np.ndarray) -> np.ndarray:
-    """Of each match: min(T3 - T2, T2 - T1)."""
+    """Returns each match's smallest lead of a player over the next weaker one, from results [players, matches]."""
     return np.diff(results, axis=0).min(axis=0)
 
 
-class DepthEvaluator:
+class DepthEvaluator(Evaluator):
+    """Scores each genome by the `depth` of the game that `game_of` makes of it, over `matches` matches."""
+
     def __init__(self, game_of: Callable[[Genomes], Game], matches: int, seed: int) -> None:
         self._game_of, self._matches, self._validation_key = game_of, matches, stream_key(seed, Stream.VALIDATION)
         self._generation = 0
 
-    def evaluate(self, genomes: Genomes, key: Array, generation: int = 0) -> Outcome:
+    def evaluate(self, genomes: Genomes, key: Array, generation: int = 0, measures: Sequence[str] = ()) -> Evaluation:
         self._generation = generation
         played = [skills(self._game_of(genomes.take([one])), key, self._matches) for one in range(len(genomes))]
-        return Outcome(np.array([depth(results).mean() for results, _ in played]), **effort(*(g for _, g in played)))
+        outcome = Outcome(np.array([depth(results).mean() for results, _ in played]))
+        return Evaluation(outcome, *effort(*(games for _, games in played)))
 
     def validate(self, genomes: Genomes) -> list[ValidationResult]:
         """The latest recommendation holds the title whatever it scores, since to choose it is the tuner's job."""
         results, _ = skills(self._game_of(genomes), self._validation_key, self._matches)
         return [ValidationResult((self._generation,), float(depth(results).mean()))]
 
-    def report(self) -> dict[str, Any]:
-        return {}
-
-    def pack(self) -> dict[str, Any]:
+    def pack(self) -> Packed:
         return {"generation": self._generation}
 
-    def unpack(self, packed: dict[str, Any]) -> None:
+    def unpack(self, packed: Packed) -> None:
         self._generation = int(packed["generation"])
-
-
-@dataclass(frozen=True)
-class Tuning(Evolution):
-    def candidates(self, state: EvolutionState) -> Genomes:
-        recommended = self.optimizer.centre(state.optimizer)
-        assert recommended is not None
-        return recommended

@@ -2,20 +2,24 @@
 
 import time
 from collections.abc import Callable
+from copy import copy
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
 from neurogames.encodings import Genomes, Space
 from neurogames.records import archive
-from neurogames.records.files import write_atomically
 from neurogames.records.folder import RunFolder
 from neurogames.runtime import distributed
-from neurogames.training.evaluator import Champion, Evaluator, update_champion
-from neurogames.training.learner import Learner, timed
+from neurogames.training.champion import Champion, ChampionTracker, save_archive
+from neurogames.training.evaluator import Evaluator
+from neurogames.training.learner import Learner, LearnerState, timed
+from neurogames.types import Packed
 
 
 @dataclass
 class Progress:
+    """What a run has spent so far, and whether it has solved its task."""
+
     generation: int = 0
     evaluations: int = 0
     steps: int = 0
@@ -32,14 +36,15 @@ class Budget(NamedTuple):
     minutes: float | None = None
 
     def spent(self, progress: Progress) -> float:
-        """The share that is used up."""
+        """Returns the share of the budget that is used up."""
         used = progress.generation, progress.steps, progress.seconds / 60
         return max(amount / limit for amount, limit in zip(used, self, strict=True) if limit is not None)
 
 
 class Loop:
-    """What `header` returns goes into every champion and checkpoint, to say what they are of.
+    """Drives a learner, and keeps its run folder up to date.
 
+    What `header` returns goes into every champion and checkpoint, to say what they are of.
     `describe` gives the metrics of a generation's best genome, and `texts` a genome's files for people, by suffix.
     """
 
@@ -49,36 +54,36 @@ class Loop:
         evaluator: Evaluator,
         space: Space,
         describe: Callable[[Genomes], dict[str, Any]],
-        header: Callable[[], dict[str, Any]],
+        header: Callable[[], Packed],
         texts: Callable[[Genomes], dict[str, str]] = lambda genome: {},
     ) -> None:
         self._learner, self._evaluator, self._header = learner, evaluator, header
-        self._space, self._describe, self._texts = space, describe, texts
-        self._state: Any = None
-        self._champion: Champion | None = None
+        self._describe, self._texts = describe, texts
+        self._state: LearnerState = None
+        self._tracker = ChampionTracker(evaluator.validate, space)
         self.progress = Progress()
 
     def start(self, genome: Genomes | None, holder: Genomes | None = None) -> None:
-        """The search starts around `genome`. That, or else `holder`, is the first champion."""
+        """Starts the search around `genome`. That, or else `holder`, is the first champion."""
         self._state = self._learner.init(genome)
         if first := genome or holder:
-            self._champion = self._validate(first, None)[0]
+            self._tracker.replace(first, self.progress.generation)
 
-    def take_over(self, learner: dict[str, Any], progress: Progress) -> None:
-        self._state, self.progress, self._champion = self._learner.unpack(learner), progress, None
+    def take_over(self, learner: Packed, progress: Progress) -> None:
+        """Goes on from a learner's packed state, with no champion yet."""
+        self._state, self.progress = self._learner.unpack(learner), progress
+        self._tracker.unpack(None)
 
-    def restore(self, checkpoint: dict[str, Any]) -> None:
-        self.take_over(checkpoint["learner"], Progress(**checkpoint["progress"]))
-        self._evaluator.unpack(checkpoint["evaluator"])
-        if stored := checkpoint["champion"]:
-            self._champion = Champion.unpack(stored, self._space)
+    def restore(self, folder: RunFolder, checkpoint: Packed) -> None:
+        """Goes on from the folder's checkpoint. Raises UserError if that is damaged."""
+        with archive.unpacking(folder.checkpoint):
+            self.take_over(checkpoint["learner"], Progress(**checkpoint["progress"]))
+            self._evaluator.unpack(checkpoint["evaluator"])
+            self._tracker.unpack(checkpoint["champion"])
 
     def validate_champion_again(self) -> None:
-        """After `restore`, so that a champion holds no title on a score that today's game would not give it."""
-        if self._champion:
-            validation = self._evaluator.validate(self._champion.genome)[0]
-            if not validation.is_close_to(self._champion.validation):
-                self._champion = self._champion._replace(validation=validation)
+        """Scores a restored champion afresh, for a game whose rules may have changed unseen."""
+        self._tracker.validate_again()
 
     def is_over(self, budget: Budget) -> bool:
         return self.progress.solved or (self.progress.generation > 0 and budget.spent(self.progress) >= 1)
@@ -124,9 +129,9 @@ class Loop:
         validation = None
         with timed(result.seconds, "validation"):
             if result.solved:
-                self._champion, validation = self._validate(result.best, None)
+                validation = self._tracker.replace(result.best, progress.generation)
             elif progress.generation == 1 or progress.generation % validate_every == 0:
-                self._champion, validation = self._validate(self._learner.candidates(self._state), self._champion)
+                validation = self._tracker.consider(self._learner.candidates(self._state), progress.generation)
         folder.add_history(progress.generation, result.best.arrays())
         if result.new_best:
             folder.add_best(progress.generation, result.new_best.arrays(), self._texts(result.new_best))
@@ -138,34 +143,32 @@ class Loop:
             **result.metrics,
             **self._evaluator.report(),
             "validation": validation,
-            "champion": self._champion.validation.score if self._champion else None,
+            "champion": champion.validation.score if (champion := self._tracker.champion) else None,
             **self._describe(result.best),
             "seconds": result.seconds,
         }
 
-    def _validate(self, candidates: Genomes, holder: Champion | None) -> tuple[Champion, float | None]:
-        return update_champion(holder, candidates, self._evaluator.validate(candidates), self.progress.generation)
-
     def _finalize(self, folder: RunFolder) -> Champion:
         """Gives the last generation its chance, outside the checkpoint: a longer run would not have."""
-        champion = self._champion
-        if champion is None or not self.progress.solved:
-            champion = self._validate(self._learner.candidates(self._state), champion)[0]
-        self._save_champion(folder, champion)
-        return champion
-
-    def _save_champion(self, folder: RunFolder, champion: Champion) -> None:
-        archive.save(folder.champion, self._header() | champion.pack())
-        for suffix, text in self._texts(champion.genome).items():
-            write_atomically(folder.champion.with_suffix(suffix), text)
+        tracker = copy(self._tracker)
+        if tracker.champion is None or not self.progress.solved:
+            tracker.consider(self._learner.candidates(self._state), self.progress.generation)
+        assert tracker.champion is not None
+        self._save_results(folder, tracker.champion)
+        return tracker.champion
 
     def save(self, folder: RunFolder) -> None:
+        """Writes the checkpoint, and the champion and the archive so far."""
         checkpoint = {
             "progress": asdict(self.progress),
             "learner": self._learner.pack(self._state),
             "evaluator": self._evaluator.pack(),
-            "champion": self._champion and self._champion.pack(),
+            "champion": self._tracker.pack(),
         }
         archive.save(folder.checkpoint, self._header() | checkpoint)
-        if self._champion:
-            self._save_champion(folder, self._champion)
+        self._save_results(folder, self._tracker.champion)
+
+    def _save_results(self, folder: RunFolder, champion: Champion | None) -> None:
+        if champion:
+            champion.save(folder, self._header(), self._texts(champion.genome))
+        save_archive(folder, self._header(), self.progress.generation, self._learner.archive(self._state))

@@ -1,42 +1,30 @@
 """Scores one player on a task's test episodes, which nothing that trains may see."""
 
 import math
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 import jax
 import numpy as np
-from jax import Array
 
-from neurogames.arena import play, play_series, replay
+from neurogames.arena import play_alone, replay
 from neurogames.keys import Stream, stream_key
 from neurogames.players import Agent
 from neurogames.players.rollout import EpisodeResults
 from neurogames.records.json_text import with_nulls
 from neurogames.records.statistics import mean_interval
 from neurogames.sims.python_env import FitnessFunctionEnv
-from neurogames.tasks import Stage, Task
+from neurogames.tasks import Task
+from neurogames.tasks.contract import Origin, Tested
+from neurogames.tasks.reports import baselines
 
 _GAMES_COMPARED, _STEPS_COMPARED = 12, 200
 
 
-def _play_alone(stage: Stage, agent: Agent, key: Array) -> EpisodeResults:
-    if agent.player.learns:
-        return play_series(stage.match, agent, key, range(stage.episodes))[0]
-    alone = jax.tree.map(lambda leaf: np.asarray(leaf)[None], agent.params)
-    return play(stage.match, agent.player, alone, key, stage.episodes)
-
-
-def score_on_seen(task: Task, agent: Agent, seed: int, generations: int) -> float:
-    """The score on the last training episodes of so many generations, about as many as the test has."""
-    assert task.seen is not None
-    wanted = -(-task.test.episodes // task.seen.episodes)
-    keys = (stream_key(seed, Stream.TRAINING, generation) for generation in range(generations)[-wanted:])
-    return float(np.mean([task.score(_play_alone(task.seen, agent, key)) for key in keys]))
-
-
 def play_test(task: Task, agent: Agent, seed: int, series: int = 0) -> EpisodeResults:
-    """Each series has other episodes."""
-    return _play_alone(task.test, agent, stream_key(seed, Stream.TEST, series))
+    """Returns the agent's test games, [1, episodes]. Each series has other episodes."""
+    return play_alone(task.test.match, agent, stream_key(seed, Stream.TEST, series), task.test.episodes)
 
 
 def interval(task: Task, scores: np.ndarray) -> list[float]:
@@ -68,9 +56,10 @@ def repeats_itself(task: Task, agent: Agent, games: EpisodeResults, seed: int, s
     return all(course(episode) == first for episode in range(levels, task.test.episodes, levels)[:_GAMES_COMPARED])
 
 
-def score_on_test(task: Task, agent: Agent, seed: int = 0) -> dict[str, Any]:
-    """The test result. It does not depend on a run's seed, so all runs of a task meet the same episodes.
+def score_on_test(task: Task, agent: Agent, seed: int = 0, origin: Origin | None = None) -> dict[str, Any]:
+    """Returns the test result, with what the task's reports add. `origin` is given for a run's champion.
 
+    The episodes depend on `seed` and not on a run's, so all runs of a task meet the same ones.
     A score or a metric that is not a finite number is None. So is the interval of games that hold no luck.
     """
     games = play_test(task, agent, seed)
@@ -89,13 +78,14 @@ def score_on_test(task: Task, agent: Agent, seed: int = 0) -> dict[str, Any]:
     if failures := int((~np.isfinite(scores)).sum()):
         sound = scores[np.isfinite(scores)]
         result |= {"non_finite_episodes": failures, "score_of_the_rest": float(sound.mean()) if len(sound) else None}
-    if audit := task.audit and task.audit(agent):
-        result["audit"] = audit
+    for report in task.reports:
+        with np.errstate(invalid="ignore", over="ignore"):
+            entries = report(Tested(task, agent, score, origin))
+        for key, value in entries.items():
+            result[key] = result[key] | value if isinstance(result.get(key), dict) else value
     return with_nulls(result)
 
 
-def score_as_baseline(task: Task, agent: Agent) -> dict[str, Any]:
-    """The `score` and the `metrics` alone, on the episodes of a run's summary."""
-    games = play_test(task, agent, 0)
-    with np.errstate(invalid="ignore", over="ignore"):
-        return with_nulls({"score": float(task.score(games)[0].mean()), "metrics": task.metrics(games)})
+def score_champion(task: Task, agent: Agent, origin: Origin, others: Mapping[str, Agent]) -> dict[str, Any]:
+    """Returns the test result for a run's summary, in which `others` are the first of the `baselines`."""
+    return score_on_test(replace(task, reports=(baselines(others), *task.reports)), agent, origin=origin)

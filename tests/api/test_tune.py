@@ -40,7 +40,7 @@ def test_a_tuner_finds_the_top_of_a_noisy_slope_within_its_budget(name):
         return space.points(genomes).sum(axis=1) + rng.normal(0, 0.3, len(genomes))
 
     *_, (_, state) = generations(tuner, tuner.generations(400), fitness)
-    assert space.points(tuner.centre(state)).sum() >= 16
+    assert space.points(tuner.recommended(state)).sum() >= 16
     assert len(tried) == 400 + 24 * (name == "biased_rmhc")
     assert np.unique(tried).tolist() == [0, 1, 2, 3]
 

@@ -35,7 +35,7 @@ def first_scores(*methods):
     for method in methods or (CHASING, BALANCING):
         learner, key = Experiment(resolve(method)).learner, stream_key(0, Stream.ASK)
         genomes, _ = learner.optimizer.ask(learner.optimizer.init(key), key)
-        scores += learner.evaluator.evaluate(genomes, key).fitness.tolist()
+        scores += learner.evaluator.evaluate(genomes, key).outcome.fitness.tolist()
         scores.append(learner.evaluator.validate(genomes.take([5]))[0].score)
     return scores
 

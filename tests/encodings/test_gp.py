@@ -40,7 +40,7 @@ def evolved(space, count=60, generations=10):
     genomes = space.fresh(count, rng)
     for _ in range(generations):
         mothers, fathers = map(genomes.take, rng.permutation(count).reshape(2, -1))
-        genomes = space.mutated(space.crossed(mothers, fathers, rng), 0.5, rng)
+        genomes = space.mutate(space.crossover(mothers, fathers, rng), rng, 0.5)
     return genomes
 
 
@@ -72,7 +72,7 @@ def test_variation_keeps_trees_whole_and_within_their_limits():
 def test_crossover_only_moves_nodes_between_the_two():
     space, rng = Gp(max_size=200, max_depth=50).build(4, 1).space, np.random.default_rng(1)
     parents = space.fresh(2, rng)
-    children = space.crossed(parents.take([0]), parents.take([1]), rng)
+    children = space.crossover(parents.take([0]), parents.take([1]), rng)
     nodes = [sorted(tree_of(pair, 0, 0) + tree_of(pair, 1, 0)) for pair in (parents, children)]
     assert nodes[0] == nodes[1]
     assert tree_of(children, 0, 0) != tree_of(parents, 0, 0)

@@ -70,8 +70,8 @@ def test_a_ring_without_neurons_answers_zero():
 def test_crossover_swaps_one_arc_and_mutation_keeps_its_rate():
     space, rng = Marker(length=500).build(2, 2).space, np.random.default_rng(0)
     zeros, ones = (FixedShapeGenomes({"genes": np.full((100, 500), gene, np.int8)}) for gene in (0, 1))
-    hers, his = np.split(space.crossed(zeros, ones, rng).leaves["genes"], 2)
+    hers, his = np.split(space.crossover(zeros, ones, rng).leaves["genes"], 2)
     assert (hers + his == 1).all()
     assert set((hers != np.roll(hers, 1, axis=1)).sum(axis=1)) <= {0, 2}
     assert hers.mean() == pytest.approx(0.5, abs=0.1)
-    assert np.count_nonzero(space.mutated(zeros, 0.02, rng).leaves["genes"]) == pytest.approx(1000, rel=0.1)
+    assert np.count_nonzero(space.mutate(zeros, rng, 0.02).leaves["genes"]) == pytest.approx(1000, rel=0.1)

@@ -22,7 +22,7 @@ SPACE = AI.space
 def mutants(count, rounds):
     rng, genomes = np.random.default_rng(0), AI.first.take([0] * count)
     for _ in range(rounds):
-        genomes = SPACE.mutated(genomes, 1.0, rng)
+        genomes = SPACE.mutate(genomes, rng)
     return genomes
 
 
@@ -100,7 +100,7 @@ def test_crossover_swaps_considerations_and_loses_none():
         )
 
     parents = mutants(2, 10)
-    children = SPACE.crossed(parents.take([0]), parents.take([1]), np.random.default_rng(0))
+    children = SPACE.crossover(parents.take([0]), parents.take([1]), np.random.default_rng(0))
     assert held(children, 0, 1) == held(parents, 0, 1)
     assert held(children, 0) not in (held(parents, 0), held(parents, 1))
 

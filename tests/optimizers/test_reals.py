@@ -27,7 +27,7 @@ def sphere(genomes):
 def test_defaults_climb_a_sphere_from_minus_forty(name):
     optimizer = build(name)
     *_, (genomes, state) = generations(optimizer, 120, sphere)
-    assert sphere(optimizer.centre(state) or genomes).max() > -2
+    assert sphere(optimizer.candidates(state, genomes.take([])) or genomes).max() > -2
 
 
 @pytest.mark.parametrize("name", ["cma_es", "sep_cma_es", "snes", "simplees"])

@@ -5,6 +5,8 @@ import pytest
 
 import neurogames
 from neurogames.cli import main
+from neurogames.experiment.players import make_player
+from neurogames.tasks.contract import Origin
 from neurogames.training.scoring import score_on_test
 from tests.helpers import build_task, without_times
 
@@ -58,7 +60,8 @@ def test_an_overtaker_keeps_its_evolved_driver():
 def test_an_overtaker_that_adds_nothing_is_the_driver_alone():
     def alone(handover):
         task = build_task("racing_overtake", handover=handover, test_episodes=50)
-        return score_on_test(task, task.own_baselines["driver alone"])
+        result = score_on_test(task, make_player("random", task.sim, task.seat_index), origin=Origin(0, 1))
+        return result["baselines"]["driver alone"], result["baseline_metrics"]["driver alone"]
 
     assert alone("add") == alone("replace")
 

@@ -45,10 +45,11 @@ def test_both_colours_get_the_same_opening():
 
 def test_both_players_of_a_game_are_scored():
     side, genomes = side_and_genomes(8, peers=5, pairing_episodes=1, win=1, draw=0, loss=-1)
-    outcome = CoevolutionEvaluator(side).evaluate(genomes, jax.random.key(0))
+    evaluation = CoevolutionEvaluator(side).evaluate(genomes, jax.random.key(0))
+    outcome = evaluation.outcome
     assert outcome.fitness.any()
     assert outcome.fitness.sum() == pytest.approx(0)
-    assert 40 * 5 <= outcome.steps <= 40 * 9 < outcome.model_calls
+    assert 40 * 5 <= evaluation.steps <= 40 * 9 < evaluation.model_calls
 
 
 @pytest.mark.parametrize(("task", "encoding"), [("tictactoe", "neat"), ("pacman_ghosts", "mlp"), ("pacman", "neat")])

@@ -9,13 +9,14 @@ import jax
 import pytest
 
 import neurogames
+from neurogames.arena import series
 from neurogames.experiment.observer import Observer
 from neurogames.keys import Stream, stream_key
 from neurogames.players.rollout import Rollout
 from neurogames.records import archive
 from neurogames.records.folder import RunFolder
 from neurogames.testing.trees import same
-from neurogames.training import evaluator, scoring
+from neurogames.training import evaluator
 from tests.helpers import SMALL, assert_same_run, command, without_times, words
 
 METHODS = [
@@ -99,7 +100,7 @@ def test_each_stage_uses_its_own_stream_and_only_training_is_charged(monkeypatch
         return {tuple(jax.random.key_data(stream_key(seed, stream, n)).tolist()) for n in range(count)}
 
     monkeypatch.setattr(evaluator, "play", spying)
-    monkeypatch.setattr(scoring, "play", spying)
+    monkeypatch.setattr(series, "play", spying)
     run = neurogames.evolve(**SMALL, seed=7)
     used = {episodes: {key for count, key, _ in calls if count == episodes} for episodes in (4, 20, 50)}
     assert used == {4: keys(7, Stream.TRAINING, 8), 20: keys(7, Stream.VALIDATION), 50: keys(0, Stream.TEST)}

@@ -35,14 +35,14 @@ def test_the_worst_of_the_old_enough_is_replaced_and_the_threshold_seeks_its_spe
 
 def test_robots_follow_the_slider_both_ways_and_nothing_is_compiled_on_the_way():
     drill = learner(**{"task.hit_target": 0, "task.turrets_fire": False, "optimizer.node_add_prob": 0.5})
-    drill.rehearse(muster := drill.init(None))
-    drill.run_steps(muster, 1, {})
+    drill.rehearse(state := drill.init(None))
+    drill.run_steps(state, 1, {})
     compiled, distances = ContinuousRollout.run_steps._cache_size(), []
     for drill.sliders[2] in (1, -1):
-        drill.run_steps(muster, 2500, {})
-        distances.append(-400 * muster.position.notes.means[drill.is_judged(muster), 2].mean())
+        drill.run_steps(state, 2500, {})
+        distances.append(-400 * state.position.notes.means[drill.is_judged(state), 2].mean())
     assert distances[0] < 255 < 305 < distances[1], "the turret starts 280 away"
-    assert np.diff(muster.population.genomes.node_starts).max() > len(drill.sim.seats[0].actions.names)
+    assert np.diff(state.population.genomes.node_starts).max() > len(drill.sim.seats[0].actions.names)
     assert ContinuousRollout.run_steps._cache_size() == compiled
 
 

@@ -17,29 +17,25 @@ SPEEDS = (0.5, 1, 2, 4, 8)
 
 
 class LiveTrainingSession:
-    """`given` has the settings of `train`."""
+    """Steps rtNEAT in real time for the play page. `given` has the settings of `train`."""
 
     def __init__(self, given: FlatConfig) -> None:
         self._given, self._out = given, validated_out(given.pop("out", None))
         experiment = Experiment(resolve(with_inheritance(given)))
         assert isinstance(experiment.learner, RealTimeNeat)
         self._learner, self._sim = experiment.learner, experiment.learner.sim
-        self._muster: RtNeatState = self._learner.init(experiment.first_genome())
-        self._learner.rehearse(self._muster)
+        self._state: RtNeatState = self._learner.init(experiment.first_genome())
+        self._learner.rehearse(self._state)
         self._speed, self._is_paused = 1.0, False
 
     def saved(self) -> Run | None:
-        """The team as a run that can be resumed, for one generation more with the sliders as they stand."""
-        if not self._muster.steps:
+        """Saves the team as a run that can be resumed, for one generation more with the sliders as they stand."""
+        if not self._state.steps:
             return None
         sliders = {f"task.{name}": value for name, value in self._sliders().items()}
-        progress = Progress(evaluations=self._muster.population.births, steps=self._muster.steps)
+        progress = Progress(evaluations=self._state.population.births, steps=self._state.steps)
         given = self._given | sliders | {"generations": 1, "steps": None, "minutes": None}
-        run = prepare(**given, out=self._out)
-        loop = Experiment(run.config).loop
-        loop.take_over(self._learner.pack(self._muster), progress)
-        loop.save(run.folder)
-        return run
+        return prepare((self._learner.pack(self._state), progress), **given, out=self._out)
 
     def _sliders(self) -> dict[str, float]:
         return {
@@ -54,7 +50,7 @@ class LiveTrainingSession:
         return None if self._is_paused else self._stride / (self._sim.steps_per_second * self._speed)
 
     def step(self) -> None:
-        self._learner.run_steps(self._muster, self._stride, {})
+        self._learner.run_steps(self._state, self._stride, {})
 
     def leave(self) -> None:
         """Nothing is held, and without a page no step is asked for."""
@@ -77,10 +73,10 @@ class LiveTrainingSession:
         return watching | {"lamps": [], "speeds": SPEEDS, "speed": self._speed, "sliders": self._sliders()}
 
     def frame(self) -> dict[str, Any]:
-        population, state = self._muster.population, self._muster.position.state
+        population, state = self._state.population, self._state.position.state
         counts = f"{population.births:,} robots replaced, {len(set(population.species))} species"
         return {
-            "position": str(self._muster.steps),
+            "position": str(self._state.steps),
             "scene": to_data([self._sim.scene(self._learner.rules, state)]),
             "lamps": [],
             "choices": [],

@@ -1,10 +1,11 @@
 """`tune`: evolves a game's own parameters, so that better players score better in it."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from functools import partial
 from pathlib import Path
 from typing import Any
 
+from neurogames.api.tune.settings import TuneSettings
 from neurogames.config.overrides import FlatConfig, as_given, of_parts, read_settings, section, without_repeated_code
 from neurogames.config.resolve import check_keys
 from neurogames.errors import UserError, quote
@@ -16,20 +17,9 @@ from neurogames.records import archive
 from neurogames.records.files import exclusively, write_atomically
 from neurogames.records.folder import RunFolder, make_folder
 from neurogames.records.json_text import write_json
-from neurogames.settings import make_settings, setting
+from neurogames.settings import make_settings
 
 SETTINGS_FILE, GAME_FILE = "tune.yaml", "game.yaml"
-
-
-@dataclass(frozen=True)
-class TuneSettings:
-    tuner: str = setting("ntbea", "the search", choices=("ntbea", "rmhc", "biased_rmhc"))
-    evaluations: int = setting(100, "games that are tried", low=2, high=10_000)
-    players: list[str] = setting([], "three PLAYERs, the weakest first; the task's if unset")
-    calls: int = setting(100, "for a decision of each planner that is named without settings", low=1, high=10**9)
-    matches: int = setting(1, "of each player in an evaluation", low=1, high=10_000)
-    test_matches: int = setting(30, "fresh ones on which the final game is scored", low=2, high=100_000)
-    seed: int = setting(0, "decides everything random but those last matches", low=0, high=2**32 - 1)
 
 
 def tune(*, observer: Observer | None = None, **settings: Any) -> dict[str, Any] | None:

@@ -85,7 +85,7 @@ class TreeSpace:
                 depth -= 1
         return genomes
 
-    def crossed(
+    def crossover(
         self, mothers: FixedShapeGenomes, fathers: FixedShapeGenomes, rng: np.random.Generator
     ) -> FixedShapeGenomes:
         """Each pair swaps a subtree of one output: the mothers' children, then the fathers'.
@@ -101,8 +101,11 @@ class TreeSpace:
             self._put(children, len(mothers) + pair, output, his)
         return children
 
-    def mutated(self, genomes: FixedShapeGenomes, rate: float, rng: np.random.Generator) -> FixedShapeGenomes:
+    def mutate(
+        self, genomes: FixedShapeGenomes, rng: np.random.Generator, rate: float | None = None
+    ) -> FixedShapeGenomes:
         """With the chance `rate`, one tree of a genome gets a fresh subtree, or another node in the place of one."""
+        rate = 1.0 if rate is None else rate
         mutants = genomes.take(np.arange(len(genomes)))
         for genome in np.flatnonzero(rng.random(len(genomes)) < rate).tolist():
             output = int(rng.integers(self.outputs))

@@ -16,6 +16,8 @@ from neurogames.encodings.arrays import FixedShapeGenomes
 
 HALF_RANGE = 128
 _MUTATION_REACH = 64
+_USUAL_MUTATIONS = 4
+"""How many genes of a ring mutate on average, if no rate is given."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ class RingSpace:
     def fresh(self, count: int, rng: np.random.Generator) -> FixedShapeGenomes:
         return FixedShapeGenomes({"genes": rng.integers(-HALF_RANGE, HALF_RANGE, (count, self.size), np.int8)})
 
-    def crossed(
+    def crossover(
         self, mothers: FixedShapeGenomes, fathers: FixedShapeGenomes, rng: np.random.Generator
     ) -> FixedShapeGenomes:
         """Each pair swaps the arc between two points: the mothers' children, then the fathers'."""
@@ -40,8 +42,11 @@ class RingSpace:
         hers, his = mothers.leaves["genes"], fathers.leaves["genes"]
         return FixedShapeGenomes({"genes": np.concatenate([np.where(in_arc, his, hers), np.where(in_arc, hers, his)])})
 
-    def mutated(self, genomes: FixedShapeGenomes, rate: float, rng: np.random.Generator) -> FixedShapeGenomes:
+    def mutate(
+        self, genomes: FixedShapeGenomes, rng: np.random.Generator, rate: float | None = None
+    ) -> FixedShapeGenomes:
         """With the chance `rate`, a gene has a random amount added, and wraps round."""
+        rate = _USUAL_MUTATIONS / self.size if rate is None else rate
         genes = genomes.leaves["genes"].copy()
         hit = rng.random(genes.shape) < rate
         genes[hit] += rng.integers(-_MUTATION_REACH, _MUTATION_REACH + 1, hit.sum(), np.int8)

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from neurogames.encodings.neat.genome_config import GenomeConfig
 from neurogames.encodings.neat.genomes import GraphGenomes, depths, find, pair_code, stack
 
 STAYS_DISABLED = 0.75
@@ -15,7 +16,7 @@ SMALL_GENOME_LINKS = 20
 
 
 def crossover(
-    fitter: GraphGenomes, other: GraphGenomes, tied: np.ndarray, config: Any, rng: np.random.Generator
+    fitter: GraphGenomes, other: GraphGenomes, tied: np.ndarray, config: GenomeConfig, rng: np.random.Generator
 ) -> GraphGenomes:
     """A child for each pair of parents.
 

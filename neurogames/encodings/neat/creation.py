@@ -1,21 +1,20 @@
-"""New genes and first genomes. `config` is a genome configuration with neat-python's attribute names."""
-
-from typing import Any
+"""New genes and first genomes."""
 
 import numpy as np
 
 from neurogames.encodings.graph_functions import ACTIVATION_NAMES, AGGREGATION_NAMES
+from neurogames.encodings.neat.genome_config import GenomeConfig
 from neurogames.encodings.neat.genomes import LINK, NODE, GraphGenomes
 from neurogames.encodings.neat.innovations import Innovations
 
 FUNCTION_NAMES = {"activation": ACTIVATION_NAMES, "aggregation": AGGREGATION_NAMES}
 
 
-def limits(config: Any, attribute: str) -> tuple[float, float]:
+def limits(config: GenomeConfig, attribute: str) -> tuple[float, float]:
     return getattr(config, f"{attribute}_min_value"), getattr(config, f"{attribute}_max_value")
 
 
-def fresh_values(config: Any, attribute: str, count: int, rng: np.random.Generator) -> np.ndarray:
+def fresh_values(config: GenomeConfig, attribute: str, count: int, rng: np.random.Generator) -> np.ndarray:
     """Draws of a weight, bias or response. A uniform draw spans two deviations each way."""
     mean, deviation = getattr(config, f"{attribute}_init_mean"), getattr(config, f"{attribute}_init_stdev")
     low, high = limits(config, attribute)
@@ -25,12 +24,12 @@ def fresh_values(config: Any, attribute: str, count: int, rng: np.random.Generat
     return np.clip(rng.normal(mean, deviation, count), low, high)
 
 
-def random_functions(config: Any, attribute: str, count: int, rng: np.random.Generator) -> np.ndarray:
+def random_functions(config: GenomeConfig, attribute: str, count: int, rng: np.random.Generator) -> np.ndarray:
     options = [FUNCTION_NAMES[attribute].index(name) for name in getattr(config, f"{attribute}_options")]
     return rng.choice(options, count)
 
 
-def new_nodes(genome: np.ndarray, node_id: np.ndarray, config: Any, rng: np.random.Generator) -> np.ndarray:
+def new_nodes(genome: np.ndarray, node_id: np.ndarray, config: GenomeConfig, rng: np.random.Generator) -> np.ndarray:
     nodes = np.zeros(len(genome), NODE)
     nodes["genome"], nodes["id"] = genome, node_id
     for attribute in ("bias", "response"):
@@ -56,7 +55,7 @@ def random_links(
     genome: np.ndarray,
     source: np.ndarray,
     target: np.ndarray,
-    config: Any,
+    config: GenomeConfig,
     innovations: Innovations,
     rng: np.random.Generator,
 ) -> np.ndarray:
@@ -66,7 +65,7 @@ def random_links(
     return links
 
 
-def create(count: int, config: Any, innovations: Innovations, rng: np.random.Generator) -> GraphGenomes:
+def create(count: int, config: GenomeConfig, innovations: Innovations, rng: np.random.Generator) -> GraphGenomes:
     """`count` genomes with the same nodes, wired as `config.initial_connection` says."""
     ids = np.arange(config.num_outputs + config.num_hidden)
     innovations.next_node = max(innovations.next_node, len(ids))
@@ -85,7 +84,7 @@ def create(count: int, config: Any, innovations: Innovations, rng: np.random.Gen
     return GraphGenomes(nodes, random_links(genome, source[link], target[link], config, innovations, rng)).aligned()
 
 
-def _possible_links(config: Any) -> tuple[np.ndarray, np.ndarray]:
+def _possible_links(config: GenomeConfig) -> tuple[np.ndarray, np.ndarray]:
     inputs = -1 - np.arange(config.num_inputs)
     outputs = np.arange(config.num_outputs)
     hidden = config.num_outputs + np.arange(config.num_hidden)

@@ -4,15 +4,13 @@ Ids follow neat-python: inputs are -1, -2, ..., outputs 0, 1, ..., and hidden no
 row. Both tables are ordered by genome.
 """
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import ClassVar, Self
+from typing import Self
 
 import numpy as np
 
 from neurogames.encodings.contract import Indices
-from neurogames.encodings.graph_functions import ACTIVATION_NAMES, AGGREGATION_NAMES
 
 NODE = np.dtype(
     [
@@ -141,42 +139,3 @@ def depths(rows: int, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
             return np.where(waiting, -1, depth)
         sources, targets = sources[unresolved], targets[unresolved]
     return depth
-
-
-@dataclass(frozen=True)
-class GraphSpace:
-    """New nodes get the first activation and the first aggregation."""
-
-    kind: ClassVar[str] = "graph"
-    inputs: int
-    outputs: int
-    recurrent: bool
-    activations: tuple[str, ...]
-    aggregations: tuple[str, ...]
-
-    def load(self, arrays: Mapping[str, np.ndarray]) -> GraphGenomes:
-        if set(arrays) != {"nodes", "links"}:
-            raise ValueError("it does not hold a NEAT genome")
-        nodes, links = arrays["nodes"], arrays["links"]
-        if (nodes.dtype.names, links.dtype.names, nodes.ndim, links.ndim) != (NODE.names, LINK.names, 1, 1):
-            raise ValueError("its tables have the wrong columns")
-        genomes = GraphGenomes(nodes.astype(NODE), links.astype(LINK))
-        numbers = genomes.links["weight"], genomes.nodes["bias"], genomes.nodes["response"]
-        if not all(np.isfinite(column).all() for column in numbers):
-            raise ValueError("it holds numbers that are not finite")
-        is_output = (nodes["id"] >= 0) & (nodes["id"] < self.outputs)
-        if not len(nodes) or is_output.sum() != len(genomes) * self.outputs:
-            raise ValueError(f"its networks do not have {self.outputs} outputs")
-        if (links["source"] < -self.inputs).any() or (links["target"] < 0).any():
-            raise ValueError(f"its networks do not have {self.inputs} inputs")
-        for column, allowed, names in (
-            ("activation", self.activations, ACTIVATION_NAMES),
-            ("aggregation", self.aggregations, AGGREGATION_NAMES),
-        ):
-            if not np.isin(nodes[column], [names.index(name) for name in allowed]).all():
-                raise ValueError(f"it uses an {column} that encoding.{column}s does not list")
-        genomes.node_rows(links["genome"], links["target"])
-        sources, targets = genomes.inner_edges()
-        if not self.recurrent and (is_output[sources].any() or (depths(len(nodes), sources, targets) < 0).any()):
-            raise ValueError("it has recurrent links, but encoding.recurrent is false")
-        return genomes

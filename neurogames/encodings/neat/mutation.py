@@ -1,28 +1,30 @@
-"""Mutates a whole population at once. `config` has neat-python's attribute names."""
-
-from typing import Any
+"""Mutates a whole population at once."""
 
 import numpy as np
 
 from neurogames.encodings.neat import creation
+from neurogames.encodings.neat.genome_config import GenomeConfig
 from neurogames.encodings.neat.genomes import INPUT_ROW, GraphGenomes, pair_code, reachable, stack
 from neurogames.encodings.neat.innovations import Innovations
 
 LINK_ATTEMPTS = 8
 
 
-def mutate(genomes: GraphGenomes, config: Any, innovations: Innovations, rng: np.random.Generator) -> GraphGenomes:
-    """A mutated copy of every genome. Takes and returns aligned genomes."""
+def mutate(
+    genomes: GraphGenomes, config: GenomeConfig, innovations: Innovations, rng: np.random.Generator
+) -> GraphGenomes:
+    """Returns a mutated copy of every genome. Takes and returns aligned genomes."""
     genomes = GraphGenomes(genomes.nodes.copy(), stack(genomes.links))
     _mutate_attributes(genomes, config, rng)
     add_node, delete_node, add_link, delete_link = _structural_choices(len(genomes), config, rng)
     genomes = _delete_links(genomes, delete_link, rng)
     genomes = _delete_nodes(genomes, delete_node, config.num_outputs, rng)
     genomes = _add_links(genomes, add_link, config, innovations, rng)
-    return _split_links(genomes, add_node, config, innovations, rng)
+    split = _pick_rows(genomes.links, genomes.links["enabled"], add_node, rng)
+    return split_links(genomes, split, config, innovations, rng)
 
 
-def _structural_choices(count: int, config: Any, rng: np.random.Generator) -> np.ndarray:
+def _structural_choices(count: int, config: GenomeConfig, rng: np.random.Generator) -> np.ndarray:
     """Which genomes get each of the four structural mutations, bool [4, count]."""
     chances = np.array([config.node_add_prob, config.node_delete_prob, config.conn_add_prob, config.conn_delete_prob])
     if not config.single_structural_mutation:
@@ -31,7 +33,7 @@ def _structural_choices(count: int, config: Any, rng: np.random.Generator) -> np
     return drawn == np.arange(len(chances))[:, None]
 
 
-def _mutate_attributes(genomes: GraphGenomes, config: Any, rng: np.random.Generator) -> None:
+def _mutate_attributes(genomes: GraphGenomes, config: GenomeConfig, rng: np.random.Generator) -> None:
     nodes, links = genomes.nodes, genomes.links
     mutated = rng.random(len(genomes)) < config.genome_mutate_prob
     for table, attribute in ((links, "weight"), (nodes, "bias"), (nodes, "response")):
@@ -75,7 +77,7 @@ def _delete_nodes(genomes: GraphGenomes, chosen: np.ndarray, outputs: int, rng: 
 
 
 def _add_links(
-    genomes: GraphGenomes, chosen: np.ndarray, config: Any, innovations: Innovations, rng: np.random.Generator
+    genomes: GraphGenomes, chosen: np.ndarray, config: GenomeConfig, innovations: Innovations, rng: np.random.Generator
 ) -> GraphGenomes:
     """Joins two unconnected nodes. Outputs are sources only in a recurrent genome."""
     owners = np.flatnonzero(chosen)
@@ -108,11 +110,10 @@ def _add_links(
     return GraphGenomes(genomes.nodes, stack(genomes.links, added)).aligned()
 
 
-def _split_links(
-    genomes: GraphGenomes, chosen: np.ndarray, config: Any, innovations: Innovations, rng: np.random.Generator
+def split_links(
+    genomes: GraphGenomes, rows: np.ndarray, config: GenomeConfig, innovations: Innovations, rng: np.random.Generator
 ) -> GraphGenomes:
-    """Puts a node in place of a link: weight one leads in, and the old weight leads out."""
-    rows = _pick_rows(genomes.links, genomes.links["enabled"], chosen, rng)
+    """Puts a node in place of the link in each of `rows`: weight one leads in, and the old weight leads out."""
     old = genomes.links.take(rows)
     ids = innovations.node_ids(old["innovation"])
     # A genome that is mutated twice in one generation may meet its own earlier split again.

@@ -13,7 +13,8 @@ from jax import Array
 from neurogames.encodings.contract import Diagram, Encoding, Node
 from neurogames.encodings.graph_functions import ACTIVATION_NAMES, AGGREGATION_NAMES, BETWEEN_ZERO_AND_ONE, BOUNDED
 from neurogames.encodings.graph_runtime import BUCKETS, GraphParams, GraphRuntime, Slots
-from neurogames.encodings.neat.genomes import INPUT_ROW, GraphGenomes, GraphSpace, depths, reachable
+from neurogames.encodings.neat.genomes import INPUT_ROW, GraphGenomes, depths, reachable
+from neurogames.encodings.neat.space import GraphSpace
 from neurogames.errors import UserError
 from neurogames.settings import setting
 

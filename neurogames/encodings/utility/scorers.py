@@ -95,22 +95,25 @@ class ScorerSpace:
         return (genomes.leaves["which"] != EMPTY).sum(axis=(1, 2))
 
     def fresh(self, count: int, rng: np.random.Generator) -> FixedShapeGenomes:
-        """Individual zero, and mutants of it."""
+        """Returns individual zero, which has the written rules, and mutants of it."""
         zero = self.genome(self.written)
-        return zero.join(self.mutated(zero.take([0] * (count - 1)), 1.0, rng))
+        return zero.join(self.mutate(zero.take([0] * (count - 1)), rng)).take(np.arange(count))
 
-    def mutated(self, genomes: FixedShapeGenomes, rate: float, rng: np.random.Generator) -> FixedShapeGenomes:
+    def mutate(
+        self, genomes: FixedShapeGenomes, rng: np.random.Generator, rate: float | None = None
+    ) -> FixedShapeGenomes:
         """A genome mutates with the chance `rate`: once, and then once more for as long as a coin shows heads."""
+        chance = 1.0 if rate is None else rate
 
         def mutant(scorers: Scorers) -> Scorers:
-            for _ in range(rng.geometric(0.5) if rng.random() < rate else 0):
+            for _ in range(rng.geometric(0.5) if rng.random() < chance else 0):
                 task = self.agenda.tasks[rng.integers(len(scorers))]
-                self._mutate(task, scorers[task], rng)
+                self._mutate_scorer(task, scorers[task], rng)
             return scorers
 
         return self._population([mutant(self.scorers(genomes, index)) for index in range(len(genomes))])
 
-    def _mutate(self, task: str, scorer: list[Slot], rng: np.random.Generator) -> None:
+    def _mutate_scorer(self, task: str, scorer: list[Slot], rng: np.random.Generator) -> None:
         way = rng.choice(["add", "remove", "change"], p=[0.3, 0.2, 0.5]) if scorer else "add"
         if way == "add" and len(scorer) < self.slots:
             option = next(option for option in self.agenda.options if option.task == task)
@@ -123,7 +126,7 @@ class ScorerSpace:
             own = variables(scorer[place].consideration)
             scorer[place] = _changed(scorer[place], own[rng.integers(len(own))], rng)
 
-    def crossed(
+    def crossover(
         self, mothers: FixedShapeGenomes, fathers: FixedShapeGenomes, rng: np.random.Generator
     ) -> FixedShapeGenomes:
         """The two swap a few considerations that only one has, or that they have with other values."""

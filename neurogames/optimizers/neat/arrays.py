@@ -56,6 +56,7 @@ class ArrayGenome:
         for parameter in _GENOME_PARAMETERS:
             setattr(config, parameter.name, parameter.interpret(values))
         config.innovations = Innovations(config.num_outputs)
+        config.mutate = mutate  # `optimizer.extra_mutation` replaces it.
         return config
 
     @classmethod
@@ -82,7 +83,7 @@ class ArrayGenome:
         self.place(crossover(fitter.tables, other.tables, tied, config, _generator()))
 
     def mutate(self, config: Any) -> None:
-        self.place(mutate(self.tables, config, config.innovations, _generator()))
+        self.place(config.mutate(self.tables, config, config.innovations, _generator()))
 
     def distance(self, other: "ArrayGenome", config: Any) -> float:
         return float(_DISTANCES[config.distance](self.tables, config).to(other.tables)[0])
@@ -195,7 +196,7 @@ class ArrayReproduction(DefaultClassConfig):
             first, second = first[mated], second[mated]
             tied = fitness[first] == fitness[second]
             children = children.join(crossover(parents.take(first), parents.take(second), tied, genome_config, rng))
-        children = mutate(children, genome_config, genome_config.innovations, rng)
+        children = genome_config.mutate(children, genome_config, genome_config.innovations, rng)
         kept = parents.take(np.arange(len(breeders), len(parents)))
         return self._named(kept.join(children), [member.key for member in elites])
 
@@ -245,17 +246,17 @@ class ArrayOptimizer(NeatOptimizer):
     def members(self, genomes: GraphGenomes, keys: list[int]) -> list[Any]:
         return scatter(genomes, keys)
 
-    def markings(self, state: Any) -> tuple[int, int]:
+    def markings(self, state: neat.Population) -> tuple[int, int]:
         innovations = state.config.genome_config.innovations
         return innovations.next_node, innovations.next_link
 
-    def set_markings(self, state: Any, next_node: int, next_link: int) -> None:
+    def set_markings(self, state: neat.Population, next_node: int, next_link: int) -> None:
         state.config.genome_config.innovations = Innovations(next_node, next_link)
 
-    def mutate_all_but_first(self, state: Any) -> None:
+    def mutate_all_but_first(self, state: neat.Population) -> None:
         config = state.config.genome_config
         genomes = gather(list(state.population.values()))
         config.innovations.start_generation(genomes)
-        mutants = mutate(genomes.take(np.arange(1, len(genomes))), config, config.innovations, _generator())
+        mutants = config.mutate(genomes.take(np.arange(1, len(genomes))), config, config.innovations, _generator())
         keys = list(state.population)
         state.population = dict(zip(keys, scatter(genomes.take([0]).join(mutants), keys), strict=True))

@@ -6,11 +6,10 @@ from typing import Any
 import neat
 
 from neurogames.encodings.neat import GraphSpace
+from neurogames.encodings.neat.genome_config import auto_connection
 from neurogames.errors import UserError
-from neurogames.optimizers.neat.settings import FastNeat, NeatSettings, StockNeat
-
-MOST_FULL_LINKS = 256
-"""With more possible links than this, an `auto` start is sparse and has this many, or 8 an output."""
+from neurogames.optimizers.neat.extra_mutation import ExtraMutation
+from neurogames.optimizers.neat.settings import ArraySettings, FastNeat, NeatSettings, StockNeat
 
 SECTION_KEYS = {
     "species_set": (
@@ -72,7 +71,11 @@ def make_config(settings: StockNeat, space: GraphSpace, population: int, classes
 
 
 def genome_config(settings: NeatSettings, space: GraphSpace, genome_class: Any) -> Any:
-    return genome_class.parse_config(_as_text(settings) | _network_keys(settings, space))
+    """Returns neat-python's genome configuration, as `genome_class` parses it from the settings."""
+    config = genome_class.parse_config(_as_text(settings) | _network_keys(settings, space))
+    if isinstance(settings, ArraySettings) and settings.extra_mutation is not None:
+        config.mutate = ExtraMutation(settings.extra_mutation, space)
+    return config
 
 
 def _as_text(settings: NeatSettings) -> dict[str, str]:
@@ -82,8 +85,7 @@ def _as_text(settings: NeatSettings) -> dict[str, str]:
 def _network_keys(settings: NeatSettings, space: GraphSpace) -> dict[str, str]:
     scheme, fraction = settings.initial_connection, settings.connection_fraction
     if scheme == "auto":
-        fraction = min(1.0, max(MOST_FULL_LINKS / space.outputs, 8) / space.inputs)
-        scheme = "full_direct" if fraction == 1 else "partial_direct"
+        scheme, fraction = auto_connection(space.inputs, space.outputs)
     return {
         "num_inputs": str(space.inputs),
         "num_outputs": str(space.outputs),

@@ -18,6 +18,7 @@ from neurogames.keys import host_seed
 from neurogames.optimizers.contract import Optimizer, Outcome
 from neurogames.optimizers.neat.config import check, make_config
 from neurogames.optimizers.neat.settings import StockNeat
+from neurogames.types import Packed
 
 _GLOBAL_RANDOM = threading.Lock()
 
@@ -57,11 +58,11 @@ class NeatOptimizer(Optimizer):
     def members(self, genomes: GraphGenomes, keys: list[int]) -> list[Any]: ...
 
     @abstractmethod
-    def markings(self, state: Any) -> tuple[int, int]:
+    def markings(self, state: neat.Population) -> tuple[int, int]:
         """The next node id and the next innovation number."""
 
     @abstractmethod
-    def set_markings(self, state: Any, next_node: int, next_link: int) -> None: ...
+    def set_markings(self, state: neat.Population, next_node: int, next_link: int) -> None: ...
 
     def config(self) -> Any:
         return make_config(self._settings, self._space, self._population, self.classes)
@@ -80,7 +81,7 @@ class NeatOptimizer(Optimizer):
             return state
 
     @abstractmethod
-    def mutate_all_but_first(self, state: Any) -> None: ...
+    def mutate_all_but_first(self, state: neat.Population) -> None: ...
 
     def _holding(self, genomes: GraphGenomes, keys: list[int], generation: int) -> Any:
         """A Population of these genomes, with no species yet."""
@@ -89,10 +90,10 @@ class NeatOptimizer(Optimizer):
         species_set = config.species_set_type(config.species_set_config, ReporterSet())
         return neat.Population(config, (population, species_set, generation))
 
-    def ask(self, state: Any, key: Array) -> tuple[GraphGenomes, Any]:
+    def ask(self, state: neat.Population, key: Array) -> tuple[GraphGenomes, Any]:
         return self.tables(list(state.population.values())), state
 
-    def tell(self, state: Any, genomes: GraphGenomes, outcome: Outcome, key: Array) -> Any:
+    def tell(self, state: neat.Population, genomes: GraphGenomes, outcome: Outcome, key: Array) -> Any:
         def score(members: list[tuple[int, Any]], config: Any) -> None:
             for (_, genome), fitness in zip(members, outcome.fitness.tolist(), strict=True):
                 genome.fitness = fitness
@@ -106,11 +107,11 @@ class NeatOptimizer(Optimizer):
             species.fitness_history = sorted(species.fitness_history)[-1:]
         return state
 
-    def report(self, state: Any) -> dict[str, Any]:
+    def report(self, state: neat.Population) -> dict[str, Any]:
         sizes = {str(key): len(species.members) for key, species in sorted(state.species.species.items())}
         return {"species": sizes, "threshold": state.config.species_set_config.compatibility_threshold}
 
-    def pack(self, state: Any) -> dict[str, Any]:
+    def pack(self, state: neat.Population) -> Packed:
         return {
             "genomes": self.tables(list(state.population.values())).arrays(),
             "keys": list(state.population),
@@ -132,7 +133,7 @@ class NeatOptimizer(Optimizer):
             ],
         }
 
-    def unpack(self, packed: dict[str, Any]) -> Any:
+    def unpack(self, packed: Packed) -> Any:
         state = self._holding(self._space.load(packed["genomes"]), packed["keys"], packed["generation"])
         state.config.species_set_config.compatibility_threshold = packed["threshold"]
         self.set_markings(state, *packed["markings"])

@@ -91,12 +91,13 @@ class NeatSettings:
 
 @dataclass(frozen=True)
 class ArraySettings(NeatSettings):
-    """And those that use our operators."""
+    """The settings of the kinds of NEAT that use our own operators on arrays."""
 
     compatibility_excess_coefficient: float | None = setting(None, "c1; c2 if unset", low=0, high=_BIG)
     genome_mutate_prob: float = probability(1.0, "chance that a child's weights and biases mutate at all")
     crossover_prob: float = probability(0.75, "chance that a child has two parents")
     interspecies_prob: float = probability(0.001, "chance that the second parent is of any species")
+    extra_mutation: str | None = setting(None, "FILE.py:function, a mutation of your own that follows NEAT's")
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,15 @@
 """rtNEAT's breeding, after Stanley, Bryant and Miikkulainen (2005): one genome is replaced at a time."""
 
-from typing import Any
-
 import numpy as np
 
 from neurogames.encodings.neat import GraphGenomes, GraphSpace
 from neurogames.encodings.neat.alignment import Compatibility, crossover
 from neurogames.encodings.neat.creation import create
 from neurogames.encodings.neat.innovations import Innovations
-from neurogames.encodings.neat.mutation import mutate
 from neurogames.optimizers.neat.arrays import ArrayGenome
 from neurogames.optimizers.neat.config import check_ranges, genome_config
 from neurogames.optimizers.neat.settings import ArraySettings
+from neurogames.types import Packed
 
 THRESHOLD_STEP, LOWEST_THRESHOLD = 0.1, 0.3
 _REGROUPINGS = 10
@@ -43,7 +41,7 @@ class SteadyPopulation:
 
     def _mutants(self, genomes: GraphGenomes, rng: np.random.Generator) -> GraphGenomes:
         """One that would have too many nodes stays as it is."""
-        mutants = mutate(genomes, self._config, self._innovations, rng)
+        mutants = self._config.mutate(genomes, self._config, self._innovations, rng)
         return genomes.join(mutants).take(np.arange(len(genomes)) + len(genomes) * self.fits(mutants))
 
     def fits(self, genomes: GraphGenomes) -> np.ndarray:
@@ -111,12 +109,12 @@ class SteadyPopulation:
                 species[is_near & (species == 0)] = species[founder] = number
         self.species = species
 
-    def pack(self) -> dict[str, Any]:
+    def pack(self) -> Packed:
         counts = self.births, self._species_made, self._innovations.next_node, self._innovations.next_link
         arrays = {"genomes": self.genomes.arrays(), "species": self.species.copy()}
         return arrays | {"threshold": self.threshold, "counts": list(map(int, counts))}
 
-    def unpack(self, packed: dict[str, Any]) -> None:
+    def unpack(self, packed: Packed) -> None:
         self.genomes, self.species = self._space.load(packed["genomes"]), np.array(packed["species"], int)
         if len(self.genomes) != self._size or self.species.shape != (self._size,):
             raise ValueError(f"its population is not of {self._size}")

@@ -19,7 +19,8 @@ from neurogames.players import Agent
 from neurogames.players.network.roles import network_player
 from neurogames.players.rollout import Rollout
 from neurogames.tasks import Stage, Task
-from neurogames.training.learner import GenerationResult
+from neurogames.training.learner import Learner
+from neurogames.types import Packed, Params, PyTree
 
 MAX_STEPS_AT_ONCE = 2**20
 
@@ -41,7 +42,7 @@ class LearnerContext(NamedTuple):
         return UserError(f"optimizer {self.name} needs {need}.")
 
     def self_play(self) -> Stage:
-        """The task's games between two learners, if the network can be adjusted inside compiled code."""
+        """Returns the task's games between two learners, if the network can be adjusted inside compiled code."""
         if self.task.pairings is None:
             raise self.refusal("a board game or another game for two alike, such as backgammon, othello or pgx:go_9x9")
         if not self.encoding.is_differentiable:
@@ -49,7 +50,7 @@ class LearnerContext(NamedTuple):
         return self.task.pairings
 
     def mirror(self, stage: Stage, **changes: Any) -> Rollout:
-        """The stage's table with the network in both seats, and new dice in every episode.
+        """Returns the stage's rollout with the network in both seats, and new random numbers in every episode.
 
         `changes` are made to each player.
         """
@@ -61,7 +62,7 @@ class LearnerContext(NamedTuple):
         return Source(stage.match.levels, stream_key(self.seed, Stream.TRAINING), np.int32(self.population))
 
     def first_point(self, start: Any, spread: float) -> Array:
-        """That of a genome to start from, or else a random one."""
+        """Returns the point of the genome `start`, [size], or else a random one within `spread`."""
         rng = np.random.default_rng(host_seed(stream_key(self.seed, Stream.START)))
         points = self.space.scattered(1, spread, rng) if start is None else self.space.points(start)
         return jnp.asarray(points[0], jnp.float32)
@@ -71,46 +72,41 @@ class LearnerContext(NamedTuple):
             raise UserError(f"population times {setting} is past the limit of {MAX_STEPS_AT_ONCE:,} steps.")
 
 
-def params_at(encoding: Encoding, point: Array) -> Any:
-    """Inside compiled code."""
+def params_at(encoding: Encoding, point: Array) -> Params:
+    """Returns one network's params from its point, [size]. It can be called inside compiled code."""
     space = cast(RealSpace, encoding.space)
     return jax.tree.map(lambda leaf: leaf[0], encoding.decode(space.traced_genomes(point[None])))
 
 
-class PointLearner(ABC):
+class PointLearner(Learner):
     """A learner of one genome of reals. Its state is a pytree of arrays whose shapes never change."""
 
     def __init__(self, context: LearnerContext) -> None:
         self.context, self.space = context, context.space
 
-    @abstractmethod
-    def init(self, start: Genomes | None) -> Any: ...
-
-    @abstractmethod
-    def advance(self, state: Any, generation: int) -> tuple[Any, GenerationResult]: ...
-
-    def candidates(self, state: Any) -> Genomes:
+    def candidates(self, state: PyTree) -> Genomes:
         return self.space.genomes(np.asarray(state.point)[None])
 
-    def pack(self, state: Any) -> dict[str, Any]:
+    def pack(self, state: PyTree) -> Packed:
         return packed_tree(state)
 
-    def unpack(self, packed: dict[str, Any]) -> Any:
+    def unpack(self, packed: Packed) -> PyTree:
         return unpacked_tree(packed, self.init(None))
 
 
-def packed_tree(tree: Any) -> dict[str, Any]:
+def packed_tree(tree: PyTree) -> Packed:
+    """Returns the leaves by their paths, so a stored tree's fields must keep their names."""
     return {name: np.asarray(leaf) for name, leaf in _named(tree).items()}
 
 
-def unpacked_tree(packed: dict[str, Any], like: Any) -> Any:
+def unpacked_tree(packed: Packed, like: PyTree) -> PyTree:
     for name, leaf in _named(like).items():
         if (packed[name].shape, packed[name].dtype) != (leaf.shape, leaf.dtype):
             raise ValueError(f"{name} has another shape or type than this learner's")
     return jax.tree.unflatten(jax.tree.structure(like), [packed[name] for name in _named(like)])
 
 
-def _named(state: Any) -> dict[str, Any]:
+def _named(state: PyTree) -> dict[str, Any]:
     return {jax.tree_util.keystr(path): leaf for path, leaf in jax.tree.leaves_with_path(state)}
 
 

@@ -18,8 +18,9 @@ from neurogames.optimizers.neat.settings import ArraySettings
 from neurogames.optimizers.neat.steady import SteadyPopulation
 from neurogames.players.rollout import RolloutState
 from neurogames.settings import setting
-from neurogames.training.learner import GenerationResult, timed
+from neurogames.training.learner import GenerationResult, Learner, timed
 from neurogames.training.learners.contract import LearnerContext, packed_tree, unpacked_tree
+from neurogames.types import Packed, Params
 
 FINALISTS = 5
 MOST_UNITS = 1000
@@ -30,7 +31,7 @@ class RtNeatState:
     """The learner's state, which it changes in place."""
 
     population: SteadyPopulation
-    params: Any
+    params: Params
     position: RolloutState
     born: np.ndarray  # the units that start anew at the next step
 
@@ -39,7 +40,7 @@ class RtNeatState:
         return int(self.position.steps)
 
 
-class RealTimeNeat:
+class RealTimeNeat(Learner):
     """`sliders` may be changed at any time. They count at once, since a unit's record has each measure apart."""
 
     def __init__(self, context: LearnerContext, settings: "RtNeat") -> None:
@@ -54,7 +55,7 @@ class RealTimeNeat:
         self._context, self._settings, self._encoding = context, settings, context.encoding
         sim, self.rules, sliders = context.task.drill
         self.sim, self.sliders = sim.with_units(context.population), sliders.astype(float)
-        self._ground = ContinuousRollout(self.sim, context.encoding, settings.lives)
+        self._rollout = ContinuousRollout(self.sim, context.encoding, settings.lives)
         self._key, self._rules = stream_key(context.seed, Stream.TRAINING), jax.device_put(self.rules)
         self.interval = max(round(settings.min_age / (context.population * settings.young)), 1)
 
@@ -63,15 +64,15 @@ class RealTimeNeat:
             self._settings, self._encoding.space, self._context.population, self._settings.max_hidden
         )
 
-    def _decoded(self, genomes: GraphGenomes) -> Any:
+    def _decoded(self, genomes: GraphGenomes) -> Params:
         return self._encoding.decode(genomes, self._settings.max_hidden)
 
     def _rng(self, stream: Stream, number: int = 0) -> np.random.Generator:
         return np.random.default_rng(host_seed(stream_key(self._context.seed, stream, number)))
 
-    def _mustered(self, population: SteadyPopulation) -> RtNeatState:
+    def _first_state(self, population: SteadyPopulation) -> RtNeatState:
         params = self._decoded(population.genomes)
-        position = jax.device_get(self._ground.open(self._rules, params, self._key))
+        position = jax.device_get(self._rollout.open(self._rules, params, self._key))
         return RtNeatState(population, params, position, np.zeros(self._context.population, bool))
 
     def init(self, start: Any) -> RtNeatState:
@@ -79,44 +80,44 @@ class RealTimeNeat:
         if start is not None and not population.fits(start).all():
             raise UserError("the champion of init= has more hidden nodes than optimizer.max_hidden allows.")
         population.begin(start, self._rng(Stream.START))
-        return self._mustered(population)
+        return self._first_state(population)
 
-    def rehearse(self, muster: RtNeatState) -> None:
+    def rehearse(self, state: RtNeatState) -> None:
         """Compiles the game, so that its first step does not keep a person waiting."""
-        self._ground.run_steps(self._rules, muster.params, self._key, muster.position, 0, muster.born)
+        self._rollout.run_steps(self._rules, state.params, self._key, state.position, 0, state.born)
 
-    def is_judged(self, muster: RtNeatState) -> np.ndarray:
-        records: Records = muster.position.notes
-        return (records.age >= self._settings.min_age) & (records.lives > 0) & ~muster.born
+    def is_judged(self, state: RtNeatState) -> np.ndarray:
+        records: Records = state.position.notes
+        return (records.age >= self._settings.min_age) & (records.lives > 0) & ~state.born
 
-    def fitness(self, muster: RtNeatState) -> np.ndarray:
+    def fitness(self, state: RtNeatState) -> np.ndarray:
         """Each measure counts in standard deviations among those who are judged, times its slider."""
-        means, is_judged = muster.position.notes.means.astype(float), self.is_judged(muster)
+        means, is_judged = state.position.notes.means.astype(float), self.is_judged(state)
         if not is_judged.any():
             return np.zeros(len(means))
         spread = np.maximum(means[is_judged].std(axis=0), 1e-3)
         return (means - means[is_judged].mean(axis=0)) / spread @ self.sliders
 
-    def run_steps(self, muster: RtNeatState, steps: int, seconds: dict[str, float]) -> None:
-        """The result does not depend on how the steps are split among calls."""
-        last = muster.steps + steps
-        while muster.steps < last:
-            stretch = min(self.interval - muster.steps % self.interval, last - muster.steps)
+    def run_steps(self, state: RtNeatState, steps: int, seconds: dict[str, float]) -> None:
+        """Plays and breeds for `steps` steps, in place. It makes no difference how they are split among calls."""
+        last = state.steps + steps
+        while state.steps < last:
+            stretch = min(self.interval - state.steps % self.interval, last - state.steps)
             with timed(seconds, "rollout"):
-                played = self._ground.run_steps(
-                    self._rules, muster.params, self._key, muster.position, stretch, muster.born
+                played = self._rollout.run_steps(
+                    self._rules, state.params, self._key, state.position, stretch, state.born
                 )
-                muster.position, muster.born = jax.device_get(played), np.zeros_like(muster.born)
-            if muster.steps % self.interval == 0:
+                state.position, state.born = jax.device_get(played), np.zeros_like(state.born)
+            if state.steps % self.interval == 0:
                 with timed(seconds, "genetics"):
-                    self._breed(muster)
+                    self._breed(state)
 
-    def _breed(self, muster: RtNeatState) -> None:
-        rng = self._rng(Stream.ASK, muster.steps)
-        place = muster.population.replace_worst(self.fitness(muster), self.is_judged(muster), rng)
+    def _breed(self, state: RtNeatState) -> None:
+        rng = self._rng(Stream.ASK, state.steps)
+        place = state.population.replace_worst(self.fitness(state), self.is_judged(state), rng)
         if place is not None:
-            muster.params = self._decoded(muster.population.genomes)
-            muster.born[place] = True
+            state.params = self._decoded(state.population.genomes)
+            state.born[place] = True
 
     def advance(self, state: RtNeatState, generation: int) -> tuple[RtNeatState, GenerationResult]:
         seconds: dict[str, float] = {}
@@ -133,22 +134,22 @@ class RealTimeNeat:
         best = self.candidates(state).take([0])
         return state, GenerationResult(evaluations, self._settings.ticks, 0, best, False, metrics, seconds)
 
-    def ranking(self, muster: RtNeatState) -> np.ndarray:
-        """The units from best to worst, and last those that are too young to tell."""
-        return np.argsort(np.where(self.is_judged(muster), -self.fitness(muster), np.inf), kind="stable")
+    def ranking(self, state: RtNeatState) -> np.ndarray:
+        """Returns the units from best to worst, and last those that are too young to tell."""
+        return np.argsort(np.where(self.is_judged(state), -self.fitness(state), np.inf), kind="stable")
 
     def candidates(self, state: RtNeatState) -> Genomes:
         return state.population.genomes.take(self.ranking(state)[:FINALISTS])
 
-    def pack(self, state: RtNeatState) -> dict[str, Any]:
+    def pack(self, state: RtNeatState) -> Packed:
         return {"population": state.population.pack(), "game": packed_tree((state.position, state.born))}
 
-    def unpack(self, packed: dict[str, Any]) -> RtNeatState:
+    def unpack(self, packed: Packed) -> RtNeatState:
         population = self._population()
         population.unpack(packed["population"])
-        muster = self._mustered(population)
-        muster.position, muster.born = unpacked_tree(packed["game"], (muster.position, muster.born))
-        return muster
+        state = self._first_state(population)
+        state.position, state.born = unpacked_tree(packed["game"], (state.position, state.born))
+        return state
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,80 @@
+"""What a run keeps of its search: the best genome on the validation episodes, and the optimizer's archive."""
+
+import math
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from neurogames.encodings import Genomes, Space
+from neurogames.optimizers import Archive
+from neurogames.records import archive
+from neurogames.records.files import write_atomically
+from neurogames.records.folder import RunFolder
+from neurogames.records.json_text import with_nulls
+from neurogames.training.evaluator import ValidationResult
+from neurogames.types import Packed
+
+
+class Champion(NamedTuple):
+    genome: Genomes  # a population of one
+    validation: ValidationResult
+    generation: int
+
+    def pack(self) -> Packed:
+        rank, score = self.validation
+        return {
+            "genome": self.genome.arrays(),
+            "rank": with_nulls(rank),
+            "validation": score,
+            "generation": self.generation,
+        }
+
+    @classmethod
+    def unpack(cls, packed: Packed, space: Space) -> "Champion":
+        rank = tuple(-math.inf if part is None else part for part in packed["rank"])
+        return cls(space.load(packed["genome"]), ValidationResult(rank, packed["validation"]), packed["generation"])
+
+    def save(self, folder: RunFolder, header: Packed, texts: Mapping[str, str] | None = None) -> None:
+        """Writes `champion.npz`, whose `header` says what it is a champion of, and beside it `texts`, by suffix."""
+        archive.save(folder.champion, header | self.pack())
+        for suffix, text in (texts or {}).items():
+            write_atomically(folder.champion.with_suffix(suffix), text)
+
+
+def save_archive(folder: RunFolder, header: Packed, generation: int, elites: Archive | None) -> None:
+    """Writes `archive.npz`, if the optimizer has an archive."""
+    if elites is not None:
+        archive.save(folder.archive, header | {"generation": generation} | elites.pack())
+
+
+class ChampionTracker:
+    """Keeps a population's champion. `validate` gives a result for each of some genomes."""
+
+    def __init__(self, validate: Callable[[Genomes], list[ValidationResult]], space: Space) -> None:
+        self._validate, self._space = validate, space
+        self.champion: Champion | None = None
+
+    def consider(self, candidates: Genomes, generation: int) -> float | None:
+        """Validates the candidates, and returns the best one's score. It becomes champion if it ranks higher."""
+        results = self._validate(candidates)
+        best = max(range(len(results)), key=lambda index: results[index].rank)
+        if self.champion is None or results[best].rank > self.champion.validation.rank:
+            self.champion = Champion(candidates.take([best]), results[best], generation)
+        return results[best].score
+
+    def replace(self, genome: Genomes, generation: int) -> float | None:
+        """Makes the genome champion however it ranks, and returns its validation score."""
+        self.champion = None
+        return self.consider(genome, generation)
+
+    def validate_again(self) -> None:
+        """Scores the champion afresh, so that it holds no title on a score that today's game would not give it."""
+        if self.champion:
+            validation = self._validate(self.champion.genome)[0]
+            if not validation.is_close_to(self.champion.validation):
+                self.champion = self.champion._replace(validation=validation)
+
+    def pack(self) -> Packed | None:
+        return self.champion.pack() if self.champion else None
+
+    def unpack(self, packed: Packed | None) -> None:
+        self.champion = Champion.unpack(packed, self._space) if packed else None
