@@ -11,6 +11,7 @@ from importlib.metadata import entry_points
 from typing import Any
 
 from neurogames.errors import UserError, quote, unknown
+from neurogames.settings import Spec, check_declaration
 from neurogames.user_code import names as code_names
 from neurogames.user_code.errors import wrap_errors
 
@@ -26,14 +27,24 @@ ADAPTERS = {"gymnax": "Acrobot-v1", "pgx": "connect_four", "gymnasium": "CartPol
 """The libraries whose games are tasks, each with an example."""
 
 
-class Registry:
-    """Maps names, in any letter case, to frozen dataclasses of settings.
+PARTS = ("task", "encoding", "optimizer")
+"""The kinds of which a run has one each."""
 
-    A built-in target lies in the package of its kind, or after a dot in any of ours.
+
+def is_plug_in(declared: type) -> bool:
+    """Returns whether the class comes from outside this package."""
+    return not declared.__module__.startswith("neurogames.")
+
+
+class Registry:
+    """Maps names, in any letter case, to classes. It also loads the user's own, as `FILE.py:Name` or an object.
+
+    `bases` are the classes of which each must subclass one, as `module:Class`. A built-in target lies in the package
+    of its kind, or after a dot in any of ours.
     """
 
-    def __init__(self, what: str, built_in: dict[str, str]) -> None:
-        self.what = what
+    def __init__(self, what: str, bases: tuple[str, ...], built_in: dict[str, str]) -> None:
+        self.what, self._bases = what, bases
         self._built_in = {
             name: f"neurogames{target}" if target[0] == "." else f"neurogames.{what}s.{target}"
             for name, target in built_in.items()
@@ -45,26 +56,62 @@ class Registry:
         outside = {point.name.lower(): point.value for point in entry_points(group=f"neurogames.{self.what}s")}
         return self._built_in | {name: target for name, target in outside.items() if name not in self._built_in}
 
+    @property
+    def _key(self) -> str:
+        """The setting by which a user gives one of these."""
+        return self.what if self.what in PARTS else "task.opponent"
+
     def names(self) -> list[str]:
         return list(self._entries)
 
     def __contains__(self, name: str) -> bool:
         return name.strip().lower() in self._entries
 
+    def is_available(self, name: str) -> bool:
+        """Returns whether the name is registered here, or is code that the user has allowed to run."""
+        return name in self or (code_names.is_code(name) and code_names.is_allowed(name))
+
+    def name_of(self, declared: object) -> str | None:
+        """Returns the name under which the class is registered, if it is."""
+        ending = f":{getattr(declared, '__name__', '')}"
+        for name, target in self._entries.items():
+            if target is declared or (
+                isinstance(target, str) and target.endswith(ending) and self.load(name) is declared
+            ):
+                return name.partition("@")[0]
+        return None
+
     def check(self, name: object) -> str:
-        """The name as it is registered."""
+        """Returns the name as it is registered, or as it is if it names code."""
         if not isinstance(name, str):
             raise UserError(f"{self.what} must be a name, not {quote(name)}.")
+        if code_names.is_code(name):
+            return code_names.stripped(name)
+        if (file := name.strip().rstrip(":")).lower().endswith(".py"):
+            raise UserError(f"name the class or the function in the file too, as in {self._key}={file}:Name.")
         if name not in self:
             raise unknown(self.what, name, {known.partition("@")[0] for known in self._entries})
         return name.strip().lower()
 
     def load(self, name: str) -> Any:
-        target = self._entries[self.check(name)]
-        if not isinstance(target, str) or target in self._built_in.values():
-            return pkgutil.resolve_name(target) if isinstance(target, str) else target
-        with wrap_errors(f"importing {target} for the {self.what} {name}"):
-            return pkgutil.resolve_name(target)
+        """Returns the class."""
+        name = self.check(name)
+        if name in self._built_in:
+            return pkgutil.resolve_name(self._built_in[name])
+        thing = code_names.load(name, self._key) if code_names.is_code(name) else self._entries[name]
+        if isinstance(thing, str) and name in self:
+            with wrap_errors(f"importing {thing} for the {self.what} {name}"):
+                thing = pkgutil.resolve_name(thing)
+        return self._declared_by(type(thing) if isinstance(thing, Spec) else thing, name)
+
+    def _declared_by(self, thing: Any, name: str) -> type:
+        bases = tuple(pkgutil.resolve_name(base) for base in self._bases)
+        if not (isinstance(thing, type) and issubclass(thing, bases)):
+            wanted = " or ".join(base.replace(":", ".") for base in self._bases)
+            raise UserError(f"the {self.what} {name} must be a subclass of {wanted}. See docs/extending.md.")
+        if issubclass(thing, Spec):
+            check_declaration(thing, next(base for base in bases if issubclass(thing, base)))
+        return thing
 
     def add(self, name: str, target: Any) -> None:
         if not re.fullmatch(r"\w[\w@.-]*", name.strip()):
@@ -75,41 +122,52 @@ class Registry:
         self._added.add(name.strip().lower())
 
     def is_local(self, name: str) -> bool:
-        """Whether only this process knows the name."""
+        """Returns whether only this process knows the name."""
         return name.strip().lower() in self._added
 
 
 class TaskRegistry(Registry):
-    """Also knows the user's own code, and `LIBRARY:ID`. A game or a function becomes a task as it is loaded."""
+    """Also knows `LIBRARY:ID`. A game or a fitness function becomes a task as it is loaded."""
 
     def check(self, name: object) -> str:
-        text = code_names.stripped(name) if isinstance(name, str) else ""
-        library, colon, rest = text.partition(":")
-        if library.lower() in ADAPTERS and not (colon and rest.strip()):
+        library, _, rest = name.strip().partition(":") if isinstance(name, str) else ("", "", "")
+        if library.lower() not in ADAPTERS:
+            return super().check(name)
+        if not rest.strip():
             example = f"{library.lower()}:{ADAPTERS[library.lower()]}"
             raise UserError(f"name one of the library's games, as in task={example}.")
-        if library.lower() in ADAPTERS:
-            return f"{library.lower()}:{rest.strip()}"
-        if text.rstrip(":").lower().endswith(".py"):
-            raise UserError(f"name the game or the function in the file too, as in task={text.rstrip(':')}:MyGame.")
-        return text if code_names.is_code(text) else super().check(name)
+        return f"{library.lower()}:{rest.strip()}"
 
     def load(self, name: str) -> Any:
         name = self.check(name)
         library, _, rest = name.partition(":")
-        thing = code_names.load(name, "task") if code_names.is_code(name) else None
-        if library in ADAPTERS:
-            return pkgutil.resolve_name(f"neurogames.tasks.adapters:{library}")(rest)
-        thing = super().load(name) if thing is None else thing
-        is_task = isinstance(thing, type) and hasattr(thing, "presets") and hasattr(thing, "build")
-        return thing if is_task else pkgutil.resolve_name("neurogames.tasks.own:task_of")(thing)
+        if library not in ADAPTERS:
+            return super().load(name)
+        if code_names.is_code(name):
+            code_names.load(name, "task")  # It imports a module, which the user must have allowed.
+        return pkgutil.resolve_name(f"neurogames.tasks.adapters:{library}")(rest)
+
+    def _declared_by(self, thing: Any, name: str) -> type:
+        if isinstance(thing, type) and hasattr(thing, "build") and not hasattr(thing, "step"):
+            return super()._declared_by(thing, name)
+        return pkgutil.resolve_name("neurogames.tasks.own:task_of")(thing)
 
     def is_local(self, name: str) -> bool:
-        return super().is_local(name) or getattr(self.load(name), "is_local", False)
+        return super().is_local(name) or self.load(name).exists_only_here
+
+
+class PlayerRegistry(Registry):
+    """A function of the observation becomes a player as it is loaded."""
+
+    def _declared_by(self, thing: Any, name: str) -> type:
+        if callable(thing) and not isinstance(thing, type):
+            return pkgutil.resolve_name("neurogames.players.function:spec_of")(thing)
+        return super()._declared_by(thing, name)
 
 
 SIMS = Registry(
     "sim",
+    ("neurogames.sims:Sim",),
     {
         "pacman": "pacman:Pacman",
         "xor": "xor:Xor",
@@ -137,6 +195,7 @@ SIMS = Registry(
 )
 TASKS = TaskRegistry(
     "task",
+    ("neurogames.tasks:TaskSpec",),
     {
         "pacman_ghosts": "pacman:PacmanGhosts",
         "pacman": "pacman:PacmanPlayer",
@@ -168,6 +227,7 @@ TASKS = TaskRegistry(
 )
 ENCODINGS = Registry(
     "encoding",
+    ("neurogames.encodings:EncodingSpec",),
     {
         "mlp": "dense:Mlp",
         "rnn": "dense:Rnn",
@@ -185,6 +245,7 @@ ENCODINGS = Registry(
 )
 OPTIMIZERS = Registry(
     "optimizer",
+    ("neurogames.optimizers:OptimizerSpec", "neurogames.training.learners:LearnerSpec"),
     {
         "cma_es": "strategies:CmaEs",
         "sep_cma_es": "strategies:SepCmaEs",
@@ -206,8 +267,9 @@ OPTIMIZERS = Registry(
         **{name: f"strategies:{name}" for name in EVOSAX_NAMES},
     },
 )
-PLAYERS = Registry(
+PLAYERS = PlayerRegistry(
     "player",
+    ("neurogames.players:PlayerSpec",),
     {
         "random": "uniform:Random",
         "cost_based": "scripted.pacman:CostBased",
@@ -276,7 +338,7 @@ REGISTRIES = {registry.what: registry for registry in (TASKS, SIMS, ENCODINGS, O
 def register(kind: str, name: str, target: Any) -> None:
     """Adds a task, sim, encoding, optimizer or player: its class, or "module:Class" to import when needed.
 
-    A task may also be a game or a fitness function.
+    A learner is registered as an optimizer. A task may also be a game or a fitness function, and a player a function.
     """
     if kind not in REGISTRIES:
         raise unknown("kind of thing", kind, REGISTRIES)

@@ -1,12 +1,13 @@
 """Typed settings: how they are declared, merged and checked."""
 
 import dataclasses
+import inspect
 import math
 import re
 import types
 import typing
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from neurogames.errors import UserError, quote, unknown
 
@@ -19,6 +20,38 @@ QUOTED = r'"(?:[^"]|"")*+"'
 """A value in double quotes, in which a double quote is written twice."""
 _TYPE_WORDS = {int: "a whole number", float: "a number", bool: "true or false", str: "text"}
 _FLAGS = dict.fromkeys(("true", "yes", "y", "on", "1"), True) | dict.fromkeys(("false", "no", "n", "off", "0"), False)
+
+
+@dataclasses.dataclass(frozen=True)
+class Spec:
+    """What all that can be registered has in common: it is a frozen dataclass, and each of its fields is a setting.
+
+    The first line of a subclass's docstring appears in `neurogames list`.
+    """
+
+    def self_contained(self) -> Self:
+        """Returns the settings with the text of each file that they name, so that a run outlives those files."""
+        return self
+
+    def as_dict(self) -> dict[str, Any]:
+        """Returns the settings by name, as a run stores them."""
+        values = {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
+        return {name: list(value) if isinstance(value, list) else value for name, value in values.items()}
+
+
+def check_declaration(declared: type[Spec], base: type[Spec]) -> None:
+    """Refuses a plug-in's class of settings that could not work, with the cause. It is a subclass of `base`."""
+    title = declared.__name__
+    if "__dataclass_fields__" not in vars(declared):
+        annotated = (name for name, hint in inspect.get_annotations(declared).items() if "ClassVar" not in str(hint))
+        if any(annotated):
+            raise UserError(f"{title} has settings, so it needs the decorator @dataclass(frozen=True).")
+    if inspect.isabstract(declared):
+        raise UserError(f"{title} needs the method build.")
+    for field in dataclasses.fields(declared):
+        if field.name in (*dir(base), "name") or field.name != field.name.lower():
+            cause = f"it must be in lower case, and not a name that {base.__name__} uses"
+            raise UserError(f"{title}.{field.name} cannot be a setting: {cause}.")
 
 
 def setting(
@@ -134,9 +167,9 @@ def _as_scalar(value: Any, scalar: type, verbatim: bool) -> Any:
         return value
     if value is None or isinstance(value, Mapping | list | tuple):
         raise TypeError(value)
-    text = str(value)
-    if scalar is str:
-        return text if verbatim or "\n" in text else text.strip()
+    text = value if isinstance(value, str) else str(value)
+    if scalar is str:  # The name of a user's code is a subclass of `str`, and stays one.
+        return text if verbatim or "\n" in text or text == text.strip() else text.strip()
     if not text.strip().isascii():
         raise ValueError(value)
     if scalar is bool:

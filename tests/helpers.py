@@ -16,7 +16,7 @@ from neurogames.registry import ENCODINGS
 from neurogames.testing.trees import same
 
 ROOT = Path(__file__).parent.parent
-GENERAL = [name for name in ENCODINGS.names() if not {"only_for", "source"} & set(dir(ENCODINGS.load(name)))]
+GENERAL = [name for name in ENCODINGS.names() if not (ENCODINGS.load(name).only_for or name in ("fuzzy", "utility"))]
 SMALL = {
     "task": "pacman_ghosts",
     "population": 16,

@@ -4,12 +4,11 @@ import jax.numpy as jnp
 import pytest
 
 from neurogames import testing
-from neurogames.arena.match import level_of
-from neurogames.experiment.players import make_player
-from neurogames.players import Agent, Player
+from neurogames.optimizers import OptimizerSpec
+from neurogames.players import Agent, Player, PlayerSpec
 from neurogames.registry import ENCODINGS, OPTIMIZERS, PLAYERS, SIMS, TASKS
 from neurogames.sims.poles.cartpole import CartPole, Rules
-from tests.helpers import build_task
+from tests.helpers import SMALL_DRILL, build_task
 
 
 @pytest.mark.parametrize("name", TASKS.names())
@@ -27,10 +26,9 @@ def test_player(name):
     budgets = {"rollouts": {"games": 3}, "greedy_turn": {"calls": 300}, "online_evolution": {"calls": 300}}
     budgets |= {name: {"calls": 400} for name in ("pgs", "poe", "uct@skirmish")}
     settings = PLAYERS.load(name)(**budgets.get(name, {}))
-    task = next(task for task in map(build_task, TASKS.names()) if settings.fits(task.sim, task.seat_index))
-    start = [make_player(settings.start, task.sim, task.seat_index)] if hasattr(settings, "start") else []
-    agent = settings.build(task.sim, task.seat_index, *start)
-    testing.check_player(agent, level_of(task.test.match.levels, 0), seed=1)
+    tasks = ((task, build_task(task)) for task in TASKS.names())
+    task = next(task for task, built in tasks if settings.fits(built.sim, built.seat_index))
+    testing.check_player(settings, task, seed=1)
 
 
 @pytest.mark.parametrize("name", ENCODINGS.names())
@@ -42,9 +40,30 @@ def test_recurrent_neat():
     testing.check_encoding("neat", recurrent=True)
 
 
-@pytest.mark.parametrize("name", [name for name in OPTIMIZERS.names() if hasattr(OPTIMIZERS.load(name), "build")])
+@pytest.mark.parametrize(
+    "name", [name for name in OPTIMIZERS.names() if issubclass(OPTIMIZERS.load(name), OptimizerSpec)]
+)
 def test_optimizer(name):
     testing.check_optimizer(name)
+
+
+LEARNERS = {
+    "td": {"task": "tictactoe"},
+    "td_leaf": {"task": "tictactoe"},
+    "hill_climb": {"task": "tictactoe"},
+    "menace": {"task": "tictactoe"},
+    "alphazero": {"task": "tictactoe", "preset": "quick"},
+    "rtneat": {key: value for key, value in SMALL_DRILL.items() if key != "plots"},
+}
+
+
+def test_every_learner_is_checked():
+    assert {name for name in OPTIMIZERS.names() if not issubclass(OPTIMIZERS.load(name), OptimizerSpec)} == {*LEARNERS}
+
+
+@pytest.mark.parametrize("name", LEARNERS)
+def test_learner(name):
+    testing.check_learner(name, **LEARNERS[name])
 
 
 def test_a_sim_with_unnamed_features_fails():
@@ -63,5 +82,9 @@ def test_a_player_that_acts_illegally_fails():
         def act(self, params, memory, rules, state, key):
             return jnp.int32(7), memory
 
+    class Cheating(PlayerSpec):
+        def build(self, context):
+            return Agent(Cheat(context.sim, context.seat))
+
     with pytest.raises(AssertionError, match="illegal"):
-        testing.check_player(Agent(Cheat(CartPole(), 0)), Rules())
+        testing.check_player(Cheating, "cartpole")

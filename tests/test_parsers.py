@@ -13,7 +13,8 @@ from hypothesis import strategies as st
 import neurogames
 from neurogames.config.overrides import with_file
 from neurogames.config.resolve import resolve
-from neurogames.encodings.rulebooks import SHIPPED, Vocabulary
+from neurogames.encodings.contract import SeatIO
+from neurogames.encodings.rulebooks import SHIPPED
 from neurogames.encodings.substrate import layout
 from neurogames.errors import UserError
 from neurogames.files.text import read_text
@@ -39,7 +40,7 @@ def position(sim):
 
 
 def rulebook(encoding, sim, suffix):
-    names = Vocabulary.of(SIMS.load(sim)(), 0)
+    names = SeatIO.of(SIMS.load(sim)(), 0)
     return (SHIPPED / f"{sim}.{suffix}").read_text(), lambda path: ENCODINGS.load(encoding)(path).build(names)
 
 
@@ -47,7 +48,7 @@ PARSERS = {
     "config": (code_blocks("docs/commands.md", "yaml")[0], lambda path: resolve(with_file({"config": path}))),
     "ini": (
         (ROOT / "tests/optimizers/neat-0.92.ini").read_text(),
-        OPTIMIZERS.load("neat").from_file,
+        OPTIMIZERS.load("neat").read_settings_file,
     ),
     "maze": (code_blocks("docs/games/pacman.md", "")[0], load_maze),
     "level": (code_blocks("docs/games/platformer.md", "")[0], load_level),

@@ -31,7 +31,7 @@ def _setting(task: str) -> tuple[Experiment, dict[str, np.ndarray]]:
         run = neurogames.evolve(**settings, plots=False, out=folder)
         experiment, champion = Experiment(run.config), run.champion
     jax.clear_caches()
-    optimizer = run.config.optimizer.settings.build(experiment.encoding.space, run.config.run.population)
+    optimizer = run.config.build_optimizer(experiment.encoding.space, run.config.run.population)
     key = stream_key(0, Stream.ASK)
     genomes, _ = optimizer.ask(optimizer.init(key, champion), key)
     return experiment, experiment.encoding.decode(genomes, 0)

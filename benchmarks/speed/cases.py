@@ -25,6 +25,7 @@ from benchmarks.speed.board_cases import (
 )
 from benchmarks.speed.planner_cases import decision, simulations_openspiel, simulations_ours
 from benchmarks.speed.timing import REPEATS, Figures, timed
+from neurogames.encodings import SeatIO
 from neurogames.runtime import xla
 
 CARTPOLE_POPULATION, CARTPOLE_STEPS = 1000, 500
@@ -41,7 +42,7 @@ def _ghosts(run: str, which: str) -> tuple[Any, Any, Any]:
 
     config = neurogames.load(run).config
     experiment = Experiment(config)
-    optimizer = config.optimizer.settings.build(experiment.encoding.space, config.run.population)
+    optimizer = config.build_optimizer(experiment.encoding.space, config.run.population)
     key = stream_key(config.run.seed, Stream.START)
     stored = archive.load(Path(run, "checkpoint.npz"))["learner"]["optimizer"]
     genomes, state = optimizer.ask(optimizer.init(key) if which == "first" else optimizer.unpack(stored), key)
@@ -88,7 +89,7 @@ def genetics(optimizer_name: str, inputs: str, outputs: str, population: str) ->
     from neurogames.optimizers import Outcome
     from neurogames.registry import OPTIMIZERS
 
-    encoding = Neat().build(int(inputs), int(outputs))
+    encoding = Neat().build(SeatIO.of_size(int(inputs), int(outputs)))
     optimizer = OPTIMIZERS.load(optimizer_name)(initial_connection="full_direct").build(encoding.space, int(population))
     state, rng = optimizer.init(stream_key(0, Stream.START)), np.random.default_rng(0)
 
@@ -137,7 +138,7 @@ def cartpole_ours(encoding: str) -> Figures:
     config = resolve(flatten(settings | shape))
     experiment = Experiment(config)
     space = experiment.encoding.space
-    optimizer = config.optimizer.settings.build(space, CARTPOLE_POPULATION)
+    optimizer = config.build_optimizer(space, CARTPOLE_POPULATION)
     learner = Evolution(optimizer, ArenaEvaluator(experiment.task, experiment.encoding, 0), space, 0)
     state = learner.init(champion)
     full_length: list[float] = []

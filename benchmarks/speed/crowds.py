@@ -28,7 +28,7 @@ def networks(task: str, games: int) -> Work:
     """A population of variations on the shipped champion. A larger one repeats them, so its games are as long."""
     champion = neurogames.load("champion", task)
     experiment, key = Experiment(champion.config), stream_key(0, Stream.ASK)
-    optimizer = champion.config.optimizer.settings.build(experiment.encoding.space, VARIANTS)
+    optimizer = champion.config.build_optimizer(experiment.encoding.space, VARIANTS)
     genomes, _ = optimizer.ask(optimizer.init(key, champion.champion), key)
     params = experiment.encoding.decode(genomes, experiment.encoding.capacity(genomes))
     population = jax.tree.map(lambda leaf: np.asarray(leaf)[np.arange(games // EPISODES) % VARIANTS], params)
@@ -40,8 +40,8 @@ def networks(task: str, games: int) -> Work:
 def random_play(name: str, games: int) -> Work:
     """Whole games of a board game, with results fetched to the host."""
     sim = SIMS.load(name)()
-    match = Match(sim, levels(Rules()), (None, Random().build(sim, 1)))
-    return lambda: int(play(match, Random().build(sim, 0).player, (), jax.random.key(0), games).steps.sum())
+    match = Match(sim, levels(Rules()), (None, Random().seated(sim, 1)))
+    return lambda: int(play(match, Random().seated(sim, 0).player, (), jax.random.key(0), games).steps.sum())
 
 
 def self_play(task: str, name: str, games: int) -> Work:

@@ -118,7 +118,7 @@ def tune(name: str) -> None:
     def results(scripts: list[Any]) -> np.ndarray:
         results = []
         for task in tasks:
-            agents = [one.build(task.sim, task.seat_index) for one in scripts]
+            agents = [one.seated(task.sim, task.seat_index) for one in scripts]
             stacked, key = levels(*(agent.params for agent in agents)), stream_key(0, Stream.TRAINING)
             games = play(task.training.match, agents[0].player, stacked, key, search.episodes)
             penalty = 1000 * (games.ending != FINISHED).mean(axis=1) if search.must_finish else 0

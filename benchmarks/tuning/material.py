@@ -14,6 +14,7 @@ from neurogames.experiment.players import make_player
 from neurogames.keys import Stream, stream_key
 from neurogames.records.statistics import mean_interval
 from neurogames.runtime import xla
+from neurogames.sims.boards import BoardGame
 
 EPISODES = {"checkers": 4000, "chess": 300}
 GRIDS: dict[str, dict[str, tuple[float, ...]]] = {
@@ -24,6 +25,7 @@ GRIDS: dict[str, dict[str, tuple[float, ...]]] = {
 
 def main(name: str) -> None:
     task = resolve({"task": name}).task.settings.build(make_player)
+    assert isinstance(task.sim, BoardGame)
     stage, usual = task.validation, dict(task.sim.piece_values)
     player = make_player("material", task.sim, 0, stage.search).player
     for piece, values in GRIDS[name].items():

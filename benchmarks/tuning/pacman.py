@@ -38,12 +38,12 @@ def search(name: str) -> list[tuple[float, dict[str, Any]]]:
     mazes = levels(*(make_rules(load_maze(maze)) for maze in MAZES))
     script = PLAYERS.load(name)()
     points = [dict(zip(GRIDS[name], values, strict=True)) for values in itertools.product(*GRIDS[name].values())]
-    candidates = levels(*(replace(script, **point).build(sim, script.seat).params for point in points))
+    candidates = levels(*(replace(script, **point).seated(sim, script.seat).params for point in points))
     results = []
     for other in BOTS if script.seat == GHOST_SEAT else GHOSTS:
-        opponent = PLAYERS.load(other)().build(sim, 1 - script.seat)
+        opponent = PLAYERS.load(other)().seated(sim, 1 - script.seat)
         match = Match(sim, mazes, (opponent, None) if script.seat == GHOST_SEAT else (None, opponent))
-        player = script.build(sim, script.seat).player
+        player = script.seated(sim, script.seat).player
         games = play(match, player, candidates, stream_key(0, Stream.TRAINING), EPISODES)
         eaten = games.facts["pellets"] / np.resize(mazes.pellet_count, EPISODES)
         results.append((games.ending == CAUGHT if script.seat == GHOST_SEAT else eaten).mean(1))

@@ -12,9 +12,9 @@ import numpy as np
 
 import neurogames
 from neurogames.arena import play
+from neurogames.encodings.contract import SeatIO
 from neurogames.encodings.fuzzy import Fuzzy
 from neurogames.encodings.fuzzy import files as fuzzy_files
-from neurogames.encodings.rulebooks import Vocabulary
 from neurogames.encodings.utility import Utility
 from neurogames.encodings.utility import files as utility_files
 from neurogames.encodings.utility.scorers import BONUS, Slot
@@ -42,14 +42,18 @@ def search(names: Iterable[str], validation: Callable[[dict[str, float]], float]
 def score(task: Task, changed: Any, player: Any) -> float:
     """The unchanged player runs the same code, and is compiled already."""
     games = play(
-        task.training.match, player, levels(changed.build(task.sim, 0).params), stream_key(0, Stream.TRAINING), EPISODES
+        task.training.match,
+        player,
+        levels(changed.seated(task.sim, 0).params),
+        stream_key(0, Stream.TRAINING),
+        EPISODES,
     )
     return float(task.score(games).mean())
 
 
 def tune_fuzzy() -> None:
     task = task_from({"task": "space_invaders"})
-    system = Fuzzy().build(Vocabulary.of(task.sim, 0))
+    system = Fuzzy().build(SeatIO.of(task.sim, 0))
     player, controller = make_player("fuzzy", task.sim, 0).player, system.written
 
     def validation(factors: dict[str, float]) -> float:
@@ -66,8 +70,8 @@ def tune_fuzzy() -> None:
 
 def tune_utility() -> None:
     task = task_from({"task": "campaign"})
-    ai = Utility().build(Vocabulary.of(task.sim, 0))
-    player, scorers = make_player("utility", task.sim, 0).player, ai.space.scorers(ai.first)
+    ai = Utility().build(SeatIO.of(task.sim, 0))
+    player, scorers = make_player("utility", task.sim, 0).player, ai.space.scorers(ai.initial_genome)
 
     def scaled(slot: Slot, factor: float) -> Slot:
         return slot._replace(values=tuple(np.where(np.arange(4) == BONUS, factor, 1) * slot.values))

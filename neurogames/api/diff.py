@@ -4,11 +4,13 @@ from pathlib import Path
 from typing import Any
 
 from neurogames.config.overrides import FlatConfig
+from neurogames.config.player_names import player_text
 from neurogames.config.resolve import resolve
-from neurogames.encodings.rulebooks import Rulebook, Vocabulary
+from neurogames.encodings.contract import SeatIO
+from neurogames.encodings.rulebooks import Rulebook
 from neurogames.errors import UserError, quote, unknown
 from neurogames.experiment import pretrained
-from neurogames.experiment.eval_task import player_name, split_settings, with_own_task
+from neurogames.experiment.eval_task import split_settings, with_own_task
 from neurogames.experiment.players import make_player
 from neurogames.experiment.run import Run, load
 from neurogames.records.folder import is_run
@@ -25,7 +27,7 @@ def diff(before: str | Path | Run, after: str | Path | Run | None = None, /, **s
     flat, own = split_settings(settings)
     if own:
         raise unknown("setting", min(own), ["task"])
-    names = [player_name(side) for side in (before, after) if side is not None]
+    names = [player_text(side) for side in (before, after) if side is not None]
     runs = [name for name in names if is_run(name) or pretrained.is_meant(name)]
     for name in names:
         if name not in runs and Path(name).suffix.lower() not in _ENCODINGS:
@@ -35,7 +37,7 @@ def diff(before: str | Path | Run, after: str | Path | Run | None = None, /, **s
     sides = [_of_run(name, flat) if name in runs else _of_file(name, with_own_task(flat, runs)) for name in names]
     if len(sides) == 1:
         start = sides[0][0] if runs else _rulebook(flat, _ENCODINGS[Path(names[0]).suffix.lower()], None)
-        sides.insert(0, (start, start.text(start.first)))
+        sides.insert(0, (start, start.text(start.initial_genome)))
     (first, old), (second, new) = sides
     if type(first) is not type(second) or (first.inputs, first.outputs) != (second.inputs, second.outputs):
         raise UserError(f"{names[0]} and {names[1]} are not rules of one kind for one game.")
@@ -51,9 +53,9 @@ def _of_run(name: str, flat: FlatConfig) -> tuple[Rulebook, str]:
 
 def _of_file(name: str, flat: FlatConfig) -> tuple[Rulebook, str]:
     rulebook = _rulebook(flat, _ENCODINGS[Path(name).suffix.lower()], name)
-    return rulebook, rulebook.text(rulebook.first)
+    return rulebook, rulebook.text(rulebook.initial_genome)
 
 
 def _rulebook(flat: FlatConfig, encoding: str, file: str | None) -> Rulebook:
     task = resolve(flat).task.settings.build(make_player)
-    return ENCODINGS.load(encoding)(file).build(Vocabulary.of(task.sim, task.seat_index))
+    return ENCODINGS.load(encoding)(file).build(SeatIO.of(task.sim, task.seat_index))

@@ -1,15 +1,14 @@
 """`evaluate`: any player's test score."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from neurogames.config import objective
+from neurogames.config.player_names import player_text
 from neurogames.config.resolve import resolve
 from neurogames.experiment import eval_task
 from neurogames.experiment.identity import build_task
 from neurogames.experiment.players import make_player, names_a_run, own_search
-from neurogames.experiment.run import Run
 from neurogames.records.files import write_atomically
 from neurogames.settings import make_settings, setting
 from neurogames.user_code import names as code_names
@@ -23,19 +22,19 @@ class EvaluateSettings:
     save: str | None = setting(None, "a new file for the games: .pgn for chess, .pdn for checkers")
 
 
-def evaluate(player: str | Path | Run, /, **settings: Any) -> dict[str, Any]:
+def evaluate(player: Any, /, **settings: Any) -> dict[str, Any]:
     """Plays test episodes. Returns `task`, `episodes`, `score`, `ci95` and `metrics`.
 
     The settings are `task` (a name or a dict; a run's own if left out), `opponent`, `episodes`, `seed` and `save`.
     """
-    player = eval_task.player_name(player)
+    player = player_text(player)
     given, own = eval_task.split_settings(settings)
     options = make_settings(EvaluateSettings, own)
     flat = eval_task.with_own_task(given, [player])
     if options.episodes is not None:
         flat = flat | {"task.test_episodes": options.episodes}
     usual = resolve(flat).task.settings
-    limits = {f"task.{key}": value for key, value in own_search(player).items() if hasattr(usual, key)}
+    limits = {f"task.{key}": value for key, value in own_search(player).items() if key in usual.search_fields}
     flat = flat | {key: value for key, value in limits.items() if key not in given}
     if opponent := options.opponent or given.get("task.opponent"):
         flat = eval_task.against(flat, opponent)

@@ -5,18 +5,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from neurogames.config import objective
-from neurogames.config.overrides import (
-    BUDGET,
-    FlatConfig,
-    as_given,
-    overlay,
-    with_code_as_given,
-    with_file,
-    without_repeated_code,
-)
+from neurogames.config.given_code import with_code_as_given, without_repeated_code
+from neurogames.config.overrides import BUDGET, FlatConfig, as_given, flatten, overlay, with_file
 from neurogames.config.resolve import RunSettings, check_keys, resolve
-from neurogames.config.snapshots import copy_into
+from neurogames.config.snapshots import write_copies
 from neurogames.errors import Notice, UserError
 from neurogames.experiment.observer import Observer, goes_on
 from neurogames.experiment.run import Run, load, with_inheritance
@@ -88,10 +80,12 @@ def _start(out: Any, given: FlatConfig, then: Callable[["Experiment", RunFolder]
     check_storable(experiment.stored_settings)
     if out is not None and (failed := RunFolder(local_path(out))).is_unplayed():
         failed.clear_unplayed()
-    folder = RunFolder(make_folder(out, config.task.name, f"{config.encoding.name}-s{config.run.seed}"))
+    folder = RunFolder(
+        make_folder(out, config.task.name, f"{code_names.short(config.encoding.name)}-s{config.run.seed}")
+    )
     with exclusively(folder.path):
         check_vacant(folder.path)
-        copy_into(folder.path, experiment.task_settings, experiment.stored_settings["task"])
+        write_copies(folder.path, experiment.copies)
         return then(experiment, folder)
 
 
@@ -155,8 +149,7 @@ def _config_text(experiment: "Experiment") -> str:
 
 
 def _remember_code(experiment: "Experiment", folder: RunFolder) -> None:
-    config = experiment.config
-    code_names.remember(folder.config, {"task": config.task.name, objective.KEY: config.fitness})
+    code_names.remember(folder.config, flatten(experiment.config.to_dict()))
 
 
 def _write_config(experiment: "Experiment", folder: RunFolder) -> None:

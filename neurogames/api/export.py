@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from neurogames.config.overrides import flatten
+from neurogames.config.player_names import player_text
 from neurogames.errors import UserError, quote
-from neurogames.experiment.eval_task import player_name
 from neurogames.experiment.run import Run, load
 from neurogames.files.text import local_path
 from neurogames.records.files import write_atomically, writing
@@ -30,7 +30,7 @@ def export(run: str | Path | Run, /, **settings: Any) -> Path:
     options = make_settings(ExportSettings, flatten(settings))
     suffix = Path(options.out or "").suffix.lower()
     by_suffix = next((name for name, ending in SUFFIXES.items() if ending == suffix), None)
-    opened = load(player_name(run), options.task)
+    opened = load(player_text(run), options.task)
     if (chosen := options.format or by_suffix) is None:
         raise UserError(f"name a format: {', '.join(f'format={name}' for name in _formats(opened))}.")
     if by_suffix not in (None, chosen):
@@ -46,10 +46,9 @@ def export(run: str | Path | Run, /, **settings: Any) -> Path:
     return target
 
 
-def _formats(run: Run) -> tuple[str, ...]:
-    from neurogames.encodings.rulebooks import Rulebook
-
-    return (run.encoding.format,) if isinstance(run.encoding, Rulebook) else NETWORK_FORMATS
+def _formats(run: Run) -> tuple[str | None, ...]:
+    as_text = (run.encoding.text_format,) if run.encoding.text_format in SUFFIXES else ()
+    return (*NETWORK_FORMATS, *as_text) if run.encoding.is_network else as_text
 
 
 def _fitness(run: Run) -> float:
@@ -59,11 +58,10 @@ def _fitness(run: Run) -> float:
 
 
 def _content(run: Run, chosen: str) -> str | bytes:
-    from neurogames.encodings.rulebooks import Rulebook
     from neurogames.exports.circuit import circuit_of
     from neurogames.exports.json_file import json_file
 
-    if isinstance(run.encoding, Rulebook) and run.encoding.format == chosen:
+    if run.encoding.text_format == chosen:
         return run.encoding.text(run.champion)
     circuit = circuit_of(run.network)
     if chosen not in NETWORK_FORMATS:

@@ -3,17 +3,16 @@
 import itertools
 from collections import defaultdict
 from dataclasses import dataclass
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from neurogames.config.player_names import player_text
 from neurogames.config.resolve import resolve
 from neurogames.errors import UserError
 from neurogames.experiment import eval_task
 from neurogames.experiment.observer import Observer, goes_on
 from neurogames.experiment.players import make_player, seats_for
-from neurogames.experiment.run import Run
 from neurogames.records.ratings import ratings
 from neurogames.records.statistics import mean_interval
 from neurogames.settings import make_settings, setting
@@ -36,12 +35,12 @@ class _Member(NamedTuple):
     seats: list[int]
 
 
-def league(*players: str | Path | Run, observer: Observer | None = None, **settings: Any) -> dict[str, Any] | None:
+def league(*players: Any, observer: Observer | None = None, **settings: Any) -> dict[str, Any] | None:
     """Returns `players`, the best first, each with its `rating` and `ci95`; and `pairs`, each with the first's `score`.
 
     The settings are `task` (the first run's own if left out), `episodes` and `seed`. None if it is stopped.
     """
-    names = list(map(eval_task.player_name, players))
+    names = list(map(player_text, players))
     given, own = eval_task.split_settings(settings)
     options = make_settings(LeagueSettings, own)
     if not 2 <= len(names) <= MAX_PLAYERS or len(set(names)) < len(names):

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from neurogames.api.evolve import evolve, prepare
-from neurogames.config.overrides import BUDGET, CODE_KEYS, as_given, of_parts, with_file
+from neurogames.config.overrides import BUDGET, as_given, of_parts, with_file
 from neurogames.errors import UserError, quote
 from neurogames.experiment.eval_task import task_from
 from neurogames.experiment.observer import Observer, goes_on
@@ -18,7 +18,6 @@ from neurogames.records import bundle
 from neurogames.records.folder import RunFolder
 from neurogames.runtime.host_links import Introduction
 from neurogames.settings import setting
-from neurogames.user_code import names as code_names
 from neurogames.version import __version__
 
 
@@ -58,8 +57,7 @@ def follow(place: HostSettings, observer: Observer, settings: dict[str, Any]) ->
     """Whether the run has ended. Of this host's own settings, only the code that they name counts."""
     from neurogames.runtime import distributed
 
-    for key in CODE_KEYS & settings.keys():
-        code_names.allow(settings[key])
+    as_given(settings)
     with _connected(place, observer), tempfile.TemporaryDirectory(prefix="neurogames-") as copy:
         budget = json.loads(distributed.announced(b""))
         bundle.unpack(distributed.announced(b""), RunFolder(Path(copy)))

@@ -16,6 +16,7 @@ from neurogames.experiment.run import load
 from neurogames.players.search.alphabeta import Searcher, Thoughts
 from neurogames.players.search.negamax import MAX_DEPTH, Search
 from neurogames.sims.boards.chess import Chess
+from neurogames.tasks.boards import BoardTask
 
 NULL_MOVE = "0000"
 _GROWTH = 8
@@ -37,6 +38,7 @@ class Engine:
         stored = load(player, "chess").settings if names_a_run(player) else {}
         limits: dict[str, Any] = {key: stored[key] for key in ("task.depth", "task.extension") if key in stored}
         usual = resolve({"task": "chess", **limits}).task.settings
+        assert isinstance(usual, BoardTask)
         searcher, self._params = make_player(player, sim, 0, Search(usual.depth, usual.extension))
         if not isinstance(searcher, Searcher):
             raise UserError(f"{player} does not search. Give a chess run, material or alphabeta.")

@@ -2,6 +2,7 @@
 
 import math
 import shlex
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,8 +10,11 @@ import jax
 import numpy as np
 
 from neurogames.arena import replay
-from neurogames.config.overrides import CODE_KEYS, as_given, with_code_as_given, without_repeated_code
-from neurogames.config.resolve import Config, is_rulebook, resolve
+from neurogames.config.given_code import code_in, with_code_as_given, without_repeated_code
+from neurogames.config.overrides import as_given
+from neurogames.config.player_names import parse_player
+from neurogames.config.resolve import Config, resolve_stored
+from neurogames.config.snapshots import with_players
 from neurogames.encodings import Genomes
 from neurogames.errors import UserError
 from neurogames.experiment import pretrained
@@ -24,13 +28,15 @@ from neurogames.players.network.roles import activity
 from neurogames.records import archive
 from neurogames.records.comparison import is_validated_as_tested
 from neurogames.records.files import write_atomically
+from neurogames.records.folder import is_run
+from neurogames.registry import PLAYERS
 from neurogames.shapes import Scene
 from neurogames.sims.python_env import FitnessFunctionEnv
 from neurogames.tasks import Task
 from neurogames.user_code import names as code_names
 from neurogames.viz import curves
-from neurogames.viz.drawn import DrawnNetwork, Names
-from neurogames.viz.genomes import draw_genome, further_pictures
+from neurogames.viz.drawn import DrawnNetwork
+from neurogames.viz.genomes import draw_figure
 from neurogames.viz.render import to_png, to_svg
 from neurogames.viz.replay import Replay, replay_gif
 from neurogames.viz.report import Report, report_page
@@ -56,18 +62,24 @@ def visualize(run: str | Path | Run, /, **settings: Any) -> list[Path]:
     given = as_given(settings)
     if unused := without_repeated_code(given, run.settings):
         raise UserError(f"visualize draws a run as it was trained, so it takes no other {min(unused)}=.")
-    config = resolve(with_code_as_given(run.settings, given))
-    task = build_task(config.task.settings, make_player)
+    config = resolve_stored(with_code_as_given(run.settings, given))
+    playable = with_players(config.task.settings, lambda player: player if _is_available(player) else "random")
+    task = build_task(playable, make_player)
     run.notice_other_game(config, task)
-    return draw(run, config, task)
+    return draw(run, config, task, has_stand_ins=playable != config.task.settings)
 
 
-def draw(run: Run, config: Config, task: Task) -> list[Path]:
-    """`config` and `task` are the run's own."""
+def _is_available(player: str) -> bool:
+    name = parse_player(player).name
+    if name is None:  # A run, or else a name that was registered when the run was made.
+        return is_run(player) or pretrained.is_meant(player)
+    return PLAYERS.is_available(name) and all(map(code_names.is_allowed, code_names.names_in(player)))
+
+
+def draw(run: Run, config: Config, task: Task, has_stand_ins: bool = False) -> list[Path]:
+    """Draws a run whose own `config` and `task` these are. `has_stand_ins` if `random` plays for a missing player."""
     rows, summary = run.metrics, run.summary
-    # A rulebook's genomes mean what they did under the names that it was trained with.
-    has_rules = is_rulebook(config.encoding.settings) and run.folder.champion.exists()
-    encoding = run.encoding if has_rules else config.build_encoding(task)
+    encoding = run.encoding if run.folder.champion.exists() else config.build_encoding(task)
     method = f"{config.encoding.name} on {config.task.name}"
     files: dict[str, bytes | str] = {}
     charts: dict[str, bytes] = {}
@@ -80,29 +92,31 @@ def draw(run: Run, config: Config, task: Task) -> list[Path]:
             charts["size"] = curves.size_curve(rows, encoding.size_names)
     files |= {f"{name}.png": png for name, png in charts.items()}
 
-    names = Names(task.seat.features, task.outputs)
-
     def drawn(genome: Genomes, title: str) -> DrawnNetwork:
-        return draw_genome(encoding, genome, names, title)
+        return draw_figure(encoding.figure(genome, task.io), title)
 
-    champion, film, further = None, None, {}
+    champion, film = None, None
+    further: dict[str, bytes] = {}
     if run.folder.champion.exists():
         run.check_seat(task.sim, task.seat_index)
         champion = drawn(run.champion, f"Champion, generation {run.stored_champion['generation']}")
         files |= {"topology.svg": to_svg(champion.scene), "topology.png": _png(champion.scene, 2)}
         if not isinstance(task.sim, FitnessFunctionEnv):
             film = _replay(run, task, champion)
-            files["replay.gif"] = replay_gif(film)
-        scenes = further_pictures(encoding, run.champion, champion.scene, f"The champion of {method}")
-        further = {name: _png(scene, 1.5) for name, scene in scenes.items()}
+            if has_stand_ins:
+                film = replace(film, caption="A game against random moves, since the run's own opponent is not loaded.")
+            if not (has_stand_ins and (run.path / "replay.gif").exists()):
+                files["replay.gif"] = replay_gif(film)
+        for name, figure in encoding.further_figures(run.champion, task.io).items():
+            further[name] = _png(draw_figure(figure, f"The champion of {method}").scene, 1.5)
         files |= {f"{name}.png": png for name, png in further.items()}
-        if suffix := record_suffix(task):
+        if not has_stand_ins and (suffix := record_suffix(task)):
             files[f"game{suffix}"] = transcript(task, task.seated(encoding, run.champion), "champion", 0)
 
     stops = MOST_SLIDER_STOPS if champion is None else SLIDER_SHAPES // len(champion.scene.shapes)
     networks: dict[str, Scene] = {}
     for generation, file in _spread(list(run.folder.history().items()), int(np.clip(stops, 3, MOST_SLIDER_STOPS))):
-        if file.exists():  # A run in progress thins its history.
+        if file.exists() and run.has_its_encoding:  # A run in progress thins its history.
             genome = encoding.space.load(archive.load(file)["genome"])
             networks[f"generation {generation}"] = drawn(genome, f"Generation {generation}").scene
     if networks:
@@ -110,7 +124,7 @@ def draw(run: Run, config: Config, task: Task) -> list[Path]:
     if champion:
         networks["champion"] = champion.scene
 
-    code = [f"{key}={run.settings[key]}" for key in sorted(CODE_KEYS) if code_names.is_code(run.settings.get(key))]
+    code = [f"{key}={run.settings[key]}" for key in code_in(run.settings)]
     command = shlex.join(["neurogames", "train", f"config={run.folder.config}", *code])
     title = f"{method}: {run.path.resolve().name}"
     stored = read_config(run.folder.config)
@@ -141,6 +155,6 @@ def _replay(run: Run, task: Task, network: DrawnNetwork) -> Replay:
     values = np.stack([activity(agent.player, params, one.memories[seat], on_device, one.state) for one in shown])
     whose = f"the first of the {task.seat.name}" if task.seat.units else "the champion"
     lamps = f" Nodes show their values for {whose}: blue above zero, orange below."
-    caption = "The first test episode." + lamps * (bool(network.lamps) and run.encoding.is_network)
+    caption = "The first test episode." + (lamps if network.lamps and run.encoding.is_network else "")
     scenes = [sim.scene(rules, position.state) for position in shown]
     return Replay(scenes, network, values, sim.steps_per_second / stride, caption)

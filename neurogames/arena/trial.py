@@ -23,7 +23,7 @@ def check_observations(match: Match, games: int = 16, steps: int = 100) -> None:
     if isinstance(sim, FitnessFunctionEnv):
         return
     if isinstance(sim, SteppedEnv):
-        episodes = (replay(match, Random().build(sim, 0), key, episode, steps)[1] for episode in range(min(games, 3)))
+        episodes = (replay(match, Random().seated(sim, 0), key, episode, steps)[1] for episode in range(min(games, 3)))
         seen = np.array([position.state for positions in episodes for position in positions[:-1]])
         faults = [~np.isfinite(seen).all(axis=0)]
     else:

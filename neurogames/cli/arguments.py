@@ -59,7 +59,7 @@ def parse(words: list[str]) -> Arguments:
 
 def again(folder: os.PathLike[str], arguments: Arguments) -> str:
     """The settings that resume a folder: its name, and the user's own code once more."""
-    code = [f"{key}={value}" for key, value in arguments.settings.items() if code_names.is_code(value)]
+    code = [f"{key}={value}" for key, value in arguments.settings.items() if code_names.names_in(value)]
     return shlex.join([f"resume={folder}", *code])
 
 

@@ -4,6 +4,7 @@ Shows what there is; for a NAME, such as racing or my_game.py:MyGame, its settin
 
 import inspect
 import textwrap
+from contextlib import suppress
 from typing import Any
 
 from neurogames.cli import tables
@@ -26,7 +27,9 @@ def run(arguments: Arguments) -> Result:
         raise UserError(f"list takes one word at most: {', '.join(_KINDS)}, or a name.")
     word = arguments.words[0].lower() if arguments.words else None
     if word and (":" in word or word in ADAPTERS or word.endswith(".py")):
-        details = _details(TASKS, TASKS.check(code_names.allow(arguments.words[0])))
+        name = code_names.allow(arguments.words[0])
+        registry = _registry_for(name)
+        details = _details(registry, registry.check(name))
         return Result(_details_text(details), [details])
     if word == pretrained.NAME:
         return Result(f"player {word}: {pretrained.DOC}", [{"kind": "player", "name": word, "doc": pretrained.DOC}])
@@ -43,6 +46,16 @@ def run(arguments: Arguments) -> Result:
     if not found:
         raise unknown("name", word, {*_KINDS, *(name for registry in _KINDS.values() for name in registry.names())})
     return Result("\n\n".join(map(_details_text, found)), found)
+
+
+def _registry_for(name: str) -> Registry:
+    """Returns the registry of the kind that the user's class is of. Anything else is taken for a task."""
+    for registry in (ENCODINGS, OPTIMIZERS, PLAYERS) if code_names.file_of(name) else ():
+        if isinstance(code_names.load(name, "task"), type):
+            with suppress(UserError):
+                registry.load(name)
+                return registry
+    return TASKS
 
 
 def _purpose(registry: Registry, name: str) -> str:
@@ -68,8 +81,10 @@ def _details(registry: Registry, name: str) -> dict[str, Any]:
     settings = registry.load(name)()
     prefix = f"{name.partition('@')[0]}:" if registry is PLAYERS else f"{registry.what}."
     details = {"kind": registry.what, "name": name, "doc": _purpose(registry, name)}
-    presets = {preset: dict(values.settings) for preset, values in getattr(settings, "presets", {}).items()}
-    shared = [{"name": objective.KEY, "default": None, "doc": objective.DOC}] * (registry is TASKS)
+    presets, shared = {}, []
+    if registry is TASKS:
+        presets = {preset: dict(values.settings) for preset, values in settings.presets.items()}
+        shared = [{"name": objective.KEY, "default": None, "doc": objective.DOC}]
     return details | {"settings": tables.describe_settings(settings, prefix) + shared, "presets": presets}
 
 

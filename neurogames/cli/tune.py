@@ -28,7 +28,7 @@ def run(arguments: Arguments) -> Result:
     if result is None:
         say(f"Stopped and saved. To go on:\n  neurogames tune {again(display.path, arguments)}")
         raise stop
-    code = [f"task={result['task']}"] * code_names.is_code(result["task"])
+    code = [f"task={result['task']}"] if code_names.is_code(result["task"]) else []
     config = shlex.join([f"config={Path(result['folder'], GAME_FILE)}", *code])
     lines = [
         tables.aligned((f"task.{key}", tables.as_typed(value)) for key, value in result["game"].items()),

@@ -1,4 +1,4 @@
-"""Settings as flat layers: from the user or a file, and one laid over another."""
+"""Settings by their dotted names: from the user or a file, and one set laid over another."""
 
 import os
 import re
@@ -7,56 +7,22 @@ from pathlib import Path
 from typing import Any
 
 from neurogames.config import objective, snapshots
+from neurogames.config.given_code import is_same_name, named
 from neurogames.errors import UserError, quote
 from neurogames.files.text import local_path
 from neurogames.files.yaml import read_yaml
 from neurogames.records.archive import check_version
-from neurogames.registry import ENCODINGS, OPTIMIZERS
-from neurogames.settings import split_items
+from neurogames.registry import ENCODINGS, OPTIMIZERS, PARTS
 from neurogames.user_code import names as code_names
 
-PARTS = ("task", "encoding", "optimizer")
 BUDGET = ("generations", "steps", "minutes")
-CODE_KEYS = frozenset({"task", objective.KEY})
 FlatConfig = dict[str, Any]
 """Settings by dotted name. A part's own name is under `task`, `encoding` or `optimizer`."""
 
 
 def as_given(settings: Mapping[str, Any]) -> FlatConfig:
-    """Settings that come from the user directly, so that the code which they name may run."""
-    flat = flatten(settings)
-    for key in flat.keys() & CODE_KEYS:
-        value = flat[key]
-        if key == objective.KEY and isinstance(value, str) and ".py" in value and len(split_items(value)) > 1:
-            value = tuple(split_items(value))  # A sweep.
-        flat[key] = tuple(map(code_names.allow, value)) if type(value) is tuple else code_names.allow(value)
-    return flat
-
-
-def without_repeated_code(given: FlatConfig, stored: FlatConfig | None = None) -> FlatConfig:
-    """Without the settings whose only point is to let a run's own code be loaded."""
-
-    def is_repeated(key: str) -> bool:
-        swept = given[key] if type(given[key]) is tuple else (given[key],)
-        return any(map(code_names.is_code, swept)) and (stored is None or _same_name(given[key], stored.get(key)))
-
-    return {key: value for key, value in given.items() if key not in CODE_KEYS or not is_repeated(key)}
-
-
-def with_code_as_given(stored: FlatConfig, given: FlatConfig) -> FlatConfig:
-    """A run's settings, whose names of code stand for the files and objects that the user has now given for them."""
-    repeated = given.keys() - without_repeated_code(given, stored).keys()
-    return stored | {
-        key: code_names.GivenName(stored[key], given[key].target) for key in repeated if _is_given(given[key])
-    }
-
-
-def _is_given(name: object) -> bool:
-    return isinstance(name, code_names.GivenName)
-
-
-def _same_name(first: Any, second: Any) -> bool:
-    return code_names.short(str(first)).lower() == code_names.short(str(second)).lower()
+    """Returns settings that come from the user directly, so that the code which they name may run."""
+    return {key: named(key, value) for key, value in flatten(settings).items()}
 
 
 def flatten(settings: Mapping[str, Any]) -> FlatConfig:
@@ -97,24 +63,23 @@ def overlay(below: FlatConfig, above: FlatConfig) -> FlatConfig:
     """`above` wins. Another name for a part drops that part's old settings, and a budget replaces the old one."""
 
     def renames(part: str) -> bool:
-        return None not in (below.get(part), above.get(part)) and not _same_name(below[part], above[part])
+        return None not in (below.get(part), above.get(part)) and not is_same_name(below[part], above[part])
 
     dropped = {part for part in PARTS if renames(part)}
     if renames("encoding") and genome_kind(below["encoding"]) != genome_kind(above["encoding"]):
         dropped.add("optimizer")
     if any(above.get(key) is not None for key in BUDGET):
         dropped.update(BUDGET)
-    brought = {f"task.{field}" for field in code_names.fields_of(above.get("task"))}
+    brought = {f"{part}.{field}" for part in PARTS for field in code_names.fields_of(above.get(part))}
     kept = {key: value for key, value in below.items() if key.partition(".")[0] not in dropped and key not in brought}
     return kept | {key: value for key, value in above.items() if value is not None or key not in PARTS}
 
 
 def genome_kind(encoding: object) -> str | None:
-    """The kind of genome; None for a sweep of encodings."""
-    if not (isinstance(encoding, str) and encoding in ENCODINGS):
-        return None
-    declared = ENCODINGS.load(encoding)
-    return getattr(declared, "kind", None) or OPTIMIZERS.load(declared.default_optimizer).kind
+    """Returns the kind of an encoding's genomes; None for a sweep of encodings, or for one that cannot be loaded."""
+    return (
+        ENCODINGS.load(encoding).genome_kind if isinstance(encoding, str) and ENCODINGS.is_available(encoding) else None
+    )
 
 
 def read_settings(path: str | Path) -> tuple[FlatConfig, bool]:
@@ -143,7 +108,16 @@ def with_file(given: FlatConfig) -> FlatConfig:
     flat, is_complete = read_settings(path)
     if is_complete and "preset" in given and str(given["preset"]).lower() != flat.get("preset"):
         raise UserError(f"{path} has every setting, so preset= would change nothing. Leave out one of the two.")
-    if given.get("optimizer.config"):
-        from_ini, _ = OPTIMIZERS.load("neat").from_file(given["optimizer.config"])
-        flat = {key: value for key, value in flat.items() if key not in from_ini}
-    return overlay(flat, given)
+    replaced = _settings_in_optimizers_file(given.get("optimizer") or flat.get("optimizer") or "neat", given)
+    return overlay({key: value for key, value in flat.items() if key not in replaced}, given)
+
+
+def _settings_in_optimizers_file(optimizer: object, given: FlatConfig) -> FlatConfig:
+    """Returns those of a file, such as NEAT's INI, that `given` names. They come after the settings of `config=`."""
+    if not any(key.startswith("optimizer.") for key in given):
+        return {}
+    declared = OPTIMIZERS.load(
+        optimizer if isinstance(optimizer, str) and OPTIMIZERS.is_available(optimizer) else "neat"
+    )
+    path = given.get(f"optimizer.{declared.settings_file_field}")
+    return declared.read_settings_file(path).settings if path else {}

@@ -2,26 +2,26 @@
 
 import warnings
 from dataclasses import asdict, dataclass, fields, replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 from neurogames.config import objective
+from neurogames.config.given_code import fields_of_objects
 from neurogames.config.overrides import (
     BUDGET,
-    PARTS,
     FlatConfig,
     flatten,
-    genome_kind,
     overlay,
     section,
 )
 from neurogames.errors import Notice, UserError, unknown
-from neurogames.registry import ENCODINGS, OPTIMIZERS, REGISTRIES, TASKS
-from neurogames.settings import NONE_WORDS, make_settings, setting
+from neurogames.registry import ENCODINGS, OPTIMIZERS, PARTS, REGISTRIES, TASKS, is_plug_in
+from neurogames.settings import NONE_WORDS, Spec, make_settings, setting
+from neurogames.user_code.errors import wrap_errors
 
 if TYPE_CHECKING:
-    from neurogames.encodings import Encoding
-    from neurogames.sims.geometry import Geometry
-    from neurogames.tasks import Preset, Task
+    from neurogames.encodings import Encoding, EncodingSpec, Space
+    from neurogames.optimizers.contract import MethodSpec, Optimizer
+    from neurogames.tasks import Preset, Task, TaskSpec
 
 _FITNESS_KEYS = {"task.minimize": "fitness_criterion = min", "task.solved_at": "fitness_threshold"}
 """The task's settings that a NEAT file can give, as the file writes them."""
@@ -42,61 +42,64 @@ class RunSettings:
     plots: bool = setting(True, "draw the pictures and the report at the end")
 
 
-class Part(NamedTuple):
+SpecT = TypeVar("SpecT", covariant=True)
+
+
+class Part(NamedTuple, Generic[SpecT]):
     name: str
-    settings: Any
+    settings: SpecT
+
+
+@dataclass(frozen=True)
+class UnavailableSpec(Spec):
+    """The stored settings of a plug-in that this process does not have."""
+
+    values: dict[str, Any]
+
+    def as_dict(self) -> dict[str, Any]:
+        return dict(self.values)
 
 
 @dataclass(frozen=True)
 class Config:
     run: RunSettings
-    task: Part
-    encoding: Part
-    optimizer: Part
+    task: "Part[TaskSpec]"
+    encoding: "Part[EncodingSpec]"
+    optimizer: "Part[MethodSpec]"
     file_shape: tuple[int | None, int | None] = (None, None)  # inputs and outputs that optimizer.config expects
     fitness: str | None = None  # task.fitness, which every task takes
 
     def to_dict(self) -> dict[str, Any]:
-        parts = {part: getattr(self, part) for part in PARTS}
-        sections = {part: {"name": name, **asdict(values)} for part, (name, values) in parts.items()}
-        sections["task"] |= {"fitness": self.fitness} if self.fitness else {}
+        parts = zip(PARTS, (self.task, self.encoding, self.optimizer), strict=True)
+        sections = {kind: {"name": part.name, **part.settings.as_dict()} for kind, part in parts}
+        if self.fitness:
+            sections["task"]["fitness"] = self.fitness
         return asdict(self.run) | sections
 
+    def with_task(self, settings: "TaskSpec") -> "Config":
+        return replace(self, task=Part(self.task.name, settings))
+
     def build_encoding(self, task: "Task") -> "Encoding":
-        if (game := getattr(self.encoding.settings, "only_for", task.sim.name)) != task.sim.name:
-            raise UserError(
-                f"encoding {self.encoding.name} is for {game} alone. For {self.task.name}, try mlp or neat."
-            )
-        if is_rulebook(self.encoding.settings):
-            names = task.sim.name, task.seat.features, task.outputs, task.sim.agenda(task.seat_index)
-            return rulebook_of(self.encoding.settings, *names)
-        shape = len(task.seat.features), len(task.outputs)
-        return encoding_of_shape(self.encoding.settings, *shape, task.sim.geometry(task.seat_index))
+        name, spec = self.encoding
+        if spec.only_for not in (None, task.sim.name):
+            raise UserError(f"encoding {name} is for {spec.only_for} alone. For {self.task.name}, try mlp or neat.")
+        with wrap_errors(f"building {name}", only_if=is_plug_in(type(spec))):
+            return spec.build(task.io)
+
+    def build_optimizer(self, space: "Space", population: int) -> "Optimizer":
+        from neurogames.optimizers import OptimizerSpec
+
+        name, method = self.optimizer
+        if not isinstance(method, OptimizerSpec):
+            raise UserError(f"optimizer {name} is a learner, which has no population to ask for.")
+        with wrap_errors(f"building {name}", only_if=is_plug_in(type(method))):
+            return method.build(space, population)
 
     def notice_file_shape(self, inputs: int, outputs: int) -> None:
         for what, theirs, ours in zip(("inputs", "outputs"), self.file_shape, (inputs, outputs), strict=True):
             if theirs not in (None, ours):
                 message = f"optimizer.config has num_{what} = {theirs}, but {self.task.name} has {ours}; using {ours}."
                 warnings.warn(message, Notice, stacklevel=2)
-
-
-def uses_geometry(encoding_settings: Any) -> bool:
-    return getattr(encoding_settings, "uses_geometry", False)
-
-
-def encoding_of_shape(settings: Any, inputs: int, outputs: int, geometry: "Geometry | None") -> "Encoding":
-    return settings.build(inputs, outputs, *[geometry] * uses_geometry(settings))
-
-
-def is_rulebook(encoding_settings: Any) -> bool:
-    """Whether the encoding is made from a file that names features and outputs."""
-    return hasattr(encoding_settings, "source")
-
-
-def rulebook_of(settings: Any, *names: Any) -> "Encoding":
-    from neurogames.encodings.rulebooks import Vocabulary
-
-    return settings.build(Vocabulary(*names))
 
 
 def check_keys(flat: FlatConfig, also: tuple[str, ...] = ()) -> None:
@@ -110,7 +113,9 @@ def check_keys(flat: FlatConfig, also: tuple[str, ...] = ()) -> None:
 
 
 def resolve(given: FlatConfig) -> Config:
+    """Returns every setting of a run, checked, given those that the user or a file has set."""
     check_keys(given)
+    given = fields_of_objects(given) | given
     if given.get("task") is None:
         raise UserError(f"name a task, as in task=pacman_ghosts. Choices: {', '.join(TASKS.names())}.")
     preset_name = make_settings(RunSettings, _top_level(given)).preset.lower()
@@ -124,10 +129,12 @@ def resolve(given: FlatConfig) -> Config:
     flat = _with_implied(flat, preset, preset_name, TASKS.load(given["task"]))
     optimizer = flat["optimizer"]
 
-    file_shape = None, None
-    if part_of("optimizer", flat | given | {"optimizer": optimizer}).settings.__dict__.get("config"):
-        from_file, file_shape = OPTIMIZERS.load(optimizer).from_file(given["optimizer.config"])
-        flat, given = flat | _fitted_to_task(from_file, given), given | {"optimizer.config": None}
+    file_shape: tuple[int | None, int | None] = None, None
+    method: MethodSpec = part_of("optimizer", flat | given | {"optimizer": optimizer}).settings
+    if path := method.as_dict().get(method.settings_file_field or ""):
+        from_file, file_shape = method.read_settings_file(path)
+        flat = flat | _fitted_to_task(from_file, given)
+        given = given | {f"optimizer.{method.settings_file_field}": None}
     if str(given.get("task.solved_at")).strip().lower() not in NONE_WORDS:
         flat = flat | {"until_solved": True}
     flat = overlay(flat, given | {"encoding": encoding, "optimizer": optimizer})
@@ -137,6 +144,21 @@ def resolve(given: FlatConfig) -> Config:
         raise UserError("a run needs a budget: generations=, steps= or minutes=.")
     task, network, search = (self_contained(part_of(part, flat)) for part in PARTS)
     return Config(run, task, network, search, file_shape, objective.checked(flat.get(objective.KEY)))
+
+
+def resolve_stored(stored: FlatConfig) -> Config:
+    """Returns a run's own settings. An encoding or an optimizer that cannot be loaded gets an `UnavailableSpec`."""
+    missing = [part for part in ("encoding", "optimizer") if not REGISTRIES[part].is_available(str(stored.get(part)))]
+    if not missing:
+        return resolve(stored)
+    task, encoding, optimizer = (
+        Part(str(stored.get(part)), UnavailableSpec(section(stored, part)))
+        if part in missing
+        else part_of(part, stored)
+        for part in PARTS
+    )
+    run = make_settings(RunSettings, _top_level(stored))
+    return Config(run, task, encoding, optimizer, fitness=objective.checked(stored.get(objective.KEY)))  # type: ignore[arg-type]
 
 
 def _fitted_to_task(from_file: FlatConfig, given: FlatConfig) -> FlatConfig:
@@ -156,9 +178,9 @@ def _fitted_to_task(from_file: FlatConfig, given: FlatConfig) -> FlatConfig:
     return {key: value for key, value in from_file.items() if key not in dropped}
 
 
-def self_contained(part: Part) -> Part:
-    """With the text of any file that its settings name."""
-    return part._replace(settings=part.settings.self_contained()) if hasattr(part.settings, "self_contained") else part
+def self_contained(part: Part[Any]) -> Part[Any]:
+    """Returns the part with the text of any file that its settings name."""
+    return Part(part.name, part.settings.self_contained())
 
 
 def _from_preset(preset: "Preset", encoding: str, chosen_optimizer: str | None) -> FlatConfig:
@@ -171,7 +193,7 @@ def _from_preset(preset: "Preset", encoding: str, chosen_optimizer: str | None) 
     optimizer = OPTIMIZERS.check(chosen_optimizer or usual)
     if not _fits(optimizer, encoding):
         raise UserError(f"optimizer {optimizer} cannot evolve encoding {encoding}. Try optimizer={usual}.")
-    if not hasattr(declared, "optimizer_settings"):
+    if declared.optimizer_settings is None:
         return {**flat, **preset.optimizers.get(optimizer, {}), "optimizer": optimizer}
     flat = flatten({"optimizer": declared.optimizer_settings}) | flat | {"optimizer": optimizer}
     known = {f"optimizer.{field.name}" for field in fields(OPTIMIZERS.load(optimizer))}
@@ -179,20 +201,21 @@ def _from_preset(preset: "Preset", encoding: str, chosen_optimizer: str | None) 
 
 
 def _usual_encoding(preset: "Preset", optimizer: str | None) -> str:
-    """The preset's, unless a learner needs another."""
+    """Returns the preset's encoding, unless a learner needs another."""
     usual: str = preset.settings["encoding"]
-    if not optimizer or not hasattr(learner := OPTIMIZERS.load(optimizer), "implies"):
+    if not optimizer or not (implied := OPTIMIZERS.load(optimizer).implied_settings):
         return usual
-    return learner.implies.get("encoding", usual if _fits(optimizer, usual) else "mlp")
+    return implied.get("encoding", usual if _fits(optimizer, usual) else "mlp")
 
 
 def _with_implied(flat: FlatConfig, preset: "Preset", preset_name: str, task: type) -> FlatConfig:
     """A learner brings settings of the other parts, for those that have them. The preset's own for it come last."""
-    if not hasattr(learner := OPTIMIZERS.load(flat["optimizer"]), "implies"):
+    learner = OPTIMIZERS.load(flat["optimizer"])
+    if not (learner.implied_settings or learner.implied_by_preset):
         return flat
     for above in (
-        learner.implies,
-        learner.by_preset.get(preset_name, {}),
+        learner.implied_settings,
+        learner.implied_by_preset.get(preset_name, {}),
         preset.optimizers.get(flat["optimizer"], {}),
     ):
         flat = overlay(flat, {key: value for key, value in above.items() if key != "encoding"})
@@ -202,16 +225,17 @@ def _with_implied(flat: FlatConfig, preset: "Preset", preset_name: str, task: ty
 
 
 def _fits(optimizer: str, encoding: str) -> bool:
-    declared = OPTIMIZERS.load(optimizer)
-    return genome_kind(encoding) in (declared.kind, *getattr(declared, "other_kinds", ()))
+    return ENCODINGS.load(encoding).genome_kind in OPTIMIZERS.load(optimizer).genome_kinds
 
 
 def _top_level(flat: FlatConfig) -> FlatConfig:
     return {key: value for key, value in flat.items() if key.partition(".")[0] not in PARTS}
 
 
-def part_of(part: str, flat: FlatConfig) -> Part:
+def part_of(part: str, flat: FlatConfig) -> Part[Any]:
     name = REGISTRIES[part].check(flat.get(part))
     declared = REGISTRIES[part].load(name)
     values = section({key: value for key, value in flat.items() if key != objective.KEY}, part)
-    return Part(getattr(declared, "spelling", name), make_settings(declared, values, prefix=f"{part}."))
+    if part == "task" and declared.canonical_name:
+        name = declared.canonical_name
+    return Part(name, make_settings(declared, values, prefix=f"{part}."))

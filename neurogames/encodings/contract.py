@@ -4,11 +4,17 @@ import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, Literal, NamedTuple, Protocol, Self
+from typing import Any, ClassVar, Literal, NamedTuple, Protocol, Self, TypeAlias, runtime_checkable
 
 import jax.numpy as jnp
 import numpy as np
 from jax import Array
+
+from neurogames.errors import UserError
+from neurogames.settings import Spec
+from neurogames.sims import Sim
+from neurogames.sims.agenda import Agenda
+from neurogames.sims.geometry import Geometry
 
 Indices = Sequence[int] | np.ndarray
 PAWN_STEEPNESS = math.atanh(0.25)
@@ -55,6 +61,41 @@ class Space(Protocol):
         """Returns two children of each mother and the father at the same index, in an order that the space chooses."""
 
 
+@runtime_checkable
+class _OfFixedSize(Protocol):
+    size: int
+
+
+class SeatIO(NamedTuple):
+    """What a network for one seat of one game takes and gives. A champion stores it, and is rebuilt from it."""
+
+    sim: str  # the game's name
+    features: tuple[str, ...]
+    outputs: tuple[str, ...]  # the actions; or "value", for the evaluation function of a search
+    agenda: Agenda | None = None
+    geometry: Geometry | None = None
+
+    @classmethod
+    def of(cls, sim: Sim, seat: int, outputs: tuple[str, ...] | None = None) -> Self:
+        """Returns that of a seat, with an output for each of its actions unless others are given."""
+        own = sim.seats[seat]
+        return cls(sim.name, own.features, outputs or own.actions.names, sim.agenda(seat), sim.geometry(seat))
+
+    @classmethod
+    def of_size(cls, inputs: int, outputs: int, geometry: Geometry | None = None) -> Self:
+        """Returns one of no game, whose features and outputs are numbered."""
+        features = tuple(f"input {number}" for number in range(inputs))
+        return cls("", features, tuple(f"output {number}" for number in range(outputs)), geometry=geometry)
+
+    @property
+    def input_count(self) -> int:
+        return len(self.features)
+
+    @property
+    def output_count(self) -> int:
+        return len(self.outputs)
+
+
 class Node(NamedTuple):
     role: Literal["input", "hidden", "output"]
     activation: str = ""
@@ -82,6 +123,15 @@ class Diagram(NamedTuple):
         source, target, weight, delayed = map(np.concatenate, zip(*blocks, strict=True))
         return cls(tuple(nodes), source, target, weight, delayed)
 
+    @classmethod
+    def of_layers(cls, nodes: Sequence[Node], layers: Sequence[tuple[np.ndarray, np.ndarray, np.ndarray]]) -> "Diagram":
+        """Each layer has the indices of its sources and of its targets, and the weights [sources, targets] of all."""
+        blocks = []
+        for sources, targets, weights in layers:
+            source, target = np.meshgrid(sources, targets, indexing="ij")
+            blocks.append((source.ravel(), target.ravel(), np.ravel(weights), np.zeros(source.size, bool)))
+        return cls.of_blocks(nodes, blocks)
+
     @property
     def hidden(self) -> int:
         return sum(node.role == "hidden" for node in self.nodes)
@@ -94,6 +144,22 @@ class BoardMap(NamedTuple):
     values: np.ndarray  # [rows, columns]
 
 
+Figure: TypeAlias = object
+"""Data that `viz` can draw: a `NetworkFigure`, a `Scene` of `neurogames.shapes`, or a built-in encoding's own kind."""
+
+
+class NetworkFigure(NamedTuple):
+    diagram: Diagram
+    features: Sequence[str]  # the names of its inputs
+    outputs: Sequence[str]
+    plays: bool = True  # whether this is the network that plays, so that a replay can light its nodes
+    is_tangled: bool = False  # whether its hidden nodes form no layers, so that it is best seen as maps of weights
+
+
+class BoardsFigure(NamedTuple):
+    maps: list[BoardMap]
+
+
 @dataclass(frozen=True)
 class Encoding(ABC):
     """Turns genomes into functions from features to outputs. A frozen dataclass, like a sim."""
@@ -104,6 +170,8 @@ class Encoding(ABC):
     """Whether it has a `graph`."""
     size_names: ClassVar[tuple[str, str]] = ("hidden nodes", "links")
     """What its two measures of size count."""
+    text_format: ClassVar[str | None] = None
+    """The suffix of the files that `text` writes, such as "yaml", if people read and edit its genomes as text."""
 
     inputs: int
     outputs: int
@@ -121,6 +189,30 @@ class Encoding(ABC):
     def has_bounded_outputs(self) -> bool:
         """Whether no output can leave the `output_range`. That decides how it reaches an action without a bound."""
         return False
+
+    @property
+    def parameter_count(self) -> int:
+        """How many numbers one decoded network holds, if that is fixed; else 1. It limits the population."""
+        return self.space.size if isinstance(self.space, _OfFixedSize) else 1
+
+    @property
+    def evolved_shape(self) -> tuple[int, int]:
+        """The inputs and outputs of the network that evolves. In an indirect encoding, another one plays."""
+        return self.inputs, self.outputs
+
+    @property
+    def initial_genome(self) -> Genomes | None:
+        """A genome that is known to be good, and so holds the title until another beats it."""
+        return None
+
+    def inherited(self, arrays: Mapping[str, np.ndarray], text: Mapping[str, str]) -> Genomes | None:
+        """Returns the genome that `init=` starts from, given another run's champion as arrays and by text format.
+
+        None means that the search starts as it does by itself. Raises ValueError if that champion does not fit.
+        """
+        if text:
+            raise ValueError("that is a set of rules")
+        return self.space.load(arrays)
 
     @property
     def draws(self) -> bool:
@@ -173,15 +265,71 @@ class Encoding(ABC):
         outputs, hidden, memory = self.run(params, memory, features)
         return jnp.concatenate([features, outputs, *hidden], axis=-1), memory
 
-    @abstractmethod
-    def graph(self, genome: Any) -> Diagram:
-        """The network of a population of one."""
+    # How it describes a genome, which is always a population of one.
 
-    def boards(self, genome: Any) -> list[BoardMap]:
-        """The parts of a population of one that are best seen as boards."""
-        return []
+    def graph(self, genome: Any) -> Diagram:
+        """Returns the network as nodes and edges, for pictures and exports. One that `is_network` must."""
+        way = f" Export it with format={self.text_format}." if self.text_format else ""
+        raise UserError(f"this champion is not a network.{way}")
+
+    def figure(self, genome: Any, io: SeatIO) -> Figure:
+        """Returns the structure that evolves, which `topology.png` and the report's slider show."""
+        return NetworkFigure(self.graph(genome), io.features, io.outputs)
+
+    def further_figures(self, genome: Any, io: SeatIO) -> dict[str, Figure]:
+        """Returns more pictures of a champion, by the stem of each one's file."""
+        return {}
+
+    def text(self, genome: Any) -> str:
+        """Returns the genome as a file in the `text_format`."""
+        raise NotImplementedError
+
+    def summary(self, genome: Any, io: SeatIO) -> dict[str, Any]:
+        """Returns further entries for `summary.json` about a champion, as JSON values."""
+        return {}
 
     def size(self, genome: Any) -> tuple[int, int]:
         """The hidden nodes and the links that take part in a pass."""
         diagram = self.graph(genome)
         return diagram.hidden, len(diagram.weight)
+
+
+@dataclass(frozen=True)
+class EncodingSpec(Spec, ABC):
+    """The settings of an encoding, which are written `encoding.key=value`."""
+
+    genome_kind: ClassVar[str] = "reals"
+    """The `kind` of its encoding's space, which decides the optimizers that fit."""
+    default_optimizer: ClassVar[str] = "sep_cma_es"
+    """The optimizer to use if the task's preset names none that fits."""
+    optimizer_settings: ClassVar[Mapping[str, Any] | None] = None
+    """Settings for the optimizer, in place of those that the task's preset has tuned for plain networks."""
+    only_for: ClassVar[str | None] = None
+    """The name of the one sim that it can play, if it cannot play all."""
+    names_moves: ClassVar[bool] = False
+    """Whether one that is `only_for` a board game has an output for each move, and not one for the position's value."""
+    uses_geometry: ClassVar[bool] = False
+    """Whether it works from the places of features and actions, so that a champion carries over to other sizes."""
+    uses_agenda: ClassVar[bool] = False
+    """Whether its genomes refer to the game's agenda, so that a run cannot go on under another."""
+
+    @abstractmethod
+    def build(self, io: SeatIO) -> Encoding:
+        """Returns the encoding for a seat. Raises UserError if it cannot serve that seat."""
+
+    @property
+    def has_memory(self) -> bool:
+        """Whether its networks are recurrent. A comparison's random search then gets a recurrent network too."""
+        return False
+
+    def for_game(self, sim: str) -> Self:
+        """Returns the settings that a run of this sim stores, with whatever they leave to the game written out."""
+        return self
+
+    def starting_from(self, champion_text: str) -> dict[str, Any]:
+        """Returns the settings by which a new run starts from a champion's `Encoding.text`, if it starts that way."""
+        return {}
+
+    def initial_baseline(self, sim: str) -> str | None:
+        """Returns the name under which `Encoding.initial_genome` is tested beside the baselines; None if it is not."""
+        return None

@@ -12,7 +12,7 @@ import numpy as np
 from jax import Array
 
 from neurogames.encodings.arrays import FixedShapeGenomes
-from neurogames.encodings.contract import Diagram, Encoding, Node
+from neurogames.encodings.contract import Diagram, Encoding, EncodingSpec, Node, SeatIO
 from neurogames.encodings.reals import WIDTH, Leaf, RealSpace
 from neurogames.encodings.sums import matrix_product, times
 from neurogames.errors import UserError
@@ -153,7 +153,7 @@ class DenseNetwork(Encoding):
 
 
 @dataclass(frozen=True)
-class Mlp:
+class Mlp(EncodingSpec):
     """A multi-layer perceptron of fixed shape; its weights evolve."""
 
     default_optimizer: ClassVar[str] = "cma_es"
@@ -166,14 +166,18 @@ class Mlp:
     weight_limit: float | None = setting(None, "weights stay within plus or minus this", low=1e-6, high=1e6)
     evolve_width: bool = setting(False, "let an mlp's one hidden layer evolve its width, up to encoding.hidden")
 
-    def build(self, inputs: int, outputs: int) -> DenseNetwork:
+    @property
+    def has_memory(self) -> bool:
+        return self.recurrent
+
+    def build(self, io: SeatIO) -> DenseNetwork:
         if self.evolve_width and (self.recurrent or len(self.hidden) != 1):
             raise UserError("encoding.evolve_width needs an mlp with one hidden layer, as in encoding.hidden=[10].")
         if self.recurrent and not self.hidden:
             raise UserError("an rnn keeps its memory in hidden layers, so encoding.hidden cannot be empty.")
         network = DenseNetwork(
-            inputs,
-            outputs,
+            io.input_count,
+            io.output_count,
             tuple(self.hidden),
             self.activation,
             self.output_activation,

@@ -14,7 +14,7 @@ import numpy as np
 from jax import Array
 
 from neurogames.encodings.arrays import FixedShapeGenomes
-from neurogames.encodings.contract import Diagram, Encoding
+from neurogames.encodings.contract import Encoding, EncodingSpec, SeatIO
 from neurogames.encodings.reals import Leaf, RealSpace
 from neurogames.errors import UserError
 from neurogames.settings import setting
@@ -57,6 +57,11 @@ def matchboxes() -> Matchboxes:
     return Matchboxes(positions, colours)
 
 
+class BeadsFigure(NamedTuple):
+    table: "BeadTable"
+    genome: FixedShapeGenomes
+
+
 @dataclass(frozen=True)
 class BeadTable(Encoding):
     """An output is a square's beads; squares of one colour split theirs."""
@@ -89,15 +94,15 @@ class BeadTable(Encoding):
         beads = jnp.where(colours == NO_COLOUR, 0, jnp.asarray(params)[colours] / shares)
         return beads + _CRUMB * (features == 0), [], memory
 
-    def graph(self, genome: FixedShapeGenomes) -> Diagram:
-        raise UserError("a table of beads is not a network. Its counts are the arrays of champion.npz.")
-
     def size(self, genome: FixedShapeGenomes) -> tuple[int, int]:
         return 0, 0
 
+    def figure(self, genome: FixedShapeGenomes, io: SeatIO) -> BeadsFigure:
+        return BeadsFigure(self, genome)
+
 
 @dataclass(frozen=True)
-class Table:
+class Table(EncodingSpec):
     """Tic-tac-toe: MENACE's matchboxes, one for each position, with beads for each move."""
 
     default_optimizer: ClassVar[str] = "menace"
@@ -106,7 +111,7 @@ class Table:
 
     pick: str = setting("draw", "draw a bead, or take the colour with the most", choices=("draw", "most"))
 
-    def build(self, inputs: int, outputs: int) -> BeadTable:
-        if outputs != len(SQUARES):
+    def build(self, io: SeatIO) -> BeadTable:
+        if io.output_count != len(SQUARES):
             raise UserError("encoding=table names its moves, so it needs task.depth=0 and task.simulations=0.")
-        return BeadTable(inputs, outputs, self.pick)
+        return BeadTable(io.input_count, io.output_count, self.pick)

@@ -14,7 +14,17 @@ import numpy as np
 from jax import Array
 
 from neurogames.encodings.arrays import FixedShapeGenomes
-from neurogames.encodings.contract import PAWN_STEEPNESS, BoardMap, Diagram, Encoding, Node
+from neurogames.encodings.contract import (
+    PAWN_STEEPNESS,
+    BoardMap,
+    BoardsFigure,
+    Diagram,
+    Encoding,
+    EncodingSpec,
+    Figure,
+    Node,
+    SeatIO,
+)
 from neurogames.encodings.reals import Leaf, RealSpace
 from neurogames.encodings.sums import weighted_sum
 from neurogames.settings import setting
@@ -138,9 +148,12 @@ class TableEvaluator(Encoding):
             maps.append(BoardMap(f"The {name} network", values.reshape(8, 8)[::-1]))
         return maps
 
+    def further_figures(self, genome: FixedShapeGenomes, io: SeatIO) -> dict[str, Figure]:
+        return {"boards": BoardsFigure(self.boards(genome))}
+
 
 @dataclass(frozen=True)
-class Pvt:
+class Pvt(EncodingSpec):
     """Chess: evolved material, positional value tables, and three small networks on regions of the board."""
 
     default_optimizer: ClassVar[str] = "sep_cma_es"
@@ -150,5 +163,5 @@ class Pvt:
     line_scale: float = setting(0.1, "the same for a whole rank or file of a table; 0 for none", low=0, high=100)
     network_scale: float = setting(0.025, "a typical weight of the networks", low=1e-6, high=100)
 
-    def build(self, inputs: int, outputs: int) -> TableEvaluator:
-        return TableEvaluator(inputs, outputs, self.square_scale, self.line_scale, self.network_scale)
+    def build(self, io: SeatIO) -> TableEvaluator:
+        return TableEvaluator(io.input_count, io.output_count, self.square_scale, self.line_scale, self.network_scale)

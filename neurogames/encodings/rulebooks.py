@@ -1,19 +1,18 @@
 """What the encodings share whose genomes people write and read as text."""
 
 from abc import abstractmethod
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, ClassVar, NamedTuple, Self, TypeVar
+from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
 
 from neurogames.encodings.arrays import FixedShapeGenomes
-from neurogames.encodings.contract import Diagram, Encoding
+from neurogames.encodings.contract import Encoding, EncodingSpec, SeatIO
 from neurogames.errors import UserError
 from neurogames.files.text import plainly_spaced, read_text
 from neurogames.settings import setting
-from neurogames.sims import Sim
-from neurogames.sims.agenda import Agenda
 
 SHIPPED = Path(__file__).parent.parent / "rulebooks"
 """Each game's hand-written one, under the game's name."""
@@ -21,28 +20,14 @@ LARGEST_NUMBER = 1e9
 _Line = TypeVar("_Line")
 
 
-class Vocabulary(NamedTuple):
-    """The names that a rulebook for a seat may use."""
-
-    sim: str
-    features: tuple[str, ...]
-    outputs: tuple[str, ...]
-    agenda: Agenda | None = None
-
-    @classmethod
-    def of(cls, sim: Sim, seat: int) -> Self:
-        return cls(sim.name, sim.seats[seat].features, sim.seats[seat].actions.names, sim.agenda(seat))
-
-
 @dataclass(frozen=True)
 class Rulebook(Encoding):
     is_network: ClassVar[bool] = False
-    format: ClassVar[str]
-    """Also the suffix of its files."""
+    text_format: ClassVar[str]
 
     @property
     @abstractmethod
-    def first(self) -> FixedShapeGenomes:
+    def initial_genome(self) -> FixedShapeGenomes:
         """The genome of the file that it was made from."""
 
     @abstractmethod
@@ -53,16 +38,19 @@ class Rulebook(Encoding):
     def changes(self, before: str, after: str) -> list[str]:
         """What sets two files apart, in sentences."""
 
-    def changes_in(self, genome: Any) -> list[str]:
-        """Since the file that it was made from."""
-        return self.changes(self.text(self.first), self.text(genome))
+    def summary(self, genome: Any, io: SeatIO) -> dict[str, Any]:
+        return {"changes": self.changes(self.text(self.initial_genome), self.text(genome))}
 
-    def graph(self, genome: Any) -> Diagram:
-        raise UserError(f"this champion is a set of rules, not a network. Export it with format={self.format}.")
+    def inherited(self, arrays: Mapping[str, np.ndarray], text: Mapping[str, str]) -> None:
+        """The champion's rules have already come as `encoding.file`, from which the search starts by itself."""
+        if self.text_format not in text:
+            raise ValueError(f"that has no rules in {self.text_format.upper()}")
+        if self.changes(text[self.text_format], self.text(self.initial_genome)):
+            raise UserError("init= and encoding.file= name different rules to start from. Leave out one of them.")
 
 
 @dataclass(frozen=True)
-class RulebookSettings:
+class RulebookSettings(EncodingSpec):
     format: ClassVar[str]
     what: ClassVar[str]
     """What messages call such a file."""
@@ -82,12 +70,22 @@ class RulebookSettings:
             raise UserError(f"{sim} comes with no {self.what}. Write one, and name it with file= or encoding.file=.")
         return plainly_spaced(read_text(path, self.what)).rstrip() + "\n", str(self.file or f"the {self.what} of {sim}")
 
-    def is_the_games_own(self, sim: str) -> bool:
+    def for_game(self, sim: str) -> Self:
+        """The game's own file may change in a later release, so a run stores its text."""
+        return replace(self, file=self.source(sim)[0])
+
+    def starting_from(self, champion_text: str) -> dict[str, Any]:
+        """Rules are handed on as text, which keeps its meaning when the game gains considerations."""
+        return {"file": champion_text}
+
+    def initial_baseline(self, sim: str) -> str | None:
+        """The rules that come with the game are among its baselines already."""
         has_one = (SHIPPED / f"{sim}.{self.format}").exists()
-        return has_one and self.source(sim)[0] == replace(self, file=None).source(sim)[0]
+        is_the_games_own = has_one and self.source(sim)[0] == replace(self, file=None).source(sim)[0]
+        return None if is_the_games_own else "first rules"
 
     @abstractmethod
-    def build(self, vocabulary: Vocabulary) -> Rulebook: ...
+    def build(self, io: SeatIO) -> Rulebook: ...
 
 
 def unshared(before: list[_Line], after: list[_Line]) -> tuple[list[_Line], list[_Line]]:

@@ -15,7 +15,7 @@ import numpy as np
 from jax import Array
 
 from neurogames.encodings.arrays import FixedShapeGenomes
-from neurogames.encodings.contract import BoardMap, Diagram, Encoding, Node
+from neurogames.encodings.contract import BoardMap, BoardsFigure, Diagram, Encoding, EncodingSpec, Figure, Node, SeatIO
 from neurogames.encodings.reals import Leaf, RealSpace
 from neurogames.encodings.sums import times
 from neurogames.sims.boards.checkers import SQUARE_CELLS
@@ -105,6 +105,9 @@ class SpatialNetwork(Encoding):
             maps.append(_on_board(f"Most heeded {side} x {side} window", weights))
         return maps
 
+    def further_figures(self, genome: FixedShapeGenomes, io: SeatIO) -> dict[str, Figure]:
+        return {"boards": BoardsFigure(self.boards(genome))}
+
 
 def _on_board(title: str, by_square: np.ndarray) -> BoardMap:
     values = np.full((8, 8), np.nan)
@@ -113,11 +116,11 @@ def _on_board(title: str, by_square: np.ndarray) -> BoardMap:
 
 
 @dataclass(frozen=True)
-class Spatial:
+class Spatial(EncodingSpec):
     """Checkers: Blondie24's network of 5,046 weights over 91 sub-squares, with an evolved king value."""
 
     default_optimizer: ClassVar[str] = "ep"
     only_for: ClassVar[str] = "checkers"
 
-    def build(self, inputs: int, outputs: int) -> SpatialNetwork:
-        return SpatialNetwork(inputs, outputs)
+    def build(self, io: SeatIO) -> SpatialNetwork:
+        return SpatialNetwork(io.input_count, io.output_count)

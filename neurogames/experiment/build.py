@@ -1,73 +1,72 @@
 """A run's settings turned into objects. Building them checks the settings and writes nothing."""
 
-import platform
-import warnings
-from importlib import metadata
+from dataclasses import replace
 from typing import Any
 
 from neurogames.arena.trial import check_observations
 from neurogames.config.objective import with_fitness
-from neurogames.config.resolve import Config, is_rulebook
-from neurogames.config.snapshots import KEYS, mention, pinned
+from neurogames.config.player_names import with_paths
+from neurogames.config.resolve import Config, Part
+from neurogames.config.snapshots import snapshot, with_players
 from neurogames.encodings import Genomes
-from neurogames.encodings.rulebooks import Rulebook
-from neurogames.encodings.utility import UtilityAi
-from neurogames.errors import Notice, UserError
+from neurogames.errors import UserError
 from neurogames.experiment import pretrained
-from neurogames.experiment.formulas import formulas
 from neurogames.experiment.identity import GameIdentity, build_task
 from neurogames.experiment.players import make_player
 from neurogames.experiment.run import Run, describe_seat, load
 from neurogames.experiment.second_population import SecondPopulation
+from neurogames.experiment.stored_network import packed_network
+from neurogames.experiment.summary import summarize
 from neurogames.players import Agent
 from neurogames.players.search.negamax import Search
 from neurogames.records import archive
 from neurogames.records.folder import RunFolder, is_run
-from neurogames.registry import ADAPTERS
-from neurogames.runtime.xla import device_name
+from neurogames.registry import ADAPTERS, is_plug_in
 from neurogames.sims import Sim
 from neurogames.sims.agenda import Agenda
 from neurogames.sims.python_env import PythonEnv
-from neurogames.tasks import Task
-from neurogames.tasks.contract import Origin
+from neurogames.tasks import Task, TaskSpec
 from neurogames.training.champion import Champion
 from neurogames.training.coevolution import CoevolutionEvaluator, Population
 from neurogames.training.evaluator import ArenaEvaluator, Evaluator
 from neurogames.training.learner import Evolution, Learner
+from neurogames.training.learners import LearnerSpec
 from neurogames.training.learners.contract import LearnerContext
 from neurogames.training.loop import Budget, Loop
-from neurogames.training.scoring import score_champion
+from neurogames.user_code.errors import wrap_errors
 from neurogames.user_code.fingerprints import differences, in_words
-from neurogames.version import __version__
 
 MAX_GAMES_PER_GENERATION = 50_000_000
 MAX_POPULATION_NUMBERS = 500_000_000
 
 
 class Experiment:
+    """`stored_settings` are those for `config.yaml`, and `copies` the files of the opponents that they name."""
+
     def __init__(self, config: Config) -> None:
         self.config = config
         run = config.run
-        self.task_settings = config.to_dict()["task"]
-        self.task: Task = build_task(config.task.settings, self._make_player)
+        self.task, with_whole_paths = _built_task(config.task.settings)
         self._identity = GameIdentity(config, self.task)
-        self.stored_settings = pinned(config.to_dict() | {"task": self.task_settings})
-        if is_rulebook(config.encoding.settings):  # The game's own file may change in a later release.
-            self.stored_settings["encoding"]["file"] = config.encoding.settings.source(self.task.sim.name)[0]
+        stored_task, self.copies = snapshot(with_whole_paths)
+        stored_encoding = Part(config.encoding.name, config.encoding.settings.for_game(self.task.sim.name))
+        self.stored_settings = replace(config.with_task(stored_task), encoding=stored_encoding).to_dict()
         if config.fitness:
             self.task = with_fitness(self.task, config.fitness)
         self.encoding = config.build_encoding(self.task)
-        evolved = getattr(self.encoding, "painter", self.encoding)
-        config.notice_file_shape(evolved.inputs, evolved.outputs)
+        config.notice_file_shape(*self.encoding.evolved_shape)
+        self._check_method()
         self._check_scale()
         self.budget = Budget(run.generations, run.steps, run.minutes)
-        has_unequal_rivals = self.task.coevolution and hasattr(config.task.settings, "rival")
+        has_unequal_rivals = self.task.coevolution and config.task.settings.rival_task()
         self._second = SecondPopulation(config) if has_unequal_rivals else None
         evaluator = self._evaluator()
         self.learner = self._learner(evaluator)
         self._seat = describe_seat(self.task)
         self._head_start: int | None = None
-        self.loop = Loop(self.learner, evaluator, self.encoding.space, self._size, self._header, self._texts)
+        self.loop = Loop(
+            self.learner, evaluator, self.encoding.space, self._size, self._header, self._texts, self._stored_network
+        )
 
     def _header(self) -> dict[str, Any]:
         own = {"config": self.stored_settings, "fingerprints": self._identity.now(), "head_start": self._head_start}
@@ -79,28 +78,22 @@ class Experiment:
         return not self._identity.at_start["task"] and not self.config.task.name.startswith(tuple(ADAPTERS))
 
     def _learner(self, evaluator: Evaluator) -> Learner:
-        (name, settings), run, space = self.config.optimizer, self.config.run, self.encoding.space
-        if self.task.teachers and not hasattr(settings, "imitation"):
-            raise UserError("task.teacher is for optimizer=alphazero.")
-        if not hasattr(settings, "learner"):
-            return Evolution(settings.build(space, run.population), evaluator, space, run.seed)
-        if self.task.coevolution or self.config.fitness or self.task.curriculum:
-            refused = "task.fitness, peers, hall, challenges, rising or warm_up"
-            raise UserError(f"optimizer {name} learns from results alone: it takes no {refused}.")
-        return settings.learner(LearnerContext(name, self.task, self.encoding, run.seed, run.population))
+        (name, method), run, space = self.config.optimizer, self.config.run, self.encoding.space
+        if not isinstance(method, LearnerSpec):
+            return Evolution(self.config.build_optimizer(space, run.population), evaluator, space, run.seed)
+        with wrap_errors(f"building {name}", only_if=is_plug_in(type(method))):
+            return method.build(LearnerContext(name, self.task, self.encoding, run.seed, run.population))
 
     def _size(self, genome: Genomes) -> dict[str, Any]:
         return dict(zip(("hidden", "links"), self.encoding.size(genome), strict=True))
 
-    def _texts(self, genome: Any) -> dict[str, str]:
-        return {f".{self.encoding.format}": self.encoding.text(genome)} if isinstance(self.encoding, Rulebook) else {}
+    def _texts(self, genome: Genomes) -> dict[str, str]:
+        return {f".{self.encoding.text_format}": self.encoding.text(genome)} if self.encoding.text_format else {}
 
-    def _make_player(self, player: str, sim: Sim, seat: int, search: Search | None = None) -> Agent:
-        """Notes which shipped champion is meant, so that the run keeps a copy as of any other run."""
-        if pretrained.is_meant((named := mention(player)).path):
-            keys = (key for key in KEYS if self.task_settings.get(key) == player)
-            self.task_settings |= dict.fromkeys(keys, named.of(pretrained.for_seat(sim, seat)))
-        return make_player(player, sim, seat, search)
+    def _stored_network(self, genome: Genomes) -> dict[str, Any]:
+        """A champion of the user's own encoding carries its graph, so that it plays without that code."""
+        is_needed = self.encoding.is_network and is_plug_in(type(self.config.encoding.settings))
+        return {"network": packed_network(self.encoding, genome)} if is_needed else {}
 
     def _evaluator(self) -> Evaluator:
         fixed = ArenaEvaluator(self.task, self.encoding, self.config.run.seed, self.config.run.until_solved)
@@ -110,55 +103,52 @@ class Experiment:
             else fixed
         )
 
-    def _check_scale(self) -> None:
-        run, coevolution = self.config.run, self.task.coevolution
-        if coevolution and coevolution.schedule.peers and run.population < 2:
+    def _check_method(self) -> None:
+        """Refuses what the task asks for and the optimizer or the learner cannot do."""
+        (name, method), run, task = self.config.optimizer, self.config.run, self.task
+        if task.teachers and not method.imitates_teacher:
+            raise UserError("task.teacher is for optimizer=alphazero.")
+        if isinstance(method, LearnerSpec) and (task.coevolution or self.config.fitness or task.curriculum):
+            refused = "task.fitness, peers, hall, challenges, rising or warm_up"
+            raise UserError(f"optimizer {name} learns from results alone: it takes no {refused}.")
+        if task.coevolution and task.coevolution.schedule.peers and run.population < 2:
             raise UserError("with task.peers, population must be at least 2.")
-        if coevolution and (size := coevolution.schedule.knockout):
-            if self.config.optimizer.name != "ga" or self.encoding.space.kind == "reals":
+        if task.coevolution and (size := task.coevolution.schedule.knockout):
+            if self.encoding.space.kind not in method.knockout_kinds:
                 raise UserError("task.knockout picks parents for optimizer=ga with the encoding marker, gp or hypergp.")
             if size > run.population:
                 raise UserError(f"task.knockout={size} needs a population of at least {size}.")
-        if run.until_solved and self.task.solver is None:
-            way = " or task.solved_at set" if hasattr(self.config.task.settings, "solved_at") else ""
+        if run.until_solved and task.solver is None:
+            way = " or task.solved_at set" if "solved_at" in self.stored_settings["task"] else ""
             raise UserError(f"{self.config.task.name} has no success test, so until_solved must be false{way}.")
-        paired = (
-            coevolution.stage.episodes * (coevolution.schedule.peers + coevolution.schedule.hall) if coevolution else 0
-        )
-        paired += coevolution.schedule.challenges if coevolution else 0
-        if run.population * (self.task.training.episodes + paired) > MAX_GAMES_PER_GENERATION:
-            raise UserError(
-                f"population times the games of each is past the limit of {MAX_GAMES_PER_GENERATION:,} games."
-            )
-        if (
-            run.population * getattr(getattr(self.encoding, "dense", self.encoding).space, "size", 1)
-            > MAX_POPULATION_NUMBERS
-        ):
+
+    def _check_scale(self) -> None:
+        population, games = self.config.run.population, self.task.training.episodes
+        if coevolution := self.task.coevolution:
+            rounds = coevolution.schedule.peers + coevolution.schedule.hall
+            games += coevolution.stage.episodes * rounds + coevolution.schedule.challenges
+        if population * games > MAX_GAMES_PER_GENERATION:
+            limit = f"{MAX_GAMES_PER_GENERATION:,} games"
+            raise UserError(f"population times the games of each is past the limit of {limit}.")
+        if population * self.encoding.parameter_count > MAX_POPULATION_NUMBERS:
             raise UserError(f"population times the network's weights is past the limit of {MAX_POPULATION_NUMBERS:,}.")
 
     def start(self) -> None:
         if self._identity.at_start["task"] or isinstance(self.task.sim, PythonEnv):
             check_observations(self.task.training.match)
-        self.loop.start(self.first_genome(), self.encoding.first if isinstance(self.encoding, Rulebook) else None)
+        self.loop.start(self.first_genome(), self.encoding.initial_genome)
 
-    def first_genome(self) -> Any:
-        """That of `init=`, if any. A second population starts from its rival."""
-        genome, rulebook = None, self.encoding if isinstance(self.encoding, Rulebook) else None
-        if self.config.run.init is not None:
-            source = load(pretrained.located(self.config.run.init, self.config.task.name))
-            source.check_seat(self.task.sim, self.task.seat_index)
-            source.check_role(self.task)
-            self._head_start = source.steps_behind_champion
-            if self._second and is_run(source.folder.rival.path):
-                self._second.start_from(Run(source.folder.rival))
-            complaint = f"init={source.path} does not fit this encoding"
-            if rulebook is None and source.rules is None:
-                genome = source.champion_in(self.encoding.space, complaint)
-            elif rulebook is None or source.rules is None or type(rulebook) is not type(source.encoding):
-                raise UserError(f"{complaint}.")
-            elif rulebook.changes(source.rules, rulebook.text(rulebook.first)):
-                raise UserError("init= and encoding.file= name different rules to start from. Leave out one of them.")
-        return genome
+    def first_genome(self) -> Genomes | None:
+        """Returns that of `init=`, if any. A second population starts from that run's second population."""
+        if self.config.run.init is None:
+            return None
+        source = load(pretrained.located(self.config.run.init, self.config.task.name))
+        source.check_seat(self.task.sim, self.task.seat_index)
+        source.check_role(self.task)
+        self._head_start = source.steps_behind_champion
+        if self._second and is_run(source.folder.rival.path):
+            self._second.start_from(Run(source.folder.rival))
+        return source.champion_in(self.encoding)
 
     def restore(self, folder: RunFolder, checkpoint: dict[str, Any]) -> None:
         with archive.unpacking(folder.checkpoint):
@@ -179,7 +169,7 @@ class Experiment:
         if any(checkpoint[names] != self._seat[names] for names in ("features", "actions")):
             raise UserError(f"the game has other features or actions than when {folder.path} ran, so it cannot go on.")
         agenda = checkpoint.get("agenda") and Agenda.of(*checkpoint["agenda"])
-        if isinstance(self.encoding, UtilityAi) and agenda != self._seat["agenda"]:
+        if self.config.encoding.settings.uses_agenda and agenda != self._seat["agenda"]:
             raise UserError(f"the game's considerations have changed. Start a new run with init={folder.path}.")
         stored, current = checkpoint["config"], self.stored_settings
         for key in ("seed", "population", "task", "encoding", "optimizer"):
@@ -190,52 +180,34 @@ class Experiment:
             for key, played in checkpoint.get("fingerprints", {}).items():
                 if changed := differences([played, self._identity.at_start.get(key, {})]):
                     raise UserError(
-                        f"the {'game' if key == 'task' else 'objective'} has changed since {folder.path} ran (in "
+                        f"the {'game' if key == 'task' else f'code of {key}'} has changed since {folder.path} ran (in "
                         f"{in_words(changed)}), so the run cannot go on. Undo the change, or start a new run from "
                         f"its champion with init={folder.path}."
                     )
 
     def summarize(self, champion: Champion, folder: RunFolder) -> dict[str, Any]:
-        """Plays the test episodes, for the champion and the baselines."""
-        task, config, progress = self.task, self.config, self.loop.progress
-        seat = task.sim, task.seat_index, task.test.search
-        others = {name: make_player(name, *seat) for name in task.baselines}
-        if isinstance(self.encoding, Rulebook) and not config.encoding.settings.is_the_games_own(task.sim.name):
-            others["first rules"] = task.seated(self.encoding, self.encoding.first)
-        seated = task.seated(self.encoding, champion.genome)
-        result = score_champion(task, seated, Origin(config.run.seed, champion.generation), others)
-        if self.encoding.is_network and not self._size(champion.genome)["links"]:
-            message = "the champion has no links, so what it does cannot depend on what it sees."
-            warnings.warn(message, Notice, stacklevel=2)
-        packages = ("jax", "numpy", "evosax", "neat-python")
-        met_before = {*task.training.opponents, *task.validation.opponents}
-        return {
-            "task": config.task.name,
-            "encoding": config.encoding.name,
-            "optimizer": config.optimizer.name,
-            "preset": config.run.preset,
-            "seed": config.run.seed,
-            "score_name": task.score_name,
-            "evolved_for_score": task.evolved_for_score,
-            **result,
-            "test_opponents": list(task.test.opponents),
-            "test_opponent_met_before": not met_before.isdisjoint(task.test.opponents),
-            **({"rival": self._second.conclude(folder.rival, progress.generation)} if self._second else {}),
-            **({"solved": progress.solved} if config.run.until_solved else {}),
-            "generations": progress.generation,
-            "evaluations": progress.evaluations,
-            "steps": progress.steps,
-            "model_calls": progress.model_calls,
-            **({"head_start_steps": self._head_start} if self._head_start else {}),
-            "seconds": progress.seconds,
-            "champion": {"generation": champion.generation, **self._size(champion.genome)},
-            **({"formulas": found} if (found := formulas(self.encoding, champion.genome, task)) else {}),
-            **({"changes": self.encoding.changes_in(champion.genome)} if isinstance(self.encoding, Rulebook) else {}),
-            "rules_version": task.sim.version,
-            "versions": {
-                "neurogames": __version__,
-                "python": platform.python_version(),
-                **{package: metadata.version(package) for package in packages},
-            },
-            "device": device_name(),
-        }
+        """Plays the test episodes, and returns the contents of `summary.json`."""
+        summary = summarize(self.config, self.task, self.encoding, champion, self.loop.progress)
+        if self._second:
+            summary["rival"] = self._second.conclude(folder.rival, self.loop.progress.generation)
+        if self._head_start:
+            summary["head_start_steps"] = self._head_start
+        return summary
+
+
+def _built_task(spec: TaskSpec) -> tuple[Task, TaskSpec]:
+    """Returns the task, and its settings with the folder of each shipped champion in place of the word `champion`.
+
+    Which champion that word means depends on the seat, which only the task knows.
+    """
+    with_folders: dict[str, str] = {}
+
+    def seat_player(player: str, sim: Sim, seat: int, search: Search | None = None) -> Agent:
+        def located(path: str, is_a_file: bool) -> str:
+            return pretrained.for_seat(sim, seat) if pretrained.is_meant(path) and not is_a_file else path
+
+        with_folders.setdefault(player, with_paths(player, located))
+        return make_player(player, sim, seat, search)
+
+    task = build_task(spec, seat_player)
+    return task, with_players(spec, lambda player: with_folders.get(player, player))

@@ -1,14 +1,13 @@
 """The task on which players meet outside training: a run's own, with what the user gives laid over it."""
 
-import os
 from collections.abc import Mapping, Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from neurogames.config.given_code import code_in
 from neurogames.config.overrides import FlatConfig, as_given, of_parts, overlay, read_settings
+from neurogames.config.player_names import runs_in
 from neurogames.config.resolve import check_keys, resolve
-from neurogames.config.snapshots import mention
-from neurogames.errors import UserError, quote
+from neurogames.errors import UserError
 from neurogames.experiment import pretrained
 from neurogames.experiment.identity import build_task
 from neurogames.experiment.players import make_player, names_a_run
@@ -19,12 +18,6 @@ if TYPE_CHECKING:
     from neurogames.tasks import Task
 
 _TRAINING = frozenset({"task.episodes", "task.validation_episodes"})
-
-
-def player_name(player: str | Path | Run) -> str:
-    if not isinstance(player, str | os.PathLike):
-        raise UserError(f"a PLAYER is a name or a run, not {quote(player)}.")
-    return os.fspath(player)
 
 
 def with_task_file(given: FlatConfig) -> FlatConfig:
@@ -39,6 +32,8 @@ def with_task_file(given: FlatConfig) -> FlatConfig:
 def split_settings(settings: Mapping[str, Any]) -> tuple[FlatConfig, FlatConfig]:
     """Those of the task, and the command's own."""
     given = with_task_file(as_given(settings))
+    for part in code_in(given).keys() & {"encoding", "optimizer"}:  # Naming a run's plug-in only lets it be loaded.
+        del given[part]
     flat = of_parts(given, "task")
     check_keys(flat)
     if unused := flat.keys() & _TRAINING:
@@ -48,8 +43,8 @@ def split_settings(settings: Mapping[str, Any]) -> tuple[FlatConfig, FlatConfig]
 
 def source_of(player: str, task: Any) -> Run | None:
     """The run that a PLAYER is, or searches with."""
-    path = pretrained.located(player if names_a_run(player) else mention(player).path, task)
-    return load(path) if path and is_run(path) else None
+    paths = (pretrained.located(path, task) for path in ([player] if names_a_run(player) else runs_in(player)))
+    return next((load(path) for path in paths if is_run(path)), None)
 
 
 def with_own_task(flat: FlatConfig, players: Sequence[str]) -> FlatConfig:
@@ -62,13 +57,11 @@ def with_own_task(flat: FlatConfig, players: Sequence[str]) -> FlatConfig:
 
 def against(flat: FlatConfig, opponent: str) -> FlatConfig:
     name, settings = resolve(flat).task
-    if not hasattr(settings, "opponent"):
+    if "opponent" not in settings.player_fields:
         raise UserError(f"{name} is a game for one, so it takes no opponent.")
-    return (
-        flat
-        | {"task.opponent": opponent}
-        | ({"task.test_opponent": None} if hasattr(settings, "test_opponent") else {})
-    )
+    if "test_opponent" in settings.player_fields:
+        flat = flat | {"task.test_opponent": None}
+    return flat | {"task.opponent": opponent}
 
 
 def task_from(flat: FlatConfig) -> "Task":

@@ -4,28 +4,30 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from neurogames.config import objective
+from neurogames.config.given_code import allowed_code_in
+from neurogames.config.overrides import flatten
+from neurogames.registry import is_plug_in
+from neurogames.settings import Spec
 from neurogames.user_code import names as code_names
+from neurogames.user_code.errors import wrap_errors
 from neurogames.user_code.fingerprints import Fingerprint, without_state
 
 if TYPE_CHECKING:
     from neurogames.config.resolve import Config
-    from neurogames.tasks import Task
-    from neurogames.tasks.contract import PlayerFactory
+    from neurogames.players import PlayerFactory
+    from neurogames.tasks import Task, TaskSpec
 
 Fingerprints = dict[str, Fingerprint]
-"""By the setting that names the code: `task`, and `task.fitness` if that is a function."""
+"""That of the game under `task`, and that of each plug-in, objective or scripted opponent under its short name."""
 
 
-def build_task(settings: Any, make_player: "PlayerFactory") -> "Task":
-    """The user's own sim is inspected when it comes in a whole task, as it is when it comes alone."""
-    task: Task = settings.build(make_player)
-    if _is_users(type(settings)):
+def build_task(settings: "TaskSpec", make_player: "PlayerFactory") -> "Task":
+    """Builds a task. The user's own sim is inspected when it comes in a whole task, as it is when it comes alone."""
+    with wrap_errors(f"building {type(settings).__name__}", only_if=is_plug_in(type(settings))):
+        task = settings.build(make_player)
+    if is_plug_in(type(settings)):
         _sim_fingerprint(task)
     return task
-
-
-def _is_users(kind: type) -> bool:
-    return not kind.__module__.startswith("neurogames.")
 
 
 def _sim_fingerprint(task: "Task") -> Fingerprint:
@@ -45,7 +47,7 @@ def _sim_fingerprint(task: "Task") -> Fingerprint:
         return sim.programs or {}
     if isinstance(sim, BothSeats):
         sim, levels = sim.game, levels.game
-    if not _is_users(type(sim)):
+    if not is_plug_in(type(sim)):
         return {}
     numbers: Fingerprint = {"numbers": {"levels": tree_digest(jax.tree.leaves(levels))}}
     return inspect_game(sim, level_of(levels, 0), sim) | numbers
@@ -65,17 +67,20 @@ class GameIdentity:
     def _take(self) -> Fingerprints:
         from neurogames.user_code.reach import BASIS, reach
 
-        settings, code = self._config.task.settings, self._config.fitness
+        declared = type(self._config.task.settings)
         game = self._python_env.fingerprint() if self._python_env else self._traced
-        if _is_users(type(settings)):
-            game = game | {f"{BASIS}, the task": reach(type(settings), ("build",)).digests}
-        if not code_names.is_code(code):
-            return {"task": game}
-        return {"task": game, objective.KEY: {BASIS: reach(self._objective).digests}}
+        if is_plug_in(declared):
+            game = game | {f"{BASIS}, the task": reach(declared, ("build",)).digests}
+        return {"task": game} | {name: {BASIS: reach(code).digests} for name, code in self._other_code.items()}
 
     @cached_property
-    def _objective(self) -> Any:
-        return code_names.load(self._config.fitness or "", objective.KEY)
+    def _other_code(self) -> dict[str, Any]:
+        """The user's classes and functions other than the game, by their short names."""
+        players = [f"task.{field}" for field in self._config.task.settings.player_fields]
+        flat = flatten(self._config.to_dict())
+        flat = {key: flat[key] for key in flat if not key.startswith("task") or key in (objective.KEY, *players)}
+        loaded = {code_names.short(name): code_names.load(name, key) for name, key in allowed_code_in(flat).items()}
+        return {name: type(code) if isinstance(code, Spec) else code for name, code in loaded.items()}
 
     def continue_from(self, stored: Fingerprints) -> None:
         """What an earlier part of the run has found to be state stays so."""

@@ -2,30 +2,27 @@
 
 import os
 import warnings
-from functools import cached_property
+from collections.abc import Callable
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
 from neurogames.config.overrides import FlatConfig, of_parts, overlay, read_settings
-from neurogames.config.resolve import (
-    Config,
-    encoding_of_shape,
-    is_rulebook,
-    part_of,
-    resolve,
-    rulebook_of,
-    uses_geometry,
-)
+from neurogames.config.resolve import Config, part_of, resolve_stored
 from neurogames.errors import Notice, UserError
 from neurogames.experiment import pretrained
 from neurogames.experiment.identity import Fingerprints, GameIdentity
+from neurogames.records import archive
 from neurogames.records.champion import load_champion
 from neurogames.records.folder import RunFolder
+from neurogames.registry import ENCODINGS
 from neurogames.settings import NONE_WORDS
 from neurogames.user_code.fingerprints import differences, in_words
 
 if TYPE_CHECKING:
-    from neurogames.encodings import Diagram, Encoding, Genomes, Space
+    from neurogames.encodings import Diagram, Encoding, EncodingSpec, Genomes, SeatIO
     from neurogames.experiment.policy import Policy
     from neurogames.players.search.negamax import Search
     from neurogames.records.interface import Interface
@@ -69,7 +66,7 @@ class Run:
 
     @cached_property
     def config(self) -> Config:
-        return resolve(self.settings)
+        return resolve_stored(self.settings)
 
     @cached_property
     def stored_champion(self) -> dict[str, Any]:
@@ -96,55 +93,92 @@ class Run:
             warnings.warn(message, Notice, stacklevel=3)
 
     @cached_property
-    def _encoding_settings(self) -> Any:
-        """They need no task, so a champion can be used without its game."""
+    def _encoding_spec(self) -> "EncodingSpec | None":
+        """It needs no task, so a champion can be used without its game. None if the stored graph must stand in."""
+        if not ENCODINGS.is_available(str(self.settings.get("encoding"))) and self._has_stored_network:
+            return None
         return part_of("encoding", self.settings).settings
 
+    @property
+    def _has_stored_network(self) -> bool:
+        return self.folder.champion.exists() and "network" in self.stored_champion
+
+    @property
+    def has_its_encoding(self) -> bool:
+        """Whether `encoding` is the run's own, and not the champion's graph standing in for a missing plug-in."""
+        return self._encoding_spec is not None
+
     @cached_property
-    def encoding(self) -> "Encoding":
+    def io(self) -> "SeatIO":
+        """What the champion takes and gives, as it was when the champion was trained."""
+        from neurogames.encodings import SeatIO
         from neurogames.sims.agenda import Agenda
         from neurogames.sims.geometry import Geometry, Place
 
         stored = self.stored_champion
-        if is_rulebook(self._encoding_settings):
-            names = (
-                tuple(stored["features"]),
-                tuple(stored["actions"]),
-                stored.get("agenda") and Agenda.of(*stored["agenda"]),
-            )
-            return rulebook_of(self._encoding_settings, stored["sim"], *names)
+        agenda = Agenda.of(*stored["agenda"]) if stored.get("agenda") else None
         places = [tuple(Place(*place) for place in sheet) for sheet in stored.get("geometry") or ()]
         geometry = Geometry(*places) if places else None
-        return encoding_of_shape(self._encoding_settings, len(stored["features"]), len(stored["actions"]), geometry)
+        return SeatIO(stored["sim"], tuple(stored["features"]), tuple(stored["actions"]), agenda, geometry)
+
+    @cached_property
+    def encoding(self) -> "Encoding":
+        from neurogames.experiment.stored_network import StoredNetwork
+
+        if self._encoding_spec is not None:
+            return self._encoding_spec.build(self.io)
+        with archive.unpacking(self.folder.champion):
+            return StoredNetwork.unpack(self.stored_champion["network"])
+
+    @property
+    def _follows_geometry(self) -> bool:
+        return self._encoding_spec is not None and self._encoding_spec.uses_geometry
 
     def encoding_for(self, sim: "Sim", seat: int) -> "Encoding":
-        """The champion's encoding in a seat that `check_seat` accepts. One that works from places takes the seat's."""
-        if not uses_geometry(self._encoding_settings):
+        """Returns the champion's encoding in a seat that `check_seat` accepts. One of places takes the seat's."""
+        from neurogames.encodings import SeatIO
+
+        if self._encoding_spec is None or not self._follows_geometry:
             return self.encoding
-        outputs = self.encoding.outputs if self._searches else len(sim.seats[seat].actions.names)
-        return encoding_of_shape(self._encoding_settings, len(sim.seats[seat].features), outputs, sim.geometry(seat))
+        return self._encoding_spec.build(SeatIO.of(sim, seat, self.io.outputs if self._searches else None))
 
     @cached_property
     def champion(self) -> "Genomes":
         """The champion's genome, as a population of one."""
-        return self.champion_in(self.encoding.space, f"{self.folder.champion} does not match config.yaml")
+        if not self.has_its_encoding:
+            return self.encoding.space.load({"unused": np.zeros((1, 1))})
+        genome = self.champion_for(self.encoding.space.load, f"{self.folder.champion} does not match config.yaml")
+        assert genome is not None
+        return genome
 
-    def champion_in(self, space: "Space", complaint: str) -> "Genomes":
-        arrays = self.stored_champion["genome"]
+    def champion_for(self, load: Callable[[Any], "Genomes | None"], complaint: str) -> "Genomes | None":
+        """Returns what `load` makes of the champion's arrays. If they do not fit, the error begins with `complaint`."""
         try:
-            genomes = space.load(arrays)
-            if len(genomes) != 1:
+            genomes = load(self.stored_champion["genome"])
+            if genomes is not None and len(genomes) != 1:
                 raise ValueError(f"it holds {len(genomes)} genomes")
+        except UserError:
+            raise
         except (ValueError, TypeError, LookupError) as error:
             raise UserError(f"{complaint}: {error}.") from error
         return genomes
 
+    def champion_in(self, encoding: "Encoding") -> "Genomes | None":
+        """Returns the genome from which a run of this encoding starts, when it has this run as its `init`."""
+        own_format = self.encoding.text_format
+        text = {own_format: self.encoding.text(self.champion)} if own_format else {}
+        return self.champion_for(partial(encoding.inherited, text=text), f"init={self.path} does not fit this encoding")
+
+    def settings_to_start_from(self) -> FlatConfig:
+        """Returns the encoding's settings by which a new run starts from this champion, if it starts that way."""
+        if not self.folder.champion.exists() or self._encoding_spec is None or (text := self.rules) is None:
+            return {}
+        return {f"encoding.{name}": value for name, value in self._encoding_spec.starting_from(text).items()}
+
     @property
     def rules(self) -> str | None:
-        """The champion's file, if it is a fuzzy controller or a utility AI."""
-        from neurogames.encodings.rulebooks import Rulebook
-
-        return self.encoding.text(self.champion) if isinstance(self.encoding, Rulebook) else None
+        """The champion as text, if its encoding has such a form, as a fuzzy controller and a utility AI do."""
+        return self.encoding.text(self.champion) if self.encoding.text_format else None
 
     @property
     def network(self) -> "Diagram":
@@ -187,7 +221,7 @@ class Run:
                 f"the champion of {self.path} plays the {stored['seat']} seat of {stored['sim']}, "
                 f"not the {chair.name} seat of {sim.name}."
             )
-        if uses_geometry(self._encoding_settings) and sim.resizable:
+        if self._follows_geometry and sim.resizable:
             return
         actions = stored["actions"] if self._searches else list(chair.actions.names)
         for what, wanted in {"features": list(chair.features), "actions": actions}.items():
@@ -225,7 +259,7 @@ class Run:
     def search_like(self, usual: "Search") -> "Search | None":
         """How far the champion looks among players who look as far as `usual`."""
         if self.guides_search:
-            return usual._replace(simulations=usual.simulations or self.config.task.settings.simulations)
+            return usual._replace(simulations=usual.simulations or int(self.settings["task.simulations"]))
         return usual._replace(simulations=0) if self.judges_positions else None
 
 
@@ -235,7 +269,9 @@ def _some(names: list[str]) -> str:
 
 def describe_seat(task: "Task") -> dict[str, Any]:
     """What champions and checkpoints say about the game that they are for."""
-    search = task.test.search
+    from neurogames.sims import Continuous
+
+    search, actions = task.test.search, task.seat.actions
     is_guide = bool(search and search.simulations)
     return {
         "sim": task.sim.name,
@@ -246,8 +282,8 @@ def describe_seat(task: "Task") -> dict[str, Any]:
         "actions": list(task.outputs),
         "kind": task.seat.actions.kind,
         "scales": task.seat.scales,
-        "ranges": getattr(task.seat.actions, "ranges", ()),
-        "dtype": getattr(task.seat.actions, "dtype", None),
+        "ranges": actions.ranges if isinstance(actions, Continuous) else (),
+        "dtype": actions.dtype if isinstance(actions, Continuous) else None,
         "geometry": task.sim.geometry(task.seat_index),
         "agenda": task.sim.agenda(task.seat_index),
         "judge": search is not None and not is_guide,
@@ -256,14 +292,11 @@ def describe_seat(task: "Task") -> dict[str, Any]:
 
 
 def with_inheritance(given: FlatConfig) -> FlatConfig:
-    """With `init=`, the game and the network are that run's unless `given` says otherwise.
-
-    Rules are handed on as text, which keeps its meaning when the game gains considerations.
-    """
+    """With `init=`, the game and the network are that run's unless `given` says otherwise."""
     if not given.get("init") or str(given["init"]).strip().lower() in NONE_WORDS:
         return given
     run = load(pretrained.located(given["init"], given.get("task")))
-    source = run.settings | ({"encoding.file": run.rules} if "encoding.file" in run.settings else {})
+    source = run.settings | run.settings_to_start_from()
     budgets = {"task.validation_episodes", "task.test_episodes", "task.teacher"}
     if all(source.get(f"task.{rounds}", "0") == "0" for rounds in ("peers", "hall", "knockout", "challenges")):
         budgets.add("task.episodes")  # In co-evolution it is more than that: it says whom the candidates meet.

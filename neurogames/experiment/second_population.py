@@ -21,15 +21,18 @@ class SecondPopulation:
     """It has the run's encoding, optimizer and size, and the other seat's task."""
 
     def __init__(self, config: Config) -> None:
-        self._config = config = replace(config, task=Part(*config.task.settings.rival()))
+        rival_task = config.task.settings.rival_task()
+        assert rival_task is not None
+        self._config = config = replace(config, task=Part(*rival_task))
         self._task: Task = config.task.settings.build(make_player)
         self._encoding = config.build_encoding(self._task)
-        optimizer = config.optimizer.settings.build(self._encoding.space, config.run.population)
+        optimizer = config.build_optimizer(self._encoding.space, config.run.population)
         fixed = ArenaEvaluator(self._task, self._encoding, config.run.seed)
         self.rivals = OpponentPopulation(fixed, optimizer, config.run.seed)
 
     def start_from(self, source: Run) -> None:
-        self.rivals.start(source.champion_in(self._encoding.space, f"{source.path} does not fit this encoding"))
+        if genome := source.champion_in(self._encoding):
+            self.rivals.start(genome)
 
     def conclude(self, folder: RunFolder, generation: int) -> dict[str, Any]:
         """Saves its champion and any archive after the run's last `generation`, and returns its part of the summary."""

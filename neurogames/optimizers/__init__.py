@@ -1,5 +1,5 @@
 """Ask/tell optimizers. Higher fitness is better everywhere."""
 
-from neurogames.optimizers.contract import Archive, Optimizer, Outcome
+from neurogames.optimizers.contract import Archive, Optimizer, OptimizerSpec, Outcome
 
-__all__ = ["Archive", "Optimizer", "Outcome"]
+__all__ = ["Archive", "Optimizer", "OptimizerSpec", "Outcome"]

@@ -3,12 +3,13 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, ClassVar, NamedTuple, TypeAlias
 
 import numpy as np
 from jax import Array
 
 from neurogames.encodings import Genomes, Space
+from neurogames.settings import Spec
 from neurogames.types import Packed
 
 OptimizerState: TypeAlias = Any
@@ -111,3 +112,42 @@ class Optimizer(ABC):
     def report(self, state: OptimizerState) -> dict[str, Any]:
         """Returns JSON values about the generation just asked for, for `metrics.jsonl`."""
         return {}
+
+
+class SettingsFile(NamedTuple):
+    """What a file of an optimizer's settings says."""
+
+    settings: dict[str, Any]  # by their dotted names
+    shape: tuple[int | None, int | None]  # the inputs and the outputs that it expects
+
+
+@dataclass(frozen=True)
+class MethodSpec(Spec):
+    """What `optimizer=` can name: the settings of an optimizer or of a learner, written `optimizer.key=value`."""
+
+    genome_kinds: ClassVar[tuple[str, ...]] = ("reals",)
+    """The kinds of genome that it can search among: "reals", "graph", "integers", "trees" or "rules"."""
+    implied_settings: ClassVar[Mapping[str, Any]] = {}
+    """Other settings that suit it, over the preset's. Those that the task or the encoding lacks are left out."""
+    implied_by_preset: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
+    """More of those, by the name of the preset."""
+    imitates_teacher: ClassVar[bool] = False
+    """Whether it can start from the games of `task.teacher`."""
+    knockout_kinds: ClassVar[tuple[str, ...]] = ()
+    """The kinds of genome for which it breeds from `Outcome.parents`, as `task.knockout` needs."""
+    settings_file_field: ClassVar[str | None] = None
+    """The setting that names a file for `read_settings_file`, if it has one."""
+
+    @classmethod
+    def read_settings_file(cls, path: str) -> SettingsFile:
+        """Returns what the file of its `settings_file_field` stands for."""
+        raise NotImplementedError
+
+
+@dataclass(frozen=True)
+class OptimizerSpec(MethodSpec, ABC):
+    """The settings of an ask/tell optimizer."""
+
+    @abstractmethod
+    def build(self, space: Any, population: int) -> Optimizer:
+        """Returns an optimizer of `population` genomes from `space`, which is of one of its `genome_kinds`."""

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from jax import Array
@@ -11,7 +11,7 @@ from neurogames.encodings.arrays import FixedShapeGenomes
 from neurogames.encodings.reals import RealSpace
 from neurogames.errors import UserError
 from neurogames.keys import host_rng
-from neurogames.optimizers.contract import Optimizer, Outcome
+from neurogames.optimizers.contract import Optimizer, OptimizerSpec, Outcome
 from neurogames.settings import setting
 from neurogames.types import Packed
 
@@ -79,10 +79,9 @@ def tournament_wins(fitness: np.ndarray, rivals: int, rng: np.random.Generator) 
 
 
 @dataclass(frozen=True)
-class Ep:
+class Ep(OptimizerSpec):
     """Evolutionary programming: each parent has one mutant, and every number has a step size that evolves."""
 
-    kind: ClassVar[str] = "reals"
     spread: float = setting(
         1.0, "first genomes are uniform within this, in units of the encoding's scale", low=0, high=1e6
     )

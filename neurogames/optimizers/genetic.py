@@ -12,7 +12,7 @@ from neurogames.encodings.reals import RealSpace
 from neurogames.errors import UserError
 from neurogames.keys import host_rng
 from neurogames.optimizers.breeding import BredSpace, Breeding
-from neurogames.optimizers.contract import Optimizer, Outcome
+from neurogames.optimizers.contract import Optimizer, OptimizerSpec, Outcome
 from neurogames.settings import probability, setting
 from neurogames.types import Packed
 
@@ -78,11 +78,10 @@ class _BreedingWithoutSigma(Breeding):
 
 
 @dataclass(frozen=True)
-class RandomSearch:
+class RandomSearch(OptimizerSpec):
     """Fresh random genomes in every generation: the floor that any optimizer should beat."""
 
-    kind: ClassVar[str] = "reals"
-    other_kinds: ClassVar[tuple[str, ...]] = ("integers", "trees", "rules")
+    genome_kinds: ClassVar[tuple[str, ...]] = ("reals", "integers", "trees", "rules")
     initial_sigma: float = setting(1.0, "spread of fresh genomes, in units of the encoding's scale", low=0, high=1e6)
 
     def build(self, space: Any, population: int) -> Optimizer:
@@ -96,7 +95,7 @@ class RandomSearch:
 class MuPlusLambda(RandomSearch):
     """The (mu+lambda)-ES: parents compete with their Gaussian mutants. The population is mu + lambda."""
 
-    other_kinds: ClassVar[tuple[str, ...]] = ()
+    genome_kinds: ClassVar[tuple[str, ...]] = ("reals",)
     survival: float = probability(0.2, "mu's share of the population")
     sigma: float = setting(0.6, "spread of a mutation", low=0, high=1e6)
 
@@ -113,7 +112,8 @@ class MuPlusLambda(RandomSearch):
 class Ga(MuPlusLambda):
     """A genetic algorithm with truncation selection, for reals, integer strings, trees and sets of rules."""
 
-    other_kinds = RandomSearch.other_kinds
+    genome_kinds = RandomSearch.genome_kinds
+    knockout_kinds = ("integers", "trees", "rules")
     survival: float = probability(0.2, "share of the population that survives and breeds")
     sigma: float = setting(0.5, "spread of a Gaussian mutation", low=0, high=1e6)
     mutation_rate: float = probability(

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from neurogames.encodings.reals import RealSpace
-from neurogames.optimizers.contract import Optimizer
+from neurogames.optimizers.contract import Optimizer, OptimizerSpec
 from neurogames.registry import EVOSAX_NAMES
 from neurogames.settings import setting
 
@@ -13,15 +13,17 @@ _GRADIENT_ESTIMATORS = ("ars", "asebo", "esmc", "guidedes", "noisereusees", "per
 
 
 @dataclass(frozen=True)
-class _Strategy:
-    kind: ClassVar[str] = "reals"
+class _Strategy(OptimizerSpec):
     algorithm: ClassVar[str]
     sigma: float = setting(1.0, _SIGMA, low=1e-9, high=1e6)
 
     def build(self, space: RealSpace, population: int) -> Optimizer:
         from neurogames.optimizers.evosax_adapter import Evosax
 
-        return Evosax(self.algorithm, space, population, self.sigma, getattr(self, "learning_rate", None))
+        return Evosax(self.algorithm, space, population, self.sigma, self._adam_step())
+
+    def _adam_step(self) -> float | None:
+        return None
 
 
 @dataclass(frozen=True)
@@ -29,6 +31,9 @@ class _GradientStrategy(_Strategy):
     """evosax's own step sizes for these barely move the mean, so Adam takes the steps."""
 
     learning_rate: float = setting(0.3, "of Adam", low=1e-9, high=1e6)
+
+    def _adam_step(self) -> float:
+        return self.learning_rate
 
 
 @dataclass(frozen=True)

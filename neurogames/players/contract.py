@@ -1,12 +1,16 @@
 """What picks actions."""
 
 from abc import ABC, abstractmethod
-from dataclasses import asdict, dataclass
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple, Protocol
 
 import numpy as np
 from jax import Array
 
+from neurogames.errors import UserError
+from neurogames.players.search.negamax import ONE_PLY, Search
+from neurogames.registry import PLAYERS
+from neurogames.settings import Spec
 from neurogames.sims import Sim
 
 
@@ -64,6 +68,66 @@ class Agent(NamedTuple):
     params: Any = ()
 
 
-def as_params(settings: Any, dtype: type = np.float32) -> dict[str, Any]:
-    """A script's settings as traced constants, so that other values compile nothing."""
-    return {name: dtype(value) for name, value in asdict(settings).items()}
+class PlayerFactory(Protocol):
+    def __call__(self, player: str, sim: Sim, seat: int, search: Search | None = None) -> Agent:
+        """Seats a PLAYER, such as a name or a run folder. If it searches, it looks as far as `search` by default."""
+
+
+class PlayerContext(NamedTuple):
+    """Where a player is to sit, and what it may build on."""
+
+    sim: Sim
+    seat: int
+    search: Search  # how far the task's other players look ahead
+    make_player: PlayerFactory  # for a player that is made of other PLAYERs
+
+    def in_every_seat(self, player: str) -> list[Agent]:
+        """Returns the PLAYER in each seat. It must fit this one; any other that it does not fit goes to `random`."""
+
+        def seated(seat: int) -> Agent:
+            try:
+                return self.make_player(player, self.sim, seat)
+            except UserError:
+                if seat == self.seat:
+                    raise
+                return self.make_player("random", self.sim, seat)
+
+        return [seated(seat) for seat in range(len(self.sim.seats))]
+
+
+@dataclass(frozen=True)
+class PlayerSpec(Spec, ABC):
+    """The settings of a PLAYER, which are written `name:key=value,key=value`."""
+
+    player_fields: ClassVar[tuple[str, ...]] = ()
+    """The settings that hold another PLAYER. A run keeps a copy of any run that they name."""
+    file_fields: ClassVar[tuple[str, ...]] = ()
+    """The settings that name a text file, of which a run keeps a copy too."""
+    search_fields: ClassVar[tuple[str, ...]] = ()
+    """The settings that stand for the task's settings of the same names, such as the depth of a search."""
+    budget_field: ClassVar[str | None] = None
+    """The setting that limits how many steps it may imagine for a decision, if it plans."""
+
+    def fits(self, sim: Sim, seat: int) -> bool:
+        """Returns whether it can play this seat of this game."""
+        return True
+
+    @abstractmethod
+    def build(self, context: PlayerContext) -> Agent:
+        """Returns the player with its params. It is called only for a seat that it `fits`."""
+
+    def seated(self, sim: Sim, seat: int) -> Agent:
+        """Builds it outside any task. PLAYERs that its settings name must be plain registered names."""
+        return self.build(PlayerContext(sim, seat, ONE_PLY, _registered_player))
+
+
+def _registered_player(player: str, sim: Sim, seat: int, search: Search | None = None) -> Agent:
+    spec: PlayerSpec = PLAYERS.load(player)()
+    if not spec.fits(sim, seat):
+        raise UserError(f"{player} cannot play the {sim.seats[seat].name} seat of {sim.name}.")
+    return spec.seated(sim, seat)
+
+
+def as_params(settings: Spec, dtype: type = np.float32) -> dict[str, Any]:
+    """Returns a script's settings as traced constants, so that other values compile nothing."""
+    return {name: dtype(value) for name, value in settings.as_dict().items()}

@@ -6,9 +6,8 @@ from typing import Any
 from jax import Array
 
 from neurogames.keys import quick_uniform
-from neurogames.players.contract import Agent, Player
+from neurogames.players.contract import Agent, Player, PlayerContext, PlayerSpec
 from neurogames.players.genes import action_of, gene_shape
-from neurogames.sims import Sim
 from neurogames.sims.boards import BoardGame
 
 
@@ -24,11 +23,8 @@ class UniformPlayer(Player):
 
 
 @dataclass(frozen=True)
-class Random:
+class Random(PlayerSpec):
     """Any seat of any game: every legal action is equally likely."""
 
-    def fits(self, sim: Sim, seat: int) -> bool:
-        return True
-
-    def build(self, sim: Sim, seat: int) -> Agent:
-        return Agent(UniformPlayer(sim, seat))
+    def build(self, context: PlayerContext) -> Agent:
+        return Agent(UniformPlayer(context.sim, context.seat))

@@ -122,9 +122,9 @@ def _other_code(methods: dict[str, list[Record]], floor: list[Record]) -> list[s
     is_untold = not are_comparable(games) or not any(record.fingerprints for record in records)
     if is_untold and is_code(records[0].conditions["name"]) and not _have_like_baselines(records):
         return ["they did not all play the same game (the baselines score differently in them)"]
-    for name, runs in methods.items():
-        if changed := differences([run.fingerprints.get("task.fitness", {}) for run in runs]):
-            return [f"the runs of {name} did not all have the same objective (it differs in {in_words(changed)})"]
+    for name in sorted({name for record in records for name in record.fingerprints} - {"task"}):
+        if changed := differences([record.fingerprints.get(name, {}) for record in records]):
+            return [f"they did not all have the same {name} (it differs in {in_words(changed)})"]
     return []
 
 

@@ -49,7 +49,7 @@ def make_folder(out: str | Path | None, parent: str, stem: str) -> Path:
         with writing(path):
             path.mkdir(parents=True, exist_ok=True)
         return path
-    parent = re.sub(r"[^\w.-]+", "-", short(parent)).strip(".-")
+    parent, stem = (re.sub(r"[^\w.-]+", "-", text).strip(".-") for text in (short(parent), stem))
     name = f"{stem}-{datetime.now():%Y%m%d-%H%M%S}"
     for attempt in itertools.count(1):
         path = Path("runs", parent, name if attempt == 1 else f"{name}-{attempt}")

@@ -9,8 +9,9 @@ from neurogames.settings import setting
 from neurogames.sims import Sim
 from neurogames.sims.outside.spaces import Rules
 from neurogames.tasks.contract import game_count, levels
-from neurogames.tasks.general import OutsideDuelTask, OutsideSoloTask, presets_of
+from neurogames.tasks.general import OutsideDuelTask, OutsideSoloTask
 from neurogames.tasks.own import subclass, time_limit
+from neurogames.tasks.presets import presets_of
 
 
 @cache
@@ -24,7 +25,7 @@ def gymnax(wanted: str) -> type:
         return sim, levels(Rules(np.int32(task.max_steps)))
 
     fields = [("max_steps", int, time_limit(sim.usual_steps))]
-    return subclass(OutsideSoloTask, f"gymnax's {sim.id}.", fields, game=game, spelling=sim.name)
+    return subclass(OutsideSoloTask, f"gymnax's {sim.id}.", fields, game=game, canonical_name=sim.name)
 
 
 @cache
@@ -40,7 +41,7 @@ def pgx(wanted: str) -> type:
     base = OutsideSoloTask if len(sim.seats) == 1 else OutsideDuelTask
     fields = [("max_steps", int, time_limit(sim.usual_steps))]
     return subclass(
-        base, f"pgx's {sim.id}.", fields, game=game, spelling=sim.name, _stakes=pgx_games.STAKES.get(sim.id)
+        base, f"pgx's {sim.id}.", fields, game=game, canonical_name=sim.name, _stakes=pgx_games.STAKES.get(sim.id)
     )
 
 
@@ -68,8 +69,8 @@ def _gymnasium(name: str, usual_steps: int, is_known_elsewhere: bool) -> type:
     ]
     attributes = {
         "presets": presets_of(2_000_000, population=48),
-        "is_local": not is_known_elsewhere,
-        "spelling": f"gymnasium:{name}",
+        "exists_only_here": not is_known_elsewhere,
+        "canonical_name": f"gymnasium:{name}",
         "training_only": (*OutsideSoloTask.training_only, "action_limit"),
     }
     return subclass(OutsideSoloTask, f"Gymnasium's {name}.", fields, game=game, **attributes)

@@ -1,12 +1,13 @@
 """What the tasks on board games share: both colours, varied openings, search, and points for results."""
 
 from dataclasses import dataclass
-from typing import ClassVar, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
 from neurogames.arena import Match
 from neurogames.errors import UserError
+from neurogames.players import PlayerFactory
 from neurogames.players.rollout import EpisodeResults
 from neurogames.players.search.expectiminimax import MAX_CHANCE_DEPTH
 from neurogames.players.search.negamax import MAX_DEPTH, MAX_EXTENSION, Search
@@ -17,7 +18,6 @@ from neurogames.tasks.coevolution import TurnTask
 from neurogames.tasks.contract import (
     Coevolution,
     Curriculum,
-    PlayerFactory,
     Stage,
     Task,
     ending_shares,
@@ -52,6 +52,7 @@ def points(default: float, doc: str) -> float:
 @dataclass(frozen=True)
 class BoardTask(TurnTask):
     sim: ClassVar[BoardGame]
+    search_fields: ClassVar[tuple[str, ...]] = ("depth", "extension")
     baselines: ClassVar[tuple[str, ...]] = ("random", "material")
     training_only: ClassVar[tuple[str, ...]] = (
         *TurnTask.training_only,
@@ -77,6 +78,10 @@ class BoardTask(TurnTask):
     lead: float = points(0.0, "each man or pawn of material ahead when a game ends")
     validation_episodes: int = game_count(200, "games on which the champion is chosen")
     test_episodes: int = game_count(1000, "games behind the reported score")
+
+    def test_conditions(self) -> dict[str, Any]:
+        """Opponents look one ply ahead at depth 0 too, and whether the network searches is part of the method."""
+        return super().test_conditions() | {"depth": self.depth or 1}
 
     def _search(self, depth: int | None = None) -> Search | None:
         if self.simulations:

@@ -8,10 +8,12 @@ from typing import ClassVar
 import numpy as np
 
 from neurogames.arena import Match
+from neurogames.players import PlayerFactory
 from neurogames.settings import setting
 from neurogames.sims.boxes import BASE_SIZE, Boxes, Placement
-from neurogames.tasks.contract import PlayerFactory, Stage, Task, game_count
+from neurogames.tasks.contract import Stage, Task, game_count
 from neurogames.tasks.presets import Preset
+from neurogames.tasks.spec import TaskSpec
 
 _TRIALS = 75
 _DRAWS = 20_000
@@ -45,7 +47,7 @@ def unseen_placements(sim: Boxes) -> tuple[np.ndarray, np.ndarray]:
 
 
 @dataclass(frozen=True)
-class BoxesTask:
+class BoxesTask(TaskSpec):
     """Point at the centre of the larger of two squares, wherever they are."""
 
     presets: ClassVar[Mapping[str, Preset]] = {

@@ -6,10 +6,11 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from neurogames.players import PlayerFactory
 from neurogames.settings import probability, setting
 from neurogames.sims import Sim
 from neurogames.sims.campaign import Campaign, Rules
-from neurogames.tasks.contract import PlayerFactory, Task, levels
+from neurogames.tasks.contract import Task, levels
 from neurogames.tasks.general import DuelTask, with_lead_in_fitness
 from neurogames.tasks.presets import Preset, for_neat
 

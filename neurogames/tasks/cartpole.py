@@ -7,11 +7,13 @@ from typing import ClassVar
 import numpy as np
 
 from neurogames.arena import Match
+from neurogames.players import PlayerFactory
 from neurogames.players.rollout import EpisodeResults
 from neurogames.sims.poles.cartpole import CartPole, Rules
-from neurogames.tasks.contract import PlayerFactory, Stage, Task, Trial, ending_shares, game_count, levels
+from neurogames.tasks.contract import Stage, Task, Trial, ending_shares, game_count, levels
 from neurogames.tasks.neat_paper import paper_preset
 from neurogames.tasks.presets import Preset
+from neurogames.tasks.spec import TaskSpec
 
 SOLVED_STEPS, SOLVED_EPISODES = 475, 100
 
@@ -19,7 +21,7 @@ _DEFAULT = Preset({"encoding": "neat", "population": 128, "steps": 5_000_000})
 
 
 @dataclass(frozen=True)
-class CartPoleTask:
+class CartPoleTask(TaskSpec):
     """Keep a pole upright on a cart for 500 steps, as in Gymnasium's CartPole-v1."""
 
     presets: ClassVar[Mapping[str, Preset]] = {

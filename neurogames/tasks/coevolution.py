@@ -1,19 +1,21 @@
 """The settings with which a two-player task is learned against other candidates, or against itself."""
 
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from neurogames.errors import UserError
-from neurogames.players import Agent
+from neurogames.players import Agent, PlayerFactory
 from neurogames.players.search.negamax import Search, refuse_hidden_state
 from neurogames.settings import setting
 from neurogames.sims import Discrete, Sim
-from neurogames.tasks.contract import PlayerFactory, Schedule, training_games
+from neurogames.tasks.contract import Schedule, training_games
+from neurogames.tasks.spec import TaskSpec
 
 
 @dataclass(frozen=True)
-class TwoPlayerTask:
+class TwoPlayerTask(TaskSpec):
     training_only: ClassVar[tuple[str, ...]] = ("peers", "hall", "hall_size", "hall_every", "pairing_episodes")
+    player_fields: ClassVar[tuple[str, ...]] = ("opponent", "test_opponent")
 
     opponent: str = setting("", "the PLAYER in the other seat")
     test_opponent: str | None = setting(None, "another PLAYER for the test games")
@@ -24,11 +26,20 @@ class TwoPlayerTask:
     hall_every: int = setting(5, "generations between entries to the hall of fame", low=1)
     pairing_episodes: int = setting(2, "games of each pair in such a round", low=1, high=1000)
 
+    def test_conditions(self) -> dict[str, Any]:
+        conditions = super().test_conditions()
+        conditions["opponent"] = conditions.pop("test_opponent") or self.opponent
+        return conditions
+
+    def _challenges(self) -> int | None:
+        """Returns each candidate's games against the best so far, or None if the task has no such setting."""
+        return None
+
     def schedule(self, knockout: int = 0) -> Schedule | None:
-        """None if candidates meet the fixed opponent alone."""
-        challenges = getattr(self, "challenges", 0)
+        """Returns the rounds of co-evolution, or None if candidates meet the fixed opponent alone."""
+        challenges = self._challenges() or 0
         if not self.episodes and not self.peers and not challenges:
-            also = ", task.challenges" * hasattr(self, "challenges")
+            also = "" if self._challenges() is None else ", task.challenges"
             raise UserError(f"task.episodes{also} and task.peers are 0, so the first generation would play no games.")
         schedule = Schedule(self.peers, self.hall, self.hall_size, self.hall_every, knockout, challenges)
         return schedule if self.peers or self.hall or knockout or challenges else None
@@ -38,11 +49,15 @@ class TwoPlayerTask:
 class TurnTask(TwoPlayerTask):
     """For two alike who may take turns."""
 
-    training_only: ClassVar[tuple[str, ...]] = (*TwoPlayerTask.training_only, "teacher", "challenges")
+    training_only: ClassVar[tuple[str, ...]] = (*TwoPlayerTask.training_only, "teacher", "challenges", "simulations")
+    player_fields: ClassVar[tuple[str, ...]] = (*TwoPlayerTask.player_fields, "teacher")
 
     challenges: int = setting(0, "a candidate's games against the best so far in a generation", low=0, high=100_000)
     simulations: int = setting(0, "if above 0, a network guides a tree search of so many", low=0, high=10_000)
     teacher: str | None = setting(None, "a PLAYER whose games optimizer=alphazero starts by imitating")
+
+    def _challenges(self) -> int:
+        return self.challenges
 
     def guided_search(self, sim: Sim, usual: Search) -> Search:
         """`usual` is for the other players."""

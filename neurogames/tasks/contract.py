@@ -3,13 +3,13 @@
 from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import jax
 import numpy as np
 
 from neurogames.arena import Match
-from neurogames.encodings import Encoding, Genomes
+from neurogames.encodings import Encoding, Genomes, SeatIO
 from neurogames.players import Agent
 from neurogames.players.network.roles import network_agent, output_names
 from neurogames.players.rollout import EpisodeResults
@@ -20,11 +20,6 @@ from neurogames.sims.drill import DrillGame
 from neurogames.types import Rules
 
 MAX_EPISODES = 1_000_000
-
-
-class PlayerFactory(Protocol):
-    def __call__(self, player: str, sim: Sim, seat: int, search: Search | None = None) -> Agent:
-        """Seats a PLAYER, such as a name or a run folder. If it searches, it looks as far as `search` by default."""
 
 
 class Stage(NamedTuple):
@@ -145,6 +140,11 @@ class Task:
     def outputs(self) -> tuple[str, ...]:
         """The names of a network's outputs."""
         return output_names(self.sim, self.seat_index, self.test.search)
+
+    @property
+    def io(self) -> SeatIO:
+        """What a candidate's network takes and gives."""
+        return SeatIO.of(self.sim, self.seat_index, self.outputs)
 
     @property
     def sign(self) -> int:

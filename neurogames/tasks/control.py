@@ -12,8 +12,8 @@ from neurogames.sims.control import lander, regulated
 from neurogames.sims.control.integrator import DoubleIntegrator
 from neurogames.sims.control.pendulum import Pendulum
 from neurogames.tasks.contract import game_count, levels
-from neurogames.tasks.general import SoloTask, presets_of
-from neurogames.tasks.presets import Preset
+from neurogames.tasks.general import SoloTask
+from neurogames.tasks.presets import Preset, presets_of
 
 
 @dataclass(frozen=True)

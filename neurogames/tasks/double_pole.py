@@ -8,6 +8,7 @@ from typing import ClassVar
 import numpy as np
 
 from neurogames.arena import Match
+from neurogames.players import PlayerFactory
 from neurogames.players.rollout import EpisodeResults
 from neurogames.settings import setting
 from neurogames.sims.poles.double_pole import (
@@ -18,9 +19,10 @@ from neurogames.sims.poles.double_pole import (
     DoublePole,
     Rules,
 )
-from neurogames.tasks.contract import PlayerFactory, Stage, Task, Trial, game_count, levels
+from neurogames.tasks.contract import Stage, Task, Trial, game_count, levels
 from neurogames.tasks.neat_paper import paper_preset
 from neurogames.tasks.presets import Preset
+from neurogames.tasks.spec import TaskSpec
 
 SHORT_STEPS, LONG_STEPS = 1000, 100_000
 GRID_POINTS = (0.05, 0.25, 0.5, 0.75, 0.95)
@@ -49,7 +51,7 @@ _PAPER_WITHOUT_VELOCITIES = paper_preset(
 
 
 @dataclass(frozen=True)
-class DoublePoleTask:
+class DoublePoleTask(TaskSpec):
     """Keep a long and a short pole upright on one cart."""
 
     training_only: ClassVar[tuple[str, ...]] = ("starts",)
@@ -61,7 +63,7 @@ class DoublePoleTask:
     test_episodes: int = game_count(1000, "games behind the reported score")
 
     @property
-    def presets(self) -> Mapping[str, Preset]:
+    def presets(self) -> Mapping[str, Preset]:  # type: ignore[override]
         default, paper = _DEFAULT, _PAPER
         if not self.velocities:
             default, paper = (

@@ -12,6 +12,7 @@ import numpy as np
 from neurogames.arena import Match, begin
 from neurogames.errors import UserError
 from neurogames.keys import Stream, stream_key
+from neurogames.players import PlayerFactory
 from neurogames.players.rollout import EpisodeResults
 from neurogames.players.search.negamax import ONE_PLY
 from neurogames.players.uniform import Random
@@ -19,16 +20,9 @@ from neurogames.settings import setting
 from neurogames.sims import Sim
 from neurogames.sims.multi_action import MultiActionGame
 from neurogames.tasks.coevolution import TurnTask
-from neurogames.tasks.contract import Coevolution, PlayerFactory, Stage, Task, Trial, ending_shares, game_count
-from neurogames.tasks.presets import Preset, for_neat, for_weights_and_biases
-
-_NEAT = for_neat({"target_species": 4, **for_weights_and_biases(mutate_power=0.3)})
-
-
-def presets_of(steps: int, **settings: Any) -> dict[str, Preset]:
-    """Separable CMA-ES takes a network of any size."""
-    default = Preset({"encoding": "mlp", "optimizer": "sep_cma_es", "steps": steps, **settings}, optimizers=_NEAT)
-    return {"quick": default.but({"steps": steps // 20}), "default": default, "best": default.but({"steps": 8 * steps})}
+from neurogames.tasks.contract import Coevolution, Stage, Task, Trial, ending_shares, game_count
+from neurogames.tasks.presets import Preset, presets_of
+from neurogames.tasks.spec import TaskSpec
 
 
 def _returns(games: EpisodeResults, seat: int = 0) -> np.ndarray:
@@ -42,10 +36,9 @@ def _metrics(sim: Sim, games: EpisodeResults) -> dict[str, float]:
 
 
 @dataclass(frozen=True)
-class SoloTask:
+class SoloTask(TaskSpec):
     """A game for one, scored by its summed rewards. A subclass says which, in `game`."""
 
-    presets: ClassVar[Mapping[str, Preset]] = presets_of(20_000_000)
     training_only: ClassVar[tuple[str, ...]] = ("solved_at",)
     baselines: ClassVar[tuple[str, ...]] = ("random",)
     score_name: ClassVar[str] = "total reward"
@@ -114,7 +107,7 @@ class OutsideSoloTask(SoloTask):
 
 def _check_turns(sim: Sim, levels: Any) -> None:
     """On one game of random moves. A search knows nothing of rewards that were paid before it began."""
-    first, second = (Random().build(sim, seat) for seat in (0, 1))
+    first, second = (Random().seated(sim, seat) for seat in (0, 1))
     game = begin(Match(sim, levels, (None, second)), first, stream_key(0, Stream.START), 0)
     while game.is_running:
         if game.to_move.sum() != 1 or np.any(game.position.returns):

@@ -8,14 +8,16 @@ import numpy as np
 
 from neurogames.arena import Match
 from neurogames.errors import UserError
+from neurogames.players import PlayerFactory
 from neurogames.players.rollout import EpisodeResults
 from neurogames.settings import setting
 from neurogames.sims import Sim
 from neurogames.sims.nero import SLIDERS, Nero, Rules
 from neurogames.sims.nero.state import SIDE, Walls
-from neurogames.tasks.contract import Drill, PlayerFactory, Stage, Task, game_count, levels, training_games
-from neurogames.tasks.general import DuelTask, presets_of, with_lead_in_fitness
-from neurogames.tasks.presets import Preset
+from neurogames.tasks.contract import Drill, Stage, Task, game_count, levels, training_games
+from neurogames.tasks.general import DuelTask, with_lead_in_fitness
+from neurogames.tasks.presets import Preset, presets_of
+from neurogames.tasks.spec import TaskSpec
 
 MOST_ROBOTS = 1000
 _ENDLESS = np.iinfo(np.int32).max
@@ -32,7 +34,7 @@ def _in_real_time(preset: Preset, ticks: int) -> Preset:
 
 
 @dataclass(frozen=True)
-class _Field:
+class _Field(TaskSpec):
     robots: int = setting(50, "in a team", low=1, high=MOST_ROBOTS)
     walls: list[float] = setting(
         [250.0, 180.0, 250.0, 300.0, 550.0, 500.0, 550.0, 620.0], "x and y of each wall's two ends", low=0, high=SIDE

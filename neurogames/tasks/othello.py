@@ -7,12 +7,13 @@ from typing import ClassVar
 import jax.numpy as jnp
 from jax import Array
 
+from neurogames.players import PlayerFactory
 from neurogames.players.rollout import EpisodeResults
 from neurogames.settings import probability, setting
 from neurogames.sims.boards import Rules, State
 from neurogames.sims.boards.othello import Othello
 from neurogames.tasks.boards import BoardTask, plies, points
-from neurogames.tasks.contract import PlayerFactory, Task, game_count, training_games
+from neurogames.tasks.contract import Task, game_count, training_games
 from neurogames.tasks.presets import Preset, for_neat, for_weights_and_biases
 
 _DEFAULT = Preset(

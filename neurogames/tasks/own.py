@@ -20,9 +20,9 @@ from neurogames.sims.outside.inspection import inspect_game
 from neurogames.sims.outside.simple import SimpleGame
 from neurogames.sims.outside.spaces import MAX_ACTIONS, MAX_FEATURES, Rules
 from neurogames.tasks.contract import game_count, levels
-from neurogames.tasks.general import DuelTask, OutsideDuelTask, OutsideSoloTask, SoloTask, presets_of
+from neurogames.tasks.general import DuelTask, OutsideDuelTask, OutsideSoloTask, SoloTask
 from neurogames.tasks.own_fields import Field, configured, settings_of
-from neurogames.tasks.presets import Preset
+from neurogames.tasks.presets import Preset, presets_of
 from neurogames.user_code.errors import wrap_errors
 from neurogames.user_code.reach import reach
 

@@ -7,13 +7,14 @@ from typing import ClassVar, Self
 import numpy as np
 
 from neurogames.arena import Match
+from neurogames.players import PlayerFactory
 from neurogames.players.rollout import EpisodeResults, EpisodeTracker
 from neurogames.settings import setting
 from neurogames.sims.pacman import GHOST_SEAT, MAZES, PACMAN_SEAT, Pacman, load_maze, make_rules
 from neurogames.sims.pacman.game import CAUGHT
 from neurogames.sims.pacman.interest import GhostVisits, interest, performance
 from neurogames.tasks.coevolution import TwoPlayerTask
-from neurogames.tasks.contract import Coevolution, PlayerFactory, Stage, Task, ending_shares, game_count, levels
+from neurogames.tasks.contract import Coevolution, Stage, Task, ending_shares, game_count, levels
 from neurogames.tasks.presets import Preset, for_neat, for_weights_and_biases
 
 OPENING_TICKS = 20
@@ -98,7 +99,7 @@ class _PacmanTask(TwoPlayerTask):
             stage(self.test_opponent or self.opponent, self.test_episodes, True),
         )
 
-    def rival(self) -> tuple[str, "_PacmanTask"]:
+    def rival_task(self) -> tuple[str, "_PacmanTask"]:
         """The name and settings of the other seat's task on the same game, with its own usual opponent."""
         name, kind = ("pacman", PacmanPlayer) if self.seat == GHOST_SEAT else ("pacman_ghosts", PacmanGhosts)
         shared = {field.name for field in fields(_PacmanTask)} - {"opponent", "test_opponent"}

@@ -8,15 +8,17 @@ import numpy as np
 
 from neurogames.arena import Match
 from neurogames.errors import UserError
+from neurogames.players import PlayerFactory
 from neurogames.players.rollout import EpisodeResults
 from neurogames.settings import setting
 from neurogames.sims.platformer import Platformer, Rules, load_level
 from neurogames.sims.platformer.game import CLEARED, GRIDS
 from neurogames.sims.platformer.generator import HARDEST
 from neurogames.sims.platformer.state import FRESH
-from neurogames.tasks.contract import Curriculum, PlayerFactory, Stage, Task, ending_shares, game_count, levels
+from neurogames.tasks.contract import Curriculum, Stage, Task, ending_shares, game_count, levels
 from neurogames.tasks.presets import Preset
 from neurogames.tasks.reports import generalization_gap
+from neurogames.tasks.spec import TaskSpec
 
 _DEFAULT = Preset(
     {"encoding": "rnn", "optimizer": "pgpe", "population": 128, "steps": 200_000_000, "validate_every": 20},
@@ -46,7 +48,7 @@ _PAPER = Preset(
 
 
 @dataclass(frozen=True)
-class PlatformerTask:
+class PlatformerTask(TaskSpec):
     """Run, jump and fight to the far end of a side-scrolling level."""
 
     training_only: ClassVar[tuple[str, ...]] = ("grid", "training_level", "rising", "patience")

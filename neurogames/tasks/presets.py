@@ -27,3 +27,10 @@ def for_neat(shared: Mapping[str, Any], arrays_only: Mapping[str, Any] | None = 
 def for_weights_and_biases(**values: float) -> dict[str, float]:
     """NEAT settings that are the same for both, as in `mutate_power=0.1`."""
     return {f"{gene}_{name}": value for gene in ("weight", "bias") for name, value in values.items()}
+
+
+def presets_of(steps: int, **settings: Any) -> dict[str, Preset]:
+    """Returns presets for a game of which nothing is known. Separable CMA-ES takes a network of any size."""
+    neat = for_neat({"target_species": 4, **for_weights_and_biases(mutate_power=0.3)})
+    default = Preset({"encoding": "mlp", "optimizer": "sep_cma_es", "steps": steps, **settings}, optimizers=neat)
+    return {"quick": default.but({"steps": steps // 20}), "default": default, "best": default.but({"steps": 8 * steps})}

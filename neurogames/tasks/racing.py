@@ -11,7 +11,7 @@ import numpy as np
 from neurogames.arena import Match
 from neurogames.errors import UserError
 from neurogames.keys import Stream
-from neurogames.players import Agent
+from neurogames.players import Agent, PlayerFactory
 from neurogames.players.rollout import EpisodeResults
 from neurogames.players.scripted.constant import ConstantPlayer
 from neurogames.settings import setting
@@ -22,8 +22,9 @@ from neurogames.sims.racing.state import ANY_TRACK, OVERTAKER_SEAT
 from neurogames.sims.racing.track import Tracks
 from neurogames.sims.racing.track_files import track_text
 from neurogames.tasks import reports
-from neurogames.tasks.contract import PlayerFactory, Stage, Task, ending_shares, game_count
+from neurogames.tasks.contract import Stage, Task, ending_shares, game_count
 from neurogames.tasks.presets import Preset, for_neat, for_weights_and_biases
+from neurogames.tasks.spec import TaskSpec
 
 TRACKS = 200
 """Generated for each of training, validation and the test."""
@@ -67,7 +68,7 @@ def _generated(stream: Stream) -> Tracks:
 
 
 @dataclass(frozen=True)
-class _RacingTask:
+class _RacingTask(TaskSpec):
     training_only: ClassVar[tuple[str, ...]] = ("angles", "inputs", "training_track", "training_laps")
 
     track: str | None = setting(None, f"{', '.join(generator.NAMED)} or a CSV file, in place of generated tracks")
@@ -150,6 +151,8 @@ class OvertakeTask(_RacingTask):
         "default": _OVERTAKER,
         "best": _OVERTAKER.but({"steps": 600_000_000, "task.episodes": 64, "task.validation_episodes": 1000}),
     }
+
+    player_fields: ClassVar[tuple[str, ...]] = ("driver", "opponent")
 
     driver: str = setting("scripted", "the PLAYER who drives while the rival is not near, such as a run of racing")
     handover: str = setting(

@@ -7,13 +7,13 @@ from typing import ClassVar
 import numpy as np
 
 from neurogames.arena import Match
+from neurogames.players import PlayerFactory
 from neurogames.players.rollout import EpisodeResults
 from neurogames.settings import setting
 from neurogames.sims.roshambo import Roshambo, Rules
 from neurogames.tasks.coevolution import TwoPlayerTask
-from neurogames.tasks.contract import Coevolution, PlayerFactory, Stage, Task, game_count, levels, training_games
-from neurogames.tasks.general import presets_of
-from neurogames.tasks.presets import Preset
+from neurogames.tasks.contract import Coevolution, Stage, Task, game_count, levels, training_games
+from neurogames.tasks.presets import Preset, presets_of
 
 
 def _score(games: EpisodeResults) -> np.ndarray:

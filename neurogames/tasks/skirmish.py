@@ -6,14 +6,15 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from neurogames.players import PlayerFactory
 from neurogames.players.scripted.skirmish import SCRIPTS
 from neurogames.settings import probability, setting
 from neurogames.sims import Sim
 from neurogames.sims.skirmish import Rules, Skirmish
 from neurogames.sims.skirmish.state import MOST_UNITS
-from neurogames.tasks.contract import PlayerFactory, Task, game_count, levels, training_games
-from neurogames.tasks.general import DuelTask, presets_of, with_lead_in_fitness
-from neurogames.tasks.presets import Preset
+from neurogames.tasks.contract import Task, game_count, levels, training_games
+from neurogames.tasks.general import DuelTask, with_lead_in_fitness
+from neurogames.tasks.presets import Preset, presets_of
 
 _LTD2_FOR_A_WIN = 0.25
 

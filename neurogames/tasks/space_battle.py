@@ -9,22 +9,14 @@ import numpy as np
 
 from neurogames.arena import Match
 from neurogames.errors import UserError, quote
+from neurogames.players import PlayerFactory
 from neurogames.players.rollout import EpisodeResults
 from neurogames.settings import setting
 from neurogames.sims.space_battle import MISSILE_KINDS, Rules, SpaceBattle
 from neurogames.sims.space_battle.game import slots_for
 from neurogames.sims.space_battle.state import HEIGHT, LARGEST_GRID, WIDTH, Hazards
 from neurogames.tasks.coevolution import TwoPlayerTask
-from neurogames.tasks.contract import (
-    Coevolution,
-    PlayerFactory,
-    Stage,
-    Task,
-    ending_shares,
-    game_count,
-    levels,
-    training_games,
-)
+from neurogames.tasks.contract import Coevolution, Stage, Task, ending_shares, game_count, levels, training_games
 from neurogames.tasks.presets import Preset, for_neat, for_weights_and_biases
 
 _DEFAULT = Preset(
@@ -135,7 +127,7 @@ def _fitness(games: EpisodeResults) -> np.ndarray:
 class EvolvedTask(SpaceBattleTask):
     """Space Battle with black holes, bombs and supply packs, and heavier ships."""
 
-    space: ClassVar[Mapping[str, Sequence[Any]]] = {
+    tuning_space: ClassVar[Mapping[str, Sequence[Any]]] = {
         "missile_speed": range(1, 11),
         "missile_cooldown": range(1, 10),
         "missile_radius": range(2, 11, 2),

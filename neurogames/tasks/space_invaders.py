@@ -7,14 +7,15 @@ from typing import ClassVar
 import numpy as np
 
 from neurogames.arena import Match
+from neurogames.players import PlayerFactory
 from neurogames.players.rollout import EpisodeResults
 from neurogames.settings import probability
 from neurogames.sims.space_invaders import Rules, SpaceInvaders
 from neurogames.sims.space_invaders.game import WON
 from neurogames.sims.space_invaders.state import COLUMNS, ROWS
-from neurogames.tasks.contract import PlayerFactory, Stage, Task, ending_shares, game_count, levels
-from neurogames.tasks.general import presets_of
-from neurogames.tasks.presets import Preset
+from neurogames.tasks.contract import Stage, Task, ending_shares, game_count, levels
+from neurogames.tasks.presets import Preset, presets_of
+from neurogames.tasks.spec import TaskSpec
 
 _FOR_RARE_LOSSES = {"task.episodes": 8, "task.validation_episodes": 1000}
 _TICKS_FOR_A_POINT = 2000
@@ -27,7 +28,7 @@ def _fitness(games: EpisodeResults) -> np.ndarray:
 
 
 @dataclass(frozen=True)
-class SpaceInvadersTask:
+class SpaceInvadersTask(TaskSpec):
     """Shoot down a wave of aliens before they land, with one life."""
 
     presets: ClassVar[Mapping[str, Preset]] = {

@@ -6,13 +6,14 @@ from typing import Any, ClassVar
 
 import numpy as np
 
+from neurogames.players import PlayerFactory
 from neurogames.settings import setting
 from neurogames.sims import Sim
 from neurogames.sims.tactics import Rules, Tactics
 from neurogames.sims.tactics.senses import WIN
-from neurogames.tasks.contract import PlayerFactory, Task, game_count, levels, training_games
-from neurogames.tasks.general import DuelTask, presets_of, with_lead_in_fitness
-from neurogames.tasks.presets import Preset
+from neurogames.tasks.contract import Task, game_count, levels, training_games
+from neurogames.tasks.general import DuelTask, with_lead_in_fitness
+from neurogames.tasks.presets import Preset, presets_of
 
 
 @dataclass(frozen=True)

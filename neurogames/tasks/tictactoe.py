@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 from typing import ClassVar
 
 from neurogames.arena.exhaustive import every_reply
+from neurogames.players import PlayerFactory
 from neurogames.settings import setting
 from neurogames.sims.boards.tictactoe import TicTacToe
 from neurogames.tasks.boards import BoardTask, plies, points
-from neurogames.tasks.contract import PlayerFactory, Task, Tested, game_count, training_games
+from neurogames.tasks.contract import Task, Tested, game_count, training_games
 from neurogames.tasks.presets import Preset, for_neat, for_weights_and_biases
 
 _EMPTY_SQUARES = (9, 8, 7, 6, 5, 4, 3, 2, 1)

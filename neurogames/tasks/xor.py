@@ -7,18 +7,20 @@ from typing import ClassVar
 import numpy as np
 
 from neurogames.arena import Match
+from neurogames.players import PlayerFactory
 from neurogames.players.rollout import EpisodeResults
 from neurogames.sims.xor import QUESTIONS, Xor
-from neurogames.tasks.contract import PlayerFactory, Stage, Task, Trial, game_count
+from neurogames.tasks.contract import Stage, Task, Trial, game_count
 from neurogames.tasks.neat_paper import paper_preset
 from neurogames.tasks.presets import Preset, for_weights_and_biases
+from neurogames.tasks.spec import TaskSpec
 
 _PAPER = paper_preset({}, {"conn_add_prob": 0.5, **for_weights_and_biases(mutate_power=1.0)})
 _DEFAULT = _PAPER.but({"generations": None, "steps": 300_000})
 
 
 @dataclass(frozen=True)
-class XorTask:
+class XorTask(TaskSpec):
     """Answer a xor b for all four pairs of bits."""
 
     presets: ClassVar[Mapping[str, Preset]] = {

@@ -9,12 +9,14 @@ import numpy as np
 
 from neurogames.arena import play
 from neurogames.arena.match import level_of
+from neurogames.config.overrides import as_given
+from neurogames.config.player_names import player_text
 from neurogames.config.resolve import resolve
-from neurogames.experiment.players import make_player
+from neurogames.experiment.eval_task import task_from
+from neurogames.experiment.players import make_player, seats_for
 from neurogames.players import Agent
 from neurogames.players.rollout import Rollout
 from neurogames.players.uniform import Random
-from neurogames.registry import TASKS
 from neurogames.sims import RUNNING, Discrete, Sim
 from neurogames.sims.boards import BoardGame
 from neurogames.tasks import Task
@@ -28,7 +30,7 @@ _open, _turn, _is_running = (
 
 
 def _random_game(sim: Sim, rules: Any, seed: int) -> list[Any]:
-    rollout = Rollout(sim, tuple(Random().build(sim, seat).player for seat in range(len(sim.seats))))
+    rollout = Rollout(sim, tuple(Random().seated(sim, seat).player for seat in range(len(sim.seats))))
     params = ((),) * len(sim.seats)
     keys = rollout.episode_keys(jax.random.key(seed))
     positions = [_open(rollout, rules, params, keys)]
@@ -85,9 +87,17 @@ def _checked_game(sim: Sim, rules: Any, seed: int) -> list[Any]:
     return states
 
 
-def check_player(agent: Agent, rules: Any, seed: int = 0) -> None:
-    """Shows the player every position of a game of random moves. It must act legally, and by its key alone."""
-    _check_moves(agent, rules, _random_game(agent.player.sim, jax.tree.map(jnp.asarray, rules), seed), seed)
+def check_player(player: Any, task: Any, seed: int = 0) -> None:
+    """Shows a player every position of a game of random moves. It must act legally, and by its key alone.
+
+    `player` is any PLAYER, and `task` anything that `task=` takes. It is checked in each seat that it fits.
+    """
+    name, built = player_text(player), task_from(as_given({"task": task}))
+    rules = level_of(built.test.match.levels, 0)
+    states = _random_game(built.sim, jax.tree.map(jnp.asarray, rules), seed)
+    seats = seats_for(name, built.sim, built.test.search)
+    for seat in seats[:1] if built.sim.is_symmetric else seats:
+        _check_moves(make_player(name, built.sim, seat, built.test.search), rules, states, seed)
 
 
 def _check_moves(agent: Agent, rules: Any, states: list[Any], seed: int) -> None:
@@ -119,18 +129,25 @@ def _is_listed(sim: BoardGame, board: Any, action: Any) -> Any:
     return sim.each_move(board, lambda is_found, legal: is_found | (legal == action), jnp.bool_(False))
 
 
-def check_task(name: str) -> Task:
-    """Checks a registered task's presets, sim, baselines and measures. Returns the task."""
-    presets = TASKS.load(name)().presets
+def check_task(task: Any) -> Task:
+    """Checks the presets, sim, baselines and measures of anything that `task=` takes, and returns the task."""
+    given = as_given({"task": task})
+    spec = resolve(given).task.settings
+    fields = {*spec.training_only, *spec.player_fields, *spec.search_fields} - spec.as_dict().keys()
+    assert not fields, f"the task names {min(fields, default='')} among its fields, but has no such setting"
+    presets = spec.presets
     assert {"quick", "default", "best"} <= set(presets), "a task needs the presets quick, default and best"
     for preset in presets:
-        assert resolve({"task": name, "preset": preset}).run.minutes is None, "a preset's budget must be a count"
-    task: Task = resolve({"task": name}).task.settings.build(make_player)
+        assert resolve(given | {"preset": preset}).run.minutes is None, "a preset's budget must be a count"
+    return _checked_task(task_from(given))
+
+
+def _checked_task(task: Task) -> Task:
     rules = level_of(task.training.match.levels, 0)
     states = _checked_game(task.sim, rules, 0)
     for baseline in task.baselines:
         _check_moves(make_player(baseline, task.sim, task.seat_index, task.test.search), rules, states, 0)
-    player = Random().build(task.sim, task.seat_index).player
+    player = Random().seated(task.sim, task.seat_index).player
     training, test = (play(stage.match, player, (), jax.random.key(0), 3) for stage in (task.training, task.test))
     assert task.fitness(training).shape == (1,), "`fitness` must give one number a candidate"
     assert task.score(test).shape == (1, 3), "`score` must give one number a game"

@@ -1,20 +1,21 @@
 """The contracts of encodings and optimizers."""
 
 import random
-import tempfile
-from pathlib import Path
 from typing import Any
 
 import jax
 import numpy as np
 
-from neurogames.encodings import Encoding
-from neurogames.encodings.rulebooks import SHIPPED, RulebookSettings, Vocabulary
+from neurogames.config.given_code import fields_of_objects
+from neurogames.config.overrides import as_given
+from neurogames.config.resolve import part_of
+from neurogames.encodings import Encoding, EncodingSpec, SeatIO
+from neurogames.encodings.rulebooks import SHIPPED, RulebookSettings
+from neurogames.experiment.stored_network import StoredNetwork, packed_network
 from neurogames.keys import Stream, stream_key
-from neurogames.optimizers import Optimizer, Outcome
-from neurogames.records import archive
+from neurogames.optimizers import Optimizer, OptimizerSpec, Outcome
 from neurogames.registry import ENCODINGS, OPTIMIZERS, SIMS
-from neurogames.testing.trees import layout, same
+from neurogames.testing.trees import layout, same, through_a_file
 
 INPUTS, OUTPUTS, POPULATION = 3, 2, 12
 
@@ -24,40 +25,47 @@ def _generation(optimizer: Optimizer, state: Any, generation: int, fitness: np.n
     return genomes, optimizer.tell(state, genomes, Outcome(fitness), stream_key(0, Stream.TELL, generation))
 
 
-def _through_a_file(tree: dict[str, Any]) -> dict[str, Any]:
-    with tempfile.TemporaryDirectory() as folder:
-        archive.save(Path(folder, "check.npz"), {"tree": tree})
-        return archive.load(Path(folder, "check.npz"))["tree"]
+def _spec(part: str, given: Any, settings: dict[str, Any]) -> Any:
+    """Returns the checked settings of anything that `encoding=` or `optimizer=` takes."""
+    flat = as_given({part: {"name": given, **settings}})
+    return part_of(part, fields_of_objects(flat) | flat).settings
 
 
-def _example(declared: Any) -> Encoding:
-    """A small one, or else one for the game that it is for."""
-    if isinstance(declared, RulebookSettings):
-        sim = SIMS.load(min(SHIPPED.glob(f"*.{declared.format}")).stem)()
-        return declared.build(Vocabulary.of(sim, 0))
-    if game := getattr(declared, "only_for", None):
-        seat = SIMS.load(game)().seats[0]
-        return declared.build(len(seat.features), len(seat.actions.names) if hasattr(declared, "names_moves") else 1)
-    return declared.build(INPUTS, OUTPUTS)
+def _example(spec: EncodingSpec) -> Encoding:
+    """Returns a small encoding, or else one for the game that it is for."""
+    if isinstance(spec, RulebookSettings):
+        return spec.build(SeatIO.of(SIMS.load(min(SHIPPED.glob(f"*.{spec.format}")).stem)(), 0))
+    if spec.only_for:
+        return spec.build(SeatIO.of(SIMS.load(spec.only_for)(), 0, None if spec.names_moves else ("value",)))
+    return spec.build(SeatIO.of_size(INPUTS, OUTPUTS))
 
 
-def check_encoding(name: str, **settings: Any) -> None:
-    """Checks a registered encoding on genomes that its default optimizer has varied."""
-    declared = ENCODINGS.load(name)(**settings)
-    encoding = _example(declared)
+def check_encoding(encoding: Any, **settings: Any) -> None:
+    """Checks an encoding on genomes that its default optimizer has varied: storing, playing, and its graph.
+
+    `encoding` is anything that `encoding=` takes, and `settings` are its own.
+    """
+    _check_encoding(_spec("encoding", encoding, settings))
+
+
+def _check_encoding(spec: EncodingSpec) -> None:
+    encoding = _example(spec)
     inputs, width = encoding.inputs, encoding.outputs
-    assert hash(encoding) == hash(_example(declared)), "equal encodings must share compiled code"
-    usual = OPTIMIZERS.load(declared.default_optimizer)(**getattr(declared, "optimizer_settings", {}))
-    optimizer = (OPTIMIZERS.load("ep")() if hasattr(usual, "learner") else usual).build(encoding.space, POPULATION)
+    assert hash(encoding) == hash(_example(spec)), "equal encodings must share compiled code"
+    assert encoding.space.kind == spec.genome_kind, f"`genome_kind` must be its space's, {encoding.space.kind!r}"
+    usual = OPTIMIZERS.load(spec.default_optimizer)(**spec.optimizer_settings or {})
+    assert spec.genome_kind in usual.genome_kinds, "its `default_optimizer` cannot evolve its kind of genome"
+    usual = usual if isinstance(usual, OptimizerSpec) else OPTIMIZERS.load("ep")()
+    optimizer = usual.build(encoding.space, POPULATION)
     rng = np.random.default_rng(0)
     state = optimizer.init(stream_key(0, Stream.START))
     for generation in range(10):
         genomes, state = _generation(optimizer, state, generation, rng.random(POPULATION))
-    stored = encoding.space.load(_through_a_file(genomes.arrays()))
+    stored = encoding.space.load(through_a_file(genomes.arrays()))
     assert same(stored.arrays(), genomes.arrays()), "genomes must survive being stored"
     assert same(genomes.take([0]).join(genomes.take([2, 1])).arrays(), genomes.take([0, 2, 1]).arrays())
 
-    features = rng.normal(size=(4, inputs)).astype(np.float32)
+    features = jax.numpy.asarray(rng.normal(size=(4, inputs)), np.float32)
     population = encoding.decode(genomes)
 
     @jax.jit
@@ -80,14 +88,25 @@ def check_encoding(name: str, **settings: Any) -> None:
         roles = [node.role for node in diagram.nodes]
         assert roles == ["input"] * inputs + ["output"] * width + ["hidden"] * diagram.hidden, "nodes out of order"
         assert encoding.size(alone) == (diagram.hidden, len(diagram.weight)), "`size` disagrees with `graph`"
+    if encoding.is_network:
+        stored = StoredNetwork.unpack(through_a_file(packed_network(encoding, alone)))
+        _, memory = stored.apply((), stored.start((), features.shape[:-1]), features)
+        by_graph = stored.apply((), memory, features)[0]
+        assert np.allclose(by_graph, outputs, rtol=1e-3, atol=1e-3), "`graph` computes something else than `run` does"
 
 
-def check_optimizer(name: str, **settings: Any) -> None:
-    """Checks a registered optimizer: exact resuming, ties, non-finite fitness, and no global randomness."""
-    declared = OPTIMIZERS.load(name)(**settings)
-    for kind in (declared.kind, *getattr(declared, "other_kinds", ())):
-        spaces = (_example(ENCODINGS.load(encoding)()).space for encoding in ENCODINGS.names())
-        _check_search(declared.build(next(space for space in spaces if space.kind == kind), POPULATION))
+def check_optimizer(optimizer: Any, **settings: Any) -> None:
+    """Checks an optimizer on each kind of genome that it takes: exact resuming, ties, NaN, and no global randomness.
+
+    `optimizer` is anything that `optimizer=` takes, and `settings` are its own.
+    """
+    spec = _spec("optimizer", optimizer, settings)
+    assert isinstance(spec, OptimizerSpec), "this is a learner: use check_learner"
+    for kind in spec.genome_kinds:
+        examples = (ENCODINGS.load(name)() for name in ENCODINGS.names())
+        example = next((example for example in examples if example.genome_kind == kind), None)
+        assert example is not None, f"no registered encoding has genomes of the kind {kind!r}"
+        _check_search(spec.build(_example(example).space, POPULATION))
 
 
 def _check_search(optimizer: Optimizer) -> None:
@@ -98,7 +117,7 @@ def _check_search(optimizer: Optimizer) -> None:
     global_state = random.getstate()
     unbroken, resumed = (optimizer.init(stream_key(0, Stream.START)) for _ in range(2))
     for generation, fitness in enumerate(scores):
-        resumed = optimizer.unpack(_through_a_file(optimizer.pack(resumed)))
+        resumed = optimizer.unpack(through_a_file(optimizer.pack(resumed)))
         genomes, unbroken = _generation(optimizer, unbroken, generation, fitness)
         again, resumed = _generation(optimizer, resumed, generation, fitness)
         assert len(genomes) == POPULATION, "the population changed its size"

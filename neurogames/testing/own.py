@@ -12,6 +12,7 @@ from jax import Array
 from neurogames.arena import Match, play, replay
 from neurogames.arena.match import level_of
 from neurogames.arena.trial import check_observations
+from neurogames.encodings import SeatIO
 from neurogames.encodings.dense import Mlp
 from neurogames.errors import UserError
 from neurogames.experiment.eval_task import split_settings, task_from
@@ -61,7 +62,7 @@ def check_game(game: Any, **settings: Any) -> None:
 
 def _watch_random_games(match: Match) -> int:
     """Checks every state of a few games, and returns the length of the longest."""
-    agent, longest = Random().build(match.sim, match.open_seat), 0
+    agent, longest = Random().seated(match.sim, match.open_seat), 0
     for episode in range(_GAMES_WATCHED):
         positions = replay(match, agent, jax.random.key(0), episode, _STEPS_WATCHED)[1]
         for position in positions:
@@ -78,7 +79,7 @@ def _many_games(match: Match, length: int) -> Iterator[tuple[str, EpisodeResults
     is_in_python = isinstance(sim, PythonEnv)
     most_games, steps = (_MOST_GAMES_IN_PYTHON, _STEPS_IN_PYTHON) if is_in_python else (_MOST_GAMES, _STEPS_IN_ALL)
     episodes = int(np.clip(steps // max(length, 1), 1, most_games))
-    yield "random moves", play(match, Random().build(sim, seat).player, (), key, episodes)
+    yield "random moves", play(match, Random().seated(sim, seat).player, (), key, episodes)
     count = int(np.clip(len(sim.seats[seat].actions.names), 3, _MOST_HELD_ACTIONS))
     held = np.linspace(0, 0.9999, count, dtype=np.float32)
     yield "a player who holds one action", play(match, _Stubborn(sim, seat), held, key, max(episodes // count, 1))
@@ -93,7 +94,7 @@ def _check_results(games: EpisodeResults, who: str) -> None:
 
 def _check_fitness_function(match: Match) -> None:
     seat = match.sim.seats[0]
-    encoding = Mlp().build(len(seat.features), len(seat.actions.names))
+    encoding = Mlp().build(SeatIO.of_size(len(seat.features), len(seat.actions.names)))
     genomes = encoding.space.genomes(encoding.space.scattered(_NETWORKS, 1.0, np.random.default_rng(0)))
     player = network_player(match.sim, 0, encoding)
     fitness = play(match, player, encoding.decode(genomes), jax.random.key(0), _CALLS_EACH).returns[0]

@@ -1,10 +1,14 @@
 """Comparing pytrees."""
 
+import tempfile
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import jax
 import numpy as np
+
+from neurogames.records import archive
 
 
 def same(first: Any, second: Any) -> bool:
@@ -21,3 +25,10 @@ def layout(tree: Any) -> Any:
 @cache
 def _described(dtype: np.dtype, shape: tuple[int, ...]) -> str:
     return f"{dtype}{list(shape)}"
+
+
+def through_a_file(tree: dict[str, Any]) -> dict[str, Any]:
+    """Returns the tree as a checkpoint would give it back."""
+    with tempfile.TemporaryDirectory() as folder:
+        archive.save(Path(folder, "check.npz"), {"tree": tree})
+        return archive.load(Path(folder, "check.npz"))["tree"]

@@ -46,6 +46,7 @@ class Loop:
 
     What `header` returns goes into every champion and checkpoint, to say what they are of.
     `describe` gives the metrics of a generation's best genome, and `texts` a genome's files for people, by suffix.
+    `extras` gives further entries for a champion's file.
     """
 
     def __init__(
@@ -56,9 +57,10 @@ class Loop:
         describe: Callable[[Genomes], dict[str, Any]],
         header: Callable[[], Packed],
         texts: Callable[[Genomes], dict[str, str]] = lambda genome: {},
+        extras: Callable[[Genomes], dict[str, Any]] = lambda genome: {},
     ) -> None:
         self._learner, self._evaluator, self._header = learner, evaluator, header
-        self._describe, self._texts = describe, texts
+        self._describe, self._texts, self._extras = describe, texts, extras
         self._state: LearnerState = None
         self._tracker = ChampionTracker(evaluator.validate, space)
         self.progress = Progress()
@@ -170,5 +172,5 @@ class Loop:
 
     def _save_results(self, folder: RunFolder, champion: Champion | None) -> None:
         if champion:
-            champion.save(folder, self._header(), self._texts(champion.genome))
+            champion.save(folder, self._header() | self._extras(champion.genome), self._texts(champion.genome))
         save_archive(folder, self._header(), self.progress.generation, self._learner.archive(self._state))

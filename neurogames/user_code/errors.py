@@ -44,13 +44,16 @@ def is_users_file(file: str) -> bool:
 
 
 @contextmanager
-def wrap_errors(what: str) -> Iterator[None]:
-    """Around a call of the user's code, which `what` names. The error keeps the original as its cause."""
+def wrap_errors(what: str, only_if: bool = True) -> Iterator[None]:
+    """Turns an error in the user's code, which `what` names, into a UserError that keeps the original as its cause.
+
+    `only_if` is for a call that may be of the package's own code, whose errors are no mistake of the user's.
+    """
     try:
         yield
     except (Exception, SystemExit) as error:
         place = _place(error)
-        if isinstance(error, UserError) and not place:
+        if not only_if or (isinstance(error, UserError) and not place):
             raise
         raise UserError(f"{what} failed{place}: {_cause(error).rstrip('.')}.") from error
 

@@ -1,4 +1,4 @@
-"""The user's own games and fitness functions, by name: `FILE.py:Name`, or `python:Name` for an object in memory.
+"""The user's own classes and functions, by name: `FILE.py:Name`, or `python:Name` for an object in memory.
 
 A name is only text until the user gives it directly, on a command line or in a call. So no file of settings and no
 run folder can make code run.
@@ -13,10 +13,14 @@ from typing import Any, Self
 
 from neurogames.errors import UserError, quote, unknown
 from neurogames.files.text import is_file, local_path
+from neurogames.settings import Spec
 from neurogames.user_code.importing import import_file
 
 IN_MEMORY = "python:"
 _IN_FILE = re.compile(r"(.+\.py)\s*:\s*(\w+)", re.IGNORECASE)
+_IN_MEMORY = re.compile(rf"{IN_MEMORY}[^:,]+")
+_WITHIN_A_VALUE = re.compile(rf'(?:^|[=,"[])([^=,"[]+?\.py\s*:\s*\w+|{IN_MEMORY}[^]:,"]+)', re.IGNORECASE)
+_LONGEST_VALUE = 10_000
 _IMPORTING_ID = re.compile(r"gymnasium:[^:]*:.*", re.IGNORECASE | re.DOTALL)
 """Gymnasium imports the module of an ID like `module:Game-v0`."""
 _allowed: dict[str, Any] = {}
@@ -26,9 +30,19 @@ _written: dict[Path, dict[str, "GivenName"]] = {}
 
 
 def is_code(name: object) -> bool:
-    if not isinstance(name, str):
-        return False
-    return name.startswith(IN_MEMORY) or any(form.fullmatch(name.strip()) for form in (_IN_FILE, _IMPORTING_ID))
+    """Returns whether the whole of `name` is a name of code."""
+    forms = _IN_MEMORY, _IN_FILE, _IMPORTING_ID
+    return isinstance(name, str) and any(form.fullmatch(name.strip()) for form in forms)
+
+
+def names_in(value: object) -> list[str]:
+    """Returns the names of code in a setting's value, which may be a sweep, or a PLAYER with settings of its own."""
+    if not isinstance(value, str) or "\n" in value or len(value) > _LONGEST_VALUE:
+        return []
+    file = file_of(value)
+    if is_code(value) and (file is None or is_file(file) or not re.search("[=,]", value)):
+        return [stripped(value)]
+    return [found[1].strip() for found in _WITHIN_A_VALUE.finditer(value)]
 
 
 def short(name: str) -> str:
@@ -64,14 +78,12 @@ def allow(given: Any) -> Any:
     """Allows the code that the user has given to run, and returns its name. Anything else is returned as it is."""
     target = given
     if isinstance(given, str):
-        if not is_code(given) or given.startswith(IN_MEMORY):
+        if not is_code(given) or given.startswith(IN_MEMORY) or isinstance(given, GivenName):
             return given
         name = given.strip()
         if found := _IN_FILE.fullmatch(name):
-            if not is_file(found[1]):
-                raise UserError(f"there is no Python file at {quote(found[1])}.")
             target = local_path(found[1]).resolve()
-    elif callable(given) or hasattr(given, "step"):
+    elif callable(given) or hasattr(given, "step") or isinstance(given, Spec):
         name = IN_MEMORY + getattr(given, "__name__", type(given).__name__)
         target = copy.copy(given) if _can_change(given) else given
     else:
@@ -79,6 +91,16 @@ def allow(given: Any) -> Any:
     _allowed.pop(name, None)
     _allowed[name] = target
     return GivenName(name, target)
+
+
+def allow_all(value: str) -> str:
+    """Allows each name of code in a setting's value to run, and returns the value."""
+    names = [allow(name) for name in names_in(value)]
+    return names[0] if names == [value.strip()] else value
+
+
+def is_allowed(name: str) -> bool:
+    return any(short(known) == short(name) for known in _allowed)
 
 
 def _can_change(thing: Any) -> bool:
@@ -90,7 +112,7 @@ def _can_change(thing: Any) -> bool:
 def remember(config: Path, names: Mapping[str, Any]) -> None:
     """Notes what the settings of these names stood for, when this process wrote them to a run's `config`."""
     _written[config.resolve()] = {
-        key: GivenName(name, _target(name, key)) for key, name in names.items() if is_code(name)
+        key: GivenName(name, _target(name, key)) for key, name in names.items() if is_code(name) and is_allowed(name)
     }
 
 
@@ -101,9 +123,9 @@ def recalled(config: Path, layer: dict[str, Any]) -> dict[str, Any]:
 
 
 def fields_of(name: object) -> set[str]:
-    """The names of the settings whose values come with a game that was given as an object."""
-    game = name.target if isinstance(name, GivenName) and name.startswith(IN_MEMORY) else None
-    if not hasattr(game, "step") or isinstance(game, type):
+    """The names of the settings whose values come with a game or a spec that was given as an object."""
+    game = name.target if isinstance(name, GivenName) else None
+    if not (hasattr(game, "step") or isinstance(game, Spec)) or isinstance(game, type):
         return set()
     fields = set(getattr(game, "__dataclass_fields__", ()))
     return fields | {"max_steps"} if hasattr(game, "max_steps") else fields
@@ -119,7 +141,7 @@ def _target(name: str, key: str) -> Any:
 
 
 def for_another_process(name: str, key: str) -> str | None:
-    """What another process must admit to load the same; None for an object in memory."""
+    """What another process must allow to load the same; None for an object in memory."""
     target = _target(name, key)
     if isinstance(target, Path):
         return f"{target}:{name.rpartition(':')[2].strip()}"
@@ -131,6 +153,8 @@ def load(name: str, key: str) -> Any:
     target = _target(name, key)
     if not isinstance(target, Path):
         return target
+    if not is_file(target):
+        raise UserError(f"there is no Python file at {quote(name.rpartition(':')[0].strip())}.")
     module, wanted = import_file(target), name.rpartition(":")[2].strip()
     if not hasattr(module, wanted):
         own = [name for name, value in vars(module).items() if getattr(value, "__module__", "") == module.__name__]

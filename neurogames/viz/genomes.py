@@ -1,16 +1,15 @@
-"""Which pictures suit which encoding."""
+"""Draws the figures by which encodings describe their genomes."""
 
-from typing import Any
+from functools import singledispatch
 
-from neurogames.encodings import Encoding
-from neurogames.encodings.fuzzy import FuzzySystem
-from neurogames.encodings.gp import Program
-from neurogames.encodings.gp.trees import tree_of
-from neurogames.encodings.marker import MarkerNetwork
-from neurogames.encodings.marker.chromosome import read
-from neurogames.encodings.matchboxes import BeadTable
-from neurogames.encodings.substrate import SubstrateNetwork
-from neurogames.encodings.utility import UtilityAi
+from neurogames.encodings.contract import BoardsFigure, NetworkFigure
+from neurogames.encodings.fuzzy.encoding import FuzzyFigure
+from neurogames.encodings.gp.program import TreesFigure
+from neurogames.encodings.marker.network import ChromosomeFigure
+from neurogames.encodings.matchboxes import BeadsFigure
+from neurogames.encodings.substrate.network import PatternsFigure, SubstrateFigure
+from neurogames.encodings.utility.encoding import ScorersFigure
+from neurogames.errors import UserError
 from neurogames.shapes import Scene
 from neurogames.viz.beads import draw_beads
 from neurogames.viz.boards import draw_boards
@@ -25,34 +24,65 @@ from neurogames.viz.trees import draw_trees
 from neurogames.viz.weight_maps import draw_weight_maps
 
 
-def draw_genome(encoding: Encoding, genome: Any, names: Names, title: str) -> DrawnNetwork:
-    """The structure that evolves: a network, trees, a painter, beads or rules."""
-    if isinstance(encoding, FuzzySystem):
-        return draw_fuzzy(encoding, genome, title)
-    if isinstance(encoding, UtilityAi):
-        return draw_scorers(encoding, genome, title)
-    if isinstance(encoding, BeadTable):
-        return DrawnNetwork(draw_beads(encoding, genome, title), {})
-    if isinstance(encoding, SubstrateNetwork):
-        return DrawnNetwork(draw_genome(encoding.cppn, genome, Names(*encoding.cppn_names), title).scene, {})
-    if isinstance(encoding, Program):
-        trees = [tree_of(genome, 0, output) for output in range(encoding.outputs)]
-        return DrawnNetwork(draw_trees(trees, names, title), {})
-    if isinstance(encoding, MarkerNetwork):  # Its neurons are tangled, and have no layers.
-        return draw_weight_maps(encoding.graph(genome), names, title, one_hidden_layer=True)
-    return draw_network(encoding.graph(genome), names, title)
+@singledispatch
+def draw_figure(figure: object, title: str) -> DrawnNetwork:
+    """Returns the picture of what `Encoding.figure` or `further_figures` gave, with the nodes that can be lit."""
+    raise UserError(f"an encoding's figure must be a NetworkFigure or a Scene, not a {type(figure).__name__}.")
 
 
-def further_pictures(encoding: Encoding, genome: Any, topology: Scene, title: str) -> dict[str, Scene]:
-    """By the stem of each one's file."""
-    if isinstance(encoding, SubstrateNetwork):
-        weights = {name: leaf[0] for name, leaf in encoding.decode(genome).items()}
-        return {"substrate": draw_substrate(encoding), "patterns": draw_patterns(encoding, weights)}
-    if isinstance(encoding, MarkerNetwork):
-        ring = draw_chromosome(read(genome, encoding.spacing).roles[0])
-        scale = min(max(ring.height, 700) / topology.height, 1)
-        shapes = *ring.shapes, *placed(topology, ring.width, 0, scale)
-        size = ring.width + scale * topology.width, max(ring.height, scale * topology.height)
-        return {"chromosome": Scene(*size, PAPER, shapes)}
-    maps = encoding.boards(genome)
-    return {"boards": draw_boards(maps, title)} if maps else {}
+@draw_figure.register
+def _scene(figure: Scene, title: str) -> DrawnNetwork:
+    return DrawnNetwork(figure, {})
+
+
+@draw_figure.register
+def _network(figure: NetworkFigure, title: str) -> DrawnNetwork:
+    names = Names(figure.features, figure.outputs)
+    if figure.is_tangled:
+        return draw_weight_maps(figure.diagram, names, title, one_hidden_layer=True)
+    drawn = draw_network(figure.diagram, names, title)
+    return drawn if figure.plays else DrawnNetwork(drawn.scene, {})
+
+
+@draw_figure.register
+def _trees(figure: TreesFigure, title: str) -> DrawnNetwork:
+    return DrawnNetwork(draw_trees(figure.trees, Names(figure.features, figure.outputs), title), {})
+
+
+@draw_figure.register
+def _fuzzy(figure: FuzzyFigure, title: str) -> DrawnNetwork:
+    return draw_fuzzy(figure.system, figure.genome, title)
+
+
+@draw_figure.register
+def _scorers(figure: ScorersFigure, title: str) -> DrawnNetwork:
+    return draw_scorers(figure.ai, figure.genome, title)
+
+
+@draw_figure.register
+def _beads(figure: BeadsFigure, title: str) -> DrawnNetwork:
+    return DrawnNetwork(draw_beads(figure.table, figure.genome, title), {})
+
+
+@draw_figure.register
+def _boards(figure: BoardsFigure, title: str) -> DrawnNetwork:
+    return DrawnNetwork(draw_boards(figure.maps, title), {})
+
+
+@draw_figure.register
+def _substrate(figure: SubstrateFigure, title: str) -> DrawnNetwork:
+    return DrawnNetwork(draw_substrate(figure.network), {})
+
+
+@draw_figure.register
+def _patterns(figure: PatternsFigure, title: str) -> DrawnNetwork:
+    return DrawnNetwork(draw_patterns(figure.network, figure.weights), {})
+
+
+@draw_figure.register
+def _chromosome(figure: ChromosomeFigure, title: str) -> DrawnNetwork:
+    ring, network = draw_chromosome(figure.roles), draw_figure(figure.network, title).scene
+    scale = min(max(ring.height, 700) / network.height, 1)
+    shapes = *ring.shapes, *placed(network, ring.width, 0, scale)
+    width, height = ring.width + scale * network.width, max(ring.height, scale * network.height)
+    return DrawnNetwork(Scene(width, height, PAPER, shapes), {})

@@ -3,7 +3,8 @@ from pathlib import Path
 import pytest
 
 import neurogames
-from neurogames.config.overrides import as_given, flatten, with_file, without_repeated_code
+from neurogames.config.given_code import without_repeated_code
+from neurogames.config.overrides import as_given, flatten, with_file
 from neurogames.config.resolve import resolve
 from neurogames.errors import UserError
 from neurogames.experiment.run import with_inheritance

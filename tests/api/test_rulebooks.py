@@ -5,7 +5,7 @@ import pytest
 
 import neurogames
 from neurogames.cli import main
-from neurogames.config.snapshots import mention
+from neurogames.config.player_names import parse_player, with_paths
 from neurogames.encodings.rulebooks import SHIPPED
 from neurogames.errors import UserError
 from neurogames.records import bundle
@@ -35,7 +35,7 @@ def test_a_fuzzy_run_writes_back_a_file_that_plays_as_its_champion(capsys):
     with pytest.raises(UserError, match="format=yaml"):
         neurogames.export(run, format="onnx")
     heir = neurogames.evolve(**TINY, init="run", generations=1, out="heir")
-    assert heir.encoding.text(heir.encoding.first) == run.rules
+    assert heir.encoding.text(heir.encoding.initial_genome) == run.rules
     with pytest.raises(UserError, match="different rules to start from"):
         neurogames.evolve(**TINY, init="run", **{"encoding.file": SHIPPED / "space_invaders.yaml"})
 
@@ -43,8 +43,9 @@ def test_a_fuzzy_run_writes_back_a_file_that_plays_as_its_champion(capsys):
 @pytest.mark.parametrize("path", ["plain/run", "a,b", "rate=1,size=2", "odd[", 'say "a, b"', '"', "C:\\a,b\\"])
 @pytest.mark.parametrize("player", ["uct:calls=9,evaluator=old,horizon=2", "utility:file=old"])
 def test_any_path_can_stand_in_a_players_settings(player, path):
-    moved = mention(player).of(path)
-    assert mention(moved) == mention(player)._replace(path=path)
+    moved = with_paths(player, lambda old, is_a_file: path)
+    expected = {key: path if value == "old" else value for key, value in parse_player(player).options.items()}
+    assert parse_player(moved).options == expected
     assert len(split_items(moved)) == len(split_items(player))
 
 

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from neurogames.arena import AcceleratorExecutor, CpuExecutor, play, replay, using
+from neurogames.encodings import SeatIO
 from neurogames.encodings.dense import Rnn
 from neurogames.encodings.neat import Neat
 from neurogames.experiment.players import make_player
@@ -30,7 +31,7 @@ KEY = jax.random.key(3)
 @pytest.fixture(scope="module")
 def ghosts():
     task = build_task("pacman_ghosts")
-    encoding = Neat().build(10, 4)
+    encoding = Neat().build(SeatIO.of_size(10, 4))
     optimizer = FastNeat(node_add_prob=0.5, weight_init_stdev=0.2, weight_mutate_power=0.02).build(encoding.space, 12)
     *_, (genomes, state) = generations(optimizer, 8)
     return task, encoding, genomes, state.config
@@ -38,7 +39,7 @@ def ghosts():
 
 def test_both_executors_play_the_same_games(ghosts):
     task, encoding, genomes, _ = ghosts
-    rnn = Rnn().build(10, 4)
+    rnn = Rnn().build(SeatIO.of_size(10, 4))
     weights = rnn.space.genomes(np.random.default_rng(0).normal(size=(5, rnn.space.size)))
     for network, population in ((encoding, genomes), (rnn, weights)):
         arguments = task.training.match, PolicyPlayer(task.sim, 1, network), network.decode(population), KEY, 6

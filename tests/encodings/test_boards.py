@@ -2,6 +2,7 @@ import chess
 import numpy as np
 import pytest
 
+from neurogames.encodings import SeatIO
 from neurogames.encodings.pvt import KING_INPUT, Pvt
 from neurogames.encodings.spatial import WINDOWS, Spatial
 from neurogames.sims.boards.checkers import SQUARE_CELLS, Checkers
@@ -25,13 +26,13 @@ def by_diagram(diagram, features):
 
 
 def test_spatial_has_the_papers_counts():
-    shapes = {leaf.name: leaf.shape for leaf in Spatial().build(66, 1).space.leaves}
+    shapes = {leaf.name: leaf.shape for leaf in Spatial().build(SeatIO.of_size(66, 1)).space.leaves}
     assert (len(WINDOWS), shapes["weights_0"], shapes["king"]) == (91, (854,), ())
-    assert Spatial().build(66, 1).space.size == 5046 + 1
+    assert Spatial().build(SeatIO.of_size(66, 1)).space.size == 5046 + 1
 
 
 def test_spatial_computes_the_papers_network():
-    encoding, sim = Spatial().build(66, 1), Checkers()
+    encoding, sim = Spatial().build(SeatIO.of_size(66, 1)), Checkers()
     genome, leaves, params = random_network(encoding)
     king = leaves["king"]
     squares = np.zeros(32)
@@ -52,7 +53,7 @@ def test_spatial_computes_the_papers_network():
 @pytest.mark.parametrize("colour", [chess.WHITE, chess.BLACK])
 def test_pvt_adds_material_tables_and_three_networks(colour):
     fen = "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q2/PPPB1PPP/R3K2R w KQkq - 0 1"
-    encoding, sim = Pvt().build(773, 1), Chess()
+    encoding, sim = Pvt().build(SeatIO.of_size(773, 1)), Chess()
     genome, leaves, params = random_network(encoding)
     board = chess.Board(fen) if colour == chess.WHITE else chess.Board(fen).mirror()
     expected, inputs = 0.0, np.zeros((8, 8))
@@ -72,7 +73,7 @@ def test_pvt_adds_material_tables_and_three_networks(colour):
 
 
 def test_tables_are_drawn_with_the_own_side_at_the_bottom():
-    encoding = Pvt().build(773, 1)
+    encoding = Pvt().build(SeatIO.of_size(773, 1))
     genome = encoding.space.genomes(np.zeros((1, encoding.space.size)))
     genome.leaves["tables"][0, 1, 0, 6] = 1
     maps = encoding.boards(genome)

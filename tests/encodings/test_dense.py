@@ -2,6 +2,7 @@ import jax
 import numpy as np
 import pytest
 
+from neurogames.encodings import SeatIO
 from neurogames.encodings.dense import Mlp, Rnn
 from neurogames.errors import UserError
 
@@ -14,7 +15,7 @@ FUNCTIONS = {"tanh": np.tanh, "sigmoid": lambda z: 1 / (1 + np.exp(-z)), "relu":
 )
 def test_the_network_computes_what_its_diagram_shows(settings):
     rng = np.random.default_rng(0)
-    encoding = settings.build(3, 2)
+    encoding = settings.build(SeatIO.of_size(3, 2))
     genome = encoding.space.genomes(rng.normal(size=(1, encoding.space.size)))
     params, diagram = jax.tree.map(lambda leaf: leaf[0], encoding.decode(genome)), encoding.graph(genome)
     memory, values = encoding.start(params), np.zeros(len(diagram.nodes))
@@ -30,7 +31,7 @@ def test_the_network_computes_what_its_diagram_shows(settings):
 
 
 def test_points_map_to_genomes_and_back_within_the_bounds():
-    space = Mlp([4], weight_limit=5).build(4, 2).space
+    space = Mlp([4], weight_limit=5).build(SeatIO.of_size(4, 2)).space
     points = np.random.default_rng(0).normal(size=(3, space.size))
     assert space.points(space.genomes(points)) == pytest.approx(points, abs=1e-6)
     assert max(np.abs(leaf).max() for leaf in space.genomes(1000 * points).leaves.values()) == 5
@@ -38,4 +39,4 @@ def test_points_map_to_genomes_and_back_within_the_bounds():
 
 def test_an_oversized_network_is_refused():
     with pytest.raises(UserError, match="the limit is 1,000,000"):
-        Mlp([4096, 4096]).build(4, 2)
+        Mlp([4096, 4096]).build(SeatIO.of_size(4, 2))

@@ -10,15 +10,16 @@ import skfuzzy
 from skfuzzy import control
 
 import neurogames
+from neurogames.encodings.contract import SeatIO
 from neurogames.encodings.fuzzy import Fuzzy, files
 from neurogames.encodings.fuzzy.controller import SELECTOR
 from neurogames.encodings.fuzzy.engine import infer, tabulate
-from neurogames.encodings.rulebooks import SHIPPED, Vocabulary
+from neurogames.encodings.rulebooks import SHIPPED
 from neurogames.errors import UserError
 from neurogames.sims.space_invaders import SpaceInvaders
 from tests.helpers import code_blocks
 
-NAMES = Vocabulary.of(SpaceInvaders(), 0)
+NAMES = SeatIO.of(SpaceInvaders(), 0)
 TEXT = (SHIPPED / "space_invaders.yaml").read_text()
 SYSTEM = Fuzzy().build(NAMES)
 BATCHED = jax.jit(jax.vmap(infer, (None, 0)))
@@ -27,7 +28,7 @@ BATCHED = jax.jit(jax.vmap(infer, (None, 0)))
 def mutants(count):
     space = SYSTEM.space
     numbers = np.random.default_rng(0).normal(scale=0.6, size=(count, space.size))
-    return SYSTEM.first.join(space.genomes(numbers))
+    return SYSTEM.initial_genome.join(space.genomes(numbers))
 
 
 def oracle_variable(kind, name, classes):

@@ -2,6 +2,7 @@ import jax
 import numpy as np
 import pytest
 
+from neurogames.encodings import SeatIO
 from neurogames.encodings.arrays import FixedShapeGenomes
 from neurogames.encodings.marker import Marker
 
@@ -45,7 +46,7 @@ def interpret(genes, spacing, passes, width):
     [(12, 25, 3, 2), (300, 7, 5, 3), (5000, 25, 128, 65), (1000, 25, 300, 200)],
 )
 def test_the_batch_matches_a_plain_interpreter(length, spacing, inputs, outputs):
-    encoding, rng = Marker(length, spacing).build(inputs, outputs), np.random.default_rng(0)
+    encoding, rng = Marker(length, spacing).build(SeatIO.of_size(inputs, outputs)), np.random.default_rng(0)
     genomes, passes = encoding.space.fresh(12, rng), rng.integers(-2, 3, (4, inputs)).astype(np.float32)
 
     def run(params):
@@ -60,7 +61,7 @@ def test_the_batch_matches_a_plain_interpreter(length, spacing, inputs, outputs)
 
 
 def test_a_ring_without_neurons_answers_zero():
-    encoding = Marker(length=10).build(2, 2)
+    encoding = Marker(length=10).build(SeatIO.of_size(2, 2))
     genome = FixedShapeGenomes({"genes": np.zeros((1, 10), np.int8)})
     params = jax.tree.map(lambda leaf: leaf[0], encoding.decode(genome))
     assert encoding.apply(params, encoding.start(params), np.ones(2, np.float32))[0].tolist() == [0, 0]
@@ -68,7 +69,7 @@ def test_a_ring_without_neurons_answers_zero():
 
 
 def test_crossover_swaps_one_arc_and_mutation_keeps_its_rate():
-    space, rng = Marker(length=500).build(2, 2).space, np.random.default_rng(0)
+    space, rng = Marker(length=500).build(SeatIO.of_size(2, 2)).space, np.random.default_rng(0)
     zeros, ones = (FixedShapeGenomes({"genes": np.full((100, 500), gene, np.int8)}) for gene in (0, 1))
     hers, his = np.split(space.crossover(zeros, ones, rng).leaves["genes"], 2)
     assert (hers + his == 1).all()

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 import neurogames
+from neurogames.encodings import SeatIO
 from neurogames.encodings.matchboxes import Table, code, matchboxes
 from neurogames.errors import UserError
 
@@ -32,7 +33,7 @@ def test_equal_positions_share_their_beads_and_equal_moves_a_colour():
 
 
 def test_each_colour_starts_with_4_3_2_or_1_beads_and_is_drawn_alike():
-    table = Table().build(9, 9)
+    table = Table().build(SeatIO.of_size(9, 9))
     genome = table.space.genomes(np.zeros((1, table.space.size)))
     assert [np.unique(genome.leaves[f"move_{move}"]).item() for move in (1, 3, 5, 7)] == [4, 3, 2, 1]
     assert np.allclose(table.apply(table.decode(genome)[0], (), np.zeros(9))[0], [1, 1, 1, 1, 4, 1, 1, 1, 1])

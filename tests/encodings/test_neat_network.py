@@ -7,6 +7,7 @@ import neat
 import numpy as np
 import pytest
 
+from neurogames.encodings import SeatIO
 from neurogames.encodings.graph_functions import ACTIVATION_NAMES, ACTIVATIONS, AGGREGATION_NAMES
 from neurogames.encodings.neat import GraphGenomes, Neat
 from neurogames.encodings.neat.genomes import LINK, NODE
@@ -85,7 +86,7 @@ def assert_match(encoding, genomes, config):
 
 @pytest.mark.parametrize("recurrent", [False, True])
 def test_200_heavily_mutated_genomes_with_every_function(recurrent):
-    encoding = Neat(recurrent, list(ACTIVATION_NAMES), list(AGGREGATION_NAMES)).build(4, 3)
+    encoding = Neat(recurrent, list(ACTIVATION_NAMES), list(AGGREGATION_NAMES)).build(SeatIO.of_size(4, 3))
     optimizer = StockNeat(**HEAVY).build(encoding.space, 200)
     state = optimizer.init(jax.random.key(0))
     random.seed(0)
@@ -100,7 +101,7 @@ def test_200_heavily_mutated_genomes_with_every_function(recurrent):
 
 @pytest.mark.parametrize("recurrent", [False, True])
 def test_genomes_of_the_array_classes_with_the_default_functions(recurrent):
-    encoding = Neat(recurrent).build(4, 3)
+    encoding = Neat(recurrent).build(SeatIO.of_size(4, 3))
     *_, (genomes, state) = generations(FastNeat(**HEAVY).build(encoding.space, 60), 40)
     assert_match(encoding, genomes, state.config)
 
@@ -119,13 +120,13 @@ def test_delays_and_unconnected_outputs(recurrent, expected):
     identity = ACTIVATION_NAMES.index("identity")
     nodes = np.array([(0, node, bias, 1, identity, 0) for node, bias in ((0, 0.3), (1, 0.3), (2, 0))], NODE)
     links = np.array([(1, 0, 1, -1, 2, True), (1, 0, 2, 2, 0, True)], LINK)
-    encoding = Neat(recurrent, ["identity"]).build(1, 2)
+    encoding = Neat(recurrent, ["identity"]).build(SeatIO.of_size(1, 2))
     outputs = run_compiled(encoding, GraphGenomes(nodes, links), np.ones((2, 1), np.float32))
     assert outputs[0] == pytest.approx(np.array(expected))
 
 
 def test_padding_changes_no_output():
-    encoding = Neat().build(4, 3)
+    encoding = Neat().build(SeatIO.of_size(4, 3))
     *_, (genomes, _) = generations(FastNeat(**HEAVY).build(encoding.space, 20), 40)
     features = np.random.default_rng(0).normal(size=(5, 4)).astype(np.float32)
 
@@ -142,4 +143,4 @@ def test_numbers_that_are_not_finite_are_refused():
     nodes, links = np.array([(0, 0, 0, 1, 1, 0)], NODE), np.array([(1, 0, 1, -1, 0, True)], LINK)
     links["weight"] = np.nan
     with pytest.raises(ValueError, match="not finite"):
-        Neat().build(1, 1).space.load({"nodes": nodes, "links": links})
+        Neat().build(SeatIO.of_size(1, 1)).space.load({"nodes": nodes, "links": links})

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from neurogames.encodings import SeatIO
 from neurogames.encodings.neat import GraphGenomes, Neat
 from neurogames.encodings.neat.alignment import Compatibility, crossover
 from neurogames.encodings.neat.creation import create
@@ -17,7 +18,12 @@ STILL["enabled_mutate_rate"] = 0
 
 
 def genome_config(recurrent=False, inputs=3, outputs=2, **values):
-    return FastNeat(**values).build(Neat(recurrent).build(inputs, outputs).space, 10).config().genome_config
+    return (
+        FastNeat(**values)
+        .build(Neat(recurrent).build(SeatIO.of_size(inputs, outputs)).space, 10)
+        .config()
+        .genome_config
+    )
 
 
 def assert_valid(genomes, size, feed_forward):

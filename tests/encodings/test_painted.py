@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import neurogames
+from neurogames.encodings import SeatIO
 from neurogames.encodings.gp.trees import tree_of
 from neurogames.encodings.substrate import HyperGp, HyperNeat
 from neurogames.encodings.substrate.layout import parse
@@ -41,7 +42,7 @@ def plain_pass(paint, features, memory):
 
 @pytest.mark.parametrize("kind", [HyperNeat, HyperGp])
 def test_the_batch_matches_a_plain_interpreter(kind):
-    encoding = kind(hidden=[2], recurrent=True).build(7, 2, GEOMETRY)
+    encoding = kind(hidden=[2], recurrent=True).build(SeatIO.of_size(7, 2, GEOMETRY))
     optimizer = OPTIMIZERS.load(kind.default_optimizer)(**kind.optimizer_settings).build(encoding.space, 11)
     *_, (genomes, state) = generations(optimizer, 15)
     params, rng = encoding.decode(genomes), np.random.default_rng(0)
@@ -89,7 +90,7 @@ def test_a_bad_substrate_is_refused(text, cause):
 
 def test_a_substrate_must_fit_the_task():
     with pytest.raises(neurogames.UserError, match="places 1 inputs, but this task has 2"):
-        HyperGp(substrate="inputs\n0 0\n").build(2, 1)
+        HyperGp(substrate="inputs\n0 0\n").build(SeatIO.of_size(2, 1))
 
 
 def test_only_a_painted_champion_changes_its_resolution():

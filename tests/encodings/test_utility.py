@@ -7,20 +7,21 @@ import numpy as np
 import pytest
 
 import neurogames
-from neurogames.encodings.rulebooks import SHIPPED, Vocabulary
+from neurogames.encodings.contract import SeatIO
+from neurogames.encodings.rulebooks import SHIPPED
 from neurogames.encodings.utility import Utility, files
 from neurogames.errors import UserError
 from neurogames.sims.agenda import Agenda
 from neurogames.sims.campaign import Campaign
 
-NAMES = Vocabulary.of(Campaign(), 0)
+NAMES = SeatIO.of(Campaign(), 0)
 TEXT = (SHIPPED / "campaign.xml").read_text()
 AI = Utility().build(NAMES)
 SPACE = AI.space
 
 
 def mutants(count, rounds):
-    rng, genomes = np.random.default_rng(0), AI.first.take([0] * count)
+    rng, genomes = np.random.default_rng(0), AI.initial_genome.take([0] * count)
     for _ in range(rounds):
         genomes = SPACE.mutate(genomes, rng)
     return genomes
@@ -66,13 +67,16 @@ def test_a_threshold_is_met_by_its_own_value():
             for test, name in (("Least", "minimum"), ("Most", "maximum"))
         )
         ai = Utility(f'<ScorerSet>\n<Scorer taskId="Rest">{limits}</Scorer></ScorerSet>').build(NAMES)
-        params, features = jax.tree.map(lambda leaf: leaf[0], ai.decode(ai.first)), np.zeros(ai.inputs, np.float32)
+        params, features = (
+            jax.tree.map(lambda leaf: leaf[0], ai.decode(ai.initial_genome)),
+            np.zeros(ai.inputs, np.float32),
+        )
         features[0] = np.float32(turn) / np.float32(15)
         assert ai.apply(params, (), features)[0][0] == pytest.approx(math.log(2))
 
 
 def test_any_set_of_scorers_survives_a_round_trip():
-    genomes = AI.first.join(mutants(10, 40))
+    genomes = AI.initial_genome.join(mutants(10, 40))
     for index in range(len(genomes)):
         scorers = SPACE.scorers(genomes, index)
         assert files.read(files.write(scorers), "it", NAMES.agenda) == scorers
@@ -80,7 +84,7 @@ def test_any_set_of_scorers_survives_a_round_trip():
 
 def test_the_first_population_is_individual_zero_and_its_mutants():
     genomes = SPACE.fresh(60, np.random.default_rng(0))
-    zero, *others = (AI.changes_in(genomes.take([index])) for index in range(len(genomes)))
+    zero, *others = (AI.summary(genomes.take([index]), NAMES)["changes"] for index in range(len(genomes)))
     assert zero == []
     assert sum(map(bool, others)) > 50
     assert {change.split()[2] for changes in others for change in changes} >= {"gained:", "dropped:", "multiplies"}
@@ -88,7 +92,7 @@ def test_the_first_population_is_individual_zero_and_its_mutants():
 
 def test_thresholds_spread_over_a_narrow_range_and_targets_may_be_numbers():
     agenda = Agenda.of([("Go", 0), ("Go", 1)], [("High", "air_{target}", "at_least", "the air", 1000.0, 1040.0)])
-    ai = Utility("<ScorerSet/>\n").build(Vocabulary("it", ("air_0", "air_1"), ("a", "b"), agenda))
+    ai = Utility("<ScorerSet/>\n").build(SeatIO("it", ("air_0", "air_1"), ("a", "b"), agenda))
     genomes = ai.space.fresh(100, np.random.default_rng(0))
     assert len(set(genomes.leaves["values"][genomes.leaves["which"] == 1][:, 0])) > 15
 

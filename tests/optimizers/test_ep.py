@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from neurogames.encodings import SeatIO
 from neurogames.encodings.dense import Mlp
 from neurogames.encodings.reals import Leaf, RealSpace
 from neurogames.encodings.spatial import Spatial
@@ -10,7 +11,7 @@ from tests.helpers import generations
 
 
 def test_the_defaults_are_blondies():
-    optimizer = Ep().build(Spatial().build(66, 1).space, 30)
+    optimizer = Ep().build(Spatial().build(SeatIO.of_size(66, 1)).space, 30)
     genomes, _ = next(generations(optimizer, 1))
     parents, children = np.split(genomes.leaves["weights_1"], 2)
     assert optimizer.tau == pytest.approx(0.0839, abs=1e-4)
@@ -36,7 +37,7 @@ def test_a_tournament_never_pits_one_against_itself():
 
 
 def test_the_width_changes_by_one_node_which_starts_silent():
-    encoding = Mlp(hidden=[10], evolve_width=True).build(9, 9)
+    encoding = Mlp(hidden=[10], evolve_width=True).build(SeatIO.of_size(9, 9))
     changes, widths = [], set()
     for genomes, _ in generations(Ep(tournament=10).build(encoding.space, 100), 5):
         width = genomes.leaves["width"].round().astype(int)
@@ -50,7 +51,7 @@ def test_the_width_changes_by_one_node_which_starts_silent():
 
 
 def test_nodes_past_the_width_do_nothing_under_any_optimizer():
-    encoding = Mlp(hidden=[10], evolve_width=True).build(9, 9)
+    encoding = Mlp(hidden=[10], evolve_width=True).build(SeatIO.of_size(9, 9))
     genome = encoding.space.genomes(np.ones((1, encoding.space.size)))
     assert encoding.decode(genome)["weights_1"][0].any(axis=1).tolist() == [True] * 6 + [False] * 4
 

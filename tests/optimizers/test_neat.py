@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from neurogames.encodings import SeatIO
 from neurogames.encodings.neat import Neat
 from neurogames.errors import UserError
 from neurogames.optimizers.neat.arrays import ArrayGenome, ArrayReproduction, ArraySpeciesSet
@@ -15,7 +16,7 @@ from neurogames.optimizers.neat.sharing import apportion
 from neurogames.testing.trees import same
 from tests.helpers import generations
 
-SPACE = Neat().build(3, 2).space
+SPACE = Neat().build(SeatIO.of_size(3, 2)).space
 both = pytest.mark.parametrize("kind", [FastNeat, StockNeat])
 
 

@@ -12,7 +12,7 @@ from neurogames.encodings.choices import Choices
 from neurogames.errors import UserError
 from neurogames.experiment.build import Experiment
 from neurogames.keys import host_rng
-from neurogames.optimizers import Archive, Optimizer, Outcome
+from neurogames.optimizers import Archive, Optimizer, OptimizerSpec, Outcome
 from neurogames.records import archive
 from neurogames.records.folder import RunFolder
 from neurogames.registry import OPTIMIZERS
@@ -75,11 +75,10 @@ class MapElites(Optimizer):
 
 
 @dataclass(frozen=True)
-class MapElitesSettings:
+class MapElitesSettings(OptimizerSpec):
     """MAP-Elites over one measure."""
 
-    kind = "reals"
-    other_kinds = ("graph", "integers", "trees", "rules")
+    genome_kinds = ("reals", "graph", "integers", "trees", "rules")
     descriptor: str = setting("score", "the measure that decides a genome's cell")
     cell_width: float = setting(2.0, "of a cell, in that measure")
 

@@ -203,7 +203,7 @@ def test_an_edited_objective_is_not_resumed():
     Path("aim.py").write_text("def aim(measures): return measures['score']")
     neurogames.evolve(task={"name": "wage.py:Wage", "fitness": "aim.py:aim"}, **TINY, generations=1, out="run")
     edit("aim.py", "return ", "return -")
-    with pytest.raises(neurogames.UserError, match="the objective has changed"):
+    with pytest.raises(neurogames.UserError, match=r"the code of aim\.py:aim has changed"):
         neurogames.evolve(resume="run", generations=2)
 
 

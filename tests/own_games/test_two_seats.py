@@ -11,7 +11,7 @@ import neurogames
 from neurogames import testing
 from neurogames.api.play.command import serving
 from neurogames.arena import play
-from neurogames.players import Agent, Player
+from neurogames.players import Agent, Player, PlayerSpec
 from neurogames.registry import PLAYERS
 from neurogames.shapes import Circle, Scene
 from neurogames.sims import Discrete, Seat, Sim
@@ -64,14 +64,14 @@ class Walking(Player):
 
 
 @dataclass(frozen=True)
-class Walker:
+class Walker(PlayerSpec):
     """Knows the game's own class, rules and seats."""
 
     def fits(self, sim, seat):
         return isinstance(sim, Race)
 
-    def build(self, sim, seat):
-        return Agent(Walking(sim, seat))
+    def build(self, context):
+        return Agent(Walking(context.sim, context.seat))
 
 
 @pytest.fixture

@@ -6,6 +6,7 @@ import jax.numpy as jnp
 import numpy as np
 import pytest
 
+from neurogames.encodings import SeatIO
 from neurogames.encodings.dense import Rnn
 from neurogames.experiment.players import make_player
 from neurogames.players.network.roles import network_agent
@@ -133,7 +134,7 @@ def test_the_scripts_of_tictactoe(name, text, expected):
 
 
 def test_a_recurrent_judge_keeps_the_memory_of_the_chosen_move():
-    sim, encoding = TicTacToe(), Rnn().build(9, 1)
+    sim, encoding = TicTacToe(), Rnn().build(SeatIO.of_size(9, 1))
     genome = encoding.space.genomes(np.random.default_rng(0).normal(size=(1, encoding.space.size)))
     player, params = network_agent(sim, 0, encoding, genome, Search(1))
     board, memory = sim.parse("X---O----"), player.start(params, None)._replace(judge=(jnp.full(8, 0.3),))

@@ -27,5 +27,5 @@ def test_a_stored_run_opens_scores_as_it_did_and_goes_on(folder):
 def test_every_kind_of_genome_is_stored_in_todays_format():
     runs = [neurogames.load(folder) for folder in STORED if folder.parent.name == f"format_{FORMAT_VERSION}"]
     declared = [OPTIMIZERS.load(name) for name in OPTIMIZERS.names()]
-    kinds = {kind for one in declared for kind in (one.kind, *getattr(one, "other_kinds", ()))}
+    kinds = {kind for one in declared for kind in one.genome_kinds}
     assert {run.encoding.space.kind for run in runs} == kinds

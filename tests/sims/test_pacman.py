@@ -23,8 +23,8 @@ def test_rules_features_and_scripts_agree_with_the_twin(source, pills):
     maze = load_maze(source)
     sim, board = Pacman(pills=pills), twin.Board(maze.rows, pills)
     rules = jax.tree.map(jnp.asarray, make_rules(maze))
-    bots = [settings.build(sim, 0) for settings in (scripts.CostBased(), scripts.RuleBased(), scripts.Advanced())]
-    ghosts = [settings.build(sim, 1) for settings in (scripts.Followers(), scripts.NearOptimal(0, 0.25, 10))]
+    bots = [settings.seated(sim, 0) for settings in (scripts.CostBased(), scripts.RuleBased(), scripts.Advanced())]
+    ghosts = [settings.seated(sim, 1) for settings in (scripts.Followers(), scripts.NearOptimal(0, 0.25, 10))]
     step, ending = jax.jit(sim.step), jax.jit(sim.ending)
 
     @jax.jit

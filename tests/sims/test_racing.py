@@ -30,7 +30,7 @@ def twin_of(one):
 def test_laps_and_overtakes_agree_with_the_twin():
     """Each step starts from the sim's state, since float32 and float64 drift apart."""
     sim, rng, endings = Racing(traffic=True), random.Random(0), set()
-    drivers = [Scripted().build(sim, 0), Scripted(pace=0.5).build(sim, 2)]
+    drivers = [Scripted().seated(sim, 0), Scripted(pace=0.5).seated(sim, 2)]
 
     @jax.jit
     def step(rules, state, wobble, lanes):

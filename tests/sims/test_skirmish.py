@@ -15,7 +15,7 @@ SIM, KEY, IS_RANGED = Skirmish(7), jax.random.key(0), np.arange(7) % 2 == 1
 @jax.jit
 def asked(rules, state):
     def scripted(seat):
-        agents = (script.build(SIM, seat) for script in SCRIPTS.values())
+        agents = (script.seated(SIM, seat) for script in SCRIPTS.values())
         return [player.act(params, (), rules, state, KEY)[0] for player, params in agents]
 
     return [(SIM.legal(rules, state, seat), SIM.observe(rules, state, seat), scripted(seat)) for seat in (0, 1)]

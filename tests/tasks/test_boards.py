@@ -12,6 +12,7 @@ import neurogames
 from neurogames.arena.exhaustive import every_reply
 from neurogames.cli import main
 from neurogames.config.resolve import resolve
+from neurogames.encodings import SeatIO
 from neurogames.encodings.dense import Mlp
 from neurogames.experiment.run import with_inheritance
 from neurogames.players.network.roles import network_agent
@@ -77,7 +78,7 @@ def test_a_champion_keeps_its_role_and_its_opponents():
 
 
 def test_the_audit_agrees_with_plain_enumeration():
-    encoding = Mlp(hidden=[]).build(9, 9)
+    encoding = Mlp(hidden=[]).build(SeatIO.of_size(9, 9))
     genome = encoding.space.genomes(np.random.default_rng(3).normal(size=(1, encoding.space.size)))
     weights, biases = genome.leaves["weights_0"][0], genome.leaves["biases_0"][0]
 

@@ -6,6 +6,7 @@ import pytest
 
 import neurogames
 from neurogames.arena import play
+from neurogames.encodings import SeatIO
 from neurogames.encodings.dense import Mlp
 from neurogames.players import Agent
 from neurogames.records import archive
@@ -17,7 +18,7 @@ CONTEST = {"task.episodes": 0, "task.peers": 2, "task.hall": 1, "task.hall_every
 
 
 def side_and_genomes(count, **settings):
-    encoding = Mlp().build(9, 1)
+    encoding = Mlp().build(SeatIO.of_size(9, 1))
     genomes = encoding.space.genomes(np.random.default_rng(0).normal(size=(count, encoding.space.size)))
     return Population(ArenaEvaluator(build_task("tictactoe", episodes=0, **settings), encoding, 0)), genomes
 

@@ -12,6 +12,7 @@ from neurogames.errors import UserError
 from neurogames.experiment.build import Experiment
 from neurogames.registry import OPTIMIZERS
 from neurogames.sims import Discrete, Seat, Sim
+from neurogames.training.learners import LearnerSpec
 from neurogames.training.learners.descent import lambda_returns
 from tests.helpers import assert_same_run
 
@@ -29,7 +30,7 @@ LEARNERS["alphazero"]["optimizer.imitation"] = 2
 
 
 def test_every_learner_is_tested():
-    learners = {name for name in OPTIMIZERS.names() if hasattr(OPTIMIZERS.load(name), "learner")}
+    learners = {name for name in OPTIMIZERS.names() if issubclass(OPTIMIZERS.load(name), LearnerSpec)}
     assert learners == {*LEARNERS, "rtneat"}  # which needs its own game, and has its own file of tests
 
 

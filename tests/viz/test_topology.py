@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pytest
 
-from neurogames.encodings import Diagram, Node
+from neurogames.encodings import Diagram, Node, SeatIO
 from neurogames.encodings.dense import Mlp, Rnn
 from neurogames.encodings.neat import Neat
 from neurogames.encodings.neat.creation import create
@@ -19,7 +19,7 @@ from neurogames.viz.topology import draw_network
 
 
 def grown(inputs, outputs, hidden, **settings):
-    encoding, rng = Neat(**settings).build(inputs, outputs), np.random.default_rng(1)
+    encoding, rng = Neat(**settings).build(SeatIO.of_size(inputs, outputs)), np.random.default_rng(1)
     growth = FastNeat(
         node_add_prob=0.9,
         conn_add_prob=0.6,
@@ -37,7 +37,7 @@ def grown(inputs, outputs, hidden, **settings):
 
 
 def dense(settings, inputs, outputs):
-    encoding = settings.build(inputs, outputs)
+    encoding = settings.build(SeatIO.of_size(inputs, outputs))
     return encoding.graph(encoding.space.genomes(np.random.default_rng(0).normal(size=(1, encoding.space.size))))
 
 

@@ -11,7 +11,7 @@ from benchmarks.learning.running import duration, outcomes, pick, summary, train
 from benchmarks.learning.stockfish import STOCKFISH_SECONDS, play_stockfish
 from benchmarks.learning.tables import Table, minutes, minutes_heading, scored, without_task
 from neurogames.experiment.run import Run
-from neurogames.viz.boards import draw_boards
+from neurogames.viz.genomes import draw_figure
 from neurogames.viz.render import to_png
 
 STOCKFISH_GAMES = 20
@@ -38,9 +38,9 @@ def runs_table(figures: Figures, columns: dict[str, str]) -> Table:
 
 
 def _keep_boards(run: Run) -> None:
-    if maps := run.encoding.boards(run.champion):
+    if figure := run.encoding.further_figures(run.champion, run.io).get("boards"):
         name = run.config.encoding.name
-        picture = draw_boards(maps, f"The champion of {name} on {run.config.task.name}")
+        picture = draw_figure(figure, f"The champion of {name} on {run.config.task.name}").scene
         (ROOT / "docs" / "images" / f"{name}.png").write_bytes(to_png(picture, 1))
 
 

@@ -8,7 +8,6 @@ import neurogames
 from benchmarks.learning.row import Figures, Row
 from benchmarks.learning.running import pick, summary, train
 from benchmarks.learning.tables import Table, optional
-from neurogames.config.resolve import uses_geometry
 from neurogames.experiment.run import Run
 
 
@@ -36,7 +35,7 @@ def scores_table(figures: Figures) -> Table:
 def errors(row: Row) -> Figures:
     def measure(run: Run) -> Figures:
         figures = pick(summary(run), "evaluations", "error")
-        if uses_geometry(run.config.encoding.settings):
+        if run.config.encoding.settings.uses_geometry:
             figures["repainted_error"] = neurogames.evaluate(run, task={"size": 33})["metrics"]["error"]
         return figures
 

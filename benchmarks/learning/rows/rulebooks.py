@@ -54,8 +54,11 @@ def balance(row: Row) -> Figures:
     """What each order is worth: a utility AI that lacks it, or has little else, against its whole self."""
     champion = neurogames.load("champion", "campaign")
     assert isinstance(champion.encoding, UtilityAi)
-    space, players = champion.encoding.space, {"champion": champion.champion, "utility": champion.encoding.first}
-    tasks = [task for task, slots in space.scorers(champion.encoding.first).items() if slots]
+    space, players = (
+        champion.encoding.space,
+        {"champion": champion.champion, "utility": champion.encoding.initial_genome},
+    )
+    tasks = [task for task, slots in space.scorers(champion.encoding.initial_genome).items() if slots]
 
     def score(scorers: Scorers, kept: set[str], opponent: str) -> float:
         with tempfile.TemporaryDirectory() as folder:

@@ -20,7 +20,8 @@ from neurogames.api.compare.grid import (
 )
 from neurogames.api.compare.plan import PLAN_FILE, PlannedRun, read_plan, with_plan
 from neurogames.api.compare.schedule import carry_out
-from neurogames.config.overrides import FlatConfig, as_given, with_file, without_repeated_code
+from neurogames.config.given_code import without_repeated_code
+from neurogames.config.overrides import FlatConfig, as_given, with_file
 from neurogames.errors import Notice, UserError
 from neurogames.experiment.observer import Observer
 from neurogames.experiment.run import Run, load

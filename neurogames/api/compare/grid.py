@@ -1,20 +1,23 @@
 """Expands a comparison's settings into methods, each with every setting resolved and the same budget."""
 
 import itertools
+import re
 import zlib
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
-from neurogames.config.overrides import PARTS, FlatConfig, flatten, overlay
-from neurogames.config.resolve import Config, check_keys, is_rulebook, resolve
-from neurogames.config.snapshots import pinned
+from neurogames.config.overrides import FlatConfig, flatten, overlay
+from neurogames.config.player_names import split_players
+from neurogames.config.resolve import Config, check_keys, resolve
+from neurogames.config.snapshots import snapshot
 from neurogames.errors import UserError
-from neurogames.experiment.players import rejoined
 from neurogames.experiment.run import with_inheritance
-from neurogames.settings import setting, split_items
+from neurogames.registry import ENCODINGS, OPTIMIZERS, PARTS
+from neurogames.settings import setting
 from neurogames.user_code import names as code_names
 
 MAX_METHODS = 64
+_ENCODING_IN_A_FILE = re.compile(r"(.+?\.py:\w+)(?:/(.*))?")
 _SAME_FOR_ALL = ("task", "seed", "steps")
 _NOT_PART_OF_A_METHOD = ("seed", "plots", "checkpoint_seconds")
 
@@ -39,7 +42,8 @@ def alternatives(key: str, value: Any) -> list[Any]:
         return list(value)
     if not isinstance(value, str) or "\n" in value:
         return [value]
-    return rejoined(split_items(value))
+    items = split_players(value)
+    return [value] if items == [value] else items
 
 
 def plan_methods(given: FlatConfig) -> dict[str, Config]:
@@ -82,8 +86,11 @@ def plan_methods(given: FlatConfig) -> dict[str, Config]:
 
 def _with_method(flat: FlatConfig) -> FlatConfig:
     if "methods" in flat:
-        encoding, _, optimizer = str(flat.pop("methods")).partition("/")
-        flat |= {"encoding": encoding, "optimizer": optimizer or None}
+        method = str(flat.pop("methods")).strip()
+        encoding, _, optimizer = method.partition("/")
+        if encoding not in ENCODINGS and (found := _ENCODING_IN_A_FILE.fullmatch(method)):
+            encoding, optimizer = found[1], found[2]
+        flat |= {"encoding": code_names.allow(encoding), "optimizer": code_names.allow(optimizer or None)}
     return flat
 
 
@@ -92,9 +99,13 @@ def _applicable(flat: FlatConfig) -> FlatConfig:
     general = {key: value for key, value in flat.items() if not key.startswith(("encoding.", "optimizer."))}
     config = resolve(general)
     known = flatten(config.to_dict())
-    if "task.teacher" in flat and not hasattr(config.optimizer.settings, "imitation"):
+    if "task.teacher" in flat and _has_teacher(config) and not config.optimizer.settings.imitates_teacher:
         del general["task.teacher"], known["task.teacher"]
     return {key: value for key, value in flat.items() if key in general or key in known}
+
+
+def _has_teacher(config: Config) -> bool:
+    return "teacher" in config.task.settings.player_fields
 
 
 def _at_equal_steps(methods: dict[str, Config]) -> dict[str, Config]:
@@ -107,29 +118,21 @@ def _at_equal_steps(methods: dict[str, Config]) -> dict[str, Config]:
 def random_search_for(config: Config) -> Config:
     """Random search on the same task and budget: over the same network, or a dense one of like memory."""
     changes = {"optimizer": "random_search", "init": None}
-    if getattr(config.task.settings, "teacher", None):
+    if _has_teacher(config):
         changes["task.teacher"] = None
-    if config.optimizer.settings.kind != "reals" and not is_rulebook(config.encoding.settings):
-        changes["encoding"] = "rnn" if getattr(config.encoding.settings, "recurrent", False) else "mlp"
+    if config.encoding.settings.genome_kind not in OPTIMIZERS.load("random_search").genome_kinds:
+        changes["encoding"] = "rnn" if config.encoding.settings.has_memory else "mlp"
     return resolve(overlay(flatten(config.to_dict()), changes))
 
 
 def conditions_of_test(config: Config) -> dict[str, Any]:
     """The task's settings that decide what its test score means."""
-    task = dict(pinned(config.to_dict())["task"])
-    task["name"] = code_names.short(task["name"])
-    if "opponent" in task:
-        task["opponent"] = task.pop("test_opponent", None) or task["opponent"]
-    if task.get("depth") == 0:
-        task["depth"] = 1  # Opponents look one ply ahead either way, and the network's role is part of the method.
-    ignored = (
-        "episodes",
-        "validation_episodes",
-        "fitness",
-        "simulations",
-        *getattr(config.task.settings, "training_only", ()),
-    )
-    return {key: value for key, value in task.items() if key not in ignored}
+    return {"name": code_names.short(config.task.name), **_as_stored(config).task.settings.test_conditions()}
+
+
+def _as_stored(config: Config) -> Config:
+    """An opponent that is a run then has the same name wherever it lies."""
+    return config.with_task(snapshot(config.task.settings)[0])
 
 
 def with_seed(config: Config, offset: int) -> Config:
@@ -139,7 +142,7 @@ def with_seed(config: Config, offset: int) -> Config:
 def name_methods(configs: list[Config]) -> list[str]:
     """A name for each run's method, made of what sets it apart. Runs that differ only by seed share one."""
     settings = [
-        {key: value for key, value in flatten(pinned(config.to_dict())).items() if key not in _NOT_PART_OF_A_METHOD}
+        {key: value for key, value in flatten(_as_stored(config).to_dict()).items() if key not in _NOT_PART_OF_A_METHOD}
         for config in configs
     ]
     names = []

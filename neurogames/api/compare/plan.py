@@ -7,12 +7,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from neurogames.config.overrides import CODE_KEYS, PARTS, flatten
+from neurogames.config.given_code import code_in
+from neurogames.config.overrides import flatten
 from neurogames.errors import UserError, quote
 from neurogames.files.text import is_file
 from neurogames.records import archive
 from neurogames.records.folder import RunFolder
-from neurogames.registry import PLAYERS, REGISTRIES
+from neurogames.registry import PARTS, PLAYERS, REGISTRIES
 from neurogames.user_code import names as code_names
 
 PLAN_FILE = "plan.json"
@@ -45,9 +46,9 @@ class PlannedRun:
     def code(self) -> list[str] | None:
         """The user's code that another process must be given; None if only this process can do the run."""
         flat = flatten(self.settings)
-        names = [
-            code_names.for_another_process(flat[key], key) for key in CODE_KEYS if code_names.is_code(flat.get(key))
-        ]
+        code = {name: key for key, names in code_in(flat).items() for name in names}
+        needed = {name: key for name, key in code.items() if not key.startswith("task.") or code_names.is_allowed(name)}
+        names = [code_names.for_another_process(name, key) for name, key in needed.items()]
         players = [str(value).partition(":")[0] for key, value in flat.items() if key.startswith("task.")]
         is_local = any(REGISTRIES[part].is_local(flat[part]) for part in PARTS) or any(map(PLAYERS.is_local, players))
         return None if is_local or None in names else list(map(str, names))

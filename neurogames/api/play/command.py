@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from neurogames.api.evolve import evolve
 from neurogames.config.overrides import as_given, overlay, with_file
+from neurogames.config.player_names import player_text
 from neurogames.config.resolve import check_keys, resolve
 from neurogames.errors import UserError, unknown
 from neurogames.experiment import eval_task
@@ -109,7 +110,7 @@ def _served(game: "Playable", title: str, options: PlaySettings) -> Iterator["Pl
 
 @contextmanager
 def serving(*players: str | Path | Run, **settings: Any) -> Iterator[tuple["PlayServer", "PlaySession"]]:
-    names = list(map(eval_task.player_name, players))
+    names = list(map(player_text, players))
     given, own = eval_task.split_settings(settings)
     options = make_settings(PlaySettings, own)
     if len(names) not in (1, 2):

@@ -10,18 +10,18 @@ import numpy as np
 
 from neurogames.api.play.lineup import after_game, line_up, seated
 from neurogames.arena import LiveGame, begin, play
-from neurogames.encodings.rulebooks import Rulebook
+from neurogames.encodings import SeatIO
 from neurogames.experiment.players import names_a_run, run_in_seat
 from neurogames.keys import Stream, stream_key
 from neurogames.players import Agent
-from neurogames.players.network.roles import output_names
+from neurogames.players.network.roles import PolicyPlayer, output_names
 from neurogames.players.person import Hands, Person
 from neurogames.players.search.negamax import ONE_PLY
 from neurogames.sims import Discrete
 from neurogames.sims.input_keys import Choice
 from neurogames.tasks import Task
-from neurogames.viz.drawn import DrawnNetwork, Names
-from neurogames.viz.genomes import draw_genome
+from neurogames.viz.drawn import DrawnNetwork
+from neurogames.viz.genomes import draw_figure
 from neurogames.viz.render import to_data
 from neurogames.viz.server import Refused
 
@@ -146,14 +146,15 @@ class PlaySession:
         """That of a machine in play, or else of the one whose seat the person has."""
         lineup = self._lineup
         for seat in sorted(range(len(lineup.players)), key=lambda seat: seat == lineup.person):
-            name, chair = lineup.players[seat], self._sim.seats[seat]
+            name = lineup.players[seat]
             title = "What the machine would do" if seat == lineup.person else f"{name} as {self._sim.side(seat)}"
             if name and names_a_run(name):
                 run = run_in_seat(name, self._sim, seat)
-                names = Names(chair.features, output_names(self._sim, seat, run.search_like(ONE_PLY)))
-                return _Shown(seat, draw_genome(run.encoding_for(self._sim, seat), run.champion, names, title))
-            if name and isinstance(rules := getattr(seated(lineup, seat).player, "encoding", None), Rulebook):
-                return _Shown(seat, draw_genome(rules, rules.first, Names(chair.features, chair.actions.names), title))
+                io = SeatIO.of(self._sim, seat, output_names(self._sim, seat, run.search_like(ONE_PLY)))
+                return _Shown(seat, draw_figure(run.encoding_for(self._sim, seat).figure(run.champion, io), title))
+            player = seated(lineup, seat).player
+            if name and isinstance(player, PolicyPlayer) and (genome := player.encoding.initial_genome):
+                return _Shown(seat, draw_figure(player.encoding.figure(genome, SeatIO.of(self._sim, seat)), title))
         return None
 
     # What the server asks.

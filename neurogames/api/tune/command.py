@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from neurogames.api.tune.settings import TuneSettings
-from neurogames.config.overrides import FlatConfig, as_given, of_parts, read_settings, section, without_repeated_code
+from neurogames.config.given_code import without_repeated_code
+from neurogames.config.overrides import FlatConfig, as_given, of_parts, read_settings, section
 from neurogames.config.resolve import check_keys
 from neurogames.errors import UserError, quote
 from neurogames.experiment.eval_task import with_task_file

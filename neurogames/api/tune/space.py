@@ -1,23 +1,23 @@
 """The games that `tune` searches among: a task, and a list of values for some of its settings."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, fields, replace
+from dataclasses import asdict, replace
 from functools import cache
 from typing import Any
 
 import numpy as np
 
 from neurogames.config.overrides import FlatConfig, section
+from neurogames.config.player_names import parse_player, rejoined, split_players
 from neurogames.config.resolve import part_of, self_contained
 from neurogames.encodings import Genomes
 from neurogames.encodings.choices import Choices
 from neurogames.errors import UserError, quote
-from neurogames.experiment.players import make_player, names_a_run, rejoined
+from neurogames.experiment.players import make_player, names_a_run
 from neurogames.players import Agent
 from neurogames.players.one_of import one_of
 from neurogames.players.search.negamax import Search
-from neurogames.registry import PLAYERS
-from neurogames.settings import MAX_LIST_ITEMS, make_settings, split_items
+from neurogames.settings import MAX_LIST_ITEMS, make_settings
 from neurogames.sims import Sim
 from neurogames.sims.python_env import PythonEnv
 from neurogames.training.game_tuning import Game
@@ -31,14 +31,14 @@ class GameSpace:
         self._given = section(flat, "task").keys()
         if unused := self._given & {"fitness", "test_opponent"}:
             raise UserError(f"tune scores a game by its own players and opponent, so it takes no task.{min(unused)}.")
-        declared = getattr(self._settings, "space", {})
+        declared = self._settings.tuning_space
         values = {key: self._values(key, value) for key, value in listed.items()} or declared
         self.values = {key: list(some) for key, some in values.items() if key in listed or not self._fixes(key)}
         if not self.values:
             raise UserError(f"{self.name} has no space to search. List a setting's values, as in space.NAME=[1,2,3].")
         if "opponent" in self.values:
             self.values["opponent"] = [_with_budget(name, calls) for name in self.values["opponent"]]
-        usual = getattr(self._settings, "play_testers", ())
+        usual = self._settings.play_testers
         self.players = [_with_budget(name, calls) for name in rejoined(list(players or usual))]
         if len(self.players) != 3:
             raise UserError("tune needs three players, the weakest first, as in players=[random,monte_carlo,rhea].")
@@ -62,7 +62,7 @@ class GameSpace:
 
     def _values(self, key: str, listed: Any) -> list[Any]:
         is_text = isinstance(listed, str)
-        items = rejoined(split_items(listed.strip().removeprefix("[").removesuffix("]"))) if is_text else listed
+        items = split_players(listed.strip().removeprefix("[").removesuffix("]")) if is_text else listed
         if not isinstance(items, list | tuple | range) or not 2 <= len(items) <= MAX_LIST_ITEMS:
             raise UserError(f"space.{key} needs a list of 2 to {MAX_LIST_ITEMS} values, not {quote(listed)}.")
         return [getattr(make_settings(type(self._settings), {key: item}, prefix="space."), key) for item in items]
@@ -72,7 +72,7 @@ class GameSpace:
         return {key: values[place] for (key, values), place in zip(self.values.items(), places, strict=True)}
 
     def _settings_of(self, genome: Genomes) -> Any:
-        return replace(self._settings, **getattr(self._settings, "settings_at", dict)(self.point(genome)))
+        return replace(self._settings, **self._settings.settings_at(self.point(genome)))
 
     def section(self, genome: Genomes) -> dict[str, Any]:
         """The `task` of a config file: what is searched, and whatever else is not the default."""
@@ -95,5 +95,7 @@ class GameSpace:
 
 def _with_budget(player: str, calls: int) -> str:
     """A planner that is named without settings gets so many calls a decision."""
-    plans = not names_a_run(player) and ":" not in player and "calls" in {f.name for f in fields(PLAYERS.load(player))}
-    return f"{player}:calls={calls}" if plans else player
+    if names_a_run(player) or (parsed := parse_player(player)).options:
+        return player
+    field = parsed.spec().budget_field
+    return parsed.with_option(field, str(calls)).text if field else player

@@ -4,32 +4,38 @@ import math
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, NamedTuple
 
 import jax
 import numpy as np
 from jax import Array
 
 from neurogames.encodings.arrays import FixedShapeGenomes
+from neurogames.encodings.contract import SeatIO
 from neurogames.encodings.fuzzy import files
 from neurogames.encodings.fuzzy.controller import SELECTOR, Clause, Controller, FuzzyClass, Rule, differences
 from neurogames.encodings.fuzzy.engine import Tables, infer, tabulate
 from neurogames.encodings.reals import Leaf, RealSpace
-from neurogames.encodings.rulebooks import Rulebook, RulebookSettings, Vocabulary
+from neurogames.encodings.rulebooks import Rulebook, RulebookSettings
 from neurogames.settings import setting
 
 _CORNER_STEPS, _WEIGHT_STEP = 20, 0.1
 """Changes come in round steps, so that the file stays readable and slight ones are none."""
 
 
+class FuzzyFigure(NamedTuple):
+    system: "FuzzySystem"
+    genome: FixedShapeGenomes
+
+
 @dataclass(frozen=True)
 class FuzzySystem(Rulebook):
     """A corner moves in units of its class's width, and a clause's class to its neighbours in the file."""
 
-    format: ClassVar[str] = "yaml"
+    text_format: ClassVar[str] = "yaml"
     size_names: ClassVar[tuple[str, str]] = ("rules", "conditions")
 
-    vocabulary: Vocabulary
+    vocabulary: SeatIO
     written: Controller
     rule_scale: float
 
@@ -46,7 +52,7 @@ class FuzzySystem(Rulebook):
         return RealSpace(leaves)
 
     @property
-    def first(self) -> FixedShapeGenomes:
+    def initial_genome(self) -> FixedShapeGenomes:
         return self.space.genomes(np.zeros((1, self.space.size)))
 
     @cached_property
@@ -96,6 +102,9 @@ class FuzzySystem(Rulebook):
     def changes(self, before: str, after: str) -> list[str]:
         return differences(*(files.read(text, "the controller", self.vocabulary) for text in (before, after)))
 
+    def figure(self, genome: FixedShapeGenomes, io: SeatIO) -> FuzzyFigure:
+        return FuzzyFigure(self, genome)
+
 
 def _stepped(value: float, change: float, step: float) -> float:
     steps = round(change / step)
@@ -115,13 +124,13 @@ class Fuzzy(RulebookSettings):
 
     default_optimizer: ClassVar[str] = "sep_cma_es"
     optimizer_settings: ClassVar[Mapping[str, Any]] = {"sigma": 0.2}
-    format: ClassVar[str] = FuzzySystem.format
+    format: ClassVar[str] = FuzzySystem.text_format
     what: ClassVar[str] = "fuzzy controller"
 
     rule_scale: float = setting(
         0.6, "how readily a rule changes a class for its neighbour; 0 for never", low=0, high=10
     )
 
-    def build(self, vocabulary: Vocabulary) -> FuzzySystem:
-        written = files.read(*self.source(vocabulary.sim), vocabulary)
-        return FuzzySystem(len(vocabulary.features), len(vocabulary.outputs), vocabulary, written, self.rule_scale)
+    def build(self, io: SeatIO) -> FuzzySystem:
+        written = files.read(*self.source(io.sim), io)
+        return FuzzySystem(io.input_count, io.output_count, io._replace(geometry=None), written, self.rule_scale)

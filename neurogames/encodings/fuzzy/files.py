@@ -7,8 +7,9 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import yaml
 
+from neurogames.encodings.contract import SeatIO
 from neurogames.encodings.fuzzy.controller import SELECTOR, SHAPES, Clause, Controller, FuzzyClass, Rule
-from neurogames.encodings.rulebooks import Vocabulary, mistake, number
+from neurogames.encodings.rulebooks import mistake, number
 from neurogames.errors import UserError, quote, unknown
 from neurogames.files.yaml import compose, to_yaml
 
@@ -38,7 +39,7 @@ def write(controller: Controller) -> str:
     return "\n".join(to_yaml({name: content}, width=10_000) for name, content in sections.items() if content)
 
 
-def read(text: str, source: str, vocabulary: Vocabulary) -> Controller:
+def read(text: str, source: str, vocabulary: SeatIO) -> Controller:
     """`source` is how errors refer to the text."""
     return _Reader(source, vocabulary).controller(compose(text, source))
 
@@ -48,7 +49,7 @@ def _simplified(text: str) -> str:
 
 
 class _Reader:
-    def __init__(self, source: str, vocabulary: Vocabulary) -> None:
+    def __init__(self, source: str, vocabulary: SeatIO) -> None:
         self._source, self._vocabulary = source, vocabulary
 
     def _mistake(self, node: yaml.Node, problem: object) -> UserError:

@@ -5,7 +5,7 @@
 Leaves cost no instruction, and a function's arguments come before it.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
@@ -14,10 +14,10 @@ import numpy as np
 from jax import Array, lax
 
 from neurogames.encodings.arrays import FixedShapeGenomes
-from neurogames.encodings.contract import Diagram, Encoding, Node
+from neurogames.encodings.contract import Diagram, Encoding, EncodingSpec, Node, SeatIO
 from neurogames.encodings.gp import functions
 from neurogames.encodings.gp.functions import CONSTANT, FIRST_INPUT, FUNCTIONS, LARGEST_VALUE, arities
-from neurogames.encodings.gp.trees import Gene, TreeSpace, tree_of
+from neurogames.encodings.gp.trees import Gene, Tree, TreeSpace, tree_of
 from neurogames.errors import UserError
 from neurogames.settings import setting
 
@@ -29,6 +29,12 @@ class Code(NamedTuple):
     length: Any
     constants: Any  # [capacity]
     roots: Any  # [outputs]: the registers of the results
+
+
+class TreesFigure(NamedTuple):
+    trees: list[Tree]  # one for each output
+    features: Sequence[str]
+    outputs: Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -103,6 +109,12 @@ class Program(Encoding):
         """One for each output, with no more brackets than the order of evaluation needs."""
         return [_written(tree_of(genome, 0, output)[::-1], inputs)[0] for output in range(self.outputs)]
 
+    def figure(self, genome: FixedShapeGenomes, io: SeatIO) -> TreesFigure:
+        return TreesFigure([tree_of(genome, 0, output) for output in range(self.outputs)], io.features, io.outputs)
+
+    def summary(self, genome: FixedShapeGenomes, io: SeatIO) -> dict[str, Any]:
+        return {"formulas": dict(zip(io.outputs, self.formulas(genome, io.features), strict=True))}
+
 
 def _counted(flags: np.ndarray) -> np.ndarray:
     """For each flag, how many are set before it in its genome."""
@@ -148,12 +160,12 @@ def _written(pending: list[Gene], inputs: Sequence[str]) -> tuple[str, int]:
 
 
 @dataclass(frozen=True)
-class Gp:
+class Gp(EncodingSpec):
     """Genetic programming: an expression tree for each output."""
 
-    kind: ClassVar[str] = "trees"
+    genome_kind: ClassVar[str] = "trees"
     default_optimizer: ClassVar[str] = "ga"
-    optimizer_settings: ClassVar[dict[str, Any]] = {
+    optimizer_settings: ClassVar[Mapping[str, Any]] = {
         "survival": 0.05,
         "tournament": 5,
         "crossover_rate": 0.6,
@@ -168,9 +180,11 @@ class Gp:
     max_depth: int = setting(12, "the most levels of any tree", low=2, high=100)
     max_size: int = setting(60, "the most nodes of any tree", low=3, high=1000)
 
-    def build(self, inputs: int, outputs: int) -> Program:
+    def build(self, io: SeatIO) -> Program:
         if not self.functions:
             raise UserError("encoding.functions needs at least one name.")
         limits = min(self.first_depth, self.max_depth), self.max_depth, self.max_size
-        trees = TreeSpace(inputs, outputs, tuple(dict.fromkeys(self.functions)), tuple(self.constants), *limits)
-        return Program(inputs, outputs, trees)
+        trees = TreeSpace(
+            io.input_count, io.output_count, tuple(dict.fromkeys(self.functions)), tuple(self.constants), *limits
+        )
+        return Program(io.input_count, io.output_count, trees)

@@ -1,5 +1,6 @@
 """The network that a ring describes: binary neurons that fire one after another and keep their state."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
 
@@ -8,7 +9,7 @@ import numpy as np
 from jax import Array, lax
 
 from neurogames.encodings.arrays import FixedShapeGenomes
-from neurogames.encodings.contract import Diagram, Encoding, Node
+from neurogames.encodings.contract import Diagram, Encoding, EncodingSpec, Figure, NetworkFigure, Node, SeatIO
 from neurogames.encodings.marker.chromosome import HALF_RANGE, Links, RingSpace, Role, link_roles, read
 from neurogames.encodings.sums import times, weighted_sum
 from neurogames.errors import UserError
@@ -25,6 +26,11 @@ class Wiring(NamedTuple):
     to_outputs: Any
     initial: Any
     neurons: Any
+
+
+class ChromosomeFigure(NamedTuple):
+    roles: np.ndarray  # of each gene
+    network: NetworkFigure
 
 
 @dataclass(frozen=True)
@@ -95,6 +101,12 @@ class MarkerNetwork(Encoding):
             blocks.append((start + source, end + target, weights[source, target], (source >= target) & (start == end)))
         return Diagram.of_blocks(nodes, blocks)
 
+    def figure(self, genome: FixedShapeGenomes, io: SeatIO) -> NetworkFigure:
+        return NetworkFigure(self.graph(genome), io.features, io.outputs, is_tangled=True)
+
+    def further_figures(self, genome: FixedShapeGenomes, io: SeatIO) -> dict[str, Figure]:
+        return {"chromosome": ChromosomeFigure(read(genome, self.spacing).roles[0], self.figure(genome, io))}
+
 
 def _unit(key: np.ndarray, label: np.ndarray, width: int) -> np.ndarray:
     """Which input or output a link means. A label alone reaches 128, so in a wider layer the key counts too."""
@@ -108,12 +120,12 @@ def _capacity(counts: np.ndarray) -> int:
 
 
 @dataclass(frozen=True)
-class Marker:
+class Marker(EncodingSpec):
     """A ring of integers in which markers delimit binary neurons; their number and wiring evolve."""
 
-    kind: ClassVar[str] = "integers"
+    genome_kind: ClassVar[str] = "integers"
     default_optimizer: ClassVar[str] = "ga"
-    optimizer_settings: ClassVar[dict[str, Any]] = {
+    optimizer_settings: ClassVar[Mapping[str, Any]] = {
         "survival": 0.1,
         "tournament": 4,
         "crossover_rate": 0.8,
@@ -123,5 +135,5 @@ class Marker:
     length: int = setting(1000, "genes in the ring", low=10, high=20_000)
     spacing: int = setting(25, "a gene whose size is 1 modulo this starts a neuron, and 2 ends one", low=5, high=125)
 
-    def build(self, inputs: int, outputs: int) -> MarkerNetwork:
-        return MarkerNetwork(inputs, outputs, self.length, self.spacing)
+    def build(self, io: SeatIO) -> MarkerNetwork:
+        return MarkerNetwork(io.input_count, io.output_count, self.length, self.spacing)

@@ -10,7 +10,7 @@ from typing import ClassVar
 import numpy as np
 from jax import Array
 
-from neurogames.encodings.contract import Diagram, Encoding, Node
+from neurogames.encodings.contract import Diagram, Encoding, EncodingSpec, Node, SeatIO
 from neurogames.encodings.graph_functions import ACTIVATION_NAMES, AGGREGATION_NAMES, BETWEEN_ZERO_AND_ONE, BOUNDED
 from neurogames.encodings.graph_runtime import BUCKETS, GraphParams, GraphRuntime, Slots
 from neurogames.encodings.neat.genomes import INPUT_ROW, GraphGenomes, depths, reachable
@@ -125,17 +125,22 @@ def _bucket(hidden: int) -> int:
 
 
 @dataclass(frozen=True)
-class Neat:
+class Neat(EncodingSpec):
     """A network whose topology evolves with its weights, from a minimal start."""
 
+    genome_kind: ClassVar[str] = "graph"
     default_optimizer: ClassVar[str] = "neat"
 
     recurrent: bool = setting(False, "allow cycles; links between nodes then take one step each")
     activations: list[str] = setting(["tanh"], "new nodes get the first", choices=ACTIVATION_NAMES)
     aggregations: list[str] = setting(["sum"], "new nodes get the first", choices=AGGREGATION_NAMES)
 
-    def build(self, inputs: int, outputs: int) -> NeatNetwork:
+    @property
+    def has_memory(self) -> bool:
+        return self.recurrent
+
+    def build(self, io: SeatIO) -> NeatNetwork:
         if not self.activations or not self.aggregations:
             raise UserError("encoding.activations and encoding.aggregations each need at least one name.")
         functions = tuple(dict.fromkeys(self.activations)), tuple(dict.fromkeys(self.aggregations))
-        return NeatNetwork(inputs, outputs, self.recurrent, *functions)
+        return NeatNetwork(io.input_count, io.output_count, self.recurrent, *functions)

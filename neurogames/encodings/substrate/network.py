@@ -11,7 +11,7 @@ import numpy as np
 from jax import Array, lax
 
 from neurogames.encodings.arrays import FixedShapeGenomes
-from neurogames.encodings.contract import Diagram, Encoding, Space
+from neurogames.encodings.contract import Diagram, Encoding, Figure, NetworkFigure, SeatIO, Space
 from neurogames.encodings.dense import DenseNetwork
 from neurogames.encodings.substrate.layout import Sheet, Substrate
 from neurogames.sims.geometry import Place
@@ -46,6 +46,15 @@ def patches(substrate: Substrate, recurrent: bool) -> list[Patch]:
             found.append(Patch(f"{names[layer + 1]} to itself", f"feedback_{layer}", rows, targets, targets))
         found.append(Patch(f"bias of {names[layer + 1]}", f"biases_{layer}", np.arange(1), (Place(0, 0),), targets))
     return found
+
+
+class SubstrateFigure(NamedTuple):
+    network: "SubstrateNetwork"
+
+
+class PatternsFigure(NamedTuple):
+    network: "SubstrateNetwork"
+    weights: dict[str, np.ndarray]  # of one decoded genome
 
 
 @dataclass(frozen=True)
@@ -120,6 +129,25 @@ class SubstrateNetwork(Encoding):
     def size(self, genome: Any) -> tuple[int, int]:
         links = sum(np.count_nonzero(leaf) for leaf in self.decode(genome).values() if leaf.ndim == 3)
         return sum(self.dense.hidden), int(links)
+
+    @property
+    def parameter_count(self) -> int:
+        return self.dense.parameter_count
+
+    @property
+    def evolved_shape(self) -> tuple[int, int]:
+        return self.cppn.evolved_shape
+
+    def figure(self, genome: Any, io: SeatIO) -> Figure:
+        figure = self.cppn.figure(genome, SeatIO(io.sim, *self.cppn_names))
+        return figure._replace(plays=False) if isinstance(figure, NetworkFigure) else figure
+
+    def further_figures(self, genome: Any, io: SeatIO) -> dict[str, Figure]:
+        weights = {name: leaf[0] for name, leaf in self.decode(genome).items()}
+        return {"substrate": SubstrateFigure(self), "patterns": PatternsFigure(self, weights)}
+
+    def summary(self, genome: Any, io: SeatIO) -> dict[str, Any]:
+        return self.cppn.summary(genome, SeatIO(io.sim, *self.cppn_names))
 
 
 def _painter_inputs(sources: Sheet, targets: Sheet) -> np.ndarray:

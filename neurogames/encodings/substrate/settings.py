@@ -1,9 +1,10 @@
 """The two painters, on the same substrates."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
-from neurogames.encodings.contract import Encoding
+from neurogames.encodings.contract import EncodingSpec, SeatIO
 from neurogames.encodings.dense import ACTIVATIONS, DenseNetwork
 from neurogames.encodings.gp import Gp, functions
 from neurogames.encodings.graph_functions import ACTIVATION_NAMES, AGGREGATION_NAMES
@@ -13,13 +14,12 @@ from neurogames.encodings.substrate.network import CPPN_INPUTS, SubstrateNetwork
 from neurogames.errors import UserError
 from neurogames.files.text import read_text
 from neurogames.settings import setting
-from neurogames.sims.geometry import Geometry
 
 MAX_WEIGHTS = 10_000_000
 
 
 @dataclass(frozen=True)
-class _SubstrateSettings:
+class _SubstrateSettings(EncodingSpec):
     uses_geometry: ClassVar[bool] = True
 
     hidden: list[int] = setting([3], "sides of the square hidden sheets", low=1, high=64)
@@ -38,7 +38,12 @@ class _SubstrateSettings:
             raise UserError(f"the substrate file {self.substrate} places no nodes.")
         return replace(self, substrate=text.rstrip() + "\n")
 
-    def _on_substrate(self, cppn: Any, inputs: int, outputs: int, geometry: Geometry | None) -> SubstrateNetwork:
+    @property
+    def has_memory(self) -> bool:
+        return self.recurrent
+
+    def _on_substrate(self, cppn: EncodingSpec, io: SeatIO) -> SubstrateNetwork:
+        inputs, outputs, geometry = io.input_count, io.output_count, io.geometry
         substrate = make_substrate(inputs, outputs, geometry, self.hidden, self.self_contained().substrate or "")
         if self.recurrent and not substrate.hidden:
             raise UserError("a recurrent substrate keeps its memory in hidden sheets, so it needs one.")
@@ -46,7 +51,7 @@ class _SubstrateSettings:
         dense = DenseNetwork(inputs, outputs, widths, self.activation, recurrent=self.recurrent)
         if dense.space.size > MAX_WEIGHTS:
             raise UserError(f"this substrate has {dense.space.size:,} weights; the limit is {MAX_WEIGHTS:,}.")
-        built: Encoding = cppn.build(len(CPPN_INPUTS), len(patches(substrate, self.recurrent)))
+        built = cppn.build(SeatIO.of_size(len(CPPN_INPUTS), len(patches(substrate, self.recurrent))))
         return SubstrateNetwork(inputs, outputs, built, substrate, dense, self.threshold, self.largest_weight)
 
 
@@ -54,9 +59,10 @@ class _SubstrateSettings:
 class HyperNeat(_SubstrateSettings):
     """HyperNEAT: NEAT evolves a CPPN, which paints the weights of a network laid out in space."""
 
+    genome_kind: ClassVar[str] = "graph"
     default_optimizer: ClassVar[str] = "neat"
     # One gene moves a whole pattern of weights, so mutations are few and small.
-    optimizer_settings: ClassVar[dict[str, Any]] = {
+    optimizer_settings: ClassVar[Mapping[str, Any]] = {
         "target_species": 3,
         "max_stagnation": 30,
         "node_delete_prob": 0.01,
@@ -77,8 +83,8 @@ class HyperNeat(_SubstrateSettings):
     )
     aggregations: list[str] = setting(["sum"], "of the CPPN's nodes", choices=AGGREGATION_NAMES)
 
-    def build(self, inputs: int, outputs: int, geometry: Geometry | None = None) -> SubstrateNetwork:
-        return self._on_substrate(Neat(False, self.activations, self.aggregations), inputs, outputs, geometry)
+    def build(self, io: SeatIO) -> SubstrateNetwork:
+        return self._on_substrate(Neat(False, self.activations, self.aggregations), io)
 
 
 @dataclass(frozen=True)
@@ -94,6 +100,6 @@ class HyperGp(_SubstrateSettings, Gp):
     max_depth: int = setting(5, "the most levels of any tree", low=2, high=100)
     max_size: int = setting(31, "the most nodes of any tree", low=3, high=1000)
 
-    def build(self, inputs: int, outputs: int, geometry: Geometry | None = None) -> SubstrateNetwork:  # type: ignore[override]
+    def build(self, io: SeatIO) -> SubstrateNetwork:  # type: ignore[override]
         trees = Gp(self.functions, self.constants, self.first_depth, self.max_depth, self.max_size)
-        return self._on_substrate(trees, inputs, outputs, geometry)
+        return self._on_substrate(trees, io)

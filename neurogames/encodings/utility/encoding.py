@@ -14,7 +14,8 @@ import numpy as np
 from jax import Array
 
 from neurogames.encodings.arrays import FixedShapeGenomes
-from neurogames.encodings.rulebooks import Rulebook, RulebookSettings, Vocabulary
+from neurogames.encodings.contract import SeatIO
+from neurogames.encodings.rulebooks import Rulebook, RulebookSettings
 from neurogames.encodings.utility import files
 from neurogames.encodings.utility.scorers import ALWAYS, ScorerSpace, all_considerations
 from neurogames.encodings.utility.wording import differences
@@ -41,9 +42,14 @@ class Scoring(NamedTuple):
     multiplier: Any
 
 
+class ScorersFigure(NamedTuple):
+    ai: "UtilityAi"
+    genome: FixedShapeGenomes
+
+
 @dataclass(frozen=True)
 class UtilityAi(Rulebook):
-    format: ClassVar[str] = "xml"
+    text_format: ClassVar[str] = "xml"
     size_names: ClassVar[tuple[str, str]] = ("scorers", "considerations")
 
     features: tuple[str, ...]
@@ -54,7 +60,7 @@ class UtilityAi(Rulebook):
         return self.genomes
 
     @property
-    def first(self) -> FixedShapeGenomes:
+    def initial_genome(self) -> FixedShapeGenomes:
         return self.space.genome(self.space.written)
 
     @cached_property
@@ -102,6 +108,9 @@ class UtilityAi(Rulebook):
     def changes(self, before: str, after: str) -> list[str]:
         return differences(*(files.read(text, "the scorer set", self.space.agenda) for text in (before, after)))
 
+    def figure(self, genome: FixedShapeGenomes, io: SeatIO) -> ScorersFigure:
+        return ScorersFigure(self, genome)
+
 
 def _over_slots(combine: Callable[[Array, Array], Array], values: Array) -> Array:
     """Unrolled, it becomes vector instructions over the options."""
@@ -112,16 +121,17 @@ def _over_slots(combine: Callable[[Array, Array], Array], values: Array) -> Arra
 class Utility(RulebookSettings):
     """Task scorers from an XML file. Considerations come, go and change their variables."""
 
-    kind: ClassVar[str] = ScorerSpace.kind
+    genome_kind: ClassVar[str] = ScorerSpace.kind
     default_optimizer: ClassVar[str] = "ga"
+    uses_agenda: ClassVar[bool] = True
     optimizer_settings: ClassVar[Mapping[str, Any]] = {"survival": 0.25, "mutation_rate": 0.8}
-    format: ClassVar[str] = UtilityAi.format
+    format: ClassVar[str] = UtilityAi.text_format
     what: ClassVar[str] = "scorer set"
 
     slots: int = setting(16, "considerations that a scorer may grow to", low=1, high=files.MAX_CONSIDERATIONS)
 
-    def build(self, vocabulary: Vocabulary) -> UtilityAi:
-        sim, features, outputs, agenda = vocabulary
+    def build(self, io: SeatIO) -> UtilityAi:
+        sim, features, outputs, agenda, _ = io
         if agenda is None:
             raise UserError(f"a utility AI needs a game that declares an agenda, such as campaign. {sim} has none.")
         agenda.check(features, len(outputs))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from neurogames.encodings.neat import GraphSpace
-from neurogames.optimizers.contract import Optimizer
+from neurogames.optimizers.contract import MethodSpec, Optimizer, OptimizerSpec, SettingsFile
 from neurogames.settings import probability, setting
 
 CONNECTIONS = (
@@ -33,10 +33,10 @@ def _distribution(doc: str) -> Any:
 
 
 @dataclass(frozen=True)
-class NeatSettings:
+class NeatSettings(MethodSpec):
     """What every kind of NEAT has."""
 
-    kind: ClassVar[str] = "graph"
+    genome_kinds: ClassVar[tuple[str, ...]] = ("graph",)
 
     target_species: int = setting(8, "the threshold moves towards this many species; 0 fixes it", low=0, high=100)
     compatibility_threshold: float = _size(3.0, "genomes nearer than this share a species")
@@ -101,8 +101,10 @@ class ArraySettings(NeatSettings):
 
 
 @dataclass(frozen=True)
-class StockNeat(NeatSettings):
+class StockNeat(NeatSettings, OptimizerSpec):
     """NEAT with neat-python's own genome and reproduction: slow, and the reference."""
+
+    settings_file_field: ClassVar[str] = "config"
 
     config: str | None = setting(None, "a neat-python INI file to take these settings from")
 
@@ -121,11 +123,11 @@ class StockNeat(NeatSettings):
     structural_mutation_surer: bool = setting(False, "stock classes only: retry a failed structural mutation")
 
     @classmethod
-    def from_file(cls, path: str) -> tuple[dict[str, Any], tuple[int | None, int | None]]:
+    def read_settings_file(cls, path: str) -> SettingsFile:
         """The settings that `optimizer.config` stands for, and the inputs and outputs that it expects."""
         from neurogames.optimizers.neat.ini import read_ini
 
-        return read_ini(path, cls)
+        return SettingsFile(*read_ini(path, cls))
 
     def build(self, space: GraphSpace, population: int) -> Optimizer:
         from neurogames.optimizers.neat.stock import StockOptimizer

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from neurogames.errors import UserError
-from neurogames.players.contract import Agent
+from neurogames.players.contract import Agent, PlayerContext, PlayerSpec
 from neurogames.players.planning.portfolio import PortfolioPlanner
 from neurogames.players.planning.portfolio_evolution import PlanEvolver
 from neurogames.players.planning.portfolio_greedy import GreedySearch
@@ -22,7 +22,9 @@ _Shared = tuple[Skirmish, int, int, int, bool]
 
 
 @dataclass(frozen=True)
-class _Portfolio:
+class _Portfolio(PlayerSpec):
+    budget_field = "calls"
+
     portfolio: list[str] = setting(
         ["kiter", "nokav", "charger", "withdrawer", "gatherer"],
         "the scripts to choose from; the first is the default",
@@ -35,7 +37,9 @@ class _Portfolio:
     def fits(self, sim: Sim, seat: int) -> bool:
         return isinstance(sim, Skirmish)
 
-    def build(self, sim: Skirmish, seat: int) -> Agent:
+    def build(self, context: PlayerContext) -> Agent:
+        sim, seat = context.sim, context.seat
+        assert isinstance(sim, Skirmish)
         if not self.portfolio:
             raise UserError(f"a portfolio needs at least one script. Choices: {', '.join(SCRIPTS)}.")
         names = [*self.portfolio, *(name for name in SCRIPTS if self.watch and name not in self.portfolio)]

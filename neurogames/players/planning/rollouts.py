@@ -1,6 +1,5 @@
 """Roll-outs, after Tesauro and Galperin (1996): a few likely moves are each played to the end many times."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -9,10 +8,10 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
-from neurogames.players.contract import Agent, Player
+from neurogames.players.contract import Agent, Player, PlayerContext, PlayerSpec
 from neurogames.players.planning.model import Model, World
 from neurogames.players.planning.settings import MAX_STEPS
-from neurogames.players.search.alphabeta import Material, judge_of
+from neurogames.players.search.alphabeta import judge_of
 from neurogames.players.search.negamax import WIN, short_of_a_result
 from neurogames.players.search.value_functions import ValueFunction
 from neurogames.settings import setting
@@ -74,8 +73,10 @@ class RolloutPlayer(Player):
 
 
 @dataclass(frozen=True)
-class Rollouts:
+class Rollouts(PlayerSpec):
     """Games with dice: plays its evaluator's favourite moves out, and takes the one that wins most."""
+
+    player_fields = ("evaluator",)
 
     evaluator: str = setting("pubeval", "the PLAYER that picks the candidates, and plays both sides of a roll-out")
     candidates: int = setting(3, "moves that are played out", low=2, high=64)
@@ -84,8 +85,10 @@ class Rollouts:
     def fits(self, sim: Sim, seat: int) -> bool:
         return isinstance(sim, BoardGame) and bool(sim.chances)
 
-    def build(self, sim: BoardGame, seat: int, search: Any = None, evaluators: Sequence[Agent] = ()) -> Agent:
-        evaluators = evaluators or [Material().build(sim, one) for one in (0, 1)]
+    def build(self, context: PlayerContext) -> Agent:
+        sim, seat = context.sim, context.seat
+        assert isinstance(sim, BoardGame)
+        evaluators = context.in_every_seat(self.evaluator)
         players, params = zip(*evaluators, strict=True)
         model, judge = Model(sim, seat, players, MAX_STEPS), judge_of(evaluators[seat], self.evaluator)
         numbers = {"games": np.int32(self.games), "discount": np.float32(1), "evaluators": params}

@@ -1,13 +1,12 @@
 """The planners as PLAYERs: their settings, and the games that each can play."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import numpy as np
 
 from neurogames.errors import UserError
-from neurogames.players.contract import Agent
+from neurogames.players.contract import Agent, PlayerContext, PlayerSpec
 from neurogames.players.genes import gene_shape, most_options
 from neurogames.players.planning.continuous import CmaPlanner
 from neurogames.players.planning.evolution import Evolver
@@ -18,7 +17,6 @@ from neurogames.players.planning.tree import MOST_OPTIONS, TreeSearch
 from neurogames.players.planning.turns import DepthFirst
 from neurogames.players.search.alphabeta import Searcher
 from neurogames.players.search.greedy import Greedy
-from neurogames.players.uniform import Random
 from neurogames.settings import probability, setting
 from neurogames.sims import Continuous, Sim
 from neurogames.sims.boards import BoardGame
@@ -51,7 +49,10 @@ def _population(default: int) -> Any:
 
 
 @dataclass(frozen=True)
-class _Planning:
+class _Planning(PlayerSpec):
+    player_fields = ("evaluator",)
+    budget_field = "calls"
+
     calls: int = _calls(2000)
     discount: float = _discount(0.99)
     evaluator: str = setting("random", "the PLAYER that judges the end of a line if it can, and plays any roll-out")
@@ -60,9 +61,9 @@ class _Planning:
     def fits(self, sim: Sim, seat: int) -> bool:
         return not isinstance(sim, PythonEnv)
 
-    def build(self, sim: Sim, seat: int, search: Any = None, evaluators: Sequence[Agent] = ()) -> Agent:
-        """`evaluators` has the evaluator in each seat."""
-        players, params = zip(*evaluators or [Random().build(sim, one) for one in range(len(sim.seats))], strict=True)
+    def build(self, context: PlayerContext) -> Agent:
+        sim, seat = context.sim, context.seat
+        players, params = zip(*context.in_every_seat(self.evaluator), strict=True)
         usual = 0 if isinstance(players[seat], Searcher | Greedy) else self.usual_rollout(sim)
         planner = self.planner(Model(sim, seat, players, usual if self.rollout is None else self.rollout))
         numbers = {field.name: np.float32(getattr(self, field.name)) for field in fields(self) if field.name in _TRACED}

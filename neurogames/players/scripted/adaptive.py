@@ -13,7 +13,7 @@ import numpy as np
 from jax import Array, lax
 
 from neurogames.errors import UserError
-from neurogames.players.contract import Agent, Player
+from neurogames.players.contract import Agent, Player, PlayerContext, PlayerSpec
 from neurogames.players.network.crowd import Crowd
 from neurogames.players.network.roles import PolicyPlayer
 from neurogames.players.rollout import Rollout, RolloutState
@@ -179,8 +179,10 @@ RULES = {"interest": (InterestSeekers, 1.0, 0.1), "paper": (Closers, 0.01, 1.0)}
 
 
 @dataclass(frozen=True)
-class Adaptive:
+class Adaptive(PlayerSpec):
     """Ghosts: evolved ones that go on learning while they play, to make the games more interesting."""
+
+    player_fields = ("start",)
 
     start: str = setting("champion", "the run folder whose ghosts they are at first")
     rule: str = setting("interest", "seek interest in hidden games, or nearness as in the paper", choices=tuple(RULES))
@@ -192,7 +194,10 @@ class Adaptive:
     def fits(self, sim: Sim, seat: int) -> bool:
         return isinstance(sim, Pacman) and seat == GHOST_SEAT
 
-    def build(self, sim: Pacman, seat: int, start: Agent) -> Agent:
+    def build(self, context: PlayerContext) -> Agent:
+        sim, seat = context.sim, context.seat
+        assert isinstance(sim, Pacman)
+        start = context.make_player(self.start, sim, seat)
         if not isinstance(start.player, PolicyPlayer):
             raise UserError(f"adaptive ghosts start from evolved ones, and {self.start} is not. Give a run folder.")
         kind, rate, step = RULES[self.rule]

@@ -7,7 +7,7 @@ import jax.numpy as jnp
 from jax import Array
 
 from neurogames.players.choosing import best_legal
-from neurogames.players.contract import Agent, Player, as_params
+from neurogames.players.contract import Agent, Player, PlayerContext, PlayerSpec, as_params
 from neurogames.runtime.fusion import fusion_barrier
 from neurogames.settings import setting
 from neurogames.sims import Sim
@@ -44,12 +44,12 @@ def _weight(default: float, task: str) -> Any:
 
 
 @dataclass(frozen=True)
-class _Script:
+class _Script(PlayerSpec):
     def fits(self, sim: Sim, seat: int) -> bool:
         return isinstance(sim, Campaign)
 
-    def build(self, sim: Sim, seat: int) -> Agent:
-        return Agent(Strategist(sim, seat), as_params(self))
+    def build(self, context: PlayerContext) -> Agent:
+        return Agent(Strategist(context.sim, context.seat), as_params(self))
 
 
 _FOCUS, _AMBITION = "the lead at which a district is half as urgent", "it is keenest where it trails by this share"

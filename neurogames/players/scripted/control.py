@@ -8,7 +8,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from neurogames.players.contract import Agent, Player
+from neurogames.players.contract import Agent, Player, PlayerContext, PlayerSpec
 from neurogames.sims import Sim
 from neurogames.sims.control.regulated import Regulated, Rules, State
 
@@ -26,13 +26,15 @@ class Regulator(Player):
 
 
 @dataclass(frozen=True)
-class Lqr:
+class Lqr(PlayerSpec):
     """Pendulum and double integrator: the optimal linear feedback around the point of rest."""
 
     def fits(self, sim: Sim, seat: int) -> bool:
         return isinstance(sim, Regulated)
 
-    def build(self, sim: Regulated, seat: int) -> Agent:
+    def build(self, context: PlayerContext) -> Agent:
+        sim, seat = context.sim, context.seat
+        assert isinstance(sim, Regulated)
         from scipy.linalg import solve_discrete_are
 
         slopes = np.array(jax.jacfwd(lambda point: jnp.stack(sim.moved(*point)))(jnp.zeros(3)), float)

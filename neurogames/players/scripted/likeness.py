@@ -40,7 +40,7 @@ class Likeness(Player):
         return Forecast(nowhere, jnp.ones((len(BOTS), len(SLIPS), 4), jnp.float32))
 
     def _chances(self, bot: type[CostBasedBot], rules: Rules, state: State, slip: Any) -> Array:
-        constants = Advanced().build(self.sim, self.seat).params
+        constants = Advanced().seated(self.sim, self.seat).params
         weights, exits = bot(self.sim, self.seat).weights(constants, rules, state), senses.exits(rules, state.pacman)
         return (1 - slip) * weights / weights.sum() + slip * exits / exits.sum()
 

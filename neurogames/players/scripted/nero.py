@@ -8,7 +8,7 @@ import jax.numpy as jnp
 from jax import Array
 
 from neurogames.encodings.sums import weighted_sum
-from neurogames.players.contract import Agent, Player, as_params
+from neurogames.players.contract import Agent, Player, PlayerContext, PlayerSpec, as_params
 from neurogames.settings import setting
 from neurogames.sims import Sim
 from neurogames.sims.nero import Nero, Rules, State, senses
@@ -43,14 +43,14 @@ class Hunters(Player):
 
 
 @dataclass(frozen=True)
-class Untrained:
+class Untrained(PlayerSpec):
     """NERO: each robot gets a random network in each game, like one of NEAT's first generation."""
 
     def fits(self, sim: Sim, seat: int) -> bool:
         return isinstance(sim, Nero)
 
-    def build(self, sim: Sim, seat: int) -> Agent:
-        return Agent(Recruits(sim, seat))
+    def build(self, context: PlayerContext) -> Agent:
+        return Agent(Recruits(context.sim, context.seat))
 
 
 @dataclass(frozen=True)
@@ -63,5 +63,5 @@ class Hunter(Untrained):
     loyalty: float = setting(0.0153, "how much stronger another radar must be to draw it from that one", low=0, high=1)
     swerve: float = setting(0.638, "the reading of the range finder ahead at which it swerves", low=0, high=1)
 
-    def build(self, sim: Sim, seat: int) -> Agent:
-        return Agent(Hunters(sim, seat), as_params(self))
+    def build(self, context: PlayerContext) -> Agent:
+        return Agent(Hunters(context.sim, context.seat), as_params(self))

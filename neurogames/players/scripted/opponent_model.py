@@ -19,10 +19,9 @@ import numpy as np
 from jax import Array
 
 from neurogames.keys import quick_uniform
-from neurogames.players.contract import Agent, Player
+from neurogames.players.contract import Agent, Player, PlayerContext
 from neurogames.players.scripted.roshambo import ForRoshambo
 from neurogames.settings import probability, setting
-from neurogames.sims import Sim
 from neurogames.sims.roshambo import MOVES, State, beats
 
 MOST_LEVELS = 2 * len(MOVES)
@@ -76,7 +75,8 @@ class OpponentModel(ForRoshambo):
     decay: float = probability(0.9, "the weight of a round, one round later")
     caution: float = setting(0.5, "it plays at random unless some guess is so many rounds ahead", low=0, high=1000)
 
-    def build(self, sim: Sim, seat: int) -> Agent:
+    def build(self, context: PlayerContext) -> Agent:
         return Agent(
-            Modeller(sim, seat, self.levels), {"decay": np.float32(self.decay), "caution": np.float32(self.caution)}
+            Modeller(context.sim, context.seat, self.levels),
+            {"decay": np.float32(self.decay), "caution": np.float32(self.caution)},
         )

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 import numpy as np
 from jax import Array
 
-from neurogames.players.contract import Agent
+from neurogames.players.contract import Agent, PlayerContext, PlayerSpec
 from neurogames.players.search.alphabeta import Searcher
 from neurogames.players.search.negamax import MAX_DEPTH, Search
 from neurogames.players.search.value_functions import ValueFunction
@@ -30,14 +30,18 @@ class SquareJudge(ValueFunction):
 
 
 @dataclass(frozen=True)
-class Wpc:
+class Wpc(PlayerSpec):
     """Othello: the standard weighted piece counter, which loves corners and shuns the squares beside them."""
+
+    search_fields = ("depth",)
 
     depth: int = setting(1, "plies of search", low=1, high=MAX_DEPTH)
 
     def fits(self, sim: Sim, seat: int) -> bool:
         return isinstance(sim, Othello)
 
-    def build(self, sim: Othello, seat: int, usual: Search | None = None) -> Agent:
+    def build(self, context: PlayerContext) -> Agent:
         """As a yardstick, it ignores how far others look."""
+        sim, seat = context.sim, context.seat
+        assert isinstance(sim, Othello)
         return Agent(Searcher(sim, seat, SquareJudge(), Search(self.depth)), WEIGHTS)

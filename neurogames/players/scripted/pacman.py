@@ -8,7 +8,7 @@ from jax import Array
 
 from neurogames.keys import quick_uniform
 from neurogames.players.choosing import best_legal, draw
-from neurogames.players.contract import Agent, Player, as_params
+from neurogames.players.contract import Agent, Player, PlayerContext, PlayerSpec, as_params
 from neurogames.settings import probability, setting
 from neurogames.sims import Sim
 from neurogames.sims.pacman import GHOST_SEAT, PACMAN_SEAT, Pacman, Rules, State, senses
@@ -97,7 +97,7 @@ class NearOptimalGhosts(FollowerGhosts):
 
 
 @dataclass(frozen=True)
-class _Script:
+class _Script(PlayerSpec):
     """Settings whose fields are a script's constants."""
 
     player: ClassVar[type[Player]]
@@ -106,9 +106,9 @@ class _Script:
     def fits(self, sim: Sim, seat: int) -> bool:
         return isinstance(sim, Pacman) and seat == self.seat
 
-    def build(self, sim: Sim, seat: int) -> Agent:
+    def build(self, context: PlayerContext) -> Agent:
         constants = as_params(self)
-        return Agent(self.player(sim, seat), constants)
+        return Agent(self.player(context.sim, context.seat), constants)
 
 
 @dataclass(frozen=True)

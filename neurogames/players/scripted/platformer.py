@@ -7,7 +7,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from neurogames.players.contract import Agent, Player, as_params
+from neurogames.players.contract import Agent, Player, PlayerContext, PlayerSpec, as_params
 from neurogames.settings import setting
 from neurogames.sims import Sim
 from neurogames.sims.platformer import Platformer, Rules, State
@@ -33,7 +33,7 @@ class Jumper(Player):
 
 
 @dataclass(frozen=True)
-class RunAndJump:
+class RunAndJump(PlayerSpec):
     """Platformer: heads right and keeps jumping and firing, without looking."""
 
     hold: int = setting(15, "steps for which it holds the jump button", low=1, high=100)
@@ -44,5 +44,5 @@ class RunAndJump:
     def fits(self, sim: Sim, seat: int) -> bool:
         return isinstance(sim, Platformer)
 
-    def build(self, sim: Sim, seat: int) -> Agent:
-        return Agent(Jumper(sim, seat), as_params(self, np.int32))
+    def build(self, context: PlayerContext) -> Agent:
+        return Agent(Jumper(context.sim, context.seat), as_params(self, np.int32))

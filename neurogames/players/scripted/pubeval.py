@@ -7,7 +7,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from neurogames.players.contract import Agent
+from neurogames.players.contract import Agent, PlayerContext, PlayerSpec
 from neurogames.players.search.alphabeta import Searcher
 from neurogames.players.search.negamax import ONE_PLY
 from neurogames.players.search.value_functions import ValueFunction
@@ -101,11 +101,13 @@ class PubevalJudge(ValueFunction):
 
 
 @dataclass(frozen=True)
-class Pubeval:
+class Pubeval(PlayerSpec):
     """Backgammon: Tesauro's linear evaluator, at one ply however far others look."""
 
     def fits(self, sim: Sim, seat: int) -> bool:
         return isinstance(sim, Backgammon)
 
-    def build(self, sim: Backgammon, seat: int) -> Agent:
+    def build(self, context: PlayerContext) -> Agent:
+        sim, seat = context.sim, context.seat
+        assert isinstance(sim, Backgammon)
         return Agent(Searcher(sim, seat, PubevalJudge(), ONE_PLY), WEIGHTS)

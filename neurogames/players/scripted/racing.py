@@ -7,7 +7,7 @@ import jax.numpy as jnp
 from jax import Array
 
 from neurogames.keys import quick_uniform
-from neurogames.players.contract import Agent, Player, as_params
+from neurogames.players.contract import Agent, Player, PlayerContext, PlayerSpec, as_params
 from neurogames.runtime.fusion import fusion_barrier
 from neurogames.settings import setting
 from neurogames.sims import Sim
@@ -59,7 +59,7 @@ class Pursuer(Player):
 
 
 @dataclass(frozen=True)
-class Scripted:
+class Scripted(PlayerSpec):
     """Racing: follows the road, and brakes in time for each bend."""
 
     look_metres: float = setting(5.38, "how far down the road it steers for, at rest", low=0, high=100)
@@ -76,5 +76,5 @@ class Scripted:
     def fits(self, sim: Sim, seat: int) -> bool:
         return isinstance(sim, Racing)
 
-    def build(self, sim: Sim, seat: int) -> Agent:
-        return Agent(Pursuer(sim, seat), as_params(self))
+    def build(self, context: PlayerContext) -> Agent:
+        return Agent(Pursuer(context.sim, context.seat), as_params(self))

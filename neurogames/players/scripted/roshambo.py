@@ -10,7 +10,7 @@ from jax import Array
 from neurogames.errors import UserError, quote
 from neurogames.keys import quick_uniform
 from neurogames.players.choosing import draw
-from neurogames.players.contract import Agent, Player
+from neurogames.players.contract import Agent, Player, PlayerContext, PlayerSpec
 from neurogames.players.one_of import one_of
 from neurogames.settings import probability, setting
 from neurogames.sims import Sim
@@ -53,7 +53,7 @@ class _Drawer(_Habit):
 
 
 @dataclass(frozen=True)
-class ForRoshambo:
+class ForRoshambo(PlayerSpec):
     def fits(self, sim: Sim, seat: int) -> bool:
         return isinstance(sim, Roshambo)
 
@@ -64,11 +64,11 @@ class Cycle(ForRoshambo):
 
     pattern: str = setting(_LETTERS, "the moves' first letters")
 
-    def build(self, sim: Sim, seat: int) -> Agent:
+    def build(self, context: PlayerContext) -> Agent:
         letters = self.pattern.lower()
         if not 0 < len(letters) <= _LONGEST_PATTERN or set(letters) - set(_LETTERS):
             raise UserError(f"cycle:pattern must be 1 to {_LONGEST_PATTERN} of r, p and s, not {quote(self.pattern)}.")
-        return Agent(_Cycler(sim, seat), np.array([*map(_LETTERS.index, letters)], np.int32))
+        return Agent(_Cycler(context.sim, context.seat), np.array([*map(_LETTERS.index, letters)], np.int32))
 
 
 @dataclass(frozen=True)
@@ -77,8 +77,8 @@ class Copycat(ForRoshambo):
 
     shift: int = setting(0, "1 plays what beats that move instead, and 2 what loses to it", low=0, high=2)
 
-    def build(self, sim: Sim, seat: int) -> Agent:
-        return Agent(_Copier(sim, seat), np.int32(self.shift))
+    def build(self, context: PlayerContext) -> Agent:
+        return Agent(_Copier(context.sim, context.seat), np.int32(self.shift))
 
 
 @dataclass(frozen=True)
@@ -87,15 +87,17 @@ class Biased(ForRoshambo):
 
     rock: float = probability(0.6, "the chance of rock")
 
-    def build(self, sim: Sim, seat: int) -> Agent:
-        return Agent(_Drawer(sim, seat), np.array([2 * self.rock, 1 - self.rock, 1 - self.rock], np.float32))
+    def build(self, context: PlayerContext) -> Agent:
+        return Agent(
+            _Drawer(context.sim, context.seat), np.array([2 * self.rock, 1 - self.rock, 1 - self.rock], np.float32)
+        )
 
 
 @dataclass(frozen=True)
 class Mixed(ForRoshambo):
     """Roshambo: in each game one of three cycles, the three copycats, or `biased`."""
 
-    def build(self, sim: Sim, seat: int) -> Agent:
-        cycles = [Cycle(pattern).build(sim, seat) for pattern in ("rps", "rsp", "rrppss")]
-        copycats = [Copycat(shift).build(sim, seat) for shift in range(len(MOVES))]
-        return one_of([*cycles, *copycats, Biased().build(sim, seat)])
+    def build(self, context: PlayerContext) -> Agent:
+        cycles = [Cycle(pattern).build(context) for pattern in ("rps", "rsp", "rrppss")]
+        copycats = [Copycat(shift).build(context) for shift in range(len(MOVES))]
+        return one_of([*cycles, *copycats, Biased().build(context)])

@@ -3,18 +3,20 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
+from neurogames.encodings.contract import SeatIO
 from neurogames.encodings.fuzzy import Fuzzy
-from neurogames.encodings.rulebooks import SHIPPED, RulebookSettings, Vocabulary
+from neurogames.encodings.rulebooks import SHIPPED, RulebookSettings
 from neurogames.encodings.utility import Utility
-from neurogames.players.contract import Agent
+from neurogames.players.contract import Agent, PlayerContext, PlayerSpec
 from neurogames.players.network.roles import network_agent
 from neurogames.settings import setting
 from neurogames.sims import MoveList, Sim
 
 
 @dataclass(frozen=True)
-class _FromFile:
+class _FromFile(PlayerSpec):
     encoding: ClassVar[type[RulebookSettings]]
+    file_fields = ("file",)
 
     file: str | None = setting(None, "its rules; if unset, those that come with the game")
 
@@ -22,9 +24,10 @@ class _FromFile:
         has_rules = self.file is not None or (SHIPPED / f"{sim.name}.{self.encoding.format}").exists()
         return has_rules and not isinstance(sim.seats[seat].actions, MoveList)
 
-    def build(self, sim: Sim, seat: int) -> Agent:
-        rulebook = self.encoding(self.file).build(Vocabulary.of(sim, seat))
-        return network_agent(sim, seat, rulebook, rulebook.first)
+    def build(self, context: PlayerContext) -> Agent:
+        sim, seat = context.sim, context.seat
+        rulebook = self.encoding(self.file).build(SeatIO.of(sim, seat))
+        return network_agent(sim, seat, rulebook, rulebook.initial_genome)
 
 
 @dataclass(frozen=True)

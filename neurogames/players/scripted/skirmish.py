@@ -7,7 +7,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from neurogames.players.contract import Agent, Player
+from neurogames.players.contract import Agent, Player, PlayerContext, PlayerSpec
 from neurogames.settings import setting
 from neurogames.sims import Sim
 from neurogames.sims.skirmish import Rules, Skirmish, State, senses
@@ -43,7 +43,7 @@ class Scripted(Player):
 
 
 @dataclass(frozen=True)
-class Nokav:
+class Nokav(PlayerSpec):
     """Skirmish: attacks the enemy with the most damage for its health, and wastes no shot on one that is doomed."""
 
     def fits(self, sim: Sim, seat: int) -> bool:
@@ -52,8 +52,8 @@ class Nokav:
     def script(self) -> Script:
         return Script()
 
-    def build(self, sim: Sim, seat: int) -> Agent:
-        return Agent(Scripted(sim, seat), Script(*map(np.int32, self.script())))
+    def build(self, context: PlayerContext) -> Agent:
+        return Agent(Scripted(context.sim, context.seat), Script(*map(np.int32, self.script())))
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ import numpy as np
 from jax import Array
 
 from neurogames.players.choosing import best_legal
-from neurogames.players.contract import Agent, Player, as_params
+from neurogames.players.contract import Agent, Player, PlayerContext, PlayerSpec, as_params
 from neurogames.players.one_of import one_of
 from neurogames.players.scripted.constant import ConstantPlayer
 from neurogames.players.uniform import Random
@@ -59,22 +59,25 @@ def _danger(start: physics.Vector, velocity: physics.Vector, ticks: Array) -> Ar
 
 
 @dataclass(frozen=True)
-class Idle:
+class Idle(PlayerSpec):
     """Space Battle: does nothing."""
 
     def fits(self, sim: Sim, seat: int) -> bool:
         return isinstance(sim, SpaceBattle)
 
-    def build(self, sim: Sim, seat: int) -> Agent:
-        return Agent(ConstantPlayer(sim, seat), np.zeros(len(Controls._fields), bool))
+    def build(self, context: PlayerContext) -> Agent:
+        return Agent(ConstantPlayer(context.sim, context.seat), np.zeros(len(Controls._fields), bool))
 
 
 @dataclass(frozen=True)
 class RotateAndShoot(Idle):
     """Space Battle: spins on the spot, and fires as often as it can."""
 
-    def build(self, sim: Sim, seat: int) -> Agent:
-        return Agent(ConstantPlayer(sim, seat), np.array(Controls(left=False, right=True, thrust=False, fire=True)))
+    def build(self, context: PlayerContext) -> Agent:
+        return Agent(
+            ConstantPlayer(context.sim, context.seat),
+            np.array(Controls(left=False, right=True, thrust=False, fire=True)),
+        )
 
 
 @dataclass(frozen=True)
@@ -90,13 +93,13 @@ class OneStep(Idle):
     spread: float = setting(20.5, "it fires if it would miss by less than this", low=0, high=1000)
     reach: float = setting(403.0, "and if the enemy is nearer than this", low=0, high=1000)
 
-    def build(self, sim: Sim, seat: int) -> Agent:
-        return Agent(Looker(sim, seat), as_params(self))
+    def build(self, context: PlayerContext) -> Agent:
+        return Agent(Looker(context.sim, context.seat), as_params(self))
 
 
 @dataclass(frozen=True)
 class Mixed(Idle):
     """Space Battle: random, rotate_and_shoot or one_step, drawn for each game."""
 
-    def build(self, sim: Sim, seat: int) -> Agent:
-        return one_of([one.build(sim, seat) for one in (Random(), RotateAndShoot(), OneStep())])
+    def build(self, context: PlayerContext) -> Agent:
+        return one_of([one.build(context) for one in (Random(), RotateAndShoot(), OneStep())])

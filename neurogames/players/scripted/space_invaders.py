@@ -6,7 +6,7 @@ from typing import Any
 import jax.numpy as jnp
 from jax import Array
 
-from neurogames.players.contract import Agent, Player, as_params
+from neurogames.players.contract import Agent, Player, PlayerContext, PlayerSpec, as_params
 from neurogames.settings import setting
 from neurogames.sims import Sim
 from neurogames.sims.space_invaders import Rules, SpaceInvaders, State
@@ -25,7 +25,7 @@ class Gunner(Player):
 
 
 @dataclass(frozen=True)
-class ShootNearest:
+class ShootNearest(PlayerSpec):
     """Space Invaders: follows the closest alien and fires at it, whatever falls."""
 
     gain: float = setting(29.7, "how hard it steers for each 100 pixels that it is off", low=0, high=1000)
@@ -35,5 +35,5 @@ class ShootNearest:
     def fits(self, sim: Sim, seat: int) -> bool:
         return isinstance(sim, SpaceInvaders)
 
-    def build(self, sim: Sim, seat: int) -> Agent:
-        return Agent(Gunner(sim, seat), as_params(self))
+    def build(self, context: PlayerContext) -> Agent:
+        return Agent(Gunner(context.sim, context.seat), as_params(self))

@@ -10,7 +10,7 @@ import numpy as np
 from jax import Array
 
 from neurogames.keys import quick_uniform
-from neurogames.players.contract import Agent, Player
+from neurogames.players.contract import Agent, Player, PlayerContext, PlayerSpec
 from neurogames.settings import probability
 from neurogames.sims import Sim
 from neurogames.sims.boards import bits
@@ -79,7 +79,7 @@ class Solver(_Picker):
 
 
 @dataclass(frozen=True)
-class Perfect:
+class Perfect(PlayerSpec):
     """Tic-tac-toe: any move that keeps the best result against perfect defence."""
 
     player: ClassVar[type[Player]] = Solver
@@ -88,8 +88,8 @@ class Perfect:
     def fits(self, sim: Sim, seat: int) -> bool:
         return isinstance(sim, TicTacToe)
 
-    def build(self, sim: Sim, seat: int) -> Agent:
-        return Agent(self.player(sim, seat), np.float32(self.noise))
+    def build(self, context: PlayerContext) -> Agent:
+        return Agent(self.player(context.sim, context.seat), np.float32(self.noise))
 
 
 @dataclass(frozen=True)

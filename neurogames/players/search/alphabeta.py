@@ -1,6 +1,6 @@
 """The player that searches a board game with a judge of positions."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -11,9 +11,9 @@ from jax import Array
 
 from neurogames.errors import UserError
 from neurogames.keys import nth_key, quick_uniform
-from neurogames.players.contract import Agent, Player
+from neurogames.players.contract import Agent, Player, PlayerContext, PlayerSpec
 from neurogames.players.search.expectiminimax import MAX_CHANCE_DEPTH, expectiminimax
-from neurogames.players.search.negamax import MAX_DEPTH, MAX_EXTENSION, ONE_PLY, Found, Search, search
+from neurogames.players.search.negamax import MAX_DEPTH, MAX_EXTENSION, Found, Search, search
 from neurogames.players.search.value_functions import MaterialJudge, ValueFunction
 from neurogames.settings import setting
 from neurogames.sims import Sim
@@ -93,7 +93,9 @@ class Searcher(Player):
 
 
 @dataclass(frozen=True)
-class _Searching:
+class _Searching(PlayerSpec):
+    search_fields = ("depth", "extension")
+
     depth: int | None = setting(None, "plies of search; the task's if unset", low=1, high=MAX_DEPTH)
     extension: int | None = setting(None, "further plies of captures; the task's if unset", low=0, high=MAX_EXTENSION)
 
@@ -110,27 +112,36 @@ class Material(_Searching):
 
     values: list[float] = setting([], "of each kind of piece, to two decimals; the game's if unset", low=0, high=100)
 
-    def build(self, sim: BoardGame, seat: int, usual: Search = ONE_PLY) -> Agent:
+    def build(self, context: PlayerContext) -> Agent:
+        sim, seat = context.sim, context.seat
+        assert isinstance(sim, BoardGame)
         values = self.values or list(sim.piece_values.values())
         if len(values) != len(sim.piece_values):
             kinds = ", ".join(sim.piece_values) or "none"
             raise UserError(f"material:values needs a number for each kind of piece in {sim.name}: {kinds}.")
-        return Agent(Searcher(sim, seat, MaterialJudge(), self.limits(usual)), np.round(values, 2).astype(np.float32))
+        return Agent(
+            Searcher(sim, seat, MaterialJudge(), self.limits(context.search)), np.round(values, 2).astype(np.float32)
+        )
 
 
 @dataclass(frozen=True)
 class AlphaBeta(_Searching):
     """Board games: alpha-beta with a champion, or the count of pieces, as its judge."""
 
+    player_fields = ("evaluator",)
+
     evaluator: str = setting("material", "a run folder, or material")
 
     def fits(self, sim: Sim, seat: int) -> bool:
         return isinstance(sim, BoardGame) and not sim.chances
 
-    def build(self, sim: BoardGame, seat: int, usual: Search = ONE_PLY, evaluators: Sequence[Agent] = ()) -> Agent:
-        """`evaluators` has the evaluator in each seat."""
-        evaluator = evaluators[seat] if evaluators else Material().build(sim, seat)
-        return Agent(Searcher(sim, seat, judge_of(evaluator, self.evaluator), self.limits(usual)), evaluator.params)
+    def build(self, context: PlayerContext) -> Agent:
+        sim, seat = context.sim, context.seat
+        assert isinstance(sim, BoardGame)
+        evaluator = context.make_player(self.evaluator, sim, seat)
+        return Agent(
+            Searcher(sim, seat, judge_of(evaluator, self.evaluator), self.limits(context.search)), evaluator.params
+        )
 
 
 @dataclass(frozen=True)
@@ -138,6 +149,8 @@ class Expectiminimax(AlphaBeta):
     """Games with dice: takes the move with the best mean over the rolls and replies that follow."""
 
     depth: int | None = setting(2, "turns of search", low=1, high=MAX_CHANCE_DEPTH)
+    player_fields = ("evaluator",)
+
     evaluator: str = setting("champion", "a run folder, champion or material")
 
     def fits(self, sim: Sim, seat: int) -> bool:

@@ -9,7 +9,7 @@ from jax import Array, lax
 
 from neurogames.encodings import Encoding
 from neurogames.keys import nth_key, quick_uniform
-from neurogames.players.contract import Agent, Player
+from neurogames.players.contract import Agent, Player, PlayerContext, PlayerSpec
 from neurogames.players.search.negamax import WIN, short_of_a_result
 from neurogames.sims import Sim
 from neurogames.sims.multi_action import MultiActionGame
@@ -70,11 +70,13 @@ class Greedy(Player):
 
 
 @dataclass(frozen=True)
-class GreedyAction:
+class GreedyAction(PlayerSpec):
     """Tactics: takes the one action that does most for the game's heuristic, again and again."""
 
     def fits(self, sim: Sim, seat: int) -> bool:
         return isinstance(sim, MultiActionGame)
 
-    def build(self, sim: MultiActionGame, seat: int) -> Agent:
+    def build(self, context: PlayerContext) -> Agent:
+        sim, seat = context.sim, context.seat
+        assert isinstance(sim, MultiActionGame)
         return Agent(Greedy(sim, seat))

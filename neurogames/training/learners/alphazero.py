@@ -19,7 +19,7 @@ from neurogames.players.rollout import Rollout, RolloutState
 from neurogames.players.scripted.constant import ConstantPlayer
 from neurogames.settings import probability, setting
 from neurogames.training.learner import GenerationResult, timed
-from neurogames.training.learners.contract import LearnerContext, LearnerSettings, PointLearner, params_at
+from neurogames.training.learners.contract import LearnerContext, LearnerSpec, PointLearner, params_at
 from neurogames.training.learners.descent import TrainState, lambda_returns
 
 if TYPE_CHECKING:
@@ -184,10 +184,11 @@ class SelfPlay(PointLearner):
 
 
 @dataclass(frozen=True)
-class AlphaZero(LearnerSettings):
+class AlphaZero(LearnerSpec):
     """A network that guides a tree search learns from games against itself; the population is the games under way."""
 
-    implies: ClassVar[Mapping[str, Any]] = {
+    imitates_teacher: ClassVar[bool] = True
+    implied_settings: ClassVar[Mapping[str, Any]] = {
         "encoding": "mlp",
         "encoding.hidden": [128, 128],
         "encoding.activation": "relu",
@@ -197,7 +198,7 @@ class AlphaZero(LearnerSettings):
         "task.validation_episodes": 50,
         "task.test_episodes": 200,
     }
-    by_preset: ClassVar[Mapping[str, Mapping[str, Any]]] = {
+    implied_by_preset: ClassVar[Mapping[str, Mapping[str, Any]]] = {
         "quick": {"steps": 20_000, "task.simulations": 8, "task.validation_episodes": 10, "task.test_episodes": 50},
         "default": {"steps": 500_000},
         "best": {"steps": 1_500_000, "validate_every": 125, "task.validation_episodes": 100},
@@ -215,5 +216,5 @@ class AlphaZero(LearnerSettings):
     trace: float = probability(0.9, "1 teaches values the game's result, and 0 the search's value a move later")
     imitation: int = setting(10, "first generations that learn from task.teacher's games, if there is one", low=0)
 
-    def learner(self, context: LearnerContext) -> PointLearner:
+    def build(self, context: LearnerContext) -> PointLearner:
         return SelfPlay(context, self)

@@ -16,7 +16,7 @@ from neurogames.keys import Stream, stream_key
 from neurogames.players.rollout import Rollout
 from neurogames.settings import probability, setting
 from neurogames.training.learner import GenerationResult, timed
-from neurogames.training.learners.contract import LearnerContext, LearnerSettings, PointLearner, params_at
+from neurogames.training.learners.contract import LearnerContext, LearnerSpec, PointLearner, params_at
 
 FIRST_BAR = 4
 """The games of a challenge, of which the challenger must win all but one. Each rise adds a pair."""
@@ -117,10 +117,10 @@ class HillClimber(PointLearner):
 
 
 @dataclass(frozen=True)
-class HillClimb(LearnerSettings):
+class HillClimb(LearnerSpec):
     """Pollack and Blair's champion and challenger; the population is the challengers of a generation."""
 
-    implies: ClassVar[Mapping[str, Any]] = {"population": 100}
+    implied_settings: ClassVar[Mapping[str, Any]] = {"population": 100}
 
     sigma: float = setting(0.7, "a challenger's mutation, in typical weights", low=1e-9, high=1000)
     blend: float = probability(0.05, "how far the champion moves towards a challenger that passes")
@@ -129,5 +129,5 @@ class HillClimb(LearnerSettings):
     most_passed: float = probability(0.15, "an adaptive bar rises when more than this share pass...")
     window: int = setting(1000, "...of so many challengers", low=1, high=10**9)
 
-    def learner(self, context: LearnerContext) -> PointLearner:
+    def build(self, context: LearnerContext) -> PointLearner:
         return HillClimber(context, self)

@@ -1,9 +1,8 @@
 """What the settings of such a learner provide, and what the learners share."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 import jax
 import jax.numpy as jnp
@@ -15,6 +14,7 @@ from neurogames.encodings import Encoding, Genomes
 from neurogames.encodings.reals import RealSpace
 from neurogames.errors import UserError
 from neurogames.keys import Stream, host_seed, stream_key
+from neurogames.optimizers.contract import MethodSpec
 from neurogames.players import Agent
 from neurogames.players.network.roles import network_player
 from neurogames.players.rollout import Rollout
@@ -111,12 +111,9 @@ def _named(state: PyTree) -> dict[str, Any]:
 
 
 @dataclass(frozen=True)
-class LearnerSettings(ABC):
-    kind: ClassVar[str] = "reals"
-    implies: ClassVar[Mapping[str, Any]] = {}
-    """Other settings that suit it, over the preset's. Those that the task or the encoding lacks are left out."""
-    by_preset: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
+class LearnerSpec(MethodSpec, ABC):
+    """The settings of a learner: a method that plays its own games, such as TD learning or AlphaZero."""
 
     @abstractmethod
-    def learner(self, context: LearnerContext) -> PointLearner:
-        """Raises UserError if it cannot learn this."""
+    def build(self, context: LearnerContext) -> Learner:
+        """Returns the learner. Raises UserError if it cannot learn this task with this encoding."""

@@ -15,7 +15,7 @@ from neurogames.players.network.roles import network_player
 from neurogames.players.rollout import Rollout, RolloutState
 from neurogames.settings import setting
 from neurogames.training.learner import GenerationResult, timed
-from neurogames.training.learners.contract import LearnerContext, LearnerSettings, PointLearner
+from neurogames.training.learners.contract import LearnerContext, LearnerSpec, PointLearner
 
 REWARDS = {"michie": (-1, 1, 3), "simple": (-1, 0, 1)}
 """Beads for a loss, a draw and a win."""
@@ -78,11 +78,11 @@ class Reinforcement(PointLearner):
 
 
 @dataclass(frozen=True)
-class Menace(LearnerSettings):
+class Menace(LearnerSpec):
     """Michie's matchboxes learn from games against the opponent; the population is the games of a generation."""
 
-    implies: ClassVar[Mapping[str, Any]] = {"encoding": "table", "population": 100, "validate_every": 10}
-    by_preset: ClassVar[Mapping[str, Mapping[str, Any]]] = {
+    implied_settings: ClassVar[Mapping[str, Any]] = {"encoding": "table", "population": 100, "validate_every": 10}
+    implied_by_preset: ClassVar[Mapping[str, Mapping[str, Any]]] = {
         "quick": {"steps": 5000},
         "default": {"steps": 200_000},
         "best": {"steps": 2_000_000},
@@ -93,5 +93,5 @@ class Menace(LearnerSettings):
         "simple", "beads for a win, draw, loss: 1, 0, -1; or michie: 3, 1, -1", choices=tuple(REWARDS)
     )
 
-    def learner(self, context: LearnerContext) -> PointLearner:
+    def build(self, context: LearnerContext) -> PointLearner:
         return Reinforcement(context, self)

@@ -19,7 +19,7 @@ from neurogames.optimizers.neat.steady import SteadyPopulation
 from neurogames.players.rollout import RolloutState
 from neurogames.settings import setting
 from neurogames.training.learner import GenerationResult, Learner, timed
-from neurogames.training.learners.contract import LearnerContext, packed_tree, unpacked_tree
+from neurogames.training.learners.contract import LearnerContext, LearnerSpec, packed_tree, unpacked_tree
 from neurogames.types import Packed, Params
 
 FINALISTS = 5
@@ -153,11 +153,10 @@ class RealTimeNeat(Learner):
 
 
 @dataclass(frozen=True)
-class RtNeat(ArraySettings):
+class RtNeat(ArraySettings, LearnerSpec):
     """NEAT during one long game, with a robot for each genome; its worst is replaced every few ticks."""
 
-    implies: ClassVar[Mapping[str, Any]] = {"encoding": "neat"}
-    by_preset: ClassVar[Mapping[str, Mapping[str, Any]]] = {}
+    implied_settings: ClassVar[Mapping[str, Any]] = {"encoding": "neat"}
 
     target_species: int = setting(4, "the threshold moves towards this many species; 0 fixes it", low=0, high=100)
     compatibility_threshold: float = setting(1.0, "genomes nearer than this share a species", low=0, high=1e6)
@@ -167,5 +166,5 @@ class RtNeat(ArraySettings):
     max_hidden: int = setting(BUCKETS[1], "nodes in a network", low=0, high=BUCKETS[-2])
     ticks: int = setting(300, "that count as a generation", low=1, high=10**6)
 
-    def learner(self, context: LearnerContext) -> RealTimeNeat:
+    def build(self, context: LearnerContext) -> RealTimeNeat:
         return RealTimeNeat(context, self)

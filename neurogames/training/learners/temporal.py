@@ -17,7 +17,7 @@ from neurogames.settings import probability, setting
 from neurogames.sims import RUNNING
 from neurogames.sims.boards import BoardGame
 from neurogames.training.learner import GenerationResult, timed
-from neurogames.training.learners.contract import LearnerContext, LearnerSettings, PointLearner, params_at
+from neurogames.training.learners.contract import LearnerContext, LearnerSpec, PointLearner, params_at
 from neurogames.training.learners.descent import TrainState, lambda_returns
 
 
@@ -114,10 +114,10 @@ class TemporalDifference(PointLearner):
 
 
 @dataclass(frozen=True)
-class Td(LearnerSettings):
+class Td(LearnerSpec):
     """TD(lambda): a judge of positions learns from games against itself; the population is the games under way."""
 
-    implies: ClassVar[Mapping[str, Any]] = {"population": 16}
+    implied_settings: ClassVar[Mapping[str, Any]] = {"population": 16}
     learns_leaves: ClassVar[bool] = False
     stride: ClassVar[int] = 1
 
@@ -127,7 +127,7 @@ class Td(LearnerSettings):
     updates: int = setting(64, "in a generation", low=1, high=100_000)
     spread: float = setting(0.5, "the first weights lie within so many typical ones of zero", low=0, high=100)
 
-    def learner(self, context: LearnerContext) -> PointLearner:
+    def build(self, context: LearnerContext) -> PointLearner:
         return TemporalDifference(context, self)
 
 
