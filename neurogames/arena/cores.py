@@ -3,22 +3,24 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import TypeVar
 
 import jax
 
 from neurogames.runtime.xla import usable_cores
 
+T = TypeVar("T")
+
 _CALLS_AHEAD = 4
 
 
-def in_turn(calls: Iterable[Callable[[], Any]]) -> Iterator[Any]:
-    """The result of every call, on the host."""
+def in_turn(calls: Iterable[Callable[[], T]]) -> Iterator[T]:
+    """Yields the result of every call in order, copied to the host."""
     return map(jax.device_get, _ahead((call() for call in calls), _CALLS_AHEAD))
 
 
-def on_all_cores(calls: Iterable[Callable[[], Any]]) -> Iterator[Any]:
-    """The same on a CPU, where threads take the calls as they come free. XLA gives each one core."""
+def on_all_cores(calls: Iterable[Callable[[], T]]) -> Iterator[T]:
+    """Yields the result of every call in order. Threads take the calls as they come free, and XLA gives each a core."""
     devices = jax.config.values["jax_num_cpu_devices"]
     threads = devices if devices > 0 else len(usable_cores())
     if threads == 1:
@@ -32,12 +34,12 @@ def on_all_cores(calls: Iterable[Callable[[], Any]]) -> Iterator[Any]:
         pool.shutdown(cancel_futures=True)
 
 
-def _finished(call: Callable[[], Any]) -> Any:
+def _finished(call: Callable[[], T]) -> T:
     return jax.device_get(call())
 
 
-def _ahead(started: Iterable[Any], count: int) -> Iterator[Any]:
-    pending: deque[Any] = deque()
+def _ahead(started: Iterable[T], count: int) -> Iterator[T]:
+    pending: deque[T] = deque()
     for one in started:
         pending.append(one)
         if len(pending) > count:

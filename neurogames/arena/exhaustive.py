@@ -1,7 +1,6 @@
 """Plays one player against every sequence of replies, in a game that is small enough."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import jax
 import jax.numpy as jnp
@@ -12,6 +11,7 @@ from neurogames.arena.batch import play
 from neurogames.arena.match import Match
 from neurogames.players import Agent, Player
 from neurogames.sims.boards import BoardGame, Rules
+from neurogames.types import State
 
 
 @dataclass(frozen=True)
@@ -20,16 +20,16 @@ class _Numbered(Player):
 
     sim: BoardGame
 
-    def start(self, params: Any, key: Array) -> Array:
+    def start(self, params: Array, key: Array) -> Array:
         return params
 
-    def act(self, params: Any, memory: Array, rules: Any, state: Any, key: Array) -> tuple[Array, Array]:
+    def act(self, params: Array, memory: Array, rules: Rules, state: State, key: Array) -> tuple[Array, Array]:
         rest, index = jnp.divmod(memory, self.sim.count(state.board))
         return self.sim.action(state.board, index), rest
 
 
 def every_reply(agent: Agent, choices: tuple[int, ...]) -> tuple[np.ndarray, np.ndarray]:
-    """The first seat's result in each distinct game when it starts, and when it does not.
+    """Returns the first seat's result in each distinct game when it starts, and when it does not.
 
     `choices` is the number of legal moves at each ply, which must be the same in every game. The player must use
     no luck.

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from contextlib import closing
 from functools import partial
-from typing import Any
 
 import jax
 import numpy as np
@@ -17,6 +16,7 @@ from neurogames.players.network.roles import activity
 from neurogames.players.rollout import EpisodeKeys, EpisodeResults, Rollout, RolloutState
 from neurogames.sims import RUNNING, Sim
 from neurogames.sims.python_env import SteppedEnv, WithOwnLuck, global_generators_kept
+from neurogames.types import Params, Rules, State
 from neurogames.user_code.errors import wrap_errors
 
 
@@ -40,11 +40,11 @@ class LiveGame:
         self._keys, *opened = _opened(self._rollout, self._rules, self._params, key, episode)
         self.position, self.ending, self.to_move = jax.tree.map(np.asarray, opened)
 
-    def turn(self, changes: Mapping[int, Any] | None = None) -> None:
+    def turn(self, changes: Mapping[int, Params] | None = None) -> None:
         """One step. `changes` has other params for some seats, for this step alone."""
         self._turn(tuple((changes or {}).get(seat, usual) for seat, usual in enumerate(self._params)))
 
-    def _turn(self, params: tuple[Any, ...]) -> None:
+    def _turn(self, params: tuple[Params, ...]) -> None:
         turned = _turned(self._rollout, self._rules, params, self._keys, self.position)
         self.position, self.ending, self.to_move = jax.tree.map(np.asarray, turned)
 
@@ -81,7 +81,7 @@ class _LivePythonGame(LiveGame):
         memory, action = player.start(self._params[0], key), game.seats[0].idle_action()
         self.position, self.ending = RolloutState(features, (memory,), (np.float64(0),), 0, (), (action,)), RUNNING
 
-    def _turn(self, params: tuple[Any, ...]) -> None:
+    def _turn(self, params: tuple[Params, ...]) -> None:
         now, progress = self.position, np.array([0, self._seed, self.position.steps], np.uint32)
         lane = jax.tree.map(lambda leaf: np.asarray(leaf)[None], (params[0], now.memories[0], now.state, progress))
         decided = python_envs.decide(self._rollout.players[0], *lane)
@@ -102,7 +102,7 @@ def begin(match: Match, agent: Agent, key: Array, episode: int) -> LiveGame:
     return (_LivePythonGame if isinstance(match.sim, SteppedEnv) else LiveGame)(match, agent, key, episode)
 
 
-def replay(match: Match, agent: Agent, key: Array, episode: int, most_steps: int) -> tuple[Any, list[RolloutState]]:
+def replay(match: Match, agent: Agent, key: Array, episode: int, most_steps: int) -> tuple[Rules, list[RolloutState]]:
     """An episode's rules, and its positions."""
     with closing(begin(match, agent, key, episode)) as game:
         positions = [game.position]
@@ -114,7 +114,7 @@ def replay(match: Match, agent: Agent, key: Array, episode: int, most_steps: int
 
 @partial(jax.jit, static_argnums=0)
 def _opened(
-    rollout: Rollout, rules: Any, params: Any, key: Array, episode: int
+    rollout: Rollout, rules: Rules, params: Params, key: Array, episode: int
 ) -> tuple[EpisodeKeys, RolloutState, Array, Array]:
     keys = rollout.episode_keys(key, episode)
     position = rollout.open(rules, params, keys)
@@ -123,14 +123,14 @@ def _opened(
 
 @partial(jax.jit, static_argnums=0)
 def _turned(
-    rollout: Rollout, rules: Any, params: Any, keys: EpisodeKeys, position: RolloutState
+    rollout: Rollout, rules: Rules, params: Params, keys: EpisodeKeys, position: RolloutState
 ) -> tuple[RolloutState, Array, Array]:
     position = rollout.turn(rules, params, keys, position)
     return position, rollout.sim.ending(rules, position.state), rollout.sim.to_move(rules, position.state)
 
 
 @partial(jax.jit, static_argnums=(0, 1))
-def _legal(sim: Sim, seat: int, rules: Any, state: Any) -> Array:
+def _legal(sim: Sim, seat: int, rules: Rules, state: State) -> Array:
     return sim.legal(rules, state, seat)
 
 

@@ -1,7 +1,6 @@
 """A few short games of random moves, which show a game's mistakes before a run has spent anything."""
 
 from functools import partial
-from typing import Any
 
 import jax
 import jax.numpy as jnp
@@ -15,6 +14,7 @@ from neurogames.keys import Stream, stream_key
 from neurogames.players.rollout import Rollout, RolloutState
 from neurogames.players.uniform import Random, UniformPlayer
 from neurogames.sims.python_env import FitnessFunctionEnv, SteppedEnv
+from neurogames.types import Rules
 
 
 def check_observations(match: Match, games: int = 16, steps: int = 100) -> None:
@@ -39,7 +39,7 @@ def check_observations(match: Match, games: int = 16, steps: int = 100) -> None:
 
 
 @partial(jax.jit, static_argnums=(0, 1, 2))
-def _non_finite_features(rollout: Rollout, games: int, steps: int, levels: Any, key: Array) -> list[Array]:
+def _non_finite_features(rollout: Rollout, games: int, steps: int, levels: Rules, key: Array) -> list[Array]:
     """For each seat, a flag for each feature."""
     sim, params = rollout.sim, ((),) * len(rollout.players)
 

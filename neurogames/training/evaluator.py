@@ -155,6 +155,7 @@ class ArenaEvaluator(Evaluator):
         return {curriculum.name: self._next_level} if curriculum and curriculum.name else {}
 
     def pack(self) -> Packed:
+        # "rung" is the stored name of the curriculum's level.
         return {"capacity": self._capacity, "rung": self._earned_level}
 
     def unpack(self, packed: Packed) -> None:

@@ -9,7 +9,7 @@ Duel = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
 
 def finalists(population: int, size: int, duel: Duel, rng: np.random.Generator) -> np.ndarray:
-    """[pairs, 2]: the winner and the runner-up of enough tournaments to parent the next generation."""
+    """Returns the winner and the runner-up of enough tournaments of `size` to parent a generation, [pairs, 2]."""
     entrants = np.array([rng.choice(population, size, replace=False) for _ in range(-(-population // 2))])
     while True:
         games = entrants.shape[1] // 2
@@ -22,7 +22,7 @@ def finalists(population: int, size: int, duel: Duel, rng: np.random.Generator) 
 
 
 def winner(population: int, duel: Duel, rng: np.random.Generator) -> int:
-    """Of one tournament of everyone."""
+    """Returns the index of the winner of one tournament of the whole population."""
     entrants = rng.permutation(population)
     while len(entrants) > 1:
         games = len(entrants) // 2

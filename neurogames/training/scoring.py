@@ -28,13 +28,14 @@ def play_test(task: Task, agent: Agent, seed: int, series: int = 0) -> EpisodeRe
 
 
 def interval(task: Task, scores: np.ndarray) -> list[float]:
+    """Returns the 95% interval of the mean of `scores`, [episodes], within the task's range."""
     if task.score_range is None:
         return list(mean_interval(scores))
     return list(map(float, np.clip(mean_interval(scores, may_be_shares=False), *task.score_range)))
 
 
 def repeats_itself(task: Task, agent: Agent, games: EpisodeResults, seed: int, series: int = 0) -> bool:
-    """Whether these test games hold no luck, so that each level is one game played over and over.
+    """Tells whether these test games hold no luck, so that each level is one game played over and over.
 
     Equal results do not show that, since a good player may win every game alike. So a few are replayed and compared.
     """

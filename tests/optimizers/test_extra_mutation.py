@@ -29,9 +29,9 @@ def evolved(function, count=3, space=SPACE, **settings):
 
 def test_the_example_in_the_docs_grows_shortcuts_and_resumes_exactly():
     Path("mutations.py").write_text(code_blocks("docs/neat.md", "python")[0])
-    name = names.allow("mutations.py:grow_with_shortcut")
     settings = {"task": "xor", "encoding": "neat", "population": 30, "until_solved": False, "plots": False}
-    settings |= {"optimizer.extra_mutation": name} | {f"optimizer.{key}": value for key, value in STILL.items()}
+    settings |= {"optimizer.extra_mutation": "mutations.py:grow_with_shortcut"}
+    settings |= {f"optimizer.{key}": value for key, value in STILL.items()}
     whole = neurogames.evolve(**settings, generations=12, out="whole")
     neurogames.evolve(**settings, generations=5, out="parts")
     assert_same_run(neurogames.evolve(resume="parts", generations=12), whole)
@@ -123,3 +123,14 @@ def with_column(table, column, value):
 def test_a_mistake_is_named(function, cause):
     with pytest.raises(UserError, match=f"optimizer.extra_mutation .*{cause}"):
         evolved(function, **STILL)
+
+
+def test_the_function_itself_can_be_given_in_python():
+    def mark(genomes, rng, structure):
+        genomes.nodes["bias"] = 0.125
+        return genomes
+
+    settings = {"task": "xor", "encoding": "neat", "population": 30, "generations": 2, "plots": False}
+    run = neurogames.evolve(**settings, optimizer={"name": "neat", "extra_mutation": mark})
+    nodes = archive.load(run.folder.checkpoint)["learner"]["optimizer"]["genomes"]["nodes"]
+    assert (nodes["bias"] == 0.125).mean() > 0.7

@@ -21,6 +21,7 @@ from neurogames.settings import probability, setting
 from neurogames.training.learner import GenerationResult, timed
 from neurogames.training.learners.contract import LearnerContext, LearnerSpec, PointLearner, params_at
 from neurogames.training.learners.descent import TrainState, lambda_returns
+from neurogames.types import Rules
 
 if TYPE_CHECKING:
     from neurogames.players.network.mcts import MctsPlayer
@@ -38,7 +39,7 @@ class Examples(NamedTuple):
     value_counts: Any  # False where the result is unknown, or was left to an opening's random moves
 
 
-def _note(rollout: Rollout, rules: Any, before: RolloutState, after: RolloutState) -> tuple[Any, Array, Array]:
+def _note(rollout: Rollout, rules: Rules, before: RolloutState, after: RolloutState) -> tuple[Any, Array, Array]:
     """The mover's view, its action, and whether the action was its own."""
     from neurogames.players.network.mcts import view
 

@@ -17,6 +17,7 @@ from neurogames.players.rollout import Rollout
 from neurogames.settings import probability, setting
 from neurogames.training.learner import GenerationResult, timed
 from neurogames.training.learners.contract import LearnerContext, LearnerSpec, PointLearner, params_at
+from neurogames.types import Rules
 
 FIRST_BAR = 4
 """The games of a challenge, of which the challenger must win all but one. Each rise adds a pair."""
@@ -35,7 +36,7 @@ def _challenges(
     rollout: Rollout,
     encoding: Encoding,
     count: int,
-    levels: Any,
+    levels: Rules,
     point: Array,
     bar: Array,
     keys: Any,

@@ -16,12 +16,13 @@ from neurogames.players.rollout import Rollout, RolloutState
 from neurogames.settings import setting
 from neurogames.training.learner import GenerationResult, timed
 from neurogames.training.learners.contract import LearnerContext, LearnerSpec, PointLearner
+from neurogames.types import Rules
 
 REWARDS = {"michie": (-1, 1, 3), "simple": (-1, 0, 1)}
 """Beads for a loss, a draw and a win."""
 
 
-def _note(rollout: Rollout, rules: Any, before: RolloutState, after: RolloutState) -> tuple[Array, Array, Array]:
+def _note(rollout: Rollout, rules: Rules, before: RolloutState, after: RolloutState) -> tuple[Array, Array, Array]:
     """Whether the move was the learner's own, the position, and the square."""
     is_own = rollout.sim.to_move(rules, before.state)[0] & (after.steps > rollout.opening_steps)
     return is_own, code(rollout.sim.observe(rules, before.state, 0)), after.actions[0]

@@ -19,6 +19,7 @@ from neurogames.sims.boards import BoardGame
 from neurogames.training.learner import GenerationResult, timed
 from neurogames.training.learners.contract import LearnerContext, LearnerSpec, PointLearner, params_at
 from neurogames.training.learners.descent import TrainState, lambda_returns
+from neurogames.types import Rules
 
 
 class _Judged(NamedTuple):
@@ -30,7 +31,7 @@ class _Judged(NamedTuple):
     is_chosen: Array  # and not one of the opening's random moves
 
 
-def _note(rollout: Rollout, rules: Any, before: RolloutState, after: RolloutState) -> _Judged:
+def _note(rollout: Rollout, rules: Rules, before: RolloutState, after: RolloutState) -> _Judged:
     sim = rollout.sim
     assert isinstance(sim, BoardGame)
     is_first, board = sim.to_move(rules, before.state)[0], after.state.board
