@@ -1,3 +1,5 @@
+import ast
+import graphlib
 import os
 from pathlib import Path
 
@@ -10,7 +12,7 @@ from neurogames import keys
 from neurogames.errors import UserError
 from neurogames.registry import Registry
 from neurogames.runtime import xla
-from tests.helpers import run_python
+from tests.helpers import ROOT, run_python
 
 
 def test_importing_loads_no_jax_and_changes_no_flag():
@@ -51,7 +53,7 @@ def test_quick_draws_are_uniform_and_independent_along_steps_and_lanes(seed):
 
 
 def test_registry_ignores_case_and_refuses_a_taken_name():
-    registry = Registry("encoding", {"mlp": "dense:Mlp"})
+    registry = Registry("encoding", ("numbers:Number",), {"mlp": "dense:Mlp"})
     registry.add("Mine", int)
     assert registry.load(" MINE ") is int
     with pytest.raises(UserError, match="taken"):
@@ -64,4 +66,14 @@ def test_another_package_adds_a_name_through_an_entry_point(monkeypatch):
     (info / "METADATA").write_text("Name: plugin\nVersion: 1.0\n")
     (info / "entry_points.txt").write_text("[neurogames.encodings]\nHalves = fractions:Fraction\n")
     monkeypatch.syspath_prepend(Path.cwd())
-    assert Registry("encoding", {}).load("halves").__name__ == "Fraction"
+    assert Registry("encoding", ("numbers:Number",), {}).load("halves").__name__ == "Fraction"
+
+
+def test_no_module_imports_itself_by_any_path():
+    imports = {}
+    for file in (ROOT / "neurogames").rglob("*.py"):
+        module = ".".join(file.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__")
+        statements = [node for node in ast.walk(ast.parse(file.read_text())) if isinstance(node, ast.ImportFrom)]
+        imports[module] = [(node.module, f"{node.module}.{name.name}") for node in statements for name in node.names]
+    graph = {module: {inner if inner in imports else outer for outer, inner in own} for module, own in imports.items()}
+    assert len(list(graphlib.TopologicalSorter(graph).static_order())) > len(imports)

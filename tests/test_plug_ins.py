@@ -23,7 +23,7 @@ from neurogames.players.uniform import Random
 from neurogames.settings import setting
 from neurogames.tasks.cartpole import CartPoleTask
 from neurogames.user_code import names as code_names
-from tests.helpers import ROOT, assert_same_run, contents
+from tests.helpers import ROOT, assert_same_run, code_blocks, contents
 
 TINY = {"population": 8, "plots": False, "task.episodes": 2, "task.validation_episodes": 4, "task.test_episodes": 8}
 OPTIMIZER, ENCODING = "optimizer.py:CrossEntropy", "encoding.py:Circulant"
@@ -34,6 +34,14 @@ OWN = {"task": "tictactoe", "task.opponent": "player.py:Sloppy:slips=0.5", "enco
 def _examples():
     for name in ("optimizer", "encoding", "player"):
         shutil.copy(ROOT / "examples" / f"{name}.py", ".")
+
+
+def test_the_page_on_extending_shows_the_examples_whose_commands_work():
+    sources = [Path(f"{name}.py").read_text() for name in ("optimizer", "encoding", "player")]
+    assert code_blocks("docs/extending.md", "python") == sources
+    for source in sources:
+        words = source.partition("\n")[0].strip('"').partition(": neurogames ")[2].split()
+        assert main(words + (["generations=1", "plots=false"] if words[0] == "train" else ["episodes=8"])) == 0
 
 
 def test_the_examples_keep_their_contracts():

@@ -13,7 +13,7 @@ from neurogames.encodings import SeatIO
 from neurogames.encodings.dense import Rnn
 from neurogames.encodings.neat import Neat
 from neurogames.experiment.players import make_player
-from neurogames.optimizers.neat.settings import FastNeat
+from neurogames.optimizers.neat.specs import FastNeat
 from neurogames.optimizers.neat.stock import from_tables
 from neurogames.players.choosing import best_legal, draw
 from neurogames.players.network.roles import PolicyPlayer, network_agent

@@ -11,7 +11,7 @@ from neurogames.encodings import SeatIO
 from neurogames.encodings.graph_functions import ACTIVATION_NAMES, ACTIVATIONS, AGGREGATION_NAMES
 from neurogames.encodings.neat import GraphGenomes, Neat
 from neurogames.encodings.neat.genomes import LINK, NODE
-from neurogames.optimizers.neat.settings import FastNeat, StockNeat
+from neurogames.optimizers.neat.specs import FastNeat, StockNeat
 from neurogames.optimizers.neat.stock import from_tables, to_tables
 from tests.helpers import generations
 

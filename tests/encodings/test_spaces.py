@@ -12,7 +12,7 @@ from neurogames.encodings.neat import GraphSpace
 from neurogames.encodings.neat.genome_config import GenomeConfig
 from neurogames.encodings.reals import WIDTH, Leaf, RealSpace
 from neurogames.encodings.utility.scorers import ScorerSpace
-from neurogames.optimizers.neat.settings import FastNeat
+from neurogames.optimizers.neat.specs import FastNeat
 from neurogames.registry import SIMS
 from neurogames.testing.trees import same
 

@@ -10,7 +10,7 @@ from neurogames.encodings.neat import GraphGenomes, GraphSpace
 from neurogames.encodings.neat.genomes import stack
 from neurogames.errors import UserError
 from neurogames.experiment.build import Experiment
-from neurogames.optimizers.neat.settings import FastNeat
+from neurogames.optimizers.neat.specs import FastNeat
 from neurogames.records import archive
 from neurogames.testing.trees import same
 from neurogames.user_code import names

@@ -11,8 +11,8 @@ from neurogames.encodings import SeatIO
 from neurogames.encodings.neat import Neat
 from neurogames.errors import UserError
 from neurogames.optimizers.neat.arrays import ArrayGenome, ArrayReproduction, ArraySpeciesSet
-from neurogames.optimizers.neat.settings import FastNeat, StockNeat
 from neurogames.optimizers.neat.sharing import apportion
+from neurogames.optimizers.neat.specs import FastNeat, StockNeat
 from neurogames.testing.trees import same
 from tests.helpers import generations
 

@@ -7,7 +7,7 @@ import pytest
 from neurogames.encodings.neat import GraphGenomes, GraphSpace
 from neurogames.encodings.neat.genomes import LINK
 from neurogames.encodings.neat.stock_distance import StockCompatibility
-from neurogames.optimizers.neat.settings import FastNeat
+from neurogames.optimizers.neat.specs import FastNeat
 from neurogames.optimizers.neat.stock import from_tables
 from neurogames.records import archive
 from tests.helpers import generations

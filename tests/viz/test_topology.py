@@ -9,7 +9,7 @@ from neurogames.encodings.dense import Mlp, Rnn
 from neurogames.encodings.neat import Neat
 from neurogames.encodings.neat.creation import create
 from neurogames.encodings.neat.mutation import mutate
-from neurogames.optimizers.neat.settings import FastNeat
+from neurogames.optimizers.neat.specs import FastNeat
 from neurogames.shapes import Polygon, Rect, Text
 from neurogames.viz.drawn import Names
 from neurogames.viz.fonts import text_box

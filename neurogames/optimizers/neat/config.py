@@ -9,7 +9,7 @@ from neurogames.encodings.neat import GraphSpace
 from neurogames.encodings.neat.genome_config import auto_connection
 from neurogames.errors import UserError
 from neurogames.optimizers.neat.extra_mutation import ExtraMutation
-from neurogames.optimizers.neat.settings import ArraySettings, FastNeat, NeatSettings, StockNeat
+from neurogames.optimizers.neat.settings import ArraySettings, FastSettings, NeatSettings, StockSettings
 
 SECTION_KEYS = {
     "species_set": (
@@ -33,15 +33,15 @@ SECTION_KEYS = {
 }
 
 
-def check(settings: StockNeat, population: int) -> None:
+def check(settings: StockSettings, population: int) -> None:
     room = max(settings.elitism + 1, settings.min_species_size, 2)
     if population < room:
         raise UserError(f"population must be at least {room}, to leave NEAT room for offspring.")
     if settings.threshold_min > settings.threshold_max:
         raise UserError("optimizer.threshold_min is above optimizer.threshold_max.")
-    if isinstance(settings, FastNeat) and settings.distance == "paper":
+    if isinstance(settings, FastSettings) and settings.distance == "paper":
         for name in ("compatibility_include_node_genes", "compatibility_enable_penalty"):
-            if getattr(settings, name) != getattr(FastNeat, name):
+            if getattr(settings, name) != getattr(FastSettings, name):
                 raise UserError(f"optimizer.{name} is for optimizer.distance=neat_python.")
     check_ranges(settings)
 
@@ -52,7 +52,7 @@ def check_ranges(settings: NeatSettings) -> None:
             raise UserError(f"optimizer.{attribute}_min_value is above optimizer.{attribute}_max_value.")
 
 
-def make_config(settings: StockNeat, space: GraphSpace, population: int, classes: tuple[Any, Any, Any]) -> Any:
+def make_config(settings: StockSettings, space: GraphSpace, population: int, classes: tuple[Any, Any, Any]) -> Any:
     """A fresh Config for the genome, reproduction and species-set `classes`. It holds counters: never share it."""
     values = _as_text(settings)
     config = neat.Config.__new__(neat.Config)

@@ -17,7 +17,7 @@ from neurogames.encodings.neat import GraphGenomes, GraphSpace
 from neurogames.keys import host_seed
 from neurogames.optimizers.contract import Optimizer, Outcome
 from neurogames.optimizers.neat.config import check, make_config
-from neurogames.optimizers.neat.settings import StockNeat
+from neurogames.optimizers.neat.settings import StockSettings
 from neurogames.types import Packed
 
 _GLOBAL_RANDOM = threading.Lock()
@@ -47,7 +47,7 @@ class NeatOptimizer(Optimizer):
 
     classes: ClassVar[tuple[Any, Any, Any]]  # genome, reproduction, species set
 
-    def __init__(self, settings: StockNeat, space: GraphSpace, population: int) -> None:
+    def __init__(self, settings: StockSettings, space: GraphSpace, population: int) -> None:
         check(settings, population)
         self._settings, self._space, self._population = settings, space, population
 

@@ -9,10 +9,10 @@ from typing import Any
 from neurogames.encodings.neat import Neat
 from neurogames.errors import Notice, UserError, quote
 from neurogames.optimizers.neat.ini_sections import read_entries
-from neurogames.optimizers.neat.settings import FastNeat, StockNeat
+from neurogames.optimizers.neat.settings import FastSettings, StockSettings
 from neurogames.settings import NONE_WORDS, make_settings
 
-_OPTIMIZER_KEYS = {field.name for field in fields(StockNeat)} - {
+_OPTIMIZER_KEYS = {field.name for field in fields(StockSettings)} - {
     "config",
     "random_activation",
     "random_aggregation",
@@ -49,7 +49,7 @@ _LIBRARY_DEFAULTS = {
 _OLD_CONNECTIONS = {"full": "full_nodirect", "partial": "partial_nodirect", "fs_neat": "fs_neat_nohidden"}
 
 
-def read_ini(path: str, schema: type[StockNeat]) -> tuple[dict[str, Any], tuple[int | None, int | None]]:
+def read_ini(path: str, schema: type[StockSettings]) -> tuple[dict[str, Any], tuple[int | None, int | None]]:
     """Settings by dotted name, and the file's numbers of inputs and outputs."""
     values = read_entries(path, _OPTIMIZER_KEYS | _TRANSLATED_KEYS | _UNUSED_KEYS)
     try:
@@ -71,7 +71,7 @@ def _truth(values: dict[str, str], key: str) -> bool:
     return configparser.ConfigParser.BOOLEAN_STATES[values[key]]
 
 
-def _translate(values: dict[str, str], schema: type[StockNeat]) -> dict[str, Any]:
+def _translate(values: dict[str, str], schema: type[StockSettings]) -> dict[str, Any]:
     optimizer: dict[str, Any] = {key: value for key, value in values.items() if key in _OPTIMIZER_KEYS}
     optimizer |= _connection(values["initial_connection"]) | _array_settings(values, schema)
     if values.get("target_num_species", "none") not in NONE_WORDS:
@@ -112,7 +112,7 @@ def _translate(values: dict[str, str], schema: type[StockNeat]) -> dict[str, Any
     return settings
 
 
-def _array_settings(values: dict[str, str], schema: type[StockNeat]) -> dict[str, Any]:
+def _array_settings(values: dict[str, str], schema: type[StockSettings]) -> dict[str, Any]:
     """Returns what makes our own classes speciate and breed as the file asks. The stock classes have no choice."""
 
     def settings_of(given: dict[str, str]) -> dict[str, Any]:
@@ -120,9 +120,9 @@ def _array_settings(values: dict[str, str], schema: type[StockNeat]) -> dict[str
         is_auto = texts["compatibility_excess_coefficient"] == "auto"
         return texts | ({"compatibility_excess_coefficient": "none"} if is_auto else {})
 
-    if issubclass(schema, FastNeat):
+    if issubclass(schema, FastSettings):
         return settings_of(values) | {"distance": "neat_python"}
-    asked, usual = (make_settings(FastNeat, settings_of(given)) for given in (values, {}))
+    asked, usual = (make_settings(FastSettings, settings_of(given)) for given in (values, {}))
     for key, (name, default) in _ARRAY_KEYS.items():
         if getattr(asked, name) != getattr(usual, name):
             raise UserError(

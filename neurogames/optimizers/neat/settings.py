@@ -3,8 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from neurogames.encodings.neat import GraphSpace
-from neurogames.optimizers.contract import MethodSpec, Optimizer, OptimizerSpec, SettingsFile
+from neurogames.optimizers.contract import MethodSpec
 from neurogames.settings import probability, setting
 
 CONNECTIONS = (
@@ -101,10 +100,8 @@ class ArraySettings(NeatSettings):
 
 
 @dataclass(frozen=True)
-class StockNeat(NeatSettings, OptimizerSpec):
-    """NEAT with neat-python's own genome and reproduction: slow, and the reference."""
-
-    settings_file_field: ClassVar[str] = "config"
+class StockSettings(NeatSettings):
+    """The settings of NEAT in generations, as neat-python's own classes have them."""
 
     config: str | None = setting(None, "a neat-python INI file to take these settings from")
 
@@ -122,22 +119,10 @@ class StockNeat(NeatSettings, OptimizerSpec):
     threshold_max: float = _size(_BIG, "the highest that the threshold moves to")
     structural_mutation_surer: bool = setting(False, "stock classes only: retry a failed structural mutation")
 
-    @classmethod
-    def read_settings_file(cls, path: str) -> SettingsFile:
-        """The settings that `optimizer.config` stands for, and the inputs and outputs that it expects."""
-        from neurogames.optimizers.neat.ini import read_ini
-
-        return SettingsFile(*read_ini(path, cls))
-
-    def build(self, space: GraphSpace, population: int) -> Optimizer:
-        from neurogames.optimizers.neat.stock import StockOptimizer
-
-        return StockOptimizer(self, space, population)
-
 
 @dataclass(frozen=True)
-class FastNeat(ArraySettings, StockNeat):
-    """NEAT as in the 2002 paper, on arrays that hold the whole population."""
+class FastSettings(ArraySettings, StockSettings):
+    """The settings of NEAT in generations, on arrays."""
 
     elitism_species_size: int = setting(6, "smaller species get no elites, unless they hold the best", low=1)
     distance: str = setting("paper", "whose compatibility distance", choices=("paper", "neat_python"))
@@ -151,8 +136,3 @@ class FastNeat(ArraySettings, StockNeat):
     spawn_method: str = setting(
         "proportional", "smoothed moves a species' size halfway to its share", choices=("proportional", "smoothed")
     )
-
-    def build(self, space: GraphSpace, population: int) -> Optimizer:
-        from neurogames.optimizers.neat.arrays import ArrayOptimizer
-
-        return ArrayOptimizer(self, space, population)

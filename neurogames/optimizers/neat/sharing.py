@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from neat.config import ConfigParameter, DefaultClassConfig
 
-from neurogames.optimizers.neat.settings import StockNeat
+from neurogames.optimizers.neat.settings import StockSettings
 
 MOST_SPECIES = 200
 _THRESHOLD_STEP = 1.2
@@ -18,8 +18,8 @@ def parse_species_config(values: dict[str, str], section: str) -> Any:
         ConfigParameter("compatibility_threshold", float),
         ConfigParameter("target_species", int, 0),
         ConfigParameter("threshold_adjust_rate", float, _STEP_BY_FACTOR),
-        ConfigParameter("threshold_min", float, StockNeat.threshold_min),
-        ConfigParameter("threshold_max", float, StockNeat.threshold_max),
+        ConfigParameter("threshold_min", float, StockSettings.threshold_min),
+        ConfigParameter("threshold_max", float, StockSettings.threshold_max),
     ]
     return DefaultClassConfig(values, parameters, section)
 
