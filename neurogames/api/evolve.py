@@ -19,6 +19,7 @@ from neurogames.records.files import exclusively, write_atomically
 from neurogames.records.folder import RunFolder, check_vacant, is_run, make_folder
 from neurogames.records.json_text import write_json
 from neurogames.settings import make_settings
+from neurogames.types import Json
 from neurogames.user_code import names as code_names
 
 if TYPE_CHECKING:
@@ -165,7 +166,7 @@ def _run_to_the_end(experiment: "Experiment", folder: RunFolder, observer: Obser
     observer.started(folder.path)
     observer.evolving(config, experiment.loop.progress.generation)
 
-    def go_on(metrics: dict[str, Any], spent: float) -> bool:
+    def go_on(metrics: Json, spent: float) -> bool:
         observer.generation(metrics)
         return goes_on(observer, spent)
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import jax
 import jax.numpy as jnp
@@ -13,17 +13,17 @@ from neurogames.keys import nth_key
 from neurogames.players.network.crowd import Crowd
 from neurogames.players.rollout import Rollout, RolloutState
 from neurogames.sims.drill import DrillGame
-from neurogames.types import Params, Rules, State
+from neurogames.types import Numeric, Params, Rules, State
 
 
 class Records(NamedTuple):
     """Each starts with [units]. All are zero for a unit that is newly born."""
 
-    age: Any  # steps since then
-    lives: Any  # that have ended
-    means: Any  # [units, sliders]: of the measures in those lives, the later ones counting for more
-    steps: Any  # of this life
-    sums: Any  # [units, sliders]: of the measures in this life
+    age: Numeric  # steps since then
+    lives: Numeric  # that have ended
+    means: Numeric  # [units, sliders]: of the measures in those lives, the later ones counting for more
+    steps: Numeric  # of this life
+    sums: Numeric  # [units, sliders]: of the measures in this life
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from neurogames.settings import Spec
 from neurogames.sims import Sim
 from neurogames.sims.agenda import Agenda
 from neurogames.sims.geometry import Geometry
+from neurogames.types import Json, Memory, OwnGenomes, Params
 
 Indices = Sequence[int] | np.ndarray
 PAWN_STEEPNESS = math.atanh(0.25)
@@ -28,7 +29,7 @@ class Genomes(Protocol):
 
     def take(self, indices: Indices) -> Self: ...
 
-    def join(self, other: Any) -> Self:
+    def join(self, other: OwnGenomes) -> Self:
         """This population followed by another of the same space."""
 
     def arrays(self) -> dict[str, np.ndarray]:
@@ -44,20 +45,20 @@ class Space(Protocol):
 
     kind: ClassVar[str]
 
-    def load(self, arrays: Mapping[str, np.ndarray]) -> Any:
+    def load(self, arrays: Mapping[str, np.ndarray]) -> OwnGenomes:
         """Returns the genomes that `arrays` holds. Raises ValueError if they are not of this space."""
 
     def fresh(self, count: int, rng: np.random.Generator) -> Genomes:
         """Returns `count` genomes for a first population."""
 
-    def mutate(self, genomes: Any, rng: np.random.Generator, rate: float | None = None) -> Genomes:
+    def mutate(self, genomes: OwnGenomes, rng: np.random.Generator, rate: float | None = None) -> Genomes:
         """Returns a mutant of each genome, in their order.
 
         `rate` is the chance that a gene mutates, or for trees, rules and graphs that a genome does. If it is None, the
         space uses a rate that suits it.
         """
 
-    def crossover(self, mothers: Any, fathers: Any, rng: np.random.Generator) -> Genomes:
+    def crossover(self, mothers: OwnGenomes, fathers: OwnGenomes, rng: np.random.Generator) -> Genomes:
         """Returns two children of each mother and the father at the same index, in an order that the space chooses."""
 
 
@@ -232,63 +233,63 @@ class Encoding(ABC):
         """The result that a value promises, from -1 for a sure loss to 1."""
         return jnp.tanh(value)
 
-    def capacity(self, genomes: Any) -> int:
+    def capacity(self, genomes: OwnGenomes) -> int:
         """The padding that these genomes need. It takes few values, since each costs a compilation."""
         return 0
 
     @abstractmethod
-    def decode(self, genomes: Any, capacity: int = 0) -> Any:
+    def decode(self, genomes: OwnGenomes, capacity: int = 0) -> Params:
         """Params stacked over the population, padded to at least `capacity`."""
 
-    def start(self, params: Any, units: tuple[int, ...] = ()) -> Any:
+    def start(self, params: Params, units: tuple[int, ...] = ()) -> Memory:
         """One network's memory at the start of a game."""
         return ()
 
     @abstractmethod
-    def run(self, params: Any, memory: Any, features: Array) -> tuple[Array, Sequence[Array], Any]:
+    def run(self, params: Params, memory: Memory, features: Array) -> tuple[Array, Sequence[Array], Memory]:
         """One pass of one network: the outputs, the hidden values in blocks, and the new memory.
 
         Features may have a leading unit axis, and then so do the outputs and the hidden values.
         """
 
-    def apply(self, params: Any, memory: Any, features: Array) -> tuple[Array, Any]:
+    def apply(self, params: Params, memory: Memory, features: Array) -> tuple[Array, Memory]:
         """The outputs [units?, outputs] and the new memory."""
         outputs, _, memory = self.run(params, memory, features)
         return outputs, memory
 
-    def apply_to_rows(self, params: Any, features: Array) -> Array:
+    def apply_to_rows(self, params: Params, features: Array) -> Array:
         """The outputs for many positions, each with a fresh memory. For use outside a game's loop."""
         return self.apply(params, self.start(params, features.shape[:-1]), features)[0]
 
-    def activity(self, params: Any, memory: Any, features: Array) -> tuple[Array, Any]:
+    def activity(self, params: Params, memory: Memory, features: Array) -> tuple[Array, Memory]:
         """Every node's value in the diagram's order, then any padding; and the new memory."""
         outputs, hidden, memory = self.run(params, memory, features)
         return jnp.concatenate([features, outputs, *hidden], axis=-1), memory
 
     # How it describes a genome, which is always a population of one.
 
-    def graph(self, genome: Any) -> Diagram:
+    def graph(self, genome: OwnGenomes) -> Diagram:
         """Returns the network as nodes and edges, for pictures and exports. One that `is_network` must."""
         way = f" Export it with format={self.text_format}." if self.text_format else ""
         raise UserError(f"this champion is not a network.{way}")
 
-    def figure(self, genome: Any, io: SeatIO) -> Figure:
+    def figure(self, genome: OwnGenomes, io: SeatIO) -> Figure:
         """Returns the structure that evolves, which `topology.png` and the report's slider show."""
         return NetworkFigure(self.graph(genome), io.features, io.outputs)
 
-    def further_figures(self, genome: Any, io: SeatIO) -> dict[str, Figure]:
+    def further_figures(self, genome: OwnGenomes, io: SeatIO) -> dict[str, Figure]:
         """Returns more pictures of a champion, by the stem of each one's file."""
         return {}
 
-    def text(self, genome: Any) -> str:
+    def text(self, genome: OwnGenomes) -> str:
         """Returns the genome as a file in the `text_format`."""
         raise NotImplementedError
 
-    def summary(self, genome: Any, io: SeatIO) -> dict[str, Any]:
+    def summary(self, genome: OwnGenomes, io: SeatIO) -> Json:
         """Returns further entries for `summary.json` about a champion, as JSON values."""
         return {}
 
-    def size(self, genome: Any) -> tuple[int, int]:
+    def size(self, genome: OwnGenomes) -> tuple[int, int]:
         """The hidden nodes and the links that take part in a pass."""
         diagram = self.graph(genome)
         return diagram.hidden, len(diagram.weight)

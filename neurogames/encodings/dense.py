@@ -4,7 +4,7 @@ import itertools
 import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import jax
 import jax.numpy as jnp
@@ -17,6 +17,7 @@ from neurogames.encodings.reals import WIDTH, Leaf, RealSpace
 from neurogames.encodings.sums import matrix_product, times
 from neurogames.errors import UserError
 from neurogames.settings import setting
+from neurogames.types import Memory, Params
 
 ACTIVATIONS: dict[str, Callable[[Array], Array]] = {
     "tanh": jnp.tanh,
@@ -95,18 +96,18 @@ class DenseNetwork(Encoding):
         leaves |= {name: leaves[name].take(range(width), axis + 1) for name, axis in _HIDDEN_AXES.items()}
         return replace(self, hidden=(width,), evolve_width=False), FixedShapeGenomes(leaves)
 
-    def start(self, params: Any, units: tuple[int, ...] = ()) -> tuple[Array, ...]:
+    def start(self, params: Params, units: tuple[int, ...] = ()) -> tuple[Array, ...]:
         return tuple(jnp.zeros((*units, width), jnp.float32) for width in self.hidden if self.recurrent)
 
-    def run(self, params: Any, memory: tuple[Array, ...], features: Array) -> tuple[Array, list[Array], Any]:
+    def run(self, params: Params, memory: tuple[Array, ...], features: Array) -> tuple[Array, list[Array], Memory]:
         return self._run(params, memory, features, times)
 
-    def apply_to_rows(self, params: Any, features: Array) -> Array:
+    def apply_to_rows(self, params: Params, features: Array) -> Array:
         return self._run(params, self.start(params, features.shape[:-1]), features, matrix_product)[0]
 
     def _run(
-        self, params: Any, memory: tuple[Array, ...], features: Array, times: Callable[[Array, Array], Array]
-    ) -> tuple[Array, list[Array], Any]:
+        self, params: Params, memory: tuple[Array, ...], features: Array, times: Callable[[Array, Array], Array]
+    ) -> tuple[Array, list[Array], Memory]:
         layers = [features]
         for layer in range(len(self.hidden) + 1):
             total = times(layers[-1], params[f"weights_{layer}"]) + params[f"biases_{layer}"]

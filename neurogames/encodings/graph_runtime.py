@@ -9,7 +9,7 @@ A node's value is activation(bias + response * aggregation(weighted sources)).
 """
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import jax
 import jax.numpy as jnp
@@ -17,6 +17,7 @@ from jax import Array, lax
 
 from neurogames.encodings import graph_functions as functions
 from neurogames.encodings.sums import weighted_sum
+from neurogames.types import Numeric
 
 BUCKETS = (6, 14, 40, 120, 360, 1024)
 """The hidden capacities that are compiled. Far apart, so that a growing population passes few of them."""
@@ -27,18 +28,18 @@ _LARGEST_VALUE = 1e18
 class Slots(NamedTuple):
     """One entry a slot. Fields that the runtime does not need are None."""
 
-    weights: Any  # [slots, sources]
-    linked: Any  # bool [slots, sources]
-    bias: Any
-    response: Any
-    activation: Any  # an index into graph_functions.ACTIVATIONS
-    aggregation: Any
-    silent: Any  # bool: the node's value stays zero
+    weights: Numeric  # [slots, sources]
+    linked: Numeric  # bool [slots, sources]
+    bias: Numeric
+    response: Numeric
+    activation: Numeric  # an index into graph_functions.ACTIVATIONS
+    aggregation: Numeric
+    silent: Numeric  # bool: the node's value stays zero
 
 
 class GraphParams(NamedTuple):
     slots: Slots
-    hidden_count: Any
+    hidden_count: Numeric
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ a colour. A position here is nine of 1, -1 and 0: the mover's marks, the other's
 import itertools
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 import jax.numpy as jnp
 import numpy as np
@@ -19,6 +19,7 @@ from neurogames.encodings.reals import Leaf, RealSpace
 from neurogames.errors import UserError
 from neurogames.settings import setting
 from neurogames.sims.boards.tictactoe import SQUARES, has_line
+from neurogames.types import Memory, Numeric, Params
 
 MOVES = len(SQUARES) - 1
 """The last move of a game is forced, and needs no box."""
@@ -35,7 +36,7 @@ class Matchboxes(NamedTuple):
     colours: np.ndarray  # [3**9, 9]: for any position's code, each square's place among all beads
 
 
-def code(positions: Any) -> Any:
+def code(positions: Numeric) -> Numeric:
     return ((positions.round().clip(-1, 1).astype(np.int32) + 1) * _DIGITS).sum(axis=-1)
 
 
@@ -88,7 +89,7 @@ class BeadTable(Encoding):
     def decode(self, genomes: FixedShapeGenomes, capacity: int = 0) -> np.ndarray:
         return np.concatenate([genomes.leaves[f"move_{move + 1}"] for move in range(MOVES)], axis=1)
 
-    def run(self, params: Any, memory: Any, features: Array) -> tuple[Array, list[Array], Any]:
+    def run(self, params: Params, memory: Memory, features: Array) -> tuple[Array, list[Array], Memory]:
         colours = jnp.asarray(matchboxes().colours)[code(features)]
         shares = (colours[..., None] == colours[..., None, :]).sum(axis=-1) if self.draws else 1
         beads = jnp.where(colours == NO_COLOUR, 0, jnp.asarray(params)[colours] / shares)

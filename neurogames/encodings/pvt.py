@@ -6,7 +6,7 @@ Each network is 16-10-1 and reads one region, where a square holds its piece's v
 """
 
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import jax
 import jax.numpy as jnp
@@ -28,6 +28,7 @@ from neurogames.encodings.contract import (
 from neurogames.encodings.reals import Leaf, RealSpace
 from neurogames.encodings.sums import weighted_sum
 from neurogames.settings import setting
+from neurogames.types import Memory, Params
 
 MATERIAL = {"pawn": 1.0, "knight": 3.0, "bishop": 3.0, "rook": 5.0, "queen": 9.0}
 KINDS = (*MATERIAL, "king")
@@ -98,7 +99,7 @@ class TableEvaluator(Encoding):
             **{name: leaf for name, leaf in genomes.leaves.items() if name.startswith(("weights", "biases"))},
         }
 
-    def run(self, params: Any, memory: Any, features: Array) -> tuple[Array, list[Array], Any]:
+    def run(self, params: Params, memory: Memory, features: Array) -> tuple[Array, list[Array], Memory]:
         if features.ndim > 1:
             return jax.vmap(lambda row: self.run(params, memory, row))(features)
         planes, balances = features[: _PLANES * 64].reshape(_PLANES, 64), features[_PLANES * 64 :]

@@ -4,11 +4,12 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
 from neurogames.encodings.arrays import FixedShapeGenomes
+from neurogames.types import Numeric
 
 WIDTH = "width"
 _MUTATION_RATE, _MUTATION_SIGMA = 0.2, 0.5
@@ -57,7 +58,7 @@ class RealSpace:
         """Returns the genomes at `points` [population, size], clipped to their bounds."""
         return self.traced_genomes(np.asarray(points, np.float32))
 
-    def traced_genomes(self, points: Any) -> FixedShapeGenomes:
+    def traced_genomes(self, points: Numeric) -> FixedShapeGenomes:
         """Returns the genomes at `points` in the points' own kind of array, which may be JAX's."""
         (initial, scale, low, high), xp = self._flat, points.__array_namespace__()
         values = initial + scale * points

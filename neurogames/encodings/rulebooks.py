@@ -13,6 +13,7 @@ from neurogames.encodings.contract import Encoding, EncodingSpec, SeatIO
 from neurogames.errors import UserError
 from neurogames.files.text import plainly_spaced, read_text
 from neurogames.settings import setting
+from neurogames.types import Json, OwnGenomes
 
 SHIPPED = Path(__file__).parent.parent / "rulebooks"
 """Each game's hand-written one, under the game's name."""
@@ -31,14 +32,14 @@ class Rulebook(Encoding):
         """The genome of the file that it was made from."""
 
     @abstractmethod
-    def text(self, genome: Any) -> str:
+    def text(self, genome: OwnGenomes) -> str:
         """The file of a population of one."""
 
     @abstractmethod
     def changes(self, before: str, after: str) -> list[str]:
         """What sets two files apart, in sentences."""
 
-    def summary(self, genome: Any, io: SeatIO) -> dict[str, Any]:
+    def summary(self, genome: OwnGenomes, io: SeatIO) -> Json:
         return {"changes": self.changes(self.text(self.initial_genome), self.text(genome))}
 
     def inherited(self, arrays: Mapping[str, np.ndarray], text: Mapping[str, str]) -> None:

@@ -8,7 +8,7 @@ n x n part of the board, for n from 3 to 8.
 
 import itertools
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import jax.numpy as jnp
 import numpy as np
@@ -19,6 +19,7 @@ from neurogames.encodings.contract import BoardMap, BoardsFigure, Diagram, Encod
 from neurogames.encodings.reals import Leaf, RealSpace
 from neurogames.encodings.sums import times
 from neurogames.sims.boards.checkers import SQUARE_CELLS
+from neurogames.types import Memory, Params
 
 _SQUARES = len(SQUARE_CELLS)
 _ROWS, _COLUMNS = np.array(SQUARE_CELLS).T
@@ -61,7 +62,7 @@ class SpatialNetwork(Encoding):
             params[name] = np.pad(params[name], padding)
         return params
 
-    def run(self, params: Any, memory: Any, features: Array) -> tuple[Array, list[Array], Any]:
+    def run(self, params: Params, memory: Memory, features: Array) -> tuple[Array, list[Array], Memory]:
         men, kings, balances = jnp.split(features, [_SQUARES, 2 * _SQUARES], axis=-1)
         values, hidden = men + params["king"] * kings, []
         for layer, width in enumerate(_WIDTHS[:-1]):

@@ -1,9 +1,9 @@
 """How a caller follows, and stops, the functions that take long."""
 
 from pathlib import Path
-from typing import Any
 
 from neurogames.config.resolve import Config
+from neurogames.types import Json
 
 
 class Observer:
@@ -19,7 +19,7 @@ class Observer:
     def evolving(self, config: Config, generation: int) -> None:
         """From `evolve`, after `started`. `generation` is above zero if the run is resumed."""
 
-    def generation(self, metrics: dict[str, Any]) -> None:
+    def generation(self, metrics: Json) -> None:
         """From `evolve`, before each `progress`: a line of `metrics.jsonl`."""
 
     def testing(self) -> None:

@@ -4,6 +4,7 @@ from typing import Any
 
 import jax
 import numpy as np
+from numpy.typing import ArrayLike
 
 from neurogames.encodings import Encoding, Genomes
 from neurogames.encodings.calling import Network
@@ -24,11 +25,11 @@ class Policy:
         """Call it at the start of each game."""
         self._network.reset()
 
-    def outputs(self, observation: Any) -> np.ndarray:
+    def outputs(self, observation: ArrayLike) -> np.ndarray:
         """The network's own outputs, from which a call makes the action."""
         return self._network(self._network.checked(observation) * np.array(self.interface.scales, np.float32))
 
-    def __call__(self, observation: Any, legal: Any = None) -> Any:
+    def __call__(self, observation: ArrayLike, legal: ArrayLike | None = None) -> Any:
         """The action; or, from a judge of positions, the value. `legal` has a flag for each discrete action."""
         interface = self.interface
         if legal is not None and (interface.kind != "discrete" or np.shape(legal)[-1:] != (len(interface.actions),)):

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from neurogames.config.overrides import FlatConfig, of_parts, overlay, read_settings
 from neurogames.config.resolve import Config, part_of, resolve_stored
@@ -202,10 +203,10 @@ class Run:
     def _policy(self) -> "Policy":
         return self.policy()
 
-    def __call__(self, observation: Any, legal: Any = None) -> Any:
+    def __call__(self, observation: ArrayLike, legal: ArrayLike | None = None) -> Any:
         return self._policy(observation, legal)
 
-    def outputs(self, observation: Any) -> Any:
+    def outputs(self, observation: ArrayLike) -> Any:
         """The network's own outputs, from which a call makes the action."""
         return self._policy.outputs(observation)
 

@@ -1,7 +1,7 @@
 """A genetic algorithm for genomes that bring their own crossover and mutation: strings, trees and sets of rules."""
 
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Protocol
 
 import numpy as np
 from jax import Array
@@ -9,13 +9,13 @@ from jax import Array
 from neurogames.encodings import Genomes, Space
 from neurogames.keys import host_rng
 from neurogames.optimizers.contract import Optimizer, Outcome
-from neurogames.types import Packed
+from neurogames.types import Json, OwnGenomes, Packed
 
 
 class BredSpace(Space, Protocol):
     """A space whose genomes differ in how much of their room they use."""
 
-    def lengths(self, genomes: Any) -> np.ndarray:
+    def lengths(self, genomes: OwnGenomes) -> np.ndarray:
         """Returns each genome's length, [population]. Among equals, the shorter genome ranks higher."""
 
 
@@ -58,7 +58,7 @@ class Breeding(Optimizer):
         )
         return state.take(ranking[: self.elite]).join(self.space.mutate(others, rng, self.mutation_rate))
 
-    def report(self, state: Genomes) -> dict[str, Any]:
+    def report(self, state: Genomes) -> Json:
         return {"length": float(self.space.lengths(state).mean())}
 
     def pack(self, state: Genomes) -> Packed:

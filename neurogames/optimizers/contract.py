@@ -10,7 +10,7 @@ from jax import Array
 
 from neurogames.encodings import Genomes, Space
 from neurogames.settings import Spec
-from neurogames.types import Packed
+from neurogames.types import Json, OwnGenomes, Packed
 
 OptimizerState: TypeAlias = Any
 """Whatever an optimizer carries from one call to the next."""
@@ -72,7 +72,7 @@ class Optimizer(ABC):
     """
 
     @abstractmethod
-    def init(self, key: Array, start: Any = None) -> OptimizerState:
+    def init(self, key: Array, start: OwnGenomes = None) -> OptimizerState:
         """Returns the first state. With `start`, a population of one, the search begins around that genome."""
 
     @abstractmethod
@@ -80,7 +80,7 @@ class Optimizer(ABC):
         """Returns the genomes to evaluate, and the state."""
 
     @abstractmethod
-    def tell(self, state: OptimizerState, genomes: Any, outcome: Outcome, key: Array) -> OptimizerState:
+    def tell(self, state: OptimizerState, genomes: OwnGenomes, outcome: Outcome, key: Array) -> OptimizerState:
         """Returns the state after learning the `outcome` of the `genomes` that `ask` gave."""
 
     @abstractmethod
@@ -109,7 +109,7 @@ class Optimizer(ABC):
         """Returns what the run saves as `archive.npz` with each checkpoint, or None if there is nothing."""
         return None
 
-    def report(self, state: OptimizerState) -> dict[str, Any]:
+    def report(self, state: OptimizerState) -> Json:
         """Returns JSON values about the generation just asked for, for `metrics.jsonl`."""
         return {}
 

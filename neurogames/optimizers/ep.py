@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from jax import Array
@@ -13,7 +13,7 @@ from neurogames.errors import UserError
 from neurogames.keys import host_rng
 from neurogames.optimizers.contract import Optimizer, OptimizerSpec, Outcome
 from neurogames.settings import setting
-from neurogames.types import Packed
+from neurogames.types import Json, Packed
 
 _STEP_RANGE = 1e-12, 1e9
 """Steps drift without bound when nothing selects them, and would leave float32."""
@@ -61,7 +61,7 @@ class Programming(Optimizer):
             *(np.concatenate(pair, dtype=np.float32) for pair in zip(parents, (points, steps), strict=True))
         )
 
-    def report(self, state: Lineages) -> dict[str, Any]:
+    def report(self, state: Lineages) -> Json:
         return {"sigma": float(np.median(state.steps))}
 
     def pack(self, state: Lineages) -> Packed:

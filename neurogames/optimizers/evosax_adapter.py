@@ -17,7 +17,7 @@ from neurogames.encodings.reals import RealSpace
 from neurogames.errors import UserError
 from neurogames.keys import host_rng
 from neurogames.optimizers.contract import Optimizer, Outcome
-from neurogames.types import Packed, PyTree
+from neurogames.types import Json, Packed, PyTree
 
 ALGORITHMS = {name.lower(): algorithm for name, algorithm in algorithms.algorithms.items()}
 MAX_COVARIANCE_SIZE = 2000
@@ -127,7 +127,7 @@ class Evosax(Optimizer):
         means: Genomes = self._space.genomes(state.inner.mean.reshape(-1, self._space.size))
         return means.join(finalists)
 
-    def report(self, state: State) -> dict[str, Any]:
+    def report(self, state: State) -> Json:
         return {"spread": float(state.points.std(axis=0).mean())}
 
     def pack(self, state: State) -> Packed:

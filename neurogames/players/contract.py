@@ -12,6 +12,7 @@ from neurogames.players.search.negamax import ONE_PLY, Search
 from neurogames.registry import PLAYERS
 from neurogames.settings import Spec
 from neurogames.sims import Sim
+from neurogames.types import Memory, Params, Rules, State
 
 
 @dataclass(frozen=True)
@@ -40,24 +41,24 @@ class Player(ABC):
         """Whether it takes something from one game into the next, so that its games are played in a series."""
         return False
 
-    def learned(self, params: Any, memory: Any) -> Any:
+    def learned(self, params: Params, memory: Memory) -> Params:
         """Its params for the next game, from its memory at the end of one."""
         return params
 
-    def uses_luck(self, params: Any) -> bool:
+    def uses_luck(self, params: Params) -> bool:
         """Whether its games differ by themselves. Against one that does not, a task varies the opening."""
         return True
 
-    def start(self, params: Any, key: Array) -> Any:
+    def start(self, params: Params, key: Array) -> Memory:
         """The memory at the start of a game."""
         return ()
 
-    def model_calls(self, memory: Any) -> Array | None:
+    def model_calls(self, memory: Memory) -> Array | None:
         """How many steps it has taken in thought so far; None if it never looks ahead."""
         return None
 
     @abstractmethod
-    def act(self, params: Any, memory: Any, rules: Any, state: Any, key: Array) -> tuple[Array, Any]:
+    def act(self, params: Params, memory: Memory, rules: Rules, state: State, key: Array) -> tuple[Array, Memory]:
         """A legal action and the new memory. Called only when the seat is to move."""
 
 
@@ -65,7 +66,7 @@ class Agent(NamedTuple):
     """A player with its numbers."""
 
     player: Player
-    params: Any = ()
+    params: Params = ()
 
 
 class PlayerFactory(Protocol):

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 from jax import Array, lax
 
 from neurogames.players.contract import Agent, Player
 from neurogames.sims.outside.both_seats import BothSeats, Seating
+from neurogames.types import Memory, Params, State
 
 
 @dataclass(frozen=True)
@@ -25,18 +25,18 @@ class EitherSeat(Player):
     def learns(self) -> bool:
         return self.players[0].learns
 
-    def learned(self, params: Any, memory: Any) -> Any:
+    def learned(self, params: Params, memory: Memory) -> Params:
         return tuple(player.learned(*own) for player, *own in zip(self.players, params, memory, strict=True))
 
-    def start(self, params: Any, key: Array) -> Any:
+    def start(self, params: Params, key: Array) -> Memory:
         return tuple(player.start(own, key) for player, own in zip(self.players, params, strict=True))
 
-    def model_calls(self, memory: Any) -> Array | None:
+    def model_calls(self, memory: Memory) -> Array | None:
         first, second = (player.model_calls(own) for player, own in zip(self.players, memory, strict=True))
         return None if first is None or second is None else first + second
 
-    def act(self, params: Any, memory: Any, rules: Seating, state: Any, key: Array) -> tuple[Array, Any]:
-        def act_in(seat: int) -> tuple[Array, Any]:
+    def act(self, params: Params, memory: Memory, rules: Seating, state: State, key: Array) -> tuple[Array, Memory]:
+        def act_in(seat: int) -> tuple[Array, Memory]:
             action, remembered = self.players[seat].act(params[seat], memory[seat], rules.game, state, key)
             return action, (memory[0], remembered) if seat else (remembered, memory[1])
 

@@ -18,7 +18,7 @@ from neurogames.players.choosing import best_legal
 from neurogames.players.contract import Agent, Player, PlayerContext, PlayerSpec
 from neurogames.sims import Continuous, Discrete, MoveList, Sim
 from neurogames.sims.outside.luck import refusing_draws
-from neurogames.types import Memory, Params, Rules, State
+from neurogames.types import Memory, Numeric, Params, Rules, State
 from neurogames.user_code.errors import wrap_errors
 from neurogames.user_code.reach import reach
 
@@ -64,7 +64,7 @@ class FunctionPlayer(Player):
             return best_legal((jnp.arange(len(actions.names)) == answer).astype(jnp.float32), legal)
         return jnp.clip(answer, -1, 1) if isinstance(actions, Continuous) else answer != 0
 
-    def _call(self, features: Any, legal: Any, key: Array) -> Any:
+    def _call(self, features: Numeric, legal: Numeric, key: Array) -> Any:
         wanted = inspect.signature(self.function).parameters
         return self.function(
             features, **{name: it for name, it in {"legal": legal, "key": key}.items() if name in wanted}

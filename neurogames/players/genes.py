@@ -10,6 +10,7 @@ from neurogames.players.choosing import draw
 from neurogames.sims import Buttons, Continuous, Discrete, Sim
 from neurogames.sims.boards import BoardGame
 from neurogames.sims.multi_action import MultiActionGame
+from neurogames.types import Rules, State
 
 LEVELS = 3
 """A search among options tries a continuous action at both ends and the middle."""
@@ -20,7 +21,7 @@ def gene_shape(sim: Sim, seat: int) -> tuple[int, ...]:
     return (*chair.unit_shape, *[len(chair.actions.names)] * isinstance(chair.actions, Buttons | Continuous))
 
 
-def action_of(sim: Sim, seat: int, rules: Any, state: Any, genes: Array) -> Array:
+def action_of(sim: Sim, seat: int, rules: Rules, state: State, genes: Array) -> Array:
     """The genes must be below 1 unless the action is continuous."""
     actions = sim.seats[seat].actions
     if isinstance(sim, BoardGame):
@@ -40,7 +41,7 @@ def most_options(sim: Sim, seat: int) -> int:
     return max(each, 1) ** int(np.prod(gene_shape(sim, seat)))
 
 
-def _radices(sim: Sim, seat: int, rules: Any, state: Any) -> list[Any]:
+def _radices(sim: Sim, seat: int, rules: Rules, state: State) -> list[Any]:
     actions, parts = sim.seats[seat].actions, int(np.prod(gene_shape(sim, seat)))
     if isinstance(sim, BoardGame):
         return [sim.count(state.board)]
@@ -51,7 +52,7 @@ def _radices(sim: Sim, seat: int, rules: Any, state: Any) -> list[Any]:
     return [2 if isinstance(actions, Buttons) else LEVELS] * parts
 
 
-def option_count(sim: Sim, seat: int, rules: Any, state: Any) -> Array:
+def option_count(sim: Sim, seat: int, rules: Rules, state: State) -> Array:
     """How many legal actions there are, counting every combination of the parts."""
     count = jnp.int32(1)
     for radix in _radices(sim, seat, rules, state):
@@ -59,7 +60,7 @@ def option_count(sim: Sim, seat: int, rules: Any, state: Any) -> Array:
     return count
 
 
-def option_genes(sim: Sim, seat: int, rules: Any, state: Any, option: Array) -> Array:
+def option_genes(sim: Sim, seat: int, rules: Rules, state: State, option: Array) -> Array:
     """The genes of the option with this number, modulo their count."""
     genes = []
     for radix in _radices(sim, seat, rules, state):

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 import jax.numpy as jnp
 import numpy as np
@@ -11,6 +10,7 @@ from jax import Array, lax
 
 from neurogames.keys import FAR_AWAY, nth_key, quick_uniform
 from neurogames.players.contract import Agent, Player
+from neurogames.types import Memory, Params, Rules, State
 
 AT_RANDOM = -1
 
@@ -25,22 +25,22 @@ class OneOf(Player):
     def is_slow(self) -> bool:
         return any(player.is_slow for player in self.players)
 
-    def start(self, params: Any, key: Array) -> tuple[Array, tuple[Any, ...]]:
+    def start(self, params: Params, key: Array) -> tuple[Array, tuple[Memory, ...]]:
         which, each = params
         drawn = (quick_uniform(key) * len(self.players)).astype(jnp.int32)
         theirs = nth_key(key, FAR_AWAY)  # Or which of them plays would decide how it starts.
         memories = tuple(player.start(its, theirs) for player, its in zip(self.players, each, strict=True))
         return jnp.where(which == AT_RANDOM, drawn, which), memories
 
-    def model_calls(self, memory: Any) -> Array | None:
+    def model_calls(self, memory: Memory) -> Array | None:
         calls = (player.model_calls(its) for player, its in zip(self.players, memory[1], strict=True))
         counted = [count for count in calls if count is not None]
         return sum(counted[1:], counted[0]) if counted else None
 
-    def act(self, params: Any, memory: Any, rules: Any, state: Any, key: Array) -> tuple[Array, Any]:
+    def act(self, params: Params, memory: Memory, rules: Rules, state: State, key: Array) -> tuple[Array, Memory]:
         which, memories = memory
 
-        def as_player(index: int) -> tuple[Array, Any]:
+        def as_player(index: int) -> tuple[Array, Memory]:
             action, kept = self.players[index].act(params[1][index], memories[index], rules, state, key)
             return action, (which, (*memories[:index], kept, *memories[index + 1 :]))
 

@@ -11,6 +11,7 @@ from jax import Array
 from neurogames.players.contract import Player
 from neurogames.sims import Buttons, Continuous, Sim
 from neurogames.sims.input_keys import IDLE_ACTIONS
+from neurogames.types import Memory, Params, Rules, State
 
 _SECONDS_TO_FULL = 0.2
 """A key is on or off, so a continuous control takes this long to follow it."""
@@ -22,10 +23,10 @@ class Person(Player):
 
     helper: Player
 
-    def start(self, params: Any, key: Array) -> Any:
+    def start(self, params: Params, key: Array) -> Memory:
         return self.helper.start(params[1], key)
 
-    def act(self, params: Any, memory: Any, rules: Any, state: Any, key: Array) -> tuple[Array, Any]:
+    def act(self, params: Params, memory: Memory, rules: Rules, state: State, key: Array) -> tuple[Array, Memory]:
         own, helpers = params
         action, memory = self.helper.act(helpers, memory, rules, state, key)
         own = jnp.asarray(own, action.dtype)

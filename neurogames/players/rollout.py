@@ -12,6 +12,7 @@ from neurogames.keys import FAR_AWAY, nth_key, quick_uniform
 from neurogames.players.contract import Player
 from neurogames.players.uniform import UniformPlayer
 from neurogames.sims import RUNNING, Sim
+from neurogames.types import Memory, Numeric, Params, Rules, State
 
 _STRETCH = 1024
 """A plain float32 sum of so many rewards is right to 0.003%."""
@@ -20,32 +21,32 @@ _STRETCH = 1024
 class EpisodeTracker(Protocol):
     """Measures something along a game that its last state does not show. Hashable, like a sim."""
 
-    def start(self, rules: Any, state: Any) -> Any: ...
+    def start(self, rules: Rules, state: State) -> Memory: ...
 
-    def update(self, rules: Any, notes: Any, state: Any) -> Any:
+    def update(self, rules: Rules, notes: Memory, state: State) -> Memory:
         """The notes after a step has led to `state`."""
 
-    def facts(self, rules: Any, notes: Any) -> dict[str, Array]: ...
+    def facts(self, rules: Rules, notes: Memory) -> dict[str, Array]: ...
 
 
 class EpisodeResults(NamedTuple):
     """How games went. From the arena, every array starts with [candidates, episodes]."""
 
-    steps: Any
-    ending: Any
-    returns: tuple[Any, ...]  # each seat's summed rewards
+    steps: Numeric
+    ending: Numeric
+    returns: tuple[Numeric, ...]  # each seat's summed rewards
     facts: dict[str, Any]
-    model_calls: Any = None  # the steps that players took in thought, if any looks ahead
+    model_calls: Numeric = None  # the steps that players took in thought, if any looks ahead
 
 
 class RolloutState(NamedTuple):
     """A game in progress."""
 
-    state: Any
-    memories: tuple[Any, ...]
-    returns: tuple[Any, ...]
-    steps: Any
-    notes: Any
+    state: State
+    memories: tuple[Memory, ...]
+    returns: tuple[Numeric, ...]
+    steps: Numeric
+    notes: Memory
     actions: tuple[Array, ...]  # those that led here
 
 
@@ -74,7 +75,7 @@ class Rollout:
         opening, sim, *players = (jax.random.fold_in(key, index) for index in range(2 + len(self.players)))
         return EpisodeKeys(opening, sim, tuple(players))
 
-    def open(self, rules: Any, params: tuple[Any, ...], keys: EpisodeKeys) -> RolloutState:
+    def open(self, rules: Rules, params: tuple[Params, ...], keys: EpisodeKeys) -> RolloutState:
         state = self.sim.init(rules, keys.opening)
         seated = zip(self.players, params, keys.players, strict=True)
         return RolloutState(
@@ -86,10 +87,10 @@ class Rollout:
             actions=tuple(seat.idle_action() for seat in self.sim.seats),
         )
 
-    def is_running(self, rules: Any, position: RolloutState) -> Array:
+    def is_running(self, rules: Rules, position: RolloutState) -> Array:
         return self.sim.ending(rules, position.state) == RUNNING
 
-    def turn(self, rules: Any, params: tuple[Any, ...], keys: EpisodeKeys, position: RolloutState) -> RolloutState:
+    def turn(self, rules: Rules, params: tuple[Params, ...], keys: EpisodeKeys, position: RolloutState) -> RolloutState:
         """One step of a running game."""
         steps = position.steps + 1
         to_move = self.sim.to_move(rules, position.state)
@@ -111,7 +112,7 @@ class Rollout:
         notes = self.tracker.update(rules, position.notes, state) if self.tracker else ()
         return RolloutState(state, tuple(memories), returns, steps, notes, tuple(actions))
 
-    def close(self, rules: Any, position: RolloutState) -> EpisodeResults:
+    def close(self, rules: Rules, position: RolloutState) -> EpisodeResults:
         facts = self.sim.facts(rules, position.state)
         if self.tracker:
             facts |= self.tracker.facts(rules, position.notes)
@@ -120,7 +121,7 @@ class Rollout:
         ending = self.sim.ending(rules, position.state)
         return EpisodeResults(position.steps, ending, position.returns, facts, sum(counted) if counted else None)
 
-    def last_position(self, rules: Any, params: tuple[Any, ...], keys: EpisodeKeys) -> RolloutState:
+    def last_position(self, rules: Rules, params: tuple[Params, ...], keys: EpisodeKeys) -> RolloutState:
         """Plays the game to its end.
 
         A float32 sum of a million rewards is wrong by a percent. So each stretch of steps is summed from zero, and the
@@ -141,9 +142,9 @@ class Rollout:
         opened = self.open(rules, params, keys)
         return lax.while_loop(lambda carry: self.is_running(rules, carry[0]), play_stretch, (opened, opened.returns))[0]
 
-    def play(self, rules: Any, params: tuple[Any, ...], keys: EpisodeKeys) -> EpisodeResults:
+    def play(self, rules: Rules, params: tuple[Params, ...], keys: EpisodeKeys) -> EpisodeResults:
         return self.close(rules, self.last_position(rules, params, keys))
 
 
-def _bound(player: Player, params: Any, rules: Any, state: Any, key: Array) -> Callable[[Any], Any]:
+def _bound(player: Player, params: Params, rules: Rules, state: State, key: Array) -> Callable[[Any], Any]:
     return lambda memory: player.act(params, memory, rules, state, key)

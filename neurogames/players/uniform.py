@@ -1,7 +1,6 @@
 """The player that acts at random."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from jax import Array
 
@@ -9,6 +8,7 @@ from neurogames.keys import quick_uniform
 from neurogames.players.contract import Agent, Player, PlayerContext, PlayerSpec
 from neurogames.players.genes import action_of, gene_shape
 from neurogames.sims.boards import BoardGame
+from neurogames.types import Memory, Params, Rules, State
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class UniformPlayer(Player):
     def lockstep(self) -> bool:
         return isinstance(self.sim, BoardGame)
 
-    def act(self, params: Any, memory: Any, rules: Any, state: Any, key: Array) -> tuple[Array, Any]:
+    def act(self, params: Params, memory: Memory, rules: Rules, state: State, key: Array) -> tuple[Array, Memory]:
         genes = quick_uniform(key, gene_shape(self.sim, self.seat))
         return action_of(self.sim, self.seat, rules, state, genes), memory
 

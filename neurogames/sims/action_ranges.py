@@ -12,9 +12,11 @@ Whole numbers are rounded, from a range that is half a unit wider at each end, s
 """
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
+
+from neurogames.types import Numeric
 
 NEAREST_TO_AN_OPEN_END = 0.9999
 """A saturated output stands for this, so an action reaches 20,000 from its bound, or 5,000 from zero."""
@@ -63,13 +65,13 @@ class ActionScale(NamedTuple):
     def is_open(self) -> np.ndarray:
         return (self.above > 0) | (self.below > 0)
 
-    def eased(self, output: Any) -> Any:
+    def eased(self, output: Numeric) -> Numeric:
         """Brings the outputs for open-ended actions within [-1, 1], and leaves the others as they are."""
         output = output.clip(-LARGEST_OUTPUT, LARGEST_OUTPUT)
         within = 2 * output / (1 + (1 + 4 * output * output) ** 0.5)
         return within * self.is_open + output * ~self.is_open
 
-    def in_own_units(self, action: Any) -> Any:
+    def in_own_units(self, action: Numeric) -> Numeric:
         """`action` is a NumPy or a JAX array [..., actions], and so is the result."""
         value = action * self.slope + self.centre
         if self.has_open_ends:

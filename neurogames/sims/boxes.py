@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 import jax.numpy as jnp
 from jax import Array
@@ -11,6 +11,7 @@ from neurogames.shapes import Circle, Rect, Scene, Shape
 from neurogames.sims.contract import Discrete, Seat, Sim
 from neurogames.sims.geometry import Geometry, grid
 from neurogames.sims.input_keys import Choice
+from neurogames.types import Numeric, State
 
 BASE_SIZE = 11
 _UNANSWERED = -1
@@ -19,8 +20,8 @@ _UNANSWERED = -1
 class Placement(NamedTuple):
     """The row and column of each square's centre."""
 
-    small: Any
-    large: Any
+    small: Numeric
+    large: Numeric
 
 
 @dataclass(frozen=True)
@@ -69,11 +70,11 @@ class Boxes(Sim):
 
         return (square(rules.small, self.small_side) | square(rules.large, 3 * self.small_side)).astype(jnp.float32)
 
-    def choices(self, rules: Placement, state: Any, seat: int) -> list[Choice]:
+    def choices(self, rules: Placement, state: State, seat: int) -> list[Choice]:
         cells = enumerate(self.seats[0].actions.names)
         return [Choice(cell, name, ((1 + cell % self.size, 1 + cell // self.size),)) for cell, name in cells]
 
-    def scene(self, rules: Placement, state: Any) -> Scene:
+    def scene(self, rules: Placement, state: State) -> Scene:
         lit = self.observe(rules, state, 0).tolist()
         shapes: list[Shape] = [
             Rect(0.54 + cell % self.size, 0.54 + cell // self.size, 0.92, 0.92, "#dfe6f5" if is_lit else "#262c40")

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import jax
 import jax.numpy as jnp
@@ -16,6 +16,7 @@ from neurogames.sims.action_ranges import ActionScale
 from neurogames.sims.agenda import Agenda
 from neurogames.sims.geometry import Geometry
 from neurogames.sims.input_keys import Choice, Key, usual_axes, usual_keys
+from neurogames.types import Rules, State
 
 RUNNING = 0
 
@@ -122,39 +123,41 @@ class Sim(ABC):
         return len(self.seats) == 2 and self.seats[0] == self.seats[1]
 
     @abstractmethod
-    def init(self, rules: Any, key: Array) -> Any:
+    def init(self, rules: Rules, key: Array) -> State:
         """The state at the start."""
 
     @abstractmethod
-    def advance(self, rules: Any, state: Any, actions: tuple[Array, ...], key: Array) -> tuple[Any, tuple[Array, ...]]:
+    def advance(
+        self, rules: Rules, state: State, actions: tuple[Array, ...], key: Array
+    ) -> tuple[State, tuple[Array, ...]]:
         """The next state of a running game, and each seat's reward. Seats not to move are ignored."""
 
     @abstractmethod
-    def ending(self, rules: Any, state: Any) -> Array:
+    def ending(self, rules: Rules, state: State) -> Array:
         """An index into `endings`."""
 
     @abstractmethod
-    def observe(self, rules: Any, state: Any, seat: int) -> Array:
+    def observe(self, rules: Rules, state: State, seat: int) -> Array:
         """The seat's features, float32 [units?, features]."""
 
     @abstractmethod
-    def scene(self, rules: Any, state: Any) -> Scene:
+    def scene(self, rules: Rules, state: State) -> Scene:
         """A picture of the state. Runs on the host, with NumPy arrays."""
 
-    def to_move(self, rules: Any, state: Any) -> Array:
+    def to_move(self, rules: Rules, state: State) -> Array:
         """Which seats act now, bool [seats]."""
         return jnp.ones(len(self.seats), bool)
 
-    def legal(self, rules: Any, state: Any, seat: int) -> Array:
+    def legal(self, rules: Rules, state: State, seat: int) -> Array:
         """Which discrete actions the seat may take, bool [units?, actions]."""
         chair = self.seats[seat]
         return jnp.ones((*chair.unit_shape, len(chair.actions.names)), bool)
 
-    def heuristic(self, rules: Any, state: Any, seat: int) -> Array:
+    def heuristic(self, rules: Rules, state: State, seat: int) -> Array:
         """What a planner adds to the seat's rewards for reaching this state, which may be the game's last."""
         return jnp.float32(0)
 
-    def determinize(self, rules: Any, state: Any, seat: int, key: Array) -> Any:
+    def determinize(self, rules: Rules, state: State, seat: int, key: Array) -> State:
         """A state that the seat cannot tell from this one, with whatever is hidden from it drawn anew."""
         return state
 
@@ -170,7 +173,7 @@ class Sim(ABC):
         """What a person would call the seat, on the first level."""
         return self.seats[seat].name + f" {seat + 1}" * self.is_symmetric
 
-    def scene_for(self, rules: Any, state: Any, seat: int) -> Scene:
+    def scene_for(self, rules: Rules, state: State, seat: int) -> Scene:
         """The picture for a person in the seat."""
         return self.scene(rules, state)
 
@@ -179,16 +182,18 @@ class Sim(ABC):
         actions = self.seats[seat].actions
         return usual_axes(actions.names) if isinstance(actions, Continuous) else usual_keys(actions.names)
 
-    def choices(self, rules: Any, state: Any, seat: int) -> list[Choice]:
+    def choices(self, rules: Rules, state: State, seat: int) -> list[Choice]:
         """A person's moves in a game with turns. Runs on the host, with NumPy arrays."""
         legal = np.flatnonzero(self.legal(rules, jax.tree.map(jnp.asarray, state), seat))
         return [Choice(action, self.seats[seat].actions.names[action]) for action in legal.tolist()]
 
-    def facts(self, rules: Any, state: Any) -> dict[str, Array]:
+    def facts(self, rules: Rules, state: State) -> dict[str, Array]:
         """Named scalars about a finished game, from which tasks compute fitness and metrics."""
         return {}
 
-    def step(self, rules: Any, state: Any, actions: tuple[Array, ...], key: Array) -> tuple[Any, tuple[Array, ...]]:
+    def step(
+        self, rules: Rules, state: State, actions: tuple[Array, ...], key: Array
+    ) -> tuple[State, tuple[Array, ...]]:
         """`advance` for any state: a finished game is frozen and pays nothing."""
         running = self.ending(rules, state) == RUNNING
         after, rewards = self.advance(rules, state, actions, key)

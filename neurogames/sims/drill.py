@@ -1,11 +1,12 @@
 """Games in which a seat's units live one life after another, so that they can evolve while the game goes on."""
 
 from abc import abstractmethod
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self
 
 from jax import Array
 
 from neurogames.sims.contract import Sim
+from neurogames.types import Rules, State
 
 
 class DrillGame(Sim):
@@ -18,13 +19,13 @@ class DrillGame(Sim):
     def with_units(self, units: int) -> Self: ...
 
     @abstractmethod
-    def measures(self, rules: Any, state: Any) -> Array:
+    def measures(self, rules: Rules, state: State) -> Array:
         """How each unit did in the step that led to the state, float32 [units, sliders]."""
 
     @abstractmethod
-    def is_spent(self, rules: Any, state: Any) -> Array:
+    def is_spent(self, rules: Rules, state: State) -> Array:
         """Whose life has just ended, bool [units]."""
 
     @abstractmethod
-    def renewed(self, rules: Any, state: Any, units: Array, key: Array) -> Any:
+    def renewed(self, rules: Rules, state: State, units: Array, key: Array) -> State:
         """With a new life for the units that are marked."""

@@ -1,8 +1,9 @@
 """How a person gives a seat its actions: by keys in a real-time game, and by clicks in one with turns."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from neurogames.shapes import Point
+from neurogames.types import Numeric
 
 IDLE_ACTIONS = ("stay", "idle", "none", "wait", "noop")
 """A discrete action of such a name is taken while no key is held."""
@@ -25,7 +26,7 @@ class Key(NamedTuple):
 class Choice(NamedTuple):
     """A legal move. It is made by clicking along `path`, squares of one unit in the scene; or else by its name."""
 
-    action: Any
+    action: Numeric
     name: str
     path: tuple[Point, ...] = ()
 

@@ -1,11 +1,12 @@
 """Games for two whose turns are several actions long, each one of too many to look through."""
 
 from abc import abstractmethod
-from typing import Any, ClassVar, Protocol, Self
+from typing import ClassVar, Protocol, Self
 
 from jax import Array
 
 from neurogames.sims.contract import Sim
+from neurogames.types import Rules, State
 
 
 class Options(Protocol):
@@ -31,9 +32,9 @@ class MultiActionGame(Sim):
     """The action that gives up the rest of a turn. It is always legal."""
 
     @abstractmethod
-    def options(self, rules: Any, state: Any) -> Options:
+    def options(self, rules: Rules, state: State) -> Options:
         """The legal actions of the seat that is to move."""
 
     @abstractmethod
-    def turn(self, rules: Any, state: Any) -> Array:
+    def turn(self, rules: Rules, state: State) -> Array:
         """A number that changes whenever the other seat gets to move."""

@@ -16,6 +16,7 @@ from neurogames.errors import UserError
 from neurogames.shapes import Scene
 from neurogames.sims.contract import Sim
 from neurogames.sims.gauges import gauges
+from neurogames.types import Rules, State
 from neurogames.user_code.fingerprints import Fingerprint
 
 GeneratorStates = tuple[Any, Any]
@@ -56,19 +57,19 @@ class PythonEnv(Sim):
     def _refuse(self) -> NoReturn:
         raise UserError(f"{self.name} runs in Python, so nothing can look ahead in it.")
 
-    def init(self, rules: Any, key: Array) -> Any:
+    def init(self, rules: Rules, key: Array) -> State:
         self._refuse()
 
-    def advance(self, rules: Any, state: Any, actions: tuple[Array, ...], key: Array) -> Any:
+    def advance(self, rules: Rules, state: State, actions: tuple[Array, ...], key: Array) -> State:
         self._refuse()
 
-    def ending(self, rules: Any, state: Any) -> Array:
+    def ending(self, rules: Rules, state: State) -> Array:
         self._refuse()
 
-    def observe(self, rules: Any, state: Any, seat: int) -> Array:
+    def observe(self, rules: Rules, state: State, seat: int) -> Array:
         return state
 
-    def scene(self, rules: Any, state: Any) -> Scene:
+    def scene(self, rules: Rules, state: State) -> Scene:
         return gauges(self.seats[0].features, state, self.name)
 
 

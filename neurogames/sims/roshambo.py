@@ -1,7 +1,7 @@
 """Rock-paper-scissors, round after round. Each move beats the one before it in `MOVES`, and rock beats scissors."""
 
 from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 import jax.numpy as jnp
 import numpy as np
@@ -9,6 +9,7 @@ from jax import Array
 
 from neurogames.shapes import Circle, Line, Polygon, Rect, Scene, Shape, Text
 from neurogames.sims.contract import Discrete, Seat, Sim
+from neurogames.types import Numeric
 
 MOVES = ("rock", "paper", "scissors")
 NO_MOVE = -1
@@ -20,16 +21,16 @@ _BACKGROUND, _LABEL, _SEATS = "#141826", "#aab2c8", ("#5aa9ff", "#ffb347")
 
 
 class Rules(NamedTuple):
-    rounds: Any = np.int32(200)
+    rounds: Numeric = np.int32(200)
 
 
 class State(NamedTuple):
-    round: Any
-    moves: Any  # [seats, REMEMBERED], the last round's first
-    wins: Any  # [seats]
+    round: Numeric
+    moves: Numeric  # [seats, REMEMBERED], the last round's first
+    wins: Numeric  # [seats]
 
 
-def beats(move: Any, other: Any) -> Any:
+def beats(move: Numeric, other: Numeric) -> Numeric:
     return (move - other) % len(MOVES) == 1
 
 

@@ -2,7 +2,7 @@
 
 import itertools
 from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 import jax.numpy as jnp
 import numpy as np
@@ -12,6 +12,7 @@ from neurogames.keys import quick_uniform
 from neurogames.shapes import Rect, Scene, Shape, Text
 from neurogames.sims.contract import Continuous, Seat, Sim
 from neurogames.sims.input_keys import Choice
+from neurogames.types import Rules
 
 QUESTIONS = 4
 _ORDERS = np.array(list(itertools.permutations(range(QUESTIONS))), np.int32)
@@ -38,32 +39,32 @@ class Xor(Sim):
     def seats(self) -> tuple[Seat, ...]:
         return (Seat("player", Continuous(("a xor b",)), ("a", "b")),)
 
-    def init(self, rules: Any, key: Array) -> State:
+    def init(self, rules: Rules, key: Array) -> State:
         order = jnp.asarray(_ORDERS)[(quick_uniform(key) * len(_ORDERS)).astype(jnp.int32)]
         return State(order, jnp.int32(0), jnp.full(QUESTIONS, 0.5, jnp.float32))
 
     def advance(
-        self, rules: Any, state: State, actions: tuple[Array, ...], key: Array
+        self, rules: Rules, state: State, actions: tuple[Array, ...], key: Array
     ) -> tuple[State, tuple[Array, ...]]:
         is_asked = jnp.arange(QUESTIONS) == state.order[state.asked]
         answers = jnp.where(is_asked, (jnp.clip(actions[0][0], -1, 1) + 1) / 2, state.answers)
         right = jnp.any(is_asked & (abs(answers - _TRUTH) < 0.5))
         return State(state.order, state.asked + 1, answers), (right.astype(jnp.float32),)
 
-    def ending(self, rules: Any, state: State) -> Array:
+    def ending(self, rules: Rules, state: State) -> Array:
         return (state.asked == QUESTIONS).astype(jnp.int32)
 
-    def observe(self, rules: Any, state: State, seat: int) -> Array:
+    def observe(self, rules: Rules, state: State, seat: int) -> Array:
         question = state.order[jnp.minimum(state.asked, QUESTIONS - 1)]
         return jnp.stack([question // 2, question % 2]).astype(jnp.float32)
 
-    def facts(self, rules: Any, state: State) -> dict[str, Array]:
+    def facts(self, rules: Rules, state: State) -> dict[str, Array]:
         return {"error": abs(state.answers - _TRUTH).sum()}
 
-    def choices(self, rules: Any, state: State, seat: int) -> list[Choice]:
+    def choices(self, rules: Rules, state: State, seat: int) -> list[Choice]:
         return [Choice([-1.0], "0"), Choice([1.0], "1")]
 
-    def scene(self, rules: Any, state: State) -> Scene:
+    def scene(self, rules: Rules, state: State) -> Scene:
         shapes: list[Shape] = []
         for turn, question in enumerate(state.order.tolist()):
             answer, y = float(state.answers[question]), 0.4 + 1.2 * question

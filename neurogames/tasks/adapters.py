@@ -7,11 +7,12 @@ import numpy as np
 
 from neurogames.settings import setting
 from neurogames.sims import Sim
-from neurogames.sims.outside.spaces import Rules
+from neurogames.sims.outside.spaces import StepLimit
 from neurogames.tasks.contract import game_count, levels
 from neurogames.tasks.general import OutsideDuelTask, OutsideSoloTask
 from neurogames.tasks.own import subclass, time_limit
 from neurogames.tasks.presets import presets_of
+from neurogames.types import Rules
 
 
 @cache
@@ -21,8 +22,8 @@ def gymnax(wanted: str) -> type:
     sim = GymnaxGame(spelled(wanted))
     _ = sim.seats  # Worked out now, since it cannot be while a game is traced.
 
-    def game(task: Any) -> tuple[Sim, Any]:
-        return sim, levels(Rules(np.int32(task.max_steps)))
+    def game(task: Any) -> tuple[Sim, Rules]:
+        return sim, levels(StepLimit(np.int32(task.max_steps)))
 
     fields = [("max_steps", int, time_limit(sim.usual_steps))]
     return subclass(OutsideSoloTask, f"gymnax's {sim.id}.", fields, game=game, canonical_name=sim.name)
@@ -34,7 +35,7 @@ def pgx(wanted: str) -> type:
 
     sim = pgx_games.PgxGame(pgx_games.spelled(wanted))
 
-    def game(task: Any) -> tuple[Sim, Any]:
+    def game(task: Any) -> tuple[Sim, Rules]:
         seatings = np.arange(len(sim.seats), dtype=np.int32)
         return sim, levels(*(pgx_games.Rules(np.int32(task.max_steps), swapped) for swapped in seatings))
 
@@ -56,7 +57,7 @@ def gymnasium(wanted: str) -> type:
 def _gymnasium(name: str, usual_steps: int, is_known_elsewhere: bool) -> type:
     from neurogames.sims.outside.gymnasium_games import GymnasiumGame
 
-    def game(task: Any) -> tuple[Sim, Any]:
+    def game(task: Any) -> tuple[Sim, Rules]:
         return GymnasiumGame.made(name, task.max_steps, tuple(task.options), task.action_limit), ()
 
     fields = [

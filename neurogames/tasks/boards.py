@@ -1,7 +1,7 @@
 """What the tasks on board games share: both colours, varied openings, search, and points for results."""
 
 from dataclasses import dataclass
-from typing import Any, ClassVar, TypeVar
+from typing import ClassVar, TypeVar
 
 import numpy as np
 
@@ -24,6 +24,7 @@ from neurogames.tasks.contract import (
     game_count,
     levels,
 )
+from neurogames.types import Json
 
 T = TypeVar("T")
 MAX_PLIES = 10_000
@@ -79,7 +80,7 @@ class BoardTask(TurnTask):
     validation_episodes: int = game_count(200, "games on which the champion is chosen")
     test_episodes: int = game_count(1000, "games behind the reported score")
 
-    def test_conditions(self) -> dict[str, Any]:
+    def test_conditions(self) -> Json:
         """Opponents look one ply ahead at depth 0 too, and whether the network searches is part of the method."""
         return super().test_conditions() | {"depth": self.depth or 1}
 

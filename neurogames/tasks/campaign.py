@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
@@ -43,7 +43,7 @@ class CampaignTask(DuelTask):
     opponent: str = setting("utility", "the PLAYER in the other seat")
     leak_chance: float = probability(0.05, "that dirt in a district comes out by itself in a turn")
 
-    def game(self) -> tuple[Sim, Any]:
+    def game(self) -> tuple[Sim, Rules]:
         return Campaign(), levels(*(Rules(np.bool_(swapped), np.float32(self.leak_chance)) for swapped in (0, 1)))
 
     def build(self, make_player: PlayerFactory) -> Task:

@@ -1,7 +1,7 @@
 """The settings with which a two-player task is learned against other candidates, or against itself."""
 
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from neurogames.errors import UserError
 from neurogames.players import Agent, PlayerFactory
@@ -10,6 +10,7 @@ from neurogames.settings import setting
 from neurogames.sims import Discrete, Sim
 from neurogames.tasks.contract import Schedule, training_games
 from neurogames.tasks.spec import TaskSpec
+from neurogames.types import Json
 
 
 @dataclass(frozen=True)
@@ -26,7 +27,7 @@ class TwoPlayerTask(TaskSpec):
     hall_every: int = setting(5, "generations between entries to the hall of fame", low=1)
     pairing_episodes: int = setting(2, "games of each pair in such a round", low=1, high=1000)
 
-    def test_conditions(self) -> dict[str, Any]:
+    def test_conditions(self) -> Json:
         conditions = super().test_conditions()
         conditions["opponent"] = conditions.pop("test_opponent") or self.opponent
         return conditions

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from neurogames.sims.control.pendulum import Pendulum
 from neurogames.tasks.contract import game_count, levels
 from neurogames.tasks.general import SoloTask
 from neurogames.tasks.presets import Preset, presets_of
+from neurogames.types import Rules
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ class PendulumTask(SoloTask):
     max_steps: int = setting(200, "the length of a game", low=1, high=100_000)
     noise: float = setting(1.0, "scales the noise that is added to each action", low=0, high=100)
 
-    def game(self) -> tuple[Sim, Any]:
+    def game(self) -> tuple[Sim, Rules]:
         return self.sim, levels(regulated.Rules(np.int32(self.max_steps), np.float32(self.noise)))
 
 
@@ -49,5 +50,5 @@ class LanderTask(SoloTask):
     max_steps: int = setting(1500, "the time limit, at 25 steps a second", low=1, high=100_000)
     episodes: int = game_count(16, "games for each candidate in a generation")
 
-    def game(self) -> tuple[Sim, Any]:
+    def game(self) -> tuple[Sim, Rules]:
         return lander.LunarLander(), levels(lander.Rules(np.int32(self.max_steps)))

@@ -23,6 +23,7 @@ from neurogames.tasks.coevolution import TurnTask
 from neurogames.tasks.contract import Coevolution, Stage, Task, Trial, ending_shares, game_count
 from neurogames.tasks.presets import Preset, presets_of
 from neurogames.tasks.spec import TaskSpec
+from neurogames.types import Rules
 
 
 def _returns(games: EpisodeResults, seat: int = 0) -> np.ndarray:
@@ -48,7 +49,7 @@ class SoloTask(TaskSpec):
     validation_episodes: int = game_count(100, "games on which the champion is chosen")
     test_episodes: int = game_count(1000, "games behind the reported score")
 
-    def game(self) -> tuple[Sim, Any]:
+    def game(self) -> tuple[Sim, Rules]:
         """The sim and its levels."""
         raise NotImplementedError
 
@@ -132,7 +133,7 @@ class DuelTask(TurnTask):
     validation_episodes: int = game_count(500, "games on which the champion is chosen")
     test_episodes: int = game_count(1000, "games behind the reported score")
 
-    def game(self) -> tuple[Sim, Any]:
+    def game(self) -> tuple[Sim, Rules]:
         """The sim and its levels. All levels are played with each episode's luck."""
         raise NotImplementedError
 

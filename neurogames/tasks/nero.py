@@ -115,7 +115,7 @@ class BattleTask(_Field, DuelTask):
     test_episodes: int = game_count(200, "games behind the reported score")
     max_ticks: int = setting(900, "the length of a battle, at 30 ticks a second", low=1, high=100_000)
 
-    def game(self) -> tuple[Sim, Any]:
+    def game(self) -> tuple[Sim, Rules]:
         rules = self.rules(self.max_ticks)
         return Nero(self.robots, turrets=0), levels(rules, rules._replace(swapped=np.bool_(True)))
 

@@ -18,11 +18,12 @@ from neurogames.sims.outside.both_seats import from_both_seats
 from neurogames.sims.outside.function import FunctionGame, check_signature
 from neurogames.sims.outside.inspection import inspect_game
 from neurogames.sims.outside.simple import SimpleGame
-from neurogames.sims.outside.spaces import MAX_ACTIONS, MAX_FEATURES, Rules
+from neurogames.sims.outside.spaces import MAX_ACTIONS, MAX_FEATURES, StepLimit
 from neurogames.tasks.contract import game_count, levels
 from neurogames.tasks.general import DuelTask, OutsideDuelTask, OutsideSoloTask, SoloTask
 from neurogames.tasks.own_fields import Field, configured, settings_of
 from neurogames.tasks.presets import Preset, presets_of
+from neurogames.types import Rules
 from neurogames.user_code.errors import wrap_errors
 from neurogames.user_code.reach import reach
 
@@ -83,8 +84,8 @@ def _simple_task(game: Any) -> type:
     if missing := [name for name in _METHODS if not callable(getattr(game, name, None))]:
         raise UserError(f"{type(game).__name__} has no {missing[0]}. A game needs actions, init, step and observe.")
 
-    def built(task: Any) -> tuple[Sim, Any]:
-        sim, rules = SimpleGame(configured(game, task, fields)), Rules(np.int32(task.max_steps))
+    def built(task: Any) -> tuple[Sim, Rules]:
+        sim, rules = SimpleGame(configured(game, task, fields)), StepLimit(np.int32(task.max_steps))
         return sim.inspected(inspect_game(sim, rules, sim.game)), levels(rules)
 
     base = _base_for(game, seats=1)
@@ -100,7 +101,7 @@ def _sim_task(sim: Sim) -> type:
             "Seats are alike if they have the same name, actions and features."
         )
 
-    def built(task: Any) -> tuple[Sim, Any]:
+    def built(task: Any) -> tuple[Sim, Rules]:
         game = configured(sim, task, fields)
         with wrap_errors(f"{type(sim).__name__}.levels"):
             usual_rules = BoardRules() if isinstance(game, BoardGame) else np.int32(0)
@@ -128,7 +129,7 @@ class _FunctionTask(OutsideSoloTask):
     validation_episodes: int = game_count(10, "calls on which the champion is chosen")
     test_episodes: int = game_count(100, "calls behind the reported score")
 
-    def game(self) -> tuple[Sim, Any]:
+    def game(self) -> tuple[Sim, Rules]:
         check_signature(type(self).function)
         if self.inputs is None or self.outputs is None:
             raise UserError("a fitness function needs the network's size, as in task.inputs=2 task.outputs=1.")

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping
-from typing import Any
 
 import numpy as np
 
@@ -10,12 +9,13 @@ from neurogames.arena import play_alone
 from neurogames.keys import Stream, stream_key
 from neurogames.players import Agent
 from neurogames.tasks.contract import Report, Stage, Tested
+from neurogames.types import Json
 
 
 def baselines(agents: Mapping[str, Agent]) -> Report:
     """Returns a report of these agents' test scores and metrics, by name, beside those of a run's champion."""
 
-    def report(tested: Tested) -> dict[str, Any]:
+    def report(tested: Tested) -> Json:
         if tested.origin is None:
             return {}
         task, scores, metrics = tested.task, {}, {}
@@ -34,7 +34,7 @@ def generalization_gap(seen: Stage) -> Report:
     about as many as the test has.
     """
 
-    def report(tested: Tested) -> dict[str, Any]:
+    def report(tested: Tested) -> Json:
         task, agent, score, origin = tested
         if origin is None or not math.isfinite(score):
             return {}

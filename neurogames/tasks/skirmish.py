@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
@@ -32,7 +32,7 @@ class SkirmishTask(DuelTask):
     ranged: float = probability(0.5, "the share of them that is ranged")
     max_rounds: int = setting(250, "the length of a game", low=1, high=100_000)
 
-    def game(self) -> tuple[Sim, Any]:
+    def game(self) -> tuple[Sim, Rules]:
         is_ranged = np.arange(self.units) < round(self.ranged * self.units)
         sides = (Rules(is_ranged, np.bool_(swapped), np.int32(self.max_rounds)) for swapped in (False, True))
         return Skirmish(self.units), levels(*sides)

@@ -9,6 +9,7 @@ from neurogames.players import PlayerFactory
 from neurogames.settings import Spec
 from neurogames.tasks.contract import Task
 from neurogames.tasks.presets import Preset, presets_of
+from neurogames.types import Json
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ class TaskSpec(Spec, ABC):
         """Returns the settings that a point of the `tuning_space` stands for."""
         return point
 
-    def test_conditions(self) -> dict[str, Any]:
+    def test_conditions(self) -> Json:
         """Returns the settings that decide what a test score means."""
         ignored = ("episodes", "validation_episodes", *self.training_only)
         return {name: value for name, value in self.as_dict().items() if name not in ignored}

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 
@@ -28,7 +28,7 @@ class TacticsTask(DuelTask):
     test_episodes: int = game_count(400, "games behind the reported score")
     max_turns: int = setting(100, "turns, of both sides together, after which a game is drawn", low=1, high=10_000)
 
-    def game(self) -> tuple[Sim, Any]:
+    def game(self) -> tuple[Sim, Rules]:
         return Tactics(), levels(*(Rules(np.int32(seat), np.int32(self.max_turns)) for seat in (0, 1)))
 
     def build(self, make_player: PlayerFactory) -> Task:

@@ -21,6 +21,7 @@ from neurogames.sims import RUNNING, Discrete, Sim
 from neurogames.sims.boards import BoardGame
 from neurogames.tasks import Task
 from neurogames.testing.trees import layout, same
+from neurogames.types import Board, Rules, State
 
 MOST_STEPS = 100_000
 # A jitted bound method would be traced again for each player that is checked.
@@ -29,7 +30,7 @@ _open, _turn, _is_running = (
 )
 
 
-def _random_game(sim: Sim, rules: Any, seed: int) -> list[Any]:
+def _random_game(sim: Sim, rules: Rules, seed: int) -> list[State]:
     rollout = Rollout(sim, tuple(Random().seated(sim, seat).player for seat in range(len(sim.seats))))
     params = ((),) * len(sim.seats)
     keys = rollout.episode_keys(jax.random.key(seed))
@@ -40,12 +41,12 @@ def _random_game(sim: Sim, rules: Any, seed: int) -> list[Any]:
     return [position.state for position in positions]
 
 
-def check_sim(sim: Sim, rules: Any, seed: int = 0) -> None:
+def check_sim(sim: Sim, rules: Rules, seed: int = 0) -> None:
     """Plays a game of random moves, and checks what the sim says at every step."""
     _checked_game(sim, rules, seed)
 
 
-def _checked_game(sim: Sim, rules: Any, seed: int) -> list[Any]:
+def _checked_game(sim: Sim, rules: Rules, seed: int) -> list[State]:
     assert sim.endings[RUNNING] == "running", 'the first of `endings` must be "running"'
     assert isinstance(hash(sim), int), "a sim must be hashable: make it a frozen dataclass"
     on_device = jax.tree.map(jnp.asarray, rules)
@@ -100,7 +101,7 @@ def check_player(player: Any, task: Any, seed: int = 0) -> None:
         _check_moves(make_player(name, built.sim, seat, built.test.search), rules, states, seed)
 
 
-def _check_moves(agent: Agent, rules: Any, states: list[Any], seed: int) -> None:
+def _check_moves(agent: Agent, rules: Rules, states: list[State], seed: int) -> None:
     player, params = agent
     sim, seat = player.sim, player.sim.seats[player.seat]
     rules = jax.tree.map(jnp.asarray, rules)
@@ -125,7 +126,7 @@ def _check_moves(agent: Agent, rules: Any, states: list[Any], seed: int) -> None
 
 
 @partial(jax.jit, static_argnums=0)
-def _is_listed(sim: BoardGame, board: Any, action: Any) -> Any:
+def _is_listed(sim: BoardGame, board: Board, action: Any) -> Any:
     return sim.each_move(board, lambda is_found, legal: is_found | (legal == action), jnp.bool_(False))
 
 

@@ -16,11 +16,12 @@ from neurogames.keys import Stream, stream_key
 from neurogames.optimizers import Optimizer, OptimizerSpec, Outcome
 from neurogames.registry import ENCODINGS, OPTIMIZERS, SIMS
 from neurogames.testing.trees import layout, same, through_a_file
+from neurogames.types import State
 
 INPUTS, OUTPUTS, POPULATION = 3, 2, 12
 
 
-def _generation(optimizer: Optimizer, state: Any, generation: int, fitness: np.ndarray) -> tuple[Any, Any]:
+def _generation(optimizer: Optimizer, state: State, generation: int, fitness: np.ndarray) -> tuple[Any, Any]:
     genomes, state = optimizer.ask(state, stream_key(0, Stream.ASK, generation))
     return genomes, optimizer.tell(state, genomes, Outcome(fitness), stream_key(0, Stream.TELL, generation))
 

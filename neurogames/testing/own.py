@@ -23,6 +23,7 @@ from neurogames.players.rollout import EpisodeResults
 from neurogames.players.uniform import Random
 from neurogames.sims.python_env import FitnessFunctionEnv, PythonEnv
 from neurogames.testing.games import check_sim
+from neurogames.types import Memory, Params, Rules, State
 
 _GAMES_WATCHED, _STEPS_WATCHED = 3, 2000
 _MOST_GAMES, _STEPS_IN_ALL = 2000, 1_000_000
@@ -35,7 +36,7 @@ _NETWORKS, _CALLS_EACH = 4, 50
 class _Stubborn(Player):
     """Holds one action for a whole game, as many networks of a first generation do."""
 
-    def act(self, params: Any, memory: Any, rules: Any, state: Any, key: Array) -> tuple[Array, Any]:
+    def act(self, params: Params, memory: Memory, rules: Rules, state: State, key: Array) -> tuple[Array, Memory]:
         genes = jnp.full(gene_shape(self.sim, self.seat), params)
         return action_of(self.sim, self.seat, rules, state, genes), memory
 

@@ -9,15 +9,16 @@ import jax
 import numpy as np
 
 from neurogames.records import archive
+from neurogames.types import PyTree
 
 
-def same(first: Any, second: Any) -> bool:
+def same(first: PyTree, second: PyTree) -> bool:
     """Whether two pytrees have the same structure and exactly the same values."""
     (ours, our_structure), (theirs, their_structure) = map(jax.tree.flatten, (first, second))
     return str(our_structure) == str(their_structure) and all(map(np.array_equal, ours, theirs))
 
 
-def layout(tree: Any) -> Any:
+def layout(tree: PyTree) -> Any:
     """Each leaf's shape and type, as text."""
     return jax.tree.map(lambda leaf: _described((array := np.asarray(leaf)).dtype, array.shape), tree)
 

@@ -1,7 +1,6 @@
 """The evaluator whose opponents evolve too: peers, a second population, a hall of fame, and the best so far."""
 
 from collections.abc import Sequence
-from typing import Any
 
 import jax
 import numpy as np
@@ -19,7 +18,7 @@ from neurogames.training.champion import ChampionTracker
 from neurogames.training.evaluator import ArenaEvaluator, Evaluation, Evaluator, ValidationResult, effort
 from neurogames.training.knockout import finalists, winner
 from neurogames.training.learner import Evolution
-from neurogames.types import Packed
+from neurogames.types import Json, Packed
 
 TITLE_MATCH, TITLE_SCORE = 8, 0.55
 """The strongest challenger plays so many times its games again, and takes the title with this score."""
@@ -222,7 +221,7 @@ class CoevolutionEvaluator(Evaluator):
             return [validation._replace(rank=(self._generation,)) for validation in results]
         return results
 
-    def report(self) -> dict[str, Any]:
+    def report(self) -> Json:
         champion = self._rivals and self._rivals.tracker.champion
         titles = {"new_bests": self._titles} if self._best else {}
         return self._own.fixed.report() | titles | ({"rival_champion": champion.validation.score} if champion else {})

@@ -3,7 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from jax import Array
@@ -19,7 +19,7 @@ from neurogames.players.network.roles import network_player
 from neurogames.players.rollout import EpisodeResults
 from neurogames.tasks import Stage, Task
 from neurogames.tasks.measures import check_names, named_measures, needs_metrics, tracked
-from neurogames.types import Packed, Params
+from neurogames.types import Json, Packed, Params
 
 _GROWN = 8
 """From this capacity on, the programs that networks outgrow are freed. Each holds about 10 MB."""
@@ -79,7 +79,7 @@ class Evaluator(ABC):
         if names:
             raise UserError(f"the optimizer asks for the measure {quote(names[0])}, but this kind of run has none.")
 
-    def report(self) -> dict[str, Any]:
+    def report(self) -> Json:
         """Returns JSON values for `metrics.jsonl`."""
         return {}
 
@@ -150,7 +150,7 @@ class ArenaEvaluator(Evaluator):
             results = zip(self.task.score(games), np.asarray(self.task.fitness(games), float).tolist(), strict=True)
             return [_validation_result(self.task, scores, fitness) for scores, fitness in results]
 
-    def report(self) -> dict[str, Any]:
+    def report(self) -> Json:
         curriculum = self.task.curriculum
         return {curriculum.name: self._next_level} if curriculum and curriculum.name else {}
 

@@ -1,12 +1,12 @@
 """MENACE's matchboxes: each a small board, with the beads of each move on its square."""
 
 import math
-from typing import Any
 
 import numpy as np
 
 from neurogames.encodings.matchboxes import BeadTable, code, matchboxes
 from neurogames.shapes import Circle, Line, Rect, Scene, Shape, Text
+from neurogames.types import OwnGenomes
 from neurogames.viz.colours import FAINT, INK, MUTED, PAPER, SERIES, blend
 from neurogames.viz.drawn import HEADING_HEIGHT, LABEL_SIZE, MARGIN
 
@@ -15,7 +15,7 @@ _MOST_OF_A_MOVE = 2 * _ACROSS
 _NOTE = "The boxes whose beads have changed most. A disc's area is the chance of that colour, and its number the beads."
 
 
-def draw_beads(table: BeadTable, genome: Any, title: str) -> Scene:
+def draw_beads(table: BeadTable, genome: OwnGenomes, title: str) -> Scene:
     positions, colours = matchboxes()
     beads, first = (table.decode(one)[0] for one in (genome, table.space.genomes(np.zeros((1, table.space.size)))))
     colours, marks = colours[code(positions)], np.count_nonzero(positions, axis=1)

@@ -1,13 +1,13 @@
 """Fuzzy controllers and utility AIs, as what they say."""
 
 import textwrap
-from typing import Any
 
 from neurogames.encodings.fuzzy import FuzzySystem
 from neurogames.encodings.fuzzy.controller import SELECTOR
 from neurogames.encodings.utility import UtilityAi
 from neurogames.encodings.utility.wording import sentence
 from neurogames.shapes import Circle, Scene, Shape, Text
+from neurogames.types import OwnGenomes
 from neurogames.viz.colours import INK, MUTED, PAPER
 from neurogames.viz.drawn import HEADING_HEIGHT, LABEL_SIZE, MARGIN, DrawnNetwork
 from neurogames.viz.fonts import text_box
@@ -16,7 +16,7 @@ _LINE, _LAMP, _INDENT = 18, 10, 32
 _MOST_LINES, _LONGEST = 8, 72
 
 
-def draw_fuzzy(system: FuzzySystem, genome: Any, title: str) -> DrawnNetwork:
+def draw_fuzzy(system: FuzzySystem, genome: OwnGenomes, title: str) -> DrawnNetwork:
     """Each behaviour with its lamp and the selector's rules for it. With only one, its own rules."""
     controller = system.controller(genome)
     selector = controller.table(SELECTOR)
@@ -30,7 +30,7 @@ def draw_fuzzy(system: FuzzySystem, genome: Any, title: str) -> DrawnNetwork:
     return _drawn(title, note, blocks, first_lamp=system.inputs + system.outputs)
 
 
-def draw_scorers(ai: UtilityAi, genome: Any, title: str) -> DrawnNetwork:
+def draw_scorers(ai: UtilityAi, genome: OwnGenomes, title: str) -> DrawnNetwork:
     blocks = {task: [*map(sentence, slots)] for task, slots in ai.space.scorers(genome).items() if slots}
     return _drawn(title, "{} scorers with {} considerations".format(*ai.size(genome)), blocks)
 

@@ -18,6 +18,7 @@ from neurogames.encodings.fuzzy.engine import Tables, infer, tabulate
 from neurogames.encodings.reals import Leaf, RealSpace
 from neurogames.encodings.rulebooks import Rulebook, RulebookSettings
 from neurogames.settings import setting
+from neurogames.types import Memory
 
 _CORNER_STEPS, _WEIGHT_STEP = 20, 0.1
 """Changes come in round steps, so that the file stays readable and slight ones are none."""
@@ -86,7 +87,7 @@ class FuzzySystem(Rulebook):
         tables = (tabulate(self.controller(genomes, index), *names) for index in range(len(genomes)))
         return Tables(*map(np.stack, zip(*tables, strict=True)))
 
-    def run(self, params: Tables, memory: Any, features: Array) -> tuple[Array, list[Array], Any]:
+    def run(self, params: Tables, memory: Memory, features: Array) -> tuple[Array, list[Array], Memory]:
         """The hidden values are 1 for the behaviour in charge, and 0 for the others."""
         outputs, behaviour = (jax.vmap(infer, (None, 0)) if features.ndim > 1 else infer)(params, features)
         return outputs, [jax.nn.one_hot(behaviour, len(self.written.behaviours))], memory

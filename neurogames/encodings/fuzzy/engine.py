@@ -9,6 +9,7 @@ from jax import Array
 
 from neurogames.encodings.fuzzy.controller import SELECTOR, Controller, FuzzyClass
 from neurogames.runtime.fusion import fusion_barrier
+from neurogames.types import Numeric
 
 SAMPLES = 48
 """An output's range, from its lowest corner to its highest, is summed at so many points."""
@@ -19,13 +20,15 @@ _UPRIGHT = 1e-9
 class Tables(NamedTuple):
     """One controller. Table 0 is the selector. Tables are padded with rules of weight 0."""
 
-    sensor: Any  # [classes]; the last class always holds
-    sides: Any  # [4, classes], from `_sides`
-    condition: Any  # [tables, conditions, rules], indices of classes; from `classes` on, of their negations
-    weight: Any  # [tables, rules]
-    conclusion: Any  # [tables, rules]: a behaviour, or an output times the classes that each has room for plus a class
-    curves: Any  # [outputs, classes, SAMPLES]
-    places: Any  # [outputs, SAMPLES]
+    sensor: Numeric  # [classes]; the last class always holds
+    sides: Numeric  # [4, classes], from `_sides`
+    condition: Numeric  # [tables, conditions, rules], indices of classes; from `classes` on, of their negations
+    weight: Numeric  # [tables, rules]
+    conclusion: (
+        Numeric  # [tables, rules]: a behaviour, or an output times the classes that each has room for plus a class
+    )
+    curves: Numeric  # [outputs, classes, SAMPLES]
+    places: Numeric  # [outputs, SAMPLES]
 
 
 def _sides(one: FuzzyClass) -> tuple[float, float, float, float]:
@@ -36,7 +39,7 @@ def _sides(one: FuzzyClass) -> tuple[float, float, float, float]:
     return *left, *right
 
 
-def _membership(values: Any, sides: Any, xp: Any = jnp) -> Any:
+def _membership(values: Numeric, sides: Numeric, xp: Any = jnp) -> Numeric:
     left, rise, right, fall = sides
     return xp.clip(1 - xp.maximum((left - values) * rise, (values - right) * fall), 0, 1)
 

@@ -20,15 +20,18 @@ from neurogames.encodings.gp.functions import CONSTANT, FIRST_INPUT, FUNCTIONS, 
 from neurogames.encodings.gp.trees import Gene, Tree, TreeSpace, tree_of
 from neurogames.errors import UserError
 from neurogames.settings import setting
+from neurogames.types import Json, Memory, Numeric
 
 _LEAST_CAPACITY, _GROWTH = 128, 4
 
 
 class Code(NamedTuple):
-    instructions: Any  # [capacity, 4]: which of the encoding's functions, and the registers of its arguments and result
-    length: Any
-    constants: Any  # [capacity]
-    roots: Any  # [outputs]: the registers of the results
+    instructions: (
+        Numeric  # [capacity, 4]: which of the encoding's functions, and the registers of its arguments and result
+    )
+    length: Numeric
+    constants: Numeric  # [capacity]
+    roots: Numeric  # [outputs]: the registers of the results
 
 
 class TreesFigure(NamedTuple):
@@ -74,7 +77,7 @@ class Program(Encoding):
         constants[np.nonzero(is_constant)[0], slots[is_constant]] = numbers[is_constant]
         return Code(instructions, length.astype(np.uint32), constants, registers[..., -1].astype(np.uint32))
 
-    def run(self, params: Code, memory: Any, features: Array) -> tuple[Array, list[Array], Any]:
+    def run(self, params: Code, memory: Memory, features: Array) -> tuple[Array, list[Array], Memory]:
         branches = [FUNCTIONS[name].apply for name in self.trees.functions]
 
         def read(registers: Array, index: Array) -> Array:
@@ -112,7 +115,7 @@ class Program(Encoding):
     def figure(self, genome: FixedShapeGenomes, io: SeatIO) -> TreesFigure:
         return TreesFigure([tree_of(genome, 0, output) for output in range(self.outputs)], io.features, io.outputs)
 
-    def summary(self, genome: FixedShapeGenomes, io: SeatIO) -> dict[str, Any]:
+    def summary(self, genome: FixedShapeGenomes, io: SeatIO) -> Json:
         return {"formulas": dict(zip(io.outputs, self.formulas(genome, io.features), strict=True))}
 
 

@@ -14,6 +14,7 @@ from neurogames.encodings.marker.chromosome import HALF_RANGE, Links, RingSpace,
 from neurogames.encodings.sums import times, weighted_sum
 from neurogames.errors import UserError
 from neurogames.settings import setting
+from neurogames.types import Numeric
 
 _CAPACITIES = (16, 32, 64, 128, 256, 1024)
 
@@ -21,11 +22,11 @@ _CAPACITIES = (16, 32, 64, 128, 256, 1024)
 class Wiring(NamedTuple):
     """Weights are [from, to], but `inner` is [to, from]."""
 
-    from_inputs: Any
-    inner: Any
-    to_outputs: Any
-    initial: Any
-    neurons: Any
+    from_inputs: Numeric
+    inner: Numeric
+    to_outputs: Numeric
+    initial: Numeric
+    neurons: Numeric
 
 
 class ChromosomeFigure(NamedTuple):

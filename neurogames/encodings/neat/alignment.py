@@ -4,12 +4,11 @@ After Stanley and Miikkulainen, "Evolving neural networks through augmenting top
 here are aligned, and `config` has neat-python's attribute names.
 """
 
-from typing import Any
-
 import numpy as np
 
 from neurogames.encodings.neat.genome_config import GenomeConfig
 from neurogames.encodings.neat.genomes import GraphGenomes, depths, find, pair_code, stack
+from neurogames.types import NeatConfig
 
 STAYS_DISABLED = 0.75
 SMALL_GENOME_LINKS = 20
@@ -75,7 +74,7 @@ class Compatibility:
     links from a bias input.
     """
 
-    def __init__(self, population: GraphGenomes, config: Any) -> None:
+    def __init__(self, population: GraphGenomes, config: NeatConfig) -> None:
         self._config = config
         self._links = _Genes(population.links["innovation"], population.links["weight"], population.link_starts)
         self._nodes = _Genes(population.nodes["id"], population.nodes["bias"], population.node_starts)

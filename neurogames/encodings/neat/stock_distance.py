@@ -1,10 +1,9 @@
 """neat-python's compatibility distance on tables, so that a threshold from one of its files keeps its meaning."""
 
-from typing import Any
-
 import numpy as np
 
 from neurogames.encodings.neat.genomes import GraphGenomes, find
+from neurogames.types import NeatConfig
 
 
 class StockCompatibility:
@@ -14,7 +13,7 @@ class StockCompatibility:
     and the summed differences of the matching ones, over the larger genome's number of such genes.
     """
 
-    def __init__(self, population: GraphGenomes, config: Any) -> None:
+    def __init__(self, population: GraphGenomes, config: NeatConfig) -> None:
         self._population, self._config = population, config
 
     def to(self, genome: GraphGenomes) -> np.ndarray:

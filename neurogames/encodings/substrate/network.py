@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 import jax
 import jax.numpy as jnp
@@ -15,6 +15,7 @@ from neurogames.encodings.contract import Diagram, Encoding, Figure, NetworkFigu
 from neurogames.encodings.dense import DenseNetwork
 from neurogames.encodings.substrate.layout import Sheet, Substrate
 from neurogames.sims.geometry import Place
+from neurogames.types import Json, Memory, OwnGenomes, Params
 
 CPPN_INPUTS = ("x1", "y1", "x2", "y2", "dx", "dy", "distance", "dot")
 _LINKS_AT_ONCE, _GENOMES_AT_ONCE = 256, 8
@@ -94,10 +95,10 @@ class SubstrateNetwork(Encoding):
             (inputs.reshape(-1, _LINKS_AT_ONCE, inputs.shape[1]), outputs.reshape(-1, _LINKS_AT_ONCE))
         )
 
-    def capacity(self, genomes: Any) -> int:
+    def capacity(self, genomes: OwnGenomes) -> int:
         return self.cppn.capacity(genomes)
 
-    def decode(self, genomes: Any, capacity: int = 0) -> dict[str, np.ndarray]:
+    def decode(self, genomes: OwnGenomes, capacity: int = 0) -> dict[str, np.ndarray]:
         answers = self._answers(self.cppn.decode(genomes, capacity), len(genomes))
         strength = np.maximum(np.abs(answers) - self.threshold, 0) * (self.largest_weight / (1 - self.threshold))
         weights, start = np.sign(answers) * strength, 0
@@ -108,25 +109,25 @@ class SubstrateNetwork(Encoding):
             start = end
         return leaves
 
-    def _answers(self, params: Any, count: int) -> np.ndarray:
+    def _answers(self, params: Params, count: int) -> np.ndarray:
         """[population, links], in [-1, 1]. A fixed number of genomes at a time, so that one program serves."""
         size = _GENOMES_AT_ONCE if self._questions[1].size < 2**17 else 1
         groups = np.minimum(np.arange(count + -count % size), count - 1).reshape(-1, size)
         chosen = (jax.tree.map(lambda leaf, group=group: leaf[group], params) for group in groups)
         return np.concatenate([_paint(self.cppn, some, *self._questions) for some in chosen])[:count]
 
-    def start(self, params: Any, units: tuple[int, ...] = ()) -> Any:
+    def start(self, params: Params, units: tuple[int, ...] = ()) -> Memory:
         return self.dense.start(params, units)
 
-    def run(self, params: Any, memory: Any, features: Array) -> tuple[Array, Sequence[Array], Any]:
+    def run(self, params: Params, memory: Memory, features: Array) -> tuple[Array, Sequence[Array], Memory]:
         return self.dense.run(params, memory, features)
 
-    def graph(self, genome: Any) -> Diagram:
+    def graph(self, genome: OwnGenomes) -> Diagram:
         whole = self.dense.graph(FixedShapeGenomes(self.decode(genome)))
         columns = ("source", "target", "weight", "delayed")
         return whole._replace(**{name: getattr(whole, name)[whole.weight != 0] for name in columns})
 
-    def size(self, genome: Any) -> tuple[int, int]:
+    def size(self, genome: OwnGenomes) -> tuple[int, int]:
         links = sum(np.count_nonzero(leaf) for leaf in self.decode(genome).values() if leaf.ndim == 3)
         return sum(self.dense.hidden), int(links)
 
@@ -138,15 +139,15 @@ class SubstrateNetwork(Encoding):
     def evolved_shape(self) -> tuple[int, int]:
         return self.cppn.evolved_shape
 
-    def figure(self, genome: Any, io: SeatIO) -> Figure:
+    def figure(self, genome: OwnGenomes, io: SeatIO) -> Figure:
         figure = self.cppn.figure(genome, SeatIO(io.sim, *self.cppn_names))
         return figure._replace(plays=False) if isinstance(figure, NetworkFigure) else figure
 
-    def further_figures(self, genome: Any, io: SeatIO) -> dict[str, Figure]:
+    def further_figures(self, genome: OwnGenomes, io: SeatIO) -> dict[str, Figure]:
         weights = {name: leaf[0] for name, leaf in self.decode(genome).items()}
         return {"substrate": SubstrateFigure(self), "patterns": PatternsFigure(self, weights)}
 
-    def summary(self, genome: Any, io: SeatIO) -> dict[str, Any]:
+    def summary(self, genome: OwnGenomes, io: SeatIO) -> Json:
         return self.cppn.summary(genome, SeatIO(io.sim, *self.cppn_names))
 
 
@@ -157,8 +158,8 @@ def _painter_inputs(sources: Sheet, targets: Sheet) -> np.ndarray:
 
 
 @partial(jax.jit, static_argnums=0)
-def _paint(cppn: Encoding, population: Any, inputs: Array, outputs: Array) -> Array:
-    def one_genome(params: Any) -> Array:
+def _paint(cppn: Encoding, population: OwnGenomes, inputs: Array, outputs: Array) -> Array:
+    def one_genome(params: Params) -> Array:
         def one_batch(batch: tuple[Array, Array]) -> Array:
             values, _ = cppn.apply(params, cppn.start(params, (_LINKS_AT_ONCE,)), batch[0])
             return jnp.take_along_axis(values, batch[1][:, None], axis=1, mode="promise_in_bounds")

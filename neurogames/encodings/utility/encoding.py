@@ -22,6 +22,7 @@ from neurogames.encodings.utility.wording import differences
 from neurogames.errors import UserError, quote
 from neurogames.runtime.fusion import fusion_barrier
 from neurogames.settings import setting
+from neurogames.types import Memory, Numeric
 
 _RANK_HEIGHT = 32
 """An output is the rank times this, plus the weight's logarithm, which is kept within half of it."""
@@ -32,14 +33,14 @@ _SLACK = 1e-6
 class Scoring(NamedTuple):
     """Each is [slots, options]. A slot is met where what it reads lies from `low` to `high`."""
 
-    feature: Any
-    scale: Any
-    low: Any
-    high: Any
-    rank: Any
-    bonus: Any
-    slope: Any
-    multiplier: Any
+    feature: Numeric
+    scale: Numeric
+    low: Numeric
+    high: Numeric
+    rank: Numeric
+    bonus: Numeric
+    slope: Numeric
+    multiplier: Numeric
 
 
 class ScorersFigure(NamedTuple):
@@ -88,7 +89,7 @@ class UtilityAi(Rulebook):
         numbers = scale, low, high, rank, bonus * (test != "slope"), bonus * (test == "slope"), multiplier
         return Scoring(feature.astype(np.int32, order="C"), *(one.astype(np.float32, order="C") for one in numbers))
 
-    def run(self, params: Scoring, memory: Any, features: Array) -> tuple[Array, list[Array], Any]:
+    def run(self, params: Scoring, memory: Memory, features: Array) -> tuple[Array, list[Array], Memory]:
         read = jnp.asarray(features).at[..., params.feature].get(mode="promise_in_bounds", wrap_negative_indices=False)
         read = fusion_barrier(read) * params.scale
         is_met = (read >= params.low) & (read <= params.high)

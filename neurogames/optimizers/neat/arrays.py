@@ -23,6 +23,7 @@ from neurogames.encodings.neat.mutation import mutate
 from neurogames.encodings.neat.stock_distance import StockCompatibility
 from neurogames.optimizers.neat import sharing
 from neurogames.optimizers.neat.driver import NeatOptimizer
+from neurogames.types import NeatConfig
 
 _DISTANCES: dict[str, Any] = {"paper": Compatibility, "neat_python": StockCompatibility}
 _GENOME_PARAMETERS = (
@@ -49,7 +50,7 @@ class ArrayGenome:
         self.fitness: Any = None
 
     @classmethod
-    def parse_config(cls, values: dict[str, Any]) -> Any:
+    def parse_config(cls, values: dict[str, Any]) -> NeatConfig:
         config = neat.DefaultGenome.parse_config({"single_structural_mutation": "False"} | values)
         excess = values.get("compatibility_excess_coefficient", config.compatibility_disjoint_coefficient)
         config.compatibility_excess_coefficient = float(excess)
@@ -60,7 +61,7 @@ class ArrayGenome:
         return config
 
     @classmethod
-    def write_config(cls, file: Any, config: Any) -> None:
+    def write_config(cls, file: Any, config: NeatConfig) -> None:
         config.save(file)
         for name in ("compatibility_excess_coefficient", *(parameter.name for parameter in _GENOME_PARAMETERS)):
             file.write(f"{name} = {getattr(config, name)}\n")
@@ -74,18 +75,18 @@ class ArrayGenome:
         self.population, self.index = population, index
         return self
 
-    def configure_new(self, config: Any) -> None:
+    def configure_new(self, config: NeatConfig) -> None:
         self.place(create(1, config, config.innovations, _generator()))
 
-    def configure_crossover(self, first: "ArrayGenome", second: "ArrayGenome", config: Any) -> None:
+    def configure_crossover(self, first: "ArrayGenome", second: "ArrayGenome", config: NeatConfig) -> None:
         fitter, other = (first, second) if first.fitness >= second.fitness else (second, first)
         tied = np.array([first.fitness == second.fitness])
         self.place(crossover(fitter.tables, other.tables, tied, config, _generator()))
 
-    def mutate(self, config: Any) -> None:
+    def mutate(self, config: NeatConfig) -> None:
         self.place(config.mutate(self.tables, config, config.innovations, _generator()))
 
-    def distance(self, other: "ArrayGenome", config: Any) -> float:
+    def distance(self, other: "ArrayGenome", config: NeatConfig) -> float:
         return float(_DISTANCES[config.distance](self.tables, config).to(other.tables)[0])
 
     def size(self) -> tuple[int, int]:
@@ -111,10 +112,10 @@ class ArraySpeciesSet(neat.DefaultSpeciesSet):
     """Each genome joins the nearest species within the threshold, or founds one while there is room."""
 
     @classmethod
-    def parse_config(cls, values: dict[str, str]) -> Any:
+    def parse_config(cls, values: dict[str, str]) -> NeatConfig:
         return sharing.parse_species_config(values, cls.__name__)
 
-    def speciate(self, config: Any, population: dict[int, ArrayGenome], generation: int) -> None:
+    def speciate(self, config: NeatConfig, population: dict[int, ArrayGenome], generation: int) -> None:
         members = list(population.values())
         compatibility = _DISTANCES[config.genome_config.distance](gather(members), config.genome_config)
         distance = np.full(len(members), np.inf)
@@ -147,7 +148,7 @@ class ArrayReproduction(DefaultClassConfig):
     """Species get offspring in proportion to their mean fitness above the population's worst."""
 
     @classmethod
-    def parse_config(cls, values: dict[str, str]) -> Any:
+    def parse_config(cls, values: dict[str, str]) -> NeatConfig:
         parameters = [
             ConfigParameter("elitism", int, 1),
             ConfigParameter("survival_threshold", float, 0.2),
@@ -160,7 +161,7 @@ class ArrayReproduction(DefaultClassConfig):
         ]
         return DefaultClassConfig(values, parameters, cls.__name__)
 
-    def __init__(self, config: Any, reporters: Any, stagnation: Any) -> None:
+    def __init__(self, config: NeatConfig, reporters: Any, stagnation: Any) -> None:
         self.reproduction_config, self.reporters, self.stagnation = config, reporters, stagnation
         self.genome_indexer = itertools.count(1)
 
@@ -168,10 +169,10 @@ class ArrayReproduction(DefaultClassConfig):
         keys = kept_keys + list(itertools.islice(self.genome_indexer, len(genomes) - len(kept_keys)))
         return dict(zip(keys, scatter(genomes, keys), strict=True))
 
-    def create_new(self, genome_type: Any, genome_config: Any, count: int) -> dict[int, ArrayGenome]:
+    def create_new(self, genome_type: Any, genome_config: NeatConfig, count: int) -> dict[int, ArrayGenome]:
         return self._named(create(count, genome_config, genome_config.innovations, _generator()), [])
 
-    def reproduce(self, config: Any, species_set: Any, pop_size: int, generation: int) -> dict[int, ArrayGenome]:
+    def reproduce(self, config: NeatConfig, species_set: Any, pop_size: int, generation: int) -> dict[int, ArrayGenome]:
         for key, species, stagnant in self.stagnation.update(species_set, generation):
             if stagnant:
                 self.reporters.species_stagnant(key, species)

@@ -10,6 +10,7 @@ from neurogames.encodings.neat.genome_config import auto_connection
 from neurogames.errors import UserError
 from neurogames.optimizers.neat.extra_mutation import ExtraMutation
 from neurogames.optimizers.neat.settings import ArraySettings, FastSettings, NeatSettings, StockSettings
+from neurogames.types import NeatConfig
 
 SECTION_KEYS = {
     "species_set": (
@@ -52,7 +53,9 @@ def check_ranges(settings: NeatSettings) -> None:
             raise UserError(f"optimizer.{attribute}_min_value is above optimizer.{attribute}_max_value.")
 
 
-def make_config(settings: StockSettings, space: GraphSpace, population: int, classes: tuple[Any, Any, Any]) -> Any:
+def make_config(
+    settings: StockSettings, space: GraphSpace, population: int, classes: tuple[Any, Any, Any]
+) -> NeatConfig:
     """A fresh Config for the genome, reproduction and species-set `classes`. It holds counters: never share it."""
     values = _as_text(settings)
     config = neat.Config.__new__(neat.Config)
@@ -70,7 +73,7 @@ def make_config(settings: StockSettings, space: GraphSpace, population: int, cla
     return config
 
 
-def genome_config(settings: NeatSettings, space: GraphSpace, genome_class: Any) -> Any:
+def genome_config(settings: NeatSettings, space: GraphSpace, genome_class: Any) -> NeatConfig:
     """Returns neat-python's genome configuration, as `genome_class` parses it from the settings."""
     config = genome_class.parse_config(_as_text(settings) | _network_keys(settings, space))
     if isinstance(settings, ArraySettings) and settings.extra_mutation is not None:

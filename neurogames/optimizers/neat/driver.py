@@ -18,7 +18,7 @@ from neurogames.keys import host_seed
 from neurogames.optimizers.contract import Optimizer, Outcome
 from neurogames.optimizers.neat.config import check, make_config
 from neurogames.optimizers.neat.settings import StockSettings
-from neurogames.types import Packed
+from neurogames.types import Json, NeatConfig, Packed
 
 _GLOBAL_RANDOM = threading.Lock()
 
@@ -64,10 +64,10 @@ class NeatOptimizer(Optimizer):
     @abstractmethod
     def set_markings(self, state: neat.Population, next_node: int, next_link: int) -> None: ...
 
-    def config(self) -> Any:
+    def config(self) -> NeatConfig:
         return make_config(self._settings, self._space, self._population, self.classes)
 
-    def init(self, key: Array, start: GraphGenomes | None = None) -> Any:
+    def init(self, key: Array, start: GraphGenomes | None = None) -> neat.Population:
         with borrowed_random(key):
             if start is None:
                 return neat.Population(self.config())
@@ -83,18 +83,18 @@ class NeatOptimizer(Optimizer):
     @abstractmethod
     def mutate_all_but_first(self, state: neat.Population) -> None: ...
 
-    def _holding(self, genomes: GraphGenomes, keys: list[int], generation: int) -> Any:
+    def _holding(self, genomes: GraphGenomes, keys: list[int], generation: int) -> neat.Population:
         """A Population of these genomes, with no species yet."""
         config = self.config()
         population = dict(zip(keys, self.members(genomes, keys), strict=True))
         species_set = config.species_set_type(config.species_set_config, ReporterSet())
         return neat.Population(config, (population, species_set, generation))
 
-    def ask(self, state: neat.Population, key: Array) -> tuple[GraphGenomes, Any]:
+    def ask(self, state: neat.Population, key: Array) -> tuple[GraphGenomes, neat.Population]:
         return self.tables(list(state.population.values())), state
 
-    def tell(self, state: neat.Population, genomes: GraphGenomes, outcome: Outcome, key: Array) -> Any:
-        def score(members: list[tuple[int, Any]], config: Any) -> None:
+    def tell(self, state: neat.Population, genomes: GraphGenomes, outcome: Outcome, key: Array) -> neat.Population:
+        def score(members: list[tuple[int, Any]], config: NeatConfig) -> None:
             for (_, genome), fitness in zip(members, outcome.fitness.tolist(), strict=True):
                 genome.fitness = fitness
 
@@ -107,7 +107,7 @@ class NeatOptimizer(Optimizer):
             species.fitness_history = sorted(species.fitness_history)[-1:]
         return state
 
-    def report(self, state: neat.Population) -> dict[str, Any]:
+    def report(self, state: neat.Population) -> Json:
         sizes = {str(key): len(species.members) for key, species in sorted(state.species.species.items())}
         return {"species": sizes, "threshold": state.config.species_set_config.compatibility_threshold}
 
@@ -133,7 +133,7 @@ class NeatOptimizer(Optimizer):
             ],
         }
 
-    def unpack(self, packed: Packed) -> Any:
+    def unpack(self, packed: Packed) -> neat.Population:
         state = self._holding(self._space.load(packed["genomes"]), packed["keys"], packed["generation"])
         state.config.species_set_config.compatibility_threshold = packed["threshold"]
         self.set_markings(state, *packed["markings"])

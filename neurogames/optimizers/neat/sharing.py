@@ -1,11 +1,10 @@
 """How many species there may be, and how they share the offspring. Both sets of classes use this."""
 
-from typing import Any
-
 import numpy as np
 from neat.config import ConfigParameter, DefaultClassConfig
 
 from neurogames.optimizers.neat.settings import StockSettings
+from neurogames.types import NeatConfig
 
 MOST_SPECIES = 200
 _THRESHOLD_STEP = 1.2
@@ -13,7 +12,7 @@ _STEP_BY_FACTOR = -1.0
 """Stands for an unset `threshold_adjust_rate`, since neat-python's parameters cannot default to None."""
 
 
-def parse_species_config(values: dict[str, str], section: str) -> Any:
+def parse_species_config(values: dict[str, str], section: str) -> NeatConfig:
     parameters = [
         ConfigParameter("compatibility_threshold", float),
         ConfigParameter("target_species", int, 0),
@@ -24,14 +23,14 @@ def parse_species_config(values: dict[str, str], section: str) -> Any:
     return DefaultClassConfig(values, parameters, section)
 
 
-def most_species(config: Any, population: int) -> int:
+def most_species(config: NeatConfig, population: int) -> int:
     """As many as leave every species its elites and one child, and no more than three times the target."""
     reproduction = config.reproduction_config
     room = population // max(reproduction.min_species_size, reproduction.elitism + 1)
     return max(1, min(room, 3 * config.species_set_config.target_species or MOST_SPECIES))
 
 
-def steer_threshold(config: Any, species: int) -> None:
+def steer_threshold(config: NeatConfig, species: int) -> None:
     """Moves the threshold towards the target count: by a fixed step, or the faster the further off the count is."""
     if not config.target_species:
         return

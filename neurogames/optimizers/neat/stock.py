@@ -11,16 +11,17 @@ from neurogames.encodings.graph_functions import ACTIVATION_NAMES, AGGREGATION_N
 from neurogames.encodings.neat.genomes import LINK, NODE, GraphGenomes
 from neurogames.optimizers.neat import sharing
 from neurogames.optimizers.neat.driver import NeatOptimizer, peek
+from neurogames.types import NeatConfig
 
 
 class BoundedSpeciesSet(neat.DefaultSpeciesSet):
     """Dissolves the youngest species when there are too many for each to breed."""
 
     @classmethod
-    def parse_config(cls, values: dict[str, str]) -> Any:
+    def parse_config(cls, values: dict[str, str]) -> NeatConfig:
         return sharing.parse_species_config(values, cls.__name__)
 
-    def speciate(self, config: Any, population: dict[int, Any], generation: int) -> None:
+    def speciate(self, config: NeatConfig, population: dict[int, Any], generation: int) -> None:
         super().speciate(config, population, generation)
         sharing.steer_threshold(self.species_set_config, len(self.species))
         surplus = [
@@ -80,7 +81,7 @@ def from_tables(genomes: GraphGenomes, keys: list[int]) -> list[Any]:
 class StockOptimizer(NeatOptimizer):
     classes = neat.DefaultGenome, ExactReproduction, BoundedSpeciesSet
 
-    def config(self) -> Any:
+    def config(self) -> NeatConfig:
         config = super().config()
         config.genome_config.node_indexer = itertools.count(config.genome_config.num_outputs)
         return config
@@ -91,16 +92,16 @@ class StockOptimizer(NeatOptimizer):
     def members(self, genomes: GraphGenomes, keys: list[int]) -> list[Any]:
         return from_tables(genomes, keys)
 
-    def markings(self, state: Any) -> tuple[int, int]:
+    def markings(self, state: neat.Population) -> tuple[int, int]:
         return peek(
             state.config.genome_config, "node_indexer"
         ), state.reproduction.innovation_tracker.global_counter + 1
 
-    def set_markings(self, state: Any, next_node: int, next_link: int) -> None:
+    def set_markings(self, state: neat.Population, next_node: int, next_link: int) -> None:
         state.config.genome_config.node_indexer = itertools.count(next_node)
         state.config.genome_config.innovation_tracker = state.reproduction.innovation_tracker
         state.reproduction.innovation_tracker.global_counter = next_link - 1
 
-    def mutate_all_but_first(self, state: Any) -> None:
+    def mutate_all_but_first(self, state: neat.Population) -> None:
         for genome in list(state.population.values())[1:]:
             genome.mutate(state.config.genome_config)

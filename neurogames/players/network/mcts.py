@@ -15,6 +15,7 @@ from neurogames.encodings import Encoding
 from neurogames.errors import needs_extra
 from neurogames.players.contract import Player
 from neurogames.sims import RUNNING, Sim
+from neurogames.types import Params, Rules, State
 
 with needs_extra("search"):
     import mctx
@@ -37,7 +38,7 @@ class Advice(NamedTuple):
     value: Array
 
 
-def view(sim: Sim, rules: Any, state: Any) -> View:
+def view(sim: Sim, rules: Rules, state: State) -> View:
     is_first = sim.to_move(rules, state)[0]
     features, legal = (
         jnp.where(is_first, ask(rules, state, 0), ask(rules, state, 1)) for ask in (sim.observe, sim.legal)
@@ -56,27 +57,27 @@ class MctsPlayer(Player):
     def is_slow(self) -> bool:
         return True
 
-    def uses_luck(self, params: Any) -> bool:
+    def uses_luck(self, params: Params) -> bool:
         return False
 
-    def start(self, params: Any, key: Array) -> Array:
+    def start(self, params: Params, key: Array) -> Array:
         return jnp.float32(0)
 
     def model_calls(self, memory: Array) -> Array:
         return memory
 
-    def opinion(self, params: Any, features: Array, legal: Array) -> tuple[Array, Array]:
+    def opinion(self, params: Params, features: Array, legal: Array) -> tuple[Array, Array]:
         """The priors and the values of rows of features."""
         outputs = self.encoding.apply_to_rows(params, features)
         return jnp.where(legal, outputs[:, :-1], ILLEGAL), self.encoding.as_result(
             self.encoding.centred(outputs[:, -1])
         )
 
-    def advise(self, params: Any, rules: Any, states: Any, key: Array, daring: float = 0.0) -> Advice:
+    def advise(self, params: Params, rules: Rules, states: State, key: Array, daring: float = 0.0) -> Advice:
         """For running games, stacked. `daring` scales the noise with which it tries other moves."""
         sim, viewed = self.sim, jax.vmap(partial(view, self.sim))
 
-        def imagine(params: Any, key: Array, actions: Array, at: tuple[Any, Array]) -> tuple[Any, tuple[Any, Array]]:
+        def imagine(params: Params, key: Array, actions: Array, at: tuple[Any, Array]) -> tuple[Any, tuple[Any, Array]]:
             states, signs = at
             states, rewards = jax.vmap(sim.step, (0, 0, 0, None))(rules, states, (actions, actions), key)
             seen, is_running = viewed(rules, states), jax.vmap(sim.ending)(rules, states) == RUNNING
@@ -93,7 +94,7 @@ class MctsPlayer(Player):
         best = jnp.take_along_axis(found.search_tree.summary().qvalues, found.action[:, None], axis=1)[:, 0]
         return Advice(found.action, found.action_weights, best)
 
-    def act(self, params: Any, memory: Array, rules: Any, state: Any, key: Array) -> tuple[Array, Array]:
+    def act(self, params: Params, memory: Array, rules: Rules, state: State, key: Array) -> tuple[Array, Array]:
         state = self.sim.determinize(rules, state, self.seat, key)
         rules, state = jax.tree.map(lambda leaf: jnp.asarray(leaf)[None], (rules, state))
         return self.advise(params, rules, state, key).action[0], memory + self.simulations

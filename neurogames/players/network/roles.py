@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 import jax
 import jax.numpy as jnp
@@ -19,6 +18,7 @@ from neurogames.players.search.value_functions import NetworkValue
 from neurogames.sims import Buttons, Continuous, Discrete, Sim
 from neurogames.sims.boards import BoardGame
 from neurogames.sims.multi_action import MultiActionGame
+from neurogames.types import Memory, Params, Rules, State
 
 JUDGE_OUTPUTS = ("value",)
 
@@ -37,16 +37,16 @@ class PolicyPlayer(Player):
     def lockstep(self) -> bool:
         return self.encoding.lockstep
 
-    def uses_luck(self, params: Any) -> bool:
+    def uses_luck(self, params: Params) -> bool:
         return self.encoding.draws
 
-    def start(self, params: Any, key: Array) -> Any:
+    def start(self, params: Params, key: Array) -> Memory:
         return self.encoding.start(params, self.sim.seats[self.seat].unit_shape)
 
-    def outputs(self, params: Any, memory: Any, features: Array) -> tuple[Array, Any]:
+    def outputs(self, params: Params, memory: Memory, features: Array) -> tuple[Array, Memory]:
         return self.encoding.apply(params, memory, features)
 
-    def act(self, params: Any, memory: Any, rules: Any, state: Any, key: Array) -> tuple[Array, Any]:
+    def act(self, params: Params, memory: Memory, rules: Rules, state: State, key: Array) -> tuple[Array, Memory]:
         outputs, memory = self.outputs(params, memory, self.sim.observe(rules, state, self.seat))
         if self.encoding.draws:
             return draw(outputs * self.sim.legal(rules, state, self.seat), quick_uniform(key)), memory
@@ -63,7 +63,7 @@ class PolicyPlayer(Player):
 
 
 @partial(jax.jit, static_argnums=0)
-def activity(player: Player, params: Any, memory: Any, rules: Any, state: Any) -> Array:
+def activity(player: Player, params: Params, memory: Memory, rules: Rules, state: State) -> Array:
     """The values of a network player's nodes in this state; of its first unit, if it has several."""
     if isinstance(player, Searcher):
         assert isinstance(player.judge, NetworkValue)

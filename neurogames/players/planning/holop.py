@@ -12,6 +12,7 @@ from neurogames.players.planning.continuous import OverSequences
 from neurogames.players.planning.model import World
 from neurogames.players.planning.planner import Decision
 from neurogames.sims.boards import stack
+from neurogames.types import Memory
 
 
 class _Boxes(NamedTuple):
@@ -51,7 +52,7 @@ class BoxPlanner(OverSequences):
     tries: int
     depth: int
 
-    def decide(self, world: World, notes: Any) -> Decision:
+    def decide(self, world: World, notes: Memory) -> Decision:
         def try_once(index: Array, search: _BoxSearch) -> _BoxSearch:
             key, place = world.luck(-1 - index), self._most_promising(search.boxes)
             point = place.low + (place.high - place.low) * quick_uniform(key, place.low.shape)

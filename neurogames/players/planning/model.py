@@ -16,12 +16,13 @@ from neurogames.players.search.greedy import Greedy
 from neurogames.players.search.negamax import refuse_hidden_state
 from neurogames.sims import RUNNING, Sim
 from neurogames.sims.boards import stack
+from neurogames.types import Memory, Params, Rules, State
 
 _KEYS_A_STEP = 16
 
 
 class Line(NamedTuple):
-    state: Any
+    state: State
     totals: tuple[Array, ...]  # each seat's discounted rewards
     weight: Array  # of the next reward
     steps: Array  # each is one call of the model
@@ -32,8 +33,8 @@ class World(NamedTuple):
     """What all the lines of one decision start from."""
 
     params: dict[str, Any]  # the planner's, with `discount` and each seat's `evaluators`
-    rules: Any
-    state: Any
+    rules: Rules
+    state: State
     key: Array
 
     def luck(self, number: Array | int) -> Array:
@@ -124,7 +125,7 @@ class Model:
             to_move, turns = self.sim.to_move(world.rules, line.state), []
             for seat, ((player, params), memory) in enumerate(zip(seated, memories, strict=True)):
 
-                def act(memory: Any, player: Player = player, params: Any = params, seat: int = seat) -> Any:
+                def act(memory: Memory, player: Player = player, params: Params = params, seat: int = seat) -> Memory:
                     return player.act(params, memory, world.rules, line.state, self._key(line, 1 + seat))
 
                 idle = self.sim.seats[seat].idle_action()

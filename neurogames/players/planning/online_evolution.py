@@ -1,7 +1,6 @@
 """Online Evolution, after Justesen, Mahlmann and Togelius (2016): a genome is one turn's actions."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import jax.numpy as jnp
 from jax import Array, lax
@@ -11,6 +10,7 @@ from neurogames.players.planning.model import Line, World
 from neurogames.players.planning.turns import NO_ACTION, TurnPlanner
 from neurogames.sims.boards import stack
 from neurogames.sims.multi_action import Options
+from neurogames.types import Numeric
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ class TurnEvolver(TurnPlanner):
         return plan, self.value(world, line), line.steps
 
 
-def _whole(luck: Array, beyond: Any) -> Array:
+def _whole(luck: Array, beyond: Numeric) -> Array:
     return (luck * beyond).astype(jnp.int32)
 
 

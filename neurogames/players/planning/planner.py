@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import jax
 import jax.numpy as jnp
@@ -11,10 +11,11 @@ from jax import Array, lax
 from neurogames.players.contract import Player
 from neurogames.players.genes import action_of, gene_shape
 from neurogames.players.planning.model import Model, World
+from neurogames.types import Memory, Params, Rules, State
 
 
 class Mind(NamedTuple):
-    notes: Any  # what one decision leaves for the next
+    notes: Memory  # what one decision leaves for the next
     genes: Array  # of the action that is being held
     wait: Array  # turns until the next decision
     calls: Array  # in this game so far; float32, since they can pass 32 bits
@@ -22,7 +23,7 @@ class Mind(NamedTuple):
 
 class Decision(NamedTuple):
     genes: Array
-    notes: Any
+    notes: Memory
     calls: Array
 
 
@@ -37,20 +38,20 @@ class Planner(Player):
     def is_slow(self) -> bool:
         return True
 
-    def first_notes(self, key: Array) -> Any:
+    def first_notes(self, key: Array) -> Memory:
         return ()
 
     @abstractmethod
-    def decide(self, world: World, notes: Any) -> Decision: ...
+    def decide(self, world: World, notes: Memory) -> Decision: ...
 
-    def start(self, params: Any, key: Array) -> Mind:
+    def start(self, params: Params, key: Array) -> Mind:
         genes = jnp.zeros(gene_shape(self.sim, self.seat), jnp.float32)
         return Mind(self.first_notes(key), genes, jnp.int32(0), jnp.float32(0))
 
     def model_calls(self, memory: Mind) -> Array:
         return memory.calls
 
-    def act(self, params: Any, memory: Mind, rules: Any, state: Any, key: Array) -> tuple[Array, Mind]:
+    def act(self, params: Params, memory: Mind, rules: Rules, state: State, key: Array) -> tuple[Array, Mind]:
         def think(mind: Mind) -> Mind:
             # The next turn's key is this one's plus one, so the lines need a key that lies far from both.
             genes, notes, calls = self.decide(World(params, rules, state, jax.random.fold_in(key, 0)), mind.notes)

@@ -17,6 +17,7 @@ from neurogames.sims import RUNNING
 from neurogames.sims.boards import stack
 from neurogames.sims.skirmish import Rules, Skirmish, State, senses
 from neurogames.sims.skirmish.state import Squad
+from neurogames.types import Params
 
 DEFAULT = 0
 """The place of the script that plays wherever nothing else is planned."""
@@ -58,7 +59,7 @@ class PortfolioPlanner(Player):
     def is_slow(self) -> bool:
         return True
 
-    def start(self, params: Any, key: Array) -> _Watch:
+    def start(self, params: Params, key: Array) -> _Watch:
         blank = Squad(*[jnp.zeros(self.sim.units, jnp.int32)] * len(Squad._fields))
         misses = jnp.zeros(len(params["scripts"].attack), jnp.float32)
         return _Watch(State((blank, blank), jnp.int32(0)), misses, jnp.float32(0))
@@ -69,7 +70,7 @@ class PortfolioPlanner(Player):
     @abstractmethod
     def decide(self, field: Field) -> Decision: ...
 
-    def act(self, params: Any, memory: _Watch, rules: Rules, state: State, key: Array) -> tuple[Array, _Watch]:
+    def act(self, params: Params, memory: _Watch, rules: Rules, state: State, key: Array) -> tuple[Array, _Watch]:
         # The next round's key is this one's plus one, so the search needs a key that lies far from both.
         field = Field(params, rules, state, jax.random.fold_in(key, 0), jnp.int32(DEFAULT))
         misses, watching = memory.misses, 0

@@ -1,7 +1,6 @@
 """Roll-outs, after Tesauro and Galperin (1996): a few likely moves are each played to the end many times."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import jax
 import jax.numpy as jnp
@@ -17,6 +16,7 @@ from neurogames.players.search.value_functions import ValueFunction
 from neurogames.settings import setting
 from neurogames.sims import RUNNING, Sim
 from neurogames.sims.boards import BoardGame, stack
+from neurogames.types import Board, Params, Rules, State
 
 
 @dataclass(frozen=True)
@@ -32,13 +32,13 @@ class RolloutPlayer(Player):
     def is_slow(self) -> bool:
         return True
 
-    def start(self, params: Any, key: Array) -> Array:
+    def start(self, params: Params, key: Array) -> Array:
         return jnp.float32(0)
 
     def model_calls(self, memory: Array) -> Array:
         return memory
 
-    def _shortlist(self, params: Any, board: Any) -> tuple[Array, Array]:
+    def _shortlist(self, params: Params, board: Board) -> tuple[Array, Array]:
         """The judge's favourites, the best first: their values, which are -inf past the last, and their actions."""
         sim, judge, places = self.sim, self.judge, jnp.arange(self.candidates)
         numbers, memory = judge.facing(params, board), judge.start(params)
@@ -56,7 +56,7 @@ class RolloutPlayer(Player):
 
         return sim.each_move(board, consider, (jnp.full(self.candidates, -jnp.inf, jnp.float32), 0 * places))
 
-    def act(self, params: Any, memory: Array, rules: Any, state: Any, key: Array) -> tuple[Array, Array]:
+    def act(self, params: Params, memory: Array, rules: Rules, state: State, key: Array) -> tuple[Array, Array]:
         world, model = World(params, rules, state, jax.random.fold_in(key, 0)), self.model
         values, actions = self._shortlist(params["evaluators"][self.seat], state.board)
         listed = (values > -jnp.inf).sum()

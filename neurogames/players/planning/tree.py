@@ -16,6 +16,7 @@ from neurogames.players.planning.bandit import ucb1
 from neurogames.players.planning.model import Line, World
 from neurogames.players.planning.planner import Decision, Planner
 from neurogames.sims.boards import stack
+from neurogames.types import Memory
 
 ROOT = NO_NODE = 0
 """The root is nobody's child or sibling."""
@@ -68,7 +69,7 @@ class TreeSearch(Planner):
     horizon: int
     simulations: int
 
-    def decide(self, world: World, notes: Any) -> Decision:
+    def decide(self, world: World, notes: Memory) -> Decision:
         def is_unfinished(search: _Search) -> Array:
             return (search.simulations < self.simulations) & self.model.can_afford(world, search.calls, 1)
 

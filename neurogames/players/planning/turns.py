@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import jax
 import jax.numpy as jnp
@@ -15,6 +15,7 @@ from neurogames.players.planning.model import Line, Model, World
 from neurogames.players.search.greedy import Best
 from neurogames.sims.boards import stack
 from neurogames.sims.multi_action import MultiActionGame
+from neurogames.types import Params, Rules, State
 
 NO_ACTION = -1
 """Fills a plan that ends its turn early."""
@@ -51,13 +52,13 @@ class TurnPlanner(Player):
     def value(self, world: World, line: Line) -> Array:
         return self.model.worth(world, line)[0][self.seat]
 
-    def start(self, params: Any, key: Array) -> _Intent:
+    def start(self, params: Params, key: Array) -> _Intent:
         return _Intent(self.no_plan(), jnp.int32(0), jnp.float32(0))
 
     def model_calls(self, memory: _Intent) -> Array:
         return memory.calls
 
-    def act(self, params: Any, memory: _Intent, rules: Any, state: Any, key: Array) -> tuple[Array, _Intent]:
+    def act(self, params: Params, memory: _Intent, rules: Rules, state: State, key: Array) -> tuple[Array, _Intent]:
         turn, world = self.sim.turn(rules, state), World(params, rules, state, jax.random.fold_in(key, 0))
         holds = (turn == memory.turn) & self.sim.options(rules, state).has(memory.plan[0])
         plan, calls = lax.cond(holds, lambda: (memory.plan, jnp.int32(0)), lambda: self.planned(world))
@@ -133,7 +134,7 @@ class DepthFirst(TurnPlanner):
         return walk, self.model.advanced(world, line, (action, action))
 
 
-def _digest(state: Any) -> Array:
+def _digest(state: State) -> Array:
     """32 bits of a state of whole numbers; never 0."""
     words = jnp.concatenate([jnp.ravel(leaf).astype(jnp.uint32) for leaf in jax.tree.leaves(state)])
     return (words * np.random.default_rng(0).integers(2**32, size=len(words), dtype=np.uint32)).sum() | 1

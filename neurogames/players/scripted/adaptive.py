@@ -5,7 +5,7 @@ Every so many ticks they try a mutant in hidden games, against their likeness of
 
 from abc import abstractmethod
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import jax
 import jax.numpy as jnp
@@ -24,20 +24,21 @@ from neurogames.sims.pacman import GHOST_SEAT, PACMAN_SEAT, Pacman, Rules, State
 from neurogames.sims.pacman.game import CAUGHT
 from neurogames.sims.pacman.interest import GAMES_PER_SET, GhostVisits, entropy_of, interest_of_set, visited
 from neurogames.sims.pacman.maze import MAX_SIDE
+from neurogames.types import Memory, Numeric, Params, PyTree
 
 
 class Lessons(NamedTuple):
     """What the ghosts take from one game into the next."""
 
-    networks: Any  # the team's params
-    evidence: Any  # about Pac-Man, for the likeness
-    moves: Any  # since the last trial
-    closing: Any  # [ghosts]: the cells by which each one's own steps have neared him since then
+    networks: Params  # the team's params
+    evidence: PyTree  # about Pac-Man, for the likeness
+    moves: Numeric  # since the last trial
+    closing: Numeric  # [ghosts]: the cells by which each one's own steps have neared him since then
 
 
 class _Mind(NamedTuple):
     lessons: Lessons
-    memory: Any  # the networks'
+    memory: Memory  # the networks'
     forecast: Forecast
     visits: Array
     calls: Array
@@ -61,14 +62,14 @@ class AdaptiveGhosts(Player):
     def likeness(self) -> Likeness:
         return Likeness(self.sim, PACMAN_SEAT)
 
-    def learned(self, params: Any, memory: _Mind) -> Any:
+    def learned(self, params: Params, memory: _Mind) -> Params:
         return params | {"lessons": memory.lessons}
 
-    def frozen(self, params: Any) -> Agent:
+    def frozen(self, params: Params) -> Agent:
         """The ghosts as they are, learning no more."""
         return Agent(self.team, params["lessons"].networks)
 
-    def start(self, params: Any, key: Array) -> _Mind:
+    def start(self, params: Params, key: Array) -> _Mind:
         memory = self.team.start(params["lessons"].networks, key)
         return _Mind(
             params["lessons"],
@@ -82,10 +83,10 @@ class AdaptiveGhosts(Player):
         return memory.calls
 
     @abstractmethod
-    def trial(self, params: Any, mind: _Mind, rules: Rules, state: State, key: Array) -> tuple[Any, Array]:
+    def trial(self, params: Params, mind: _Mind, rules: Rules, state: State, key: Array) -> tuple[Params, Array]:
         """The networks from now on, and the hidden ticks that it took."""
 
-    def act(self, params: Any, memory: _Mind, rules: Rules, state: State, key: Array) -> tuple[Array, _Mind]:
+    def act(self, params: Params, memory: _Mind, rules: Rules, state: State, key: Array) -> tuple[Array, _Mind]:
         def after_trial(mind: _Mind) -> _Mind:
             # The next move's key is near this one, so the trial needs a key that lies far from both.
             networks, calls = self.trial(params, mind, rules, state, jax.random.fold_in(key, 0))
@@ -105,7 +106,7 @@ def _closing(state: State, actions: Array) -> Array:
     return state.ghosts.distance(state.pacman) - state.ghosts.moved(actions).distance(state.pacman)
 
 
-def _mutated(network: Any, rate: Array, step: Array, key: Array) -> Any:
+def _mutated(network: Params, rate: Array, step: Array, key: Array) -> Params:
     """A number that is zero is a link that is not there, and stays so."""
     leaves, structure = jax.tree.flatten(network)
 
@@ -125,13 +126,13 @@ class InterestSeekers(AdaptiveGhosts):
     towards the more interesting one: the further the larger its lead, and with a lead of `sure` all the way.
     """
 
-    def trial(self, params: Any, mind: _Mind, rules: Rules, state: State, key: Array) -> tuple[Any, Array]:
+    def trial(self, params: Params, mind: _Mind, rules: Rules, state: State, key: Array) -> tuple[Params, Array]:
         rollout, (mutation, episodes) = (
             Rollout(self.sim, (self.likeness, self.team), GhostVisits()),
             jax.random.split(key),
         )
 
-        def mutant(share: Array) -> Any:
+        def mutant(share: Array) -> Params:
             return _mutated(mind.lessons.networks, params["rate"], share * params["step"], mutation)
 
         def tried(sign: Array) -> tuple[Array, Array]:
@@ -151,7 +152,7 @@ class Closers(AdaptiveGhosts):
     The less the ghosts have spread over the maze, the likelier a trial is, and the larger the mutation.
     """
 
-    def trial(self, params: Any, mind: _Mind, rules: Rules, state: State, key: Array) -> tuple[Any, Array]:
+    def trial(self, params: Params, mind: _Mind, rules: Rules, state: State, key: Array) -> tuple[Params, Array]:
         (networks, evidence, _, closing), (chance, mutation, game) = mind.lessons, jax.random.split(key, 3)
         dullness, worst = 1 - entropy_of(mind.visits), jnp.argmin(closing)
         best = jax.tree.map(lambda leaf: leaf[jnp.argmax(closing)], networks)

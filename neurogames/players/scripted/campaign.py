@@ -13,16 +13,17 @@ from neurogames.settings import setting
 from neurogames.sims import Sim
 from neurogames.sims.campaign import Campaign, Rules, State
 from neurogames.sims.campaign import state as game
+from neurogames.types import Memory, Params
 
 
 @dataclass(frozen=True)
 class Strategist(Player):
     """Values an order by the seats at stake, the more the closer the race. Tasks with no weight are never done."""
 
-    def uses_luck(self, params: Any) -> bool:
+    def uses_luck(self, params: Params) -> bool:
         return False
 
-    def act(self, params: Any, memory: Any, rules: Rules, state: State, key: Array) -> tuple[Array, Any]:
+    def act(self, params: Params, memory: Memory, rules: Rules, state: State, key: Array) -> tuple[Array, Memory]:
         own, rival, voters = self.seat, 1 - self.seat, state.seats * game.VOTERS_A_SEAT
         lead = (1 - 2 * own) * game.vote_lead(state) / voters
         stake = fusion_barrier(state.seats / 5 / (1 + ((lead + params["ambition"]) / params["focus"]) ** 2))

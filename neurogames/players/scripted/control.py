@@ -1,7 +1,6 @@
 """The linear-quadratic regulator: the best controller of a linear game, and the yardstick of a nearly linear one."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import jax
 import jax.numpy as jnp
@@ -11,6 +10,7 @@ from jax import Array
 from neurogames.players.contract import Agent, Player, PlayerContext, PlayerSpec
 from neurogames.sims import Sim
 from neurogames.sims.control.regulated import Regulated, Rules, State
+from neurogames.types import Memory, Params
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Regulator(Player):
     def lockstep(self) -> bool:
         return True
 
-    def act(self, params: Any, memory: Any, rules: Rules, state: State, key: Array) -> tuple[Array, Any]:
+    def act(self, params: Params, memory: Memory, rules: Rules, state: State, key: Array) -> tuple[Array, Memory]:
         return jnp.clip(-params[0] * state.place - params[1] * state.rate, -1, 1)[None], memory
 
 

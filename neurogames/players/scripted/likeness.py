@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import jax.numpy as jnp
 import numpy as np
@@ -14,6 +14,7 @@ from neurogames.players.contract import Player
 from neurogames.players.scripted.pacman import Advanced, AdvancedBot, CostBasedBot, RuleBasedBot
 from neurogames.sims.pacman import Rules, State, senses
 from neurogames.sims.pacman.state import Cell
+from neurogames.types import Memory, Numeric
 
 BOTS = CostBasedBot, RuleBasedBot, AdvancedBot
 SLIPS = np.array([0.001, 0.03, 0.1, 0.3, 1.0], np.float32)
@@ -39,7 +40,7 @@ class Likeness(Player):
         nowhere = Cell(jnp.int32(-9), jnp.int32(-9))
         return Forecast(nowhere, jnp.ones((len(BOTS), len(SLIPS), 4), jnp.float32))
 
-    def _chances(self, bot: type[CostBasedBot], rules: Rules, state: State, slip: Any) -> Array:
+    def _chances(self, bot: type[CostBasedBot], rules: Rules, state: State, slip: Numeric) -> Array:
         constants = Advanced().seated(self.sim, self.seat).params
         weights, exits = bot(self.sim, self.seat).weights(constants, rules, state), senses.exits(rules, state.pacman)
         return (1 - slip) * weights / weights.sum() + slip * exits / exits.sum()
@@ -53,7 +54,7 @@ class Likeness(Player):
         chances = (forecast.chances * is_taken).sum(axis=-1)
         return jnp.where((chances > 0).all(), _REMEMBERED * evidence + jnp.log(chances), evidence)
 
-    def act(self, params: Array, memory: Any, rules: Rules, state: State, key: Array) -> tuple[Array, Any]:
+    def act(self, params: Array, memory: Memory, rules: Rules, state: State, key: Array) -> tuple[Array, Memory]:
         bot, slip = memory
         chances = lax.switch(bot, [partial(self._chances, one, rules, state) for one in BOTS], slip)
         return draw(chances, quick_uniform(key)), memory

@@ -1,7 +1,6 @@
 """NERO's robots that have not been trained."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import jax
 import jax.numpy as jnp
@@ -12,24 +11,25 @@ from neurogames.players.contract import Agent, Player, PlayerContext, PlayerSpec
 from neurogames.settings import setting
 from neurogames.sims import Sim
 from neurogames.sims.nero import Nero, Rules, State, senses
+from neurogames.types import Memory, Params
 
 
 @dataclass(frozen=True)
 class Recruits(Player):
     """Its memory is each robot's weights, [features and a bias, controls, robots]."""
 
-    def start(self, params: Any, key: Array) -> Array:
+    def start(self, params: Params, key: Array) -> Array:
         seat = self.sim.seats[self.seat]
         return jax.random.normal(key, (len(seat.features) + 1, len(seat.actions.names), *seat.unit_shape))
 
-    def act(self, params: Any, memory: Array, rules: Rules, state: State, key: Array) -> tuple[Array, Array]:
+    def act(self, params: Params, memory: Array, rules: Rules, state: State, key: Array) -> tuple[Array, Array]:
         features = self.sim.observe(rules, state, self.seat).T
         return jnp.tanh(memory[-1] + weighted_sum(memory[:-1], features[:, None])).T, memory
 
 
 @dataclass(frozen=True)
 class Hunters(Player):
-    def act(self, params: Any, memory: Any, rules: Rules, state: State, key: Array) -> tuple[Array, Any]:
+    def act(self, params: Params, memory: Memory, rules: Rules, state: State, key: Array) -> tuple[Array, Memory]:
         sensed = dict(zip(senses.FEATURES, self.sim.observe(rules, state, self.seat).T, strict=True))
         left, ahead_left, ahead_right, right, behind = (sensed[f"enemy {sector}"] for sector in senses.SECTORS)
         ahead, aside = jnp.maximum(ahead_left, ahead_right), jnp.maximum(jnp.maximum(left, right), behind)

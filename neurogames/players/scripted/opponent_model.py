@@ -12,7 +12,7 @@ which is optimal.
 """
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import jax.numpy as jnp
 import numpy as np
@@ -23,6 +23,7 @@ from neurogames.players.contract import Agent, Player, PlayerContext
 from neurogames.players.scripted.roshambo import ForRoshambo
 from neurogames.settings import probability, setting
 from neurogames.sims.roshambo import MOVES, State, beats
+from neurogames.types import Params, Rules
 
 MOST_LEVELS = 2 * len(MOVES)
 """Deeper levels repeat these."""
@@ -42,12 +43,12 @@ class _Notes(NamedTuple):
 class Modeller(Player):
     levels: int
 
-    def start(self, params: Any, key: Array) -> _Notes:
+    def start(self, params: Params, key: Array) -> _Notes:
         contexts, counts = len(_CONTEXTS), jnp.zeros((len(_CONTEXTS), _SITUATIONS, 2, len(MOVES)), jnp.float32)
         by_level = jnp.zeros((contexts, self.levels), jnp.int32)
         return _Notes(counts, jnp.zeros(contexts, jnp.int32), by_level, by_level.astype(jnp.float32))
 
-    def act(self, params: Any, memory: _Notes, rules: Any, state: State, key: Array) -> tuple[Array, _Notes]:
+    def act(self, params: Params, memory: _Notes, rules: Rules, state: State, key: Array) -> tuple[Array, _Notes]:
         moves = state.moves[::-1] if self.seat else state.moves
         played, were_met = moves[:, :1] == jnp.arange(len(MOVES)), _flags(memory.situations)
         counts = jnp.where(were_met, params["decay"] * memory.counts + played, memory.counts)

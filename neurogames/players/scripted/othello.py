@@ -13,6 +13,7 @@ from neurogames.players.search.value_functions import ValueFunction
 from neurogames.settings import setting
 from neurogames.sims import Sim
 from neurogames.sims.boards.othello import Othello
+from neurogames.types import Board, Memory, Params
 
 _QUARTER = np.array([[100, -25, 10, 5], [-25, -25, 1, 1], [10, 1, 5, 2], [5, 1, 2, 1]], np.float32)
 WEIGHTS = np.pad(_QUARTER, (0, 4), mode="symmetric").ravel()
@@ -25,7 +26,7 @@ class SquareJudge(ValueFunction):
 
     tie_margin: ClassVar[float] = 0.5
 
-    def value(self, params: Any, memory: Any, sim: Any, board: Any, colour: Array) -> tuple[Array, Any]:
+    def value(self, params: Params, memory: Memory, sim: Any, board: Board, colour: Array) -> tuple[Array, Memory]:
         return (params * sim.squares(board, colour)).reshape(8, 8).sum(axis=0).sum(), memory
 
 

@@ -1,7 +1,7 @@
 """The scripted Pac-Man bots and ghosts of Yannakakis and Hallam (2004)."""
 
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import jax.numpy as jnp
 from jax import Array
@@ -12,6 +12,7 @@ from neurogames.players.contract import Agent, Player, PlayerContext, PlayerSpec
 from neurogames.settings import probability, setting
 from neurogames.sims import Sim
 from neurogames.sims.pacman import GHOST_SEAT, PACMAN_SEAT, Pacman, Rules, State, senses
+from neurogames.types import Memory
 
 PELLET_COST, EMPTY_COST, BESIDE_GHOST_COST, GHOST_COST, WALL_COST = 0, 10, 50, 100, 1000
 
@@ -40,7 +41,7 @@ class CostBasedBot(Player):
         costs = step_costs(rules, state)
         return costs == costs.min()
 
-    def act(self, params: Constants, memory: Any, rules: Rules, state: State, key: Array) -> tuple[Array, Any]:
+    def act(self, params: Constants, memory: Memory, rules: Rules, state: State, key: Array) -> tuple[Array, Memory]:
         return draw(self.weights(params, rules, state), quick_uniform(key)), memory
 
 
@@ -73,7 +74,7 @@ class FollowerGhosts(Player):
         """How strongly each ghost is drawn rightwards and downwards."""
         return senses.offset_to_pacman(state)
 
-    def act(self, params: Constants, memory: Any, rules: Rules, state: State, key: Array) -> tuple[Array, Any]:
+    def act(self, params: Constants, memory: Memory, rules: Rules, state: State, key: Array) -> tuple[Array, Memory]:
         right, down = self.pull(params, state)
         preferences = jnp.stack([-down, down, -right, right], axis=-1).astype(jnp.float32)
         preferences = jnp.where(state.fright > 0, -preferences, preferences)

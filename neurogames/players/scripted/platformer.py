@@ -1,7 +1,6 @@
 """The platformer's scripted hero."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import jax.numpy as jnp
 import numpy as np
@@ -12,19 +11,20 @@ from neurogames.settings import setting
 from neurogames.sims import Sim
 from neurogames.sims.platformer import Platformer, Rules, State
 from neurogames.sims.platformer.state import Buttons
+from neurogames.types import Memory, Params
 
 
 @dataclass(frozen=True)
 class Jumper(Player):
     """Its memory is the steps since it took off, and those since it landed."""
 
-    def uses_luck(self, params: Any) -> bool:
+    def uses_luck(self, params: Params) -> bool:
         return False
 
-    def start(self, params: Any, key: Array) -> tuple[Array, Array]:
+    def start(self, params: Params, key: Array) -> tuple[Array, Array]:
         return jnp.int32(0), jnp.int32(0)
 
-    def act(self, params: Any, memory: Any, rules: Rules, state: State, key: Array) -> tuple[Array, Any]:
+    def act(self, params: Params, memory: Memory, rules: Rules, state: State, key: Array) -> tuple[Array, Memory]:
         hero, yes, no = state.hero, jnp.bool_(True), jnp.bool_(False)
         in_air, on_ground = jnp.where(hero.is_grounded, 0, memory[0] + 1), jnp.where(hero.is_grounded, memory[1] + 1, 0)
         jump = jnp.where(hero.is_grounded, hero.may_jump & (on_ground > params["rest"]), in_air < params["hold"])

@@ -16,6 +16,7 @@ from neurogames.sims import Sim
 from neurogames.sims.boards.backgammon import Backgammon
 from neurogames.sims.boards.backgammon.board import BAR, CHECKERS, OFF, Board, is_race, sides
 from neurogames.sims.boards.backgammon.senses import OWN_POINTS, THEIR_POINTS
+from neurogames.types import Memory, Params
 
 # A row for each point from 1 to 24: for a blot of the opponent's, one checker, two or more, three, and two past three.
 _CONTACT = np.array(
@@ -88,10 +89,10 @@ WEIGHTS = {
 class PubevalJudge(ValueFunction):
     sees_one_ply: ClassVar[bool] = True
 
-    def facing(self, params: Any, board: Board) -> Any:
+    def facing(self, params: Params, board: Board) -> Params:
         return fusion_barrier({name: jnp.where(is_race(board), both[1], both[0]) for name, both in params.items()})
 
-    def value(self, params: Any, memory: Any, sim: Any, board: Board, colour: Array) -> tuple[Array, Any]:
+    def value(self, params: Params, memory: Memory, sim: Any, board: Board, colour: Array) -> tuple[Array, Memory]:
         own, their = fusion_barrier(sides(board, colour))
         count = own.counts(OWN_POINTS)
         units = their.counts(THEIR_POINTS) == 1, count == 1, count >= 2, count == 3, jnp.maximum(count - 3, 0) / 2

@@ -1,7 +1,6 @@
 """Racing's scripted driver. Unlike a network, it knows the map."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import jax.numpy as jnp
 from jax import Array
@@ -14,6 +13,7 @@ from neurogames.sims import Sim
 from neurogames.sims.racing import RIVAL_SEAT, Racing, Rules, State, road, senses
 from neurogames.sims.racing.car import AXLE, BRAKES, DRAG, GRIP, POWER, lock
 from neurogames.sims.racing.track import WINDOW
+from neurogames.types import Params
 
 TOP_SPEED = (POWER / DRAG) ** (1 / 3)
 
@@ -22,13 +22,13 @@ TOP_SPEED = (POWER / DRAG) ** (1 / 3)
 class Pursuer(Player):
     """Steers for a point down the road, as fast as it can still brake for every bend. Its memory is its lane."""
 
-    def uses_luck(self, params: Any) -> bool:
+    def uses_luck(self, params: Params) -> bool:
         return bool(params["lanes"] > 0)
 
-    def start(self, params: Any, key: Array) -> Array:
+    def start(self, params: Params, key: Array) -> Array:
         return params["lanes"] * (2 * quick_uniform(key) - 1)
 
-    def act(self, params: Any, lane: Array, rules: Rules, state: State, key: Array) -> tuple[Array, Array]:
+    def act(self, params: Params, lane: Array, rules: Rules, state: State, key: Array) -> tuple[Array, Array]:
         index = int(self.seat == RIVAL_SEAT)
         car, spot = state.cars[index], state.spots[index]
         gates, beyond = (road.gates_from(rules.tracks, state.track, car.gate + n, 0, WINDOW) for n in (0, WINDOW))

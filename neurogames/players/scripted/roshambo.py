@@ -1,7 +1,6 @@
 """Players of rock-paper-scissors with habits that can be found out."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import jax.numpy as jnp
 import numpy as np
@@ -16,6 +15,7 @@ from neurogames.settings import probability, setting
 from neurogames.sims import Sim
 from neurogames.sims.boards import stack
 from neurogames.sims.roshambo import MOVES, NO_MOVE, Roshambo, State
+from neurogames.types import Memory, Params, Rules
 
 _LETTERS, _LONGEST_PATTERN = "rps", 64
 
@@ -31,16 +31,16 @@ class _Habit(Player):
 class _Cycler(_Habit):
     """Its params are its moves, and its memory where among them it began."""
 
-    def start(self, params: Any, key: Array) -> Array:
+    def start(self, params: Params, key: Array) -> Array:
         return (quick_uniform(key) * len(params)).astype(jnp.int32)
 
-    def act(self, params: Any, memory: Array, rules: Any, state: State, key: Array) -> tuple[Array, Array]:
+    def act(self, params: Params, memory: Array, rules: Rules, state: State, key: Array) -> tuple[Array, Array]:
         return stack.read(params, (memory + state.round) % len(params)), memory
 
 
 @dataclass(frozen=True)
 class _Copier(_Habit):
-    def act(self, params: Any, memory: Any, rules: Any, state: State, key: Array) -> tuple[Array, Any]:
+    def act(self, params: Params, memory: Memory, rules: Rules, state: State, key: Array) -> tuple[Array, Memory]:
         last = state.moves[1 - self.seat, 0]
         at_random = (quick_uniform(key) * len(MOVES)).astype(jnp.int32)
         return jnp.where(last == NO_MOVE, at_random, (last + params) % len(MOVES)), memory
@@ -48,7 +48,7 @@ class _Copier(_Habit):
 
 @dataclass(frozen=True)
 class _Drawer(_Habit):
-    def act(self, params: Any, memory: Any, rules: Any, state: State, key: Array) -> tuple[Array, Any]:
+    def act(self, params: Params, memory: Memory, rules: Rules, state: State, key: Array) -> tuple[Array, Memory]:
         return draw(params, quick_uniform(key)), memory
 
 

@@ -1,7 +1,7 @@
 """Skirmish's scripts. They differ in whom they attack, and in where they go while they cannot."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import jax.numpy as jnp
 import numpy as np
@@ -12,6 +12,7 @@ from neurogames.settings import setting
 from neurogames.sims import Sim
 from neurogames.sims.skirmish import Rules, Skirmish, State, senses
 from neurogames.sims.skirmish import state as game
+from neurogames.types import Memory, Numeric
 
 _ALWAYS = 2000
 """Pixels; more than any distance on the field."""
@@ -20,18 +21,18 @@ _ALWAYS = 2000
 class Script(NamedTuple):
     """Each is one number, or one for each unit."""
 
-    attack: Any = game.ATTACK_VALUE  # its order whenever it can attack
-    approach: Any = game.ADVANCE  # and when it is ready, with no enemy in reach
-    melee_room: Any = 0  # while reloading, it retreats from an enemy that is nearer than this
-    ranged_room: Any = 0
-    presses: Any = 0  # 1 if it otherwise advances while reloading, even on an enemy in reach
+    attack: Numeric = game.ATTACK_VALUE  # its order whenever it can attack
+    approach: Numeric = game.ADVANCE  # and when it is ready, with no enemy in reach
+    melee_room: Numeric = 0  # while reloading, it retreats from an enemy that is nearer than this
+    ranged_room: Numeric = 0
+    presses: Numeric = 0  # 1 if it otherwise advances while reloading, even on an enemy in reach
 
 
 @dataclass(frozen=True)
 class Scripted(Player):
     """Its params are a `Script`."""
 
-    def act(self, params: Script, memory: Any, rules: Rules, state: State, key: Array) -> tuple[Array, Any]:
+    def act(self, params: Script, memory: Memory, rules: Rules, state: State, key: Array) -> tuple[Array, Memory]:
         own, enemy = state.facing(self.seat)
         near = senses.nearest(own, enemy)
         is_in_reach = near.is_within(rules.kinds.reach)

@@ -2,7 +2,6 @@
 
 import itertools
 from dataclasses import dataclass
-from typing import Any
 
 import jax.numpy as jnp
 import numpy as np
@@ -18,6 +17,7 @@ from neurogames.settings import setting
 from neurogames.sims import Sim
 from neurogames.sims.space_battle import Controls, Rules, SpaceBattle, State, physics
 from neurogames.sims.space_battle.state import SHIP_RADIUS, TWIN
+from neurogames.types import Memory, Params
 
 _MOVES = np.array([(turn < 0, turn > 0, thrust) for thrust, turn in itertools.product((False, True), (0, -1, 1))])
 
@@ -26,7 +26,7 @@ _MOVES = np.array([(turn < 0, turn > 0, thrust) for thrust, turn in itertools.pr
 class Looker(Player):
     """Flies each of its six moves for a tick, with all else coasting, and takes the one that leaves it best placed."""
 
-    def act(self, params: Any, memory: Any, rules: Rules, state: State, key: Array) -> tuple[Array, Any]:
+    def act(self, params: Params, memory: Memory, rules: Rules, state: State, key: Array) -> tuple[Array, Memory]:
         enemy, missiles = state.ships[1 - self.seat], state.missiles[1 - self.seat]
         ship = fusion_barrier(physics.steered(rules, state.ships[self.seat], Controls._make([*_MOVES.T, False])))
         ship = ship._replace(x=ship.x + ship.vx, y=ship.y + ship.vy)

@@ -1,7 +1,6 @@
 """The Space Invaders script that never dodges."""
 
 from dataclasses import dataclass
-from typing import Any
 
 import jax.numpy as jnp
 from jax import Array
@@ -11,14 +10,15 @@ from neurogames.settings import setting
 from neurogames.sims import Sim
 from neurogames.sims.space_invaders import Rules, SpaceInvaders, State
 from neurogames.sims.space_invaders.senses import sense
+from neurogames.types import Memory, Params
 
 
 @dataclass(frozen=True)
 class Gunner(Player):
-    def uses_luck(self, params: Any) -> bool:
+    def uses_luck(self, params: Params) -> bool:
         return False
 
-    def act(self, params: Any, memory: Any, rules: Rules, state: State, key: Array) -> tuple[Array, Any]:
+    def act(self, params: Params, memory: Memory, rules: Rules, state: State, key: Array) -> tuple[Array, Memory]:
         seen = sense(state)
         fires = (abs(seen.closest_x) <= params["aim"]) & (seen.cover <= params["cover"])
         return jnp.stack([jnp.clip(params["gain"] * seen.closest_x, -1, 1), jnp.where(fires, 1.0, -1.0)]), memory

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import jax.numpy as jnp
 import numpy as np
@@ -15,6 +15,7 @@ from neurogames.settings import probability
 from neurogames.sims import Sim
 from neurogames.sims.boards import bits
 from neurogames.sims.boards.tictactoe import EVERYWHERE, LINES, Board, TicTacToe, has_line
+from neurogames.types import Memory, Params, Rules, State
 
 
 @dataclass(frozen=True)
@@ -28,7 +29,7 @@ class _Picker(Player):
     @abstractmethod
     def liked(self, board: Board) -> Array: ...
 
-    def act(self, params: Any, memory: Any, rules: Any, state: Any, key: Array) -> tuple[Array, Any]:
+    def act(self, params: Params, memory: Memory, rules: Rules, state: State, key: Array) -> tuple[Array, Memory]:
         whim, pick = quick_uniform(key, (2,))
         squares = jnp.where(whim < params, state.board.open, self.liked(state.board))
         return bits.number(bits.nth(squares, (pick * bits.size(squares)).astype(jnp.int32))), memory

@@ -18,15 +18,16 @@ from neurogames.players.search.value_functions import MaterialJudge, ValueFuncti
 from neurogames.settings import setting
 from neurogames.sims import Sim
 from neurogames.sims.boards import BoardGame
+from neurogames.types import Board, Memory, Params, Rules, State
 
 _BITS_FOR_STEPS = 20
 """A step's key is the last one's plus one, so the keys of its moves must lie far apart."""
 
 
 class Thoughts(NamedTuple):
-    judge: Any  # the judge's memory
+    judge: Memory  # the judge's memory
     nodes: Array  # searched so far in this game; float32, since a deep search can pass 32 bits
-    leaf: Any = ()  # the board that the last search's value came from, if the searcher keeps it
+    leaf: Board = ()  # the board that the last search's value came from, if the searcher keeps it
 
 
 @dataclass(frozen=True)
@@ -54,21 +55,21 @@ class Searcher(Player):
     def is_slow(self) -> bool:
         return self.limits.plies > 1
 
-    def uses_luck(self, params: Any) -> bool:
+    def uses_luck(self, params: Params) -> bool:
         return self.judge.tie_margin > 0
 
-    def start(self, params: Any, key: Array) -> Thoughts:
+    def start(self, params: Params, key: Array) -> Thoughts:
         return Thoughts(self.judge.start(params), jnp.float32(0), self.sim.start() if self.keeps_leaf else ())
 
     def model_calls(self, memory: Thoughts) -> Array:
         return memory.nodes
 
     def think(
-        self, params: Any, memory: Thoughts, board: Any, key: Array, depth: Array | None = None
+        self, params: Params, memory: Thoughts, board: Board, key: Array, depth: Array | None = None
     ) -> tuple[Found, Thoughts]:
         sim, judge = self.sim, self.judge
 
-        def judge_from(root: Any) -> Callable[[Any], Array]:
+        def judge_from(root: Board) -> Callable[[Any], Array]:
             numbers = judge.facing(params, root)
             return lambda position: judge.value(numbers, memory.judge, sim, position, sim.colour(root))[0]
 
@@ -87,7 +88,7 @@ class Searcher(Player):
             )
         return found, Thoughts(kept, memory.nodes + found.nodes, found.leaf)
 
-    def act(self, params: Any, memory: Thoughts, rules: Any, state: Any, key: Array) -> tuple[Array, Thoughts]:
+    def act(self, params: Params, memory: Thoughts, rules: Rules, state: State, key: Array) -> tuple[Array, Thoughts]:
         found, memory = self.think(params, memory, state.board, key)
         return found.action, memory
 

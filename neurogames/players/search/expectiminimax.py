@@ -11,13 +11,14 @@ from neurogames.players.search.negamax import WIN, Found, short_of_a_result
 from neurogames.runtime.fusion import fusion_barrier
 from neurogames.sims import RUNNING
 from neurogames.sims.boards import BoardGame, stack
+from neurogames.types import Board
 
 MAX_CHANCE_DEPTH = 3
 
 
 def expectiminimax(
     sim: BoardGame,
-    root: Any,
+    root: Board,
     judge_from: Callable[[Any], Callable[[Any], Array]],
     as_result: Callable[[Array], Array],
     depth: int,
@@ -30,7 +31,7 @@ def expectiminimax(
     """
     judge = judge_from(root)
 
-    def over_the_rolls(board: Any) -> tuple[Array, Array]:
+    def over_the_rolls(board: Board) -> tuple[Array, Array]:
         def add(roll: Array, totals: tuple[Array, Array]) -> tuple[Array, Array]:
             reply = expectiminimax(sim, sim.rolled(board, roll), judge_from, as_result, depth - 1)
             result = as_result(reply.value) if depth == 2 else jnp.clip(reply.value, -1, 1)

@@ -1,7 +1,7 @@
 """Takes the single action that leads to the best state, in a game with several actions a turn."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import jax
 import jax.numpy as jnp
@@ -13,6 +13,7 @@ from neurogames.players.contract import Agent, Player, PlayerContext, PlayerSpec
 from neurogames.players.search.negamax import WIN, short_of_a_result
 from neurogames.sims import Sim
 from neurogames.sims.multi_action import MultiActionGame
+from neurogames.types import Params, Rules, State
 
 
 class Best(NamedTuple):
@@ -43,19 +44,19 @@ class Greedy(Player):
     def is_slow(self) -> bool:
         return True
 
-    def start(self, params: Any, key: Array) -> Array:
+    def start(self, params: Params, key: Array) -> Array:
         return jnp.float32(0)
 
     def model_calls(self, memory: Array) -> Array:
         return memory
 
-    def value(self, params: Any, rules: Any, state: Any) -> Array:
+    def value(self, params: Params, rules: Rules, state: State) -> Array:
         if self.encoding is None:
             return self.sim.heuristic(rules, state, self.seat)
         features = self.sim.observe(rules, state, self.seat)
         return short_of_a_result(self.encoding.apply(params, self.encoding.start(params), features)[0][0])
 
-    def act(self, params: Any, memory: Array, rules: Any, state: Any, key: Array) -> tuple[Array, Array]:
+    def act(self, params: Params, memory: Array, rules: Rules, state: State, key: Array) -> tuple[Array, Array]:
         state = self.sim.determinize(rules, state, self.seat, key)
         options, dice = self.sim.options(rules, state), jax.random.fold_in(key, 0)
 

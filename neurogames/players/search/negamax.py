@@ -12,6 +12,7 @@ from jax import Array, lax
 from neurogames.errors import UserError
 from neurogames.sims import RUNNING, Sim
 from neurogames.sims.boards import BoardGame, stack
+from neurogames.types import Board
 
 WIN = 10_000.0
 """A won game is worth this, less the plies that it takes."""
@@ -51,7 +52,7 @@ class Found(NamedTuple):
     value: Array
     nodes: Array
     action: Array
-    leaf: Any = ()  # the board that the value comes from, if it was asked for
+    leaf: Board = ()  # the board that the value comes from, if it was asked for
 
 
 class _Frame(NamedTuple):
@@ -77,7 +78,7 @@ class _Walk(NamedTuple):
     killers: Array  # for the next frame at each level
     ordered_by: Array  # the killer that each level's frame began with
     best: Array  # the root's move
-    leaves: Any  # where each level's best line ends
+    leaves: Board  # where each level's best line ends
 
 
 def short_of_a_result(guess: Array) -> Array:
@@ -87,7 +88,7 @@ def short_of_a_result(guess: Array) -> Array:
 
 def search(
     sim: BoardGame,
-    root: Any,
+    root: Board,
     judge: Callable[[Any], Array],
     limits: Search,
     bonus: Callable[[Array], Array] | None = None,
@@ -106,18 +107,18 @@ def search(
     def bonus_at(level: Array, move: Array) -> Array | float:
         return jnp.where(level == 0, bonus(move), 0.0) if bonus else 0.0
 
-    def guess(board: Any, level: Array) -> Array:
+    def guess(board: Board, level: Array) -> Array:
         value = short_of_a_result(judge(board))
         return jnp.where(level & 1, -value, value)
 
-    def frame_of(board: Any, level: Array, alpha: Array, beta: Array) -> _Frame:
+    def frame_of(board: Board, level: Array, alpha: Array, beta: Array) -> _Frame:
         count, captures, is_over = sim.count(board), sim.captures(board), sim.verdict(board) != RUNNING
         moves = jnp.where(level < horizon, count, jnp.where(level < last_level, captures, 0))
         otherwise = jnp.where(is_over, sim.result(board) * (WIN - level), -jnp.inf)
         sure = lax.cond((moves < count) & ~is_over, lambda: guess(board, level), lambda: otherwise)
         return _Frame(jnp.maximum(alpha, sure), beta, jnp.int32(0), jnp.where(is_over, 0, moves), captures)
 
-    def descend(walk: _Walk, boards: Any) -> tuple[_Walk, Any]:
+    def descend(walk: _Walk, boards: Board) -> tuple[_Walk, Any]:
         frame, killer, board = stack.read((walk.frames, walk.ordered_by, boards), walk.level)
         move, level = frame.move(killer), walk.level + 1
         child = sim.after(board, sim.action(board, move))

@@ -11,6 +11,7 @@ from neurogames.encodings import Encoding
 from neurogames.encodings.contract import PAWN_STEEPNESS
 from neurogames.encodings.sums import weighted_sum
 from neurogames.sims.boards import BoardGame
+from neurogames.types import Board, Memory, Params
 
 
 class ValueFunction(ABC):
@@ -21,15 +22,15 @@ class ValueFunction(ABC):
     sees_one_ply: ClassVar[bool] = False
     """Whether its values only rank the moves from one position, and so mislead a deeper search."""
 
-    def start(self, params: Any) -> Any:
+    def start(self, params: Params) -> Memory:
         return ()
 
-    def facing(self, params: Any, board: Any) -> Any:
+    def facing(self, params: Params, board: Board) -> Params:
         """The params with which to judge the moves from this board."""
         return params
 
     @abstractmethod
-    def value(self, params: Any, memory: Any, sim: Any, board: Any, colour: Array) -> tuple[Array, Any]:
+    def value(self, params: Params, memory: Memory, sim: Any, board: Board, colour: Array) -> tuple[Array, Memory]:
         """How good the position is for this colour, a draw being 0; and the new memory."""
 
     def as_result(self, value: Array) -> Array:
@@ -41,10 +42,12 @@ class ValueFunction(ABC):
 class NetworkValue(ValueFunction):
     encoding: Encoding
 
-    def start(self, params: Any) -> Any:
+    def start(self, params: Params) -> Memory:
         return self.encoding.start(params)
 
-    def value(self, params: Any, memory: Any, sim: BoardGame, board: Any, colour: Array) -> tuple[Array, Any]:
+    def value(
+        self, params: Params, memory: Memory, sim: BoardGame, board: Board, colour: Array
+    ) -> tuple[Array, Memory]:
         outputs, memory = self.encoding.apply(params, memory, sim.features(board, colour))
         return self.encoding.centred(outputs[0]), memory
 
@@ -58,5 +61,7 @@ class MaterialJudge(ValueFunction):
 
     tie_margin: ClassVar[float] = 2**-8
 
-    def value(self, params: Any, memory: Any, sim: BoardGame, board: Any, colour: Array) -> tuple[Array, Any]:
+    def value(
+        self, params: Params, memory: Memory, sim: BoardGame, board: Board, colour: Array
+    ) -> tuple[Array, Memory]:
         return weighted_sum(params, sim.balances(board, colour)) if len(params) else jnp.float32(0), memory

@@ -14,6 +14,7 @@ from neurogames.keys import quick_uniform
 from neurogames.shapes import Point, Scene
 from neurogames.sims.contract import RUNNING, Discrete, MoveList, Seat, Sim
 from neurogames.sims.input_keys import Choice
+from neurogames.types import Board, Numeric
 
 LOST = 1
 """The ending in which the side to move has lost. Those after it are draws, and the last is the move cap."""
@@ -23,13 +24,13 @@ Carry = TypeVar("Carry")
 
 
 class Rules(NamedTuple):
-    first_seat: Any = np.int32(0)  # the seat that has colour 0
-    max_plies: Any = np.int32(2**30)
+    first_seat: Numeric = np.int32(0)  # the seat that has colour 0
+    max_plies: Numeric = np.int32(2**30)
 
 
 class State(NamedTuple):
-    board: Any
-    plies: Any
+    board: Board
+    plies: Numeric
 
 
 @dataclass(frozen=True)
@@ -59,61 +60,61 @@ class BoardGame(Sim):
     # The rules, in JAX.
 
     @abstractmethod
-    def start(self) -> Any:
+    def start(self) -> Board:
         """The first board."""
 
     @abstractmethod
-    def colour(self, board: Any) -> Array:
+    def colour(self, board: Board) -> Array:
         """The colour to move, int32."""
 
     @abstractmethod
-    def count(self, board: Any) -> Array:
+    def count(self, board: Board) -> Array:
         """How many legal moves there are, int32. A draw by repetition, move count or material leaves it as it is."""
 
-    def captures(self, board: Any) -> Array:
+    def captures(self, board: Board) -> Array:
         """How many moves win material. They come first in the list, the greatest gains foremost."""
         return jnp.int32(0)
 
-    def action(self, board: Any, index: Array) -> Array:
+    def action(self, board: Board, index: Array) -> Array:
         """The action of the move at this place in the list."""
         return index
 
     @abstractmethod
-    def after(self, board: Any, action: Array) -> Any:
+    def after(self, board: Board, action: Array) -> Board:
         """The board after a legal action, and before any dice."""
 
-    def rolled(self, board: Any, roll: Array) -> Any:
+    def rolled(self, board: Board, roll: Array) -> Board:
         """The board with the dice of one of the `chances`."""
         return board
 
-    def each_move(self, board: Any, visit: Callable[[Carry, Array], Carry], carry: Carry) -> Carry:
+    def each_move(self, board: Board, visit: Callable[[Carry, Array], Carry], carry: Carry) -> Carry:
         """Passes `carry` through `visit` with each legal action, in the order of the list."""
         return lax.fori_loop(0, self.count(board), lambda index, now: visit(now, self.action(board, index)), carry)
 
     @abstractmethod
-    def verdict(self, board: Any) -> Array:
+    def verdict(self, board: Board) -> Array:
         """An index into `endings`, int32; never the move cap."""
 
-    def result(self, board: Any) -> Array:
+    def result(self, board: Board) -> Array:
         """For the side to move: 1 if it has won, -1 if it has lost, else 0."""
         return jnp.where(self.verdict(board) == LOST, jnp.float32(-1), jnp.float32(0))
 
     @abstractmethod
-    def features(self, board: Any, colour: Array) -> Array:
+    def features(self, board: Board, colour: Array) -> Array:
         """The board from this colour's side, whoever is to move; float32 [features]."""
 
-    def balances(self, board: Any, colour: Array) -> Array:
+    def balances(self, board: Board, colour: Array) -> Array:
         """For each of `piece_values`, this colour's pieces less the other's; float32. By default the last features."""
         return self.features(board, colour)[len(self.feature_names) - len(self.piece_values) :]
 
-    def material(self, board: Any, colour: Array) -> Array:
+    def material(self, board: Board, colour: Array) -> Array:
         """This colour's lead, in men or pawns."""
         return (self.balances(board, colour) * np.array([*self.piece_values.values()], np.float32)).sum()
 
     # Text and pictures, on the host, with NumPy arrays.
 
     @abstractmethod
-    def parse(self, text: str) -> Any:
+    def parse(self, text: str) -> Board:
         """The board that a position describes. Raises UserError with the reason if it is malformed or impossible."""
 
     def split_annotations(self, text: str) -> tuple[str, str]:
@@ -122,13 +123,13 @@ class BoardGame(Sim):
         return (text[: counts.start()], text[counts.start() :]) if counts else (text, "")
 
     @abstractmethod
-    def format(self, board: Any) -> str: ...
+    def format(self, board: Board) -> str: ...
 
     @abstractmethod
-    def move_names(self, board: Any) -> list[str]:
+    def move_names(self, board: Board) -> list[str]:
         """The legal moves, in the order of the list."""
 
-    def record_name(self, board: Any, index: int, after: Any) -> str:
+    def record_name(self, board: Board, index: int, after: Any) -> str:
         """A move as a saved game has it. `after` is the board that it leads to."""
         return self.move_names(board)[index]
 
@@ -137,9 +138,9 @@ class BoardGame(Sim):
         return {colour.capitalize(): name for colour, name in zip(self.colours, names, strict=True)}
 
     @abstractmethod
-    def picture(self, board: Any) -> Scene: ...
+    def picture(self, board: Board) -> Scene: ...
 
-    def picture_for(self, board: Any, colour: int) -> Scene:
+    def picture_for(self, board: Board, colour: int) -> Scene:
         """For a person who has this colour."""
         return self.picture(board)
 

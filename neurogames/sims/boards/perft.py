@@ -1,7 +1,7 @@
 """Perft: the number of move sequences of a given length, by which move generators are checked."""
 
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import jax
 import jax.numpy as jnp
@@ -9,19 +9,20 @@ from jax import Array, lax
 
 from neurogames.sims.boards import stack
 from neurogames.sims.boards.contract import BoardGame
+from neurogames.types import Board
 
 _LOW_BITS = 30
 
 
 class _Walk(NamedTuple):
     level: Array
-    boards: Any
+    boards: Board
     tried: Array  # [levels], how many of each board's moves
     high: Array  # The count can pass 32 bits, so it has two words.
     low: Array
 
 
-def perft(sim: BoardGame, board: Any, depth: int) -> int:
+def perft(sim: BoardGame, board: Board, depth: int) -> int:
     """Draws by repetition, move count or material do not end a sequence. `depth` is from 0 to `deepest_perft`."""
     if depth == 0:
         return 1
@@ -32,8 +33,8 @@ def perft(sim: BoardGame, board: Any, depth: int) -> int:
 
 
 @partial(jax.jit, static_argnums=0)
-def _walk(sim: BoardGame, root: Any, depth: Array) -> _Walk:
-    def descend(walk: _Walk, board: Any, tried: Array) -> _Walk:
+def _walk(sim: BoardGame, root: Board, depth: Array) -> _Walk:
+    def descend(walk: _Walk, board: Board, tried: Array) -> _Walk:
         child = sim.after(board, sim.action(board, tried))
         moves, is_last = sim.count(child), walk.level + 2 == depth
         low = walk.low + jnp.where(is_last, moves, 0) + ((moves == 0) & sim.perft_counts_finished)

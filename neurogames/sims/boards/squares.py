@@ -15,21 +15,22 @@ The words may be arrays, most often with one set for each direction.
 """
 
 from collections.abc import Iterable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
 from neurogames.sims.boards import bits
+from neurogames.types import Numeric
 
 WORD = 32
 _ALL = np.uint32(0xFFFFFFFF)
 
 
 class Squares(NamedTuple):
-    low: Any
-    high: Any
+    low: Numeric
+    high: Numeric
 
     def __and__(self, other: "Squares") -> "Squares":
         return Squares(self.low & other.low, self.high & other.high)
@@ -40,10 +41,10 @@ class Squares(NamedTuple):
     def __invert__(self) -> "Squares":
         return Squares(~self.low, ~self.high)
 
-    def at(self, index: Any) -> "Squares":
+    def at(self, index: Numeric) -> "Squares":
         return Squares(self.low[index], self.high[index])
 
-    def when(self, condition: Any) -> "Squares":
+    def when(self, condition: Numeric) -> "Squares":
         """These squares where the condition holds, and none elsewhere."""
         mask = condition.astype(np.uint32) * _ALL
         return self & Squares(mask, mask)
@@ -70,7 +71,7 @@ class Squares(NamedTuple):
         square = bits.nth(lax.select(is_high, self.high, self.low), n - in_low * is_high)
         return bits.number(square) + WORD * is_high
 
-    def turned(self, places: Any) -> "Squares":
+    def turned(self, places: Numeric) -> "Squares":
         """With `places`, known when compiling, added to each square's number modulo 64."""
         swaps, within = np.asarray(places) % 64 >= WORD, np.asarray(places % WORD, np.uint32)
         swapped = Squares(self.high, self.low).when(swaps) | self.when(~swaps)
@@ -82,7 +83,7 @@ class Squares(NamedTuple):
         return jnp.stack(self)
 
 
-def just(number: Any) -> Squares:
+def just(number: Numeric) -> Squares:
     """The set of one square; empty for a number that is off the board."""
     place = number.astype(jnp.uint32)
     return Squares(np.uint32(1) << place, np.uint32(1) << (place - WORD))
@@ -109,7 +110,7 @@ def members(squares: Squares) -> list[int]:
     return numbers
 
 
-def mirrored(words: Any) -> Any:
+def mirrored(words: Numeric) -> Numeric:
     """Words [..., 2] with the ranks in reverse order."""
     words = words[..., ::-1]
     return words << 24 | (words & 0xFF00) << 8 | words >> 8 & 0xFF00 | words >> 24

@@ -8,7 +8,7 @@ a3 b3 c3      6 7 8
 import functools
 import operator
 from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 import jax.numpy as jnp
 import numpy as np
@@ -21,6 +21,7 @@ from neurogames.sims.boards.contract import LOST, BoardGame, Rules, State
 from neurogames.sims.boards.drawing import BACKGROUND, LABEL
 from neurogames.sims.contract import RUNNING, Discrete
 from neurogames.sims.geometry import Geometry, grid
+from neurogames.types import Numeric
 
 SQUARES = tuple(column + row for row in "123" for column in "abc")
 EVERYWHERE = 0o777
@@ -33,12 +34,12 @@ _CROSS, _NOUGHT = "#5aa9ff", "#ffb347"
 
 
 class Board(NamedTuple):
-    mover: Any  # the marks of the side to move
-    other: Any
-    open: Any  # where it may play: nowhere once the game is won
+    mover: Numeric  # the marks of the side to move
+    other: Numeric
+    open: Numeric  # where it may play: nowhere once the game is won
 
 
-def has_line(marks: Any) -> Any:
+def has_line(marks: Numeric) -> Numeric:
     return functools.reduce(operator.or_, (marks & line == line for line in LINES))
 
 

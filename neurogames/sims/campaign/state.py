@@ -5,11 +5,13 @@ Farms   Market  Mills   Lakes
    Docks   Delta   South
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import jax.numpy as jnp
 import numpy as np
 from jax import Array
+
+from neurogames.types import Numeric
 
 DISTRICTS = ("north", "ridge", "mines", "farms", "market", "mills", "lakes", "docks", "delta", "south")
 CENTRES = np.array([(0.5 * (row != 1) + column, row) for row in range(3) for column in range(3 + (row == 1))])
@@ -47,25 +49,25 @@ MOST_SCANDAL = 90
 
 
 class Rules(NamedTuple):
-    swapped: Any  # whether the sides exchange their homes and their luck
-    leak_chance: Any  # that a side's dirt in a district comes out by itself, at the end of a turn
+    swapped: Numeric  # whether the sides exchange their homes and their luck
+    leak_chance: Numeric  # that a side's dirt in a district comes out by itself, at the end of a turn
 
 
 class State(NamedTuple):
     """Arrays are [districts], [sides, districts] or [sides]."""
 
-    seats: Any
-    wealth: Any
-    patron: Any  # the bloc, in votes
-    purse: Any
-    supporters: Any
-    favour: Any
-    dirt: Any
-    funds: Any
-    scandals: Any
-    staff: Any  # [sides, STAFF]: districts
-    last: Any  # each side's last action
-    step: Any
+    seats: Numeric
+    wealth: Numeric
+    patron: Numeric  # the bloc, in votes
+    purse: Numeric
+    supporters: Numeric
+    favour: Numeric
+    dirt: Numeric
+    funds: Numeric
+    scandals: Numeric
+    staff: Numeric  # [sides, STAFF]: districts
+    last: Numeric  # each side's last action
+    step: Numeric
 
 
 def on_duty(state: State) -> Array:

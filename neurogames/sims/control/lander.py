@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 import jax.numpy as jnp
 import numpy as np
@@ -12,6 +12,7 @@ from neurogames.keys import nth_key, quick_uniform
 from neurogames.shapes import Line, Point, Polygon, Scene, Shape, Text
 from neurogames.sims.contract import RUNNING, Continuous, Seat, Sim
 from neurogames.sims.input_keys import Key
+from neurogames.types import Numeric
 
 WIDTH, HEIGHT = 640.0, 400.0
 SLOPES = 16
@@ -29,20 +30,20 @@ _CRUISING_SPEED = 30.0
 
 
 class Rules(NamedTuple):
-    max_steps: Any = np.int32(1500)
+    max_steps: Numeric = np.int32(1500)
 
 
 class State(NamedTuple):
-    ground: Any  # the height at the left end of each slope
-    pad: Any  # the slope that is level
-    x: Any
-    y: Any  # of the feet
-    vx: Any
-    vy: Any
-    tilt: Any  # clockwise from upright
-    spin: Any
-    throttle: Any
-    steps: Any
+    ground: Numeric  # the height at the left end of each slope
+    pad: Numeric  # the slope that is level
+    x: Numeric
+    y: Numeric  # of the feet
+    vx: Numeric
+    vy: Numeric
+    tilt: Numeric  # clockwise from upright
+    spin: Numeric
+    throttle: Numeric
+    steps: Numeric
 
 
 def ground_at(state: State, x: Array) -> Array:

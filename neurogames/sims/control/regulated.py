@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from dataclasses import dataclass
-from typing import Any, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 import jax.numpy as jnp
 import numpy as np
@@ -10,18 +10,19 @@ from jax import Array
 
 from neurogames.keys import quick_uniform
 from neurogames.sims.contract import Sim
+from neurogames.types import Numeric
 
 
 class Rules(NamedTuple):
-    max_steps: Any = np.int32(200)
-    noise: Any = np.float32(1)
+    max_steps: Numeric = np.int32(200)
+    noise: Numeric = np.float32(1)
 
 
 class State(NamedTuple):
-    place: Any
-    rate: Any
-    push: Any  # the last, from -1 to 1
-    steps: Any
+    place: Numeric
+    rate: Numeric
+    push: Numeric  # the last, from -1 to 1
+    steps: Numeric
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,11 @@
 """A picture of the field. A robot is an arrowhead that fades as it is hit."""
 
 import math
-from typing import Any
 
 from neurogames.shapes import Circle, Line, Point, Polygon, Rect, Scene, Shape, Text
 from neurogames.sims.nero import state as game
 from neurogames.sims.nero.state import CENTRE, NOBODY, RADIUS, SIDE, Rules, State, Team
+from neurogames.types import Numeric
 
 SIDES = ("blue", "red")
 _SHADES = (("#2b4670", "#4179b8", "#5aa9ff"), ("#6e3040", "#b84c60", "#ff6b81"))
@@ -42,7 +42,7 @@ def draw(rules: Rules, state: State, is_exercise: bool, person: int | None = Non
     return Scene(SIDE + 2 * _MARGIN, SIDE + _TOP + _MARGIN, _BORDER, tuple(shapes))
 
 
-def _at(x: Any, y: Any) -> Point:
+def _at(x: Numeric, y: Numeric) -> Point:
     return round(float(x) + _MARGIN, 1), round(float(y) + _TOP, 1)
 
 

@@ -1,8 +1,10 @@
 """The robots' figures, and the rules and state as arrays. y grows downwards, and so an angle grows clockwise."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from jax import Array
+
+from neurogames.types import Numeric
 
 SIDE = 800.0
 """The field is a square."""
@@ -25,22 +27,22 @@ SLIDERS = ("stand_ground", "stick_together", "approach_enemy", "approach_flag", 
 class Walls(NamedTuple):
     """Each is float32 [walls]: a wall's start, and the way from there to its end."""
 
-    x: Any
-    y: Any
-    dx: Any
-    dy: Any
+    x: Numeric
+    y: Numeric
+    dx: Numeric
+    dy: Numeric
 
 
 class Rules(NamedTuple):
     walls: Walls
-    flag: Any  # [2]
-    max_ticks: Any
-    swapped: Any  # in a battle, whether the first seat starts on the right
+    flag: Numeric  # [2]
+    max_ticks: Numeric
+    swapped: Numeric  # in a battle, whether the first seat starts on the right
     # The rest is for exercises.
-    sliders: Any  # [6]
-    lifetime: Any
-    turret_speed: Any
-    turrets_fire: Any
+    sliders: Numeric  # [6]
+    lifetime: Numeric
+    turret_speed: Numeric
+    turrets_fire: Numeric
 
 
 class Team(NamedTuple):

@@ -15,11 +15,12 @@ from neurogames.sims.contract import Seat, Sim
 from neurogames.sims.geometry import Geometry
 from neurogames.sims.input_keys import Choice, Key
 from neurogames.sims.multi_action import MultiActionGame, Options
+from neurogames.types import Numeric, PyTree, State
 
 
 class Seating(NamedTuple):
-    game: Any  # the game's own rules
-    swapped: Any  # whether each seat here is the game's other seat
+    game: PyTree  # the game's own rules
+    swapped: Numeric  # whether each seat here is the game's other seat
 
 
 def from_both_seats(game: Sim, levels: list[Any]) -> tuple[Sim, list[Any]]:
@@ -54,34 +55,34 @@ class BothSeats(Sim):
     def seats(self) -> tuple[Seat, ...]:
         return self.game.seats
 
-    def init(self, rules: Seating, key: Array) -> Any:
+    def init(self, rules: Seating, key: Array) -> State:
         return self.game.init(rules.game, key)
 
     def advance(
-        self, rules: Seating, state: Any, actions: tuple[Array, ...], key: Array
-    ) -> tuple[Any, tuple[Array, ...]]:
+        self, rules: Seating, state: State, actions: tuple[Array, ...], key: Array
+    ) -> tuple[State, tuple[Array, ...]]:
         state, rewards = self.game.advance(rules.game, state, _exchanged(rules, actions), key)
         return state, _exchanged(rules, rewards)
 
-    def ending(self, rules: Seating, state: Any) -> Array:
+    def ending(self, rules: Seating, state: State) -> Array:
         return self.game.ending(rules.game, state)
 
-    def to_move(self, rules: Seating, state: Any) -> Array:
+    def to_move(self, rules: Seating, state: State) -> Array:
         return jnp.stack(_exchanged(rules, self.game.to_move(rules.game, state)))
 
-    def observe(self, rules: Seating, state: Any, seat: int) -> Array:
+    def observe(self, rules: Seating, state: State, seat: int) -> Array:
         return _for_seat(rules, seat, lambda own: self.game.observe(rules.game, state, own))
 
-    def legal(self, rules: Seating, state: Any, seat: int) -> Array:
+    def legal(self, rules: Seating, state: State, seat: int) -> Array:
         return _for_seat(rules, seat, lambda own: self.game.legal(rules.game, state, own))
 
-    def heuristic(self, rules: Seating, state: Any, seat: int) -> Array:
+    def heuristic(self, rules: Seating, state: State, seat: int) -> Array:
         return _for_seat(rules, seat, lambda own: self.game.heuristic(rules.game, state, own))
 
-    def determinize(self, rules: Seating, state: Any, seat: int, key: Array) -> Any:
+    def determinize(self, rules: Seating, state: State, seat: int, key: Array) -> State:
         return _for_seat(rules, seat, lambda own: self.game.determinize(rules.game, state, own, key))
 
-    def facts(self, rules: Seating, state: Any) -> dict[str, Array]:
+    def facts(self, rules: Seating, state: State) -> dict[str, Array]:
         """Of a fact with a number for each seat, this keeps that of the player who is scored."""
         facts: Mapping[str, Any] = self.game.facts(rules.game, state)
         pairs = {name: jnp.asarray(value) for name, value in facts.items()}
@@ -99,13 +100,13 @@ class BothSeats(Sim):
     def keys(self, seat: int) -> tuple[Key, ...]:
         return self.game.keys(seat)
 
-    def scene(self, rules: Seating, state: Any) -> Scene:
+    def scene(self, rules: Seating, state: State) -> Scene:
         return self.game.scene(rules.game, state)
 
-    def scene_for(self, rules: Seating, state: Any, seat: int) -> Scene:
+    def scene_for(self, rules: Seating, state: State, seat: int) -> Scene:
         return self.game.scene_for(rules.game, state, seat ^ int(rules.swapped))
 
-    def choices(self, rules: Seating, state: Any, seat: int) -> list[Choice]:
+    def choices(self, rules: Seating, state: State, seat: int) -> list[Choice]:
         return self.game.choices(rules.game, state, seat ^ int(rules.swapped))
 
 
@@ -116,10 +117,10 @@ class _MultiActionBothSeats(BothSeats, MultiActionGame):
     longest_turn = _of_the_game("longest_turn")
     end_turn = _of_the_game("end_turn")
 
-    def options(self, rules: Seating, state: Any) -> Options:
+    def options(self, rules: Seating, state: State) -> Options:
         return self.game.options(rules.game, state)
 
-    def turn(self, rules: Seating, state: Any) -> Array:
+    def turn(self, rules: Seating, state: State) -> Array:
         return self.game.turn(rules.game, state)
 
 

@@ -14,7 +14,7 @@ from neurogames.shapes import Scene
 from neurogames.sims.contract import Continuous, Seat, Sim
 from neurogames.sims.gauges import observation_picture
 from neurogames.sims.outside import spaces
-from neurogames.sims.outside.spaces import Progress, Rules
+from neurogames.sims.outside.spaces import Progress, StepLimit
 from neurogames.user_code.errors import wrap_errors
 
 with needs_extra("envs"):
@@ -78,12 +78,12 @@ class GymnaxGame(Sim):
         with jax.ensure_compile_time_eval():
             return isinstance(env.observation_space(params), Discrete)
 
-    def init(self, rules: Rules, key: Array) -> Progress:
+    def init(self, rules: StepLimit, key: Array) -> Progress:
         env, params = _made(self.id)
         return Progress.at_start(env.reset_env(key, params))
 
     def advance(
-        self, rules: Rules, state: Progress, actions: tuple[Array, ...], key: Array
+        self, rules: StepLimit, state: Progress, actions: tuple[Array, ...], key: Array
     ) -> tuple[Progress, tuple[Array, ...]]:
         (env, params), action, space = _made(self.id), actions[0], self.seats[0].actions
         if isinstance(space, Continuous):
@@ -91,10 +91,10 @@ class GymnaxGame(Sim):
         observation, game, reward, has_ended, _ = env.step_env(key, state.game[1], action, params)
         return state.after((observation, game), has_ended), (jnp.asarray(reward, jnp.float32).reshape(()),)
 
-    def ending(self, rules: Rules, state: Progress) -> Array:
+    def ending(self, rules: StepLimit, state: Progress) -> Array:
         return state.ending(rules.max_steps)
 
-    def observe(self, rules: Rules, state: Progress, seat: int) -> Array:
+    def observe(self, rules: StepLimit, state: Progress, seat: int) -> Array:
         return self._seen(state).ravel().astype(np.float32) * np.array(self.seats[0].scales, np.float32)
 
     def _seen(self, state: Progress) -> Any:
@@ -103,6 +103,6 @@ class GymnaxGame(Sim):
             return state.game[0]
         return state.game[0].reshape(()) == np.arange(len(self.seats[0].features))
 
-    def scene(self, rules: Rules, state: Progress) -> Scene:
+    def scene(self, rules: StepLimit, state: Progress) -> Scene:
         features = np.asarray(self.observe(rules, state, 0)).reshape(self._seen(state).shape)
         return observation_picture(self.seats[0].features, features, f"{self.id}, step {state.steps}")

@@ -10,6 +10,7 @@ from neurogames.sims.contract import Sim
 from neurogames.sims.outside.luck import refusing_draws
 from neurogames.sims.outside.programs import basis, program_digests
 from neurogames.sims.outside.spaces import check_size
+from neurogames.types import Rules
 from neurogames.user_code.errors import wrap_errors
 from neurogames.user_code.fingerprints import Fingerprint, differences, in_words
 from neurogames.user_code.reach import reach
@@ -18,7 +19,7 @@ _TRACED_MEMBERS = ("actions", "init", "step", "observe", "legal", "metrics")
 _last_seen: dict[object, Any] = {}
 
 
-def inspect_game(sim: Sim, rules: Any, owner: Any) -> Fingerprint:
+def inspect_game(sim: Sim, rules: Rules, owner: Any) -> Fingerprint:
     """`owner` is the user's object, which must be left as it was."""
     code = reach(owner, _TRACED_MEMBERS)
     _forget_programs_if_changed(type(owner), code.digests)
@@ -47,8 +48,8 @@ def inspect_game(sim: Sim, rules: Any, owner: Any) -> Fingerprint:
     return fingerprint
 
 
-def _traced(sim: Sim, rules: Any, held: list[Any]) -> Fingerprint:
-    def one_step(rules: Any, key: Array) -> None:
+def _traced(sim: Sim, rules: Rules, held: list[Any]) -> Fingerprint:
+    def one_step(rules: Rules, key: Array) -> None:
         sim.step(rules, sim.init(rules, key), tuple(seat.idle_action() for seat in sim.seats), key)
 
     with refusing_draws(sim.name, held), wrap_errors(sim.name):

@@ -15,6 +15,7 @@ from neurogames.sims.contract import Seat, Sim
 from neurogames.sims.gauges import observation_picture
 from neurogames.sims.outside import spaces
 from neurogames.sims.outside.spaces import Progress
+from neurogames.types import Numeric
 from neurogames.user_code.errors import wrap_errors
 
 with needs_extra("envs"):
@@ -26,8 +27,8 @@ STAKES = {"kuhn_poker": 2.0, "leduc_holdem": 13.0}
 
 
 class Rules(NamedTuple):
-    max_steps: Any
-    swapped: Any = np.int32(0)  # 1 if each seat is pgx's player of the other number
+    max_steps: Numeric
+    swapped: Numeric = np.int32(0)  # 1 if each seat is pgx's player of the other number
 
 
 def spelled(wanted: str) -> str:

@@ -13,6 +13,7 @@ import numpy as np
 from jax.extend.core import ClosedJaxpr, Jaxpr, Literal
 
 from neurogames.sims.contract import Sim
+from neurogames.types import Rules
 from neurogames.user_code.reach import array_digest, reach
 
 _SCHEME = 1
@@ -25,7 +26,7 @@ def basis() -> str:
     return f"jax {jax.__version__}, {jax.dtypes.canonicalize_dtype(float)}, scheme {_SCHEME}"
 
 
-def program_digests(sim: Sim, rules: Any) -> dict[str, str | None]:
+def program_digests(sim: Sim, rules: Rules) -> dict[str, str | None]:
     """By the name of the method."""
     key, seats = jax.random.key(0, impl="threefry2x32"), range(len(sim.seats))
     # Each is a new function, so that JAX traces it again and does not remember an earlier game.

@@ -16,7 +16,8 @@ from neurogames.shapes import Scene
 from neurogames.sims.agenda import Agenda
 from neurogames.sims.contract import Buttons, Continuous, Discrete, Seat, Sim
 from neurogames.sims.gauges import gauges
-from neurogames.sims.outside.spaces import ENDINGS, Progress, Rules, feature_names, firm, numbered
+from neurogames.sims.outside.spaces import ENDINGS, Progress, StepLimit, feature_names, firm, numbered
+from neurogames.types import Rules, State
 from neurogames.user_code.errors import wrap_errors
 from neurogames.user_code.fingerprints import Fingerprint
 
@@ -103,12 +104,12 @@ class SimpleGame(Sim):
         with wrap_errors(f"making numbers of what {self.name}.observe returns"):
             return {str(name): jnp.asarray(part, jnp.float32) for name, part in parts.items()}
 
-    def init(self, rules: Any, key: Array) -> Progress:
+    def init(self, rules: Rules, key: Array) -> Progress:
         state = self.call("init", key)
         with wrap_errors(f"making arrays of the state that {self.name}.init returns"):
             return Progress.at_start(state)
 
-    def checked_step(self, state: Any, action: Array, key: Array) -> tuple[Any, Array, Array]:
+    def checked_step(self, state: State, action: Array, key: Array) -> tuple[State, Array, Array]:
         result = self.call("step", state, action, key)
         if not (type(result) in (tuple, list) and len(result) == 3):
             raise UserError(
@@ -122,7 +123,7 @@ class SimpleGame(Sim):
         return after, reward.reshape(()), has_ended
 
     def advance(
-        self, rules: Rules, state: Progress, actions: tuple[Array, ...], key: Array
+        self, rules: StepLimit, state: Progress, actions: tuple[Array, ...], key: Array
     ) -> tuple[Progress, tuple[Array, ...]]:
         action, space = actions[0], self.seats[0].actions
         if isinstance(space, Continuous) and space.ranges:
@@ -131,13 +132,13 @@ class SimpleGame(Sim):
         after, reward, has_ended = self.checked_step(firm(state.game), action, key)
         return state.after(after, has_ended), (reward,)
 
-    def ending(self, rules: Rules, state: Progress) -> Array:
+    def ending(self, rules: StepLimit, state: Progress) -> Array:
         return state.ending(rules.max_steps)
 
-    def observe(self, rules: Any, state: Progress, seat: int) -> Array:
+    def observe(self, rules: Rules, state: Progress, seat: int) -> Array:
         return jnp.concatenate([part.ravel() for part in self._parts(state).values()])
 
-    def legal(self, rules: Rules, state: Progress, seat: int) -> Array:
+    def legal(self, rules: StepLimit, state: Progress, seat: int) -> Array:
         everything = super().legal(rules, state, seat)
         legal = jnp.asarray(self.call("legal", state.game), bool) if hasattr(self.game, "legal") else everything
         if legal.shape != everything.shape:
@@ -151,13 +152,13 @@ class SimpleGame(Sim):
         with wrap_errors(f"reading {self.name}.options and considerations"):
             return Agenda.of(getattr(self.game, "options", actions.names), self.game.considerations)
 
-    def facts(self, rules: Rules, state: Progress) -> dict[str, Array]:
+    def facts(self, rules: StepLimit, state: Progress) -> dict[str, Array]:
         found = self.call("metrics", state.game) if hasattr(self.game, "metrics") else {}
         if not isinstance(found, Mapping) or any(jnp.ndim(value) for value in found.values()):
             raise UserError(f"{self.name}.metrics must return a dict of single numbers.")
         return {str(name): jnp.asarray(value, jnp.float32) for name, value in found.items()}
 
-    def scene(self, rules: Rules, state: Progress) -> Scene:
+    def scene(self, rules: StepLimit, state: Progress) -> Scene:
         if not hasattr(self.game, "scene"):
             features = self.observe(rules, firm(state), 0)
             return gauges(self.seats[0].features, np.asarray(features), f"{self.name}, step {state.steps}")

@@ -10,6 +10,7 @@ from jax import Array
 
 from neurogames.errors import UserError, unknown
 from neurogames.sims.contract import RUNNING, Continuous, Discrete, Seat
+from neurogames.types import Numeric, PyTree
 
 ENDINGS = ("running", "ended", "time_out")
 ENDED, TIME_OUT = 1, 2
@@ -18,20 +19,20 @@ _NO_REAL_BOUND, _NO_BOUND_ON_AN_ACTION = 1e6, 1e9
 """Libraries write their type's greatest number, or thereabouts, for a value that has no bound."""
 
 
-class Rules(NamedTuple):
-    max_steps: Any
+class StepLimit(NamedTuple):
+    max_steps: Numeric
 
 
 class Progress(NamedTuple):
-    game: Any  # the outside game's own state
-    has_ended: Any
-    steps: Any
+    game: PyTree  # the outside game's own state
+    has_ended: Numeric
+    steps: Numeric
 
     @classmethod
     def at_start(cls, game: Any) -> "Progress":
         return cls(firm(game), jnp.bool_(False), jnp.int32(0))
 
-    def after(self, game: Any, has_ended: Any) -> "Progress":
+    def after(self, game: Any, has_ended: Numeric) -> "Progress":
         """Numbers keep the types that they started with."""
         game = jax.tree.map(lambda new, old: jnp.asarray(new, old.dtype), game, self.game)
         return Progress(game, jnp.asarray(has_ended, bool).reshape(()), self.steps + 1)
@@ -40,7 +41,7 @@ class Progress(NamedTuple):
         return jnp.where(self.has_ended, ENDED, jnp.where(self.steps >= max_steps, TIME_OUT, RUNNING))
 
 
-def firm(tree: Any) -> Any:
+def firm(tree: PyTree) -> PyTree:
     """Python's numbers as arrays, of types that no longer give way to those of other operands."""
     return jax.tree.map(lambda leaf: jnp.asarray(leaf, jnp.asarray(leaf).dtype), tree)
 

@@ -9,6 +9,7 @@ from jax import Array, lax
 from jax.scipy.special import xlogy
 
 from neurogames.sims.pacman.state import Cell, Rules, State
+from neurogames.types import Numeric
 
 GAMES_PER_SET = 50
 SHORTEST_GAME_SHARE = 30 / 300
@@ -55,7 +56,7 @@ def interest(kill_ticks: np.ndarray, entropy: np.ndarray, max_ticks: int) -> dic
     return {name: np.mean([one[name] for one in of_sets], axis=0) for name in of_sets[0]}
 
 
-def interest_of_set(kill_ticks: Any, entropy: Any, max_ticks: Any) -> dict[str, Any]:
+def interest_of_set(kill_ticks: Numeric, entropy: Numeric, max_ticks: Numeric) -> dict[str, Any]:
     """Along the last axis, in NumPy or in compiled code."""
     # The paper's sample variance and its upper bound share the factor N / (N - 1).
     most_variance = (max_ticks * (1 - SHORTEST_GAME_SHARE)) ** 2 / 4

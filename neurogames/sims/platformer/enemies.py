@@ -1,11 +1,12 @@
 """Enemies patrol by the clock, so only those near the hero or his fireball are ever worked out."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import jax.numpy as jnp
 from jax import Array, lax
 
 from neurogames.sims.platformer.level import MARGIN, TILE, Kind, Level, Posts, tile_of, window
+from neurogames.types import Numeric
 
 HALF_WIDTH, HEIGHT = 96, 208
 NEARBY = 16
@@ -15,12 +16,12 @@ _STAGGER = 37  # steps between the clocks of neighbouring columns
 
 
 class Enemies(NamedTuple):
-    kind: Any
-    x: Any  # of the middle
-    y: Any  # of the feet
+    kind: Numeric
+    x: Numeric  # of the middle
+    y: Numeric  # of the feet
 
 
-def placed(words: Any, homes: Any, steps: Any) -> Enemies:
+def placed(words: Numeric, homes: Numeric, steps: Numeric) -> Enemies:
     """Where the enemies of these columns are. It takes NumPy's arrays too."""
     posts = Posts.unpacked(words)
     clock = (steps + _STAGGER * homes) * (1 + (posts.kind == Kind.FLYER))

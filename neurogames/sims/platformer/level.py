@@ -10,6 +10,8 @@ from typing import Any, NamedTuple
 import jax.numpy as jnp
 from jax import Array, lax
 
+from neurogames.types import Numeric
+
 TILE, ROWS = 256, 16
 MARGIN = 12
 """Empty columns stored at each end, so that a window around the hero never leaves the arrays."""
@@ -30,38 +32,38 @@ class Kind(IntEnum):
 class Posts(NamedTuple):
     """The enemy whose home is in each column, and how many columns it patrols to either side."""
 
-    kind: Any
-    row: Any
-    left: Any
-    right: Any
+    kind: Numeric
+    row: Numeric
+    left: Numeric
+    right: Numeric
 
     def packed(self) -> Array:
         return self.kind | self.row << 4 | self.left << 8 | self.right << 12
 
     @classmethod
-    def unpacked(cls, words: Any) -> "Posts":
+    def unpacked(cls, words: Numeric) -> "Posts":
         return cls(*(words >> shift & 15 for shift in (0, 4, 8, 12)))
 
 
 class Level(NamedTuple):
-    solid: Any  # uint32 [columns]
-    ledges: Any  # uint32 [columns]; they bear from above, and let through from below and the sides
-    enemies: Any  # int32 [columns], packed `Posts`
-    start_x: Any
-    start_y: Any
-    goal_x: Any
+    solid: Numeric  # uint32 [columns]
+    ledges: Numeric  # uint32 [columns]; they bear from above, and let through from below and the sides
+    enemies: Numeric  # int32 [columns], packed `Posts`
+    start_x: Numeric
+    start_y: Numeric
+    goal_x: Numeric
 
 
-def tile_of(length: Any) -> Any:
+def tile_of(length: Numeric) -> Numeric:
     return length >> 8
 
 
-def rows(low: Any, high: Any) -> Array:
+def rows(low: Numeric, high: Numeric) -> Array:
     """The bits of these rows and all between."""
     return (jnp.uint32(2) << jnp.uint32(high + _ROW_ZERO)) - (jnp.uint32(1) << jnp.uint32(low + _ROW_ZERO))
 
 
-def holds(words: Any, row: Any) -> Any:
+def holds(words: Numeric, row: Numeric) -> Numeric:
     return words >> jnp.uint32(row + _ROW_ZERO) & 1 == 1
 
 
@@ -73,7 +75,7 @@ def window(columns: Array, first: Array, count: int) -> Array:
     return lax.dynamic_slice_in_dim(columns, jnp.uint32(first + MARGIN), count)
 
 
-def assemble(solid: Array, ledges: Array, kinds: Array, homes: Array, start: tuple[Any, Any], goal: Any) -> Level:
+def assemble(solid: Array, ledges: Array, kinds: Array, homes: Array, start: tuple[Any, Any], goal: Numeric) -> Level:
     """`kinds` and `homes` are each column's enemy and its row. `start` is a column and a row, and `goal` a column."""
     width = len(solid)
     body = rows(homes, homes + jnp.where(kinds == Kind.HOPPER, HOPPER_ROWS - 1, 0))

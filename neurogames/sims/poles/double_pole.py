@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import cache
-from typing import Any, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 import jax
 import jax.numpy as jnp
@@ -14,6 +14,7 @@ from neurogames.keys import quick_uniform
 from neurogames.shapes import Scene
 from neurogames.sims.contract import RUNNING, Continuous, Seat, Sim
 from neurogames.sims.poles.drawing import draw
+from neurogames.types import Numeric
 
 GRAVITY = 9.8  # m/s^2
 CART_MASS = 1.0  # kg
@@ -36,9 +37,9 @@ START_RANGES = np.array([2.16, math.radians(3.6), 0, 1.35, math.radians(8.6), 0]
 
 
 class Rules(NamedTuple):
-    start: Any  # [6]
-    spread: Any  # [6]: each start is moved uniformly by up to this
-    max_steps: Any
+    start: Numeric  # [6]
+    spread: Numeric  # [6]: each start is moved uniformly by up to this
+    max_steps: Numeric
 
 
 class State(NamedTuple):

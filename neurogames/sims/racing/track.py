@@ -6,9 +6,11 @@ right o----o----o----o
 """
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+
+from neurogames.types import Numeric
 
 SPACING = 5.0
 WINDOW = 24
@@ -33,19 +35,19 @@ class Track(NamedTuple):
 class Gates(NamedTuple):
     """Tracks for the game: float32 [tracks, gates]. Each row starts `WINDOW` gates early, and wraps round."""
 
-    left_x: Any
-    left_y: Any
-    right_x: Any
-    right_y: Any
-    centre_x: Any
-    centre_y: Any
-    curvature: Any
+    left_x: Numeric
+    left_y: Numeric
+    right_x: Numeric
+    right_y: Numeric
+    centre_x: Numeric
+    centre_y: Numeric
+    curvature: Numeric
 
 
 class Tracks(NamedTuple):
     gates: Gates
-    count: Any  # int32 [tracks]: gates in a lap
-    length: Any  # float32 [tracks]
+    count: Numeric  # int32 [tracks]: gates in a lap
+    length: Numeric  # float32 [tracks]
 
 
 def from_centre_line(points: np.ndarray, right_width: np.ndarray, left_width: np.ndarray) -> Track:

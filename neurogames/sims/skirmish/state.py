@@ -1,9 +1,11 @@
 """The units' figures, and the rules and state as arrays. Lengths are whole pixels, and times are rounds."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import jax.numpy as jnp
 from jax import Array
+
+from neurogames.types import Numeric
 
 WIDTH, HEIGHT = 1280, 720
 MOST_UNITS = 64
@@ -14,11 +16,11 @@ WAIT, ADVANCE, RETREAT, REGROUP, ATTACK_CLOSEST, ATTACK_WEAKEST, ATTACK_VALUE = 
 
 
 class Kind(NamedTuple):
-    health: Any
-    damage: Any
-    cooldown: Any  # from one attack to the next
-    reach: Any
-    speed: Any
+    health: Numeric
+    damage: Numeric
+    cooldown: Numeric  # from one attack to the next
+    reach: Numeric
+    speed: Numeric
 
 
 MELEE = Kind(health=160, damage=16, cooldown=3, reach=40, speed=30)
@@ -26,11 +28,11 @@ RANGED = Kind(health=180, damage=20, cooldown=4, reach=160, speed=38)
 
 
 class Rules(NamedTuple):
-    is_ranged: Any  # bool [units], alike for both sides
-    swapped: Any  # whether the first seat starts on the right
-    max_rounds: Any
+    is_ranged: Numeric  # bool [units], alike for both sides
+    swapped: Numeric  # whether the first seat starts on the right
+    max_rounds: Numeric
 
-    def figure(self, melee: Any, ranged: Any) -> Array:
+    def figure(self, melee: Numeric, ranged: Numeric) -> Array:
         return jnp.where(self.is_ranged, ranged, melee)
 
     @property

@@ -1,6 +1,8 @@
 """Space Battle's rules and state. Lengths are in pixels, times in ticks and angles in radians; y grows downwards."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+from neurogames.types import Numeric
 
 WIDTH, HEIGHT = 640.0, 480.0
 SHIP_RADIUS, PACK_RADIUS = 20.0, 10.0
@@ -16,74 +18,74 @@ LARGEST_GRID = 4
 class Hazards(NamedTuple):
     """What Space Battle Evolved adds. The arrays have an entry for each cell of the largest grid."""
 
-    hole_x: Any
-    hole_y: Any
-    has_hole: Any
-    hole_radius: Any
-    hole_force: Any
-    hole_penalty: Any  # tenths of a point a tick
-    safe_zone: Any
-    pack_lifetime: Any
-    pack_cooldown: Any
+    hole_x: Numeric
+    hole_y: Numeric
+    has_hole: Numeric
+    hole_radius: Numeric
+    hole_force: Numeric
+    hole_penalty: Numeric  # tenths of a point a tick
+    safe_zone: Numeric
+    pack_lifetime: Numeric
+    pack_cooldown: Numeric
 
 
 class Rules(NamedTuple):
-    swapped: Any  # whether the ships exchange their starts
-    max_ticks: Any
-    lives: Any
-    missiles: Any
-    turn: Any
-    thrust: Any
-    top_speed: Any  # along each axis
-    shot_cost: Any
-    missile_kind: Any
-    missile_speed: Any
-    missile_cooldown: Any
-    missile_radius: Any
-    missile_lifetime: Any
-    bomb_radius: Any
+    swapped: Numeric  # whether the ships exchange their starts
+    max_ticks: Numeric
+    lives: Numeric
+    missiles: Numeric
+    turn: Numeric
+    thrust: Numeric
+    top_speed: Numeric  # along each axis
+    shot_cost: Numeric
+    missile_kind: Numeric
+    missile_speed: Numeric
+    missile_cooldown: Numeric
+    missile_radius: Numeric
+    missile_lifetime: Numeric
+    bomb_radius: Numeric
     hazards: Hazards | None = None
 
 
 class Controls(NamedTuple):
-    left: Any
-    right: Any
-    thrust: Any
-    fire: Any
+    left: Numeric
+    right: Numeric
+    thrust: Numeric
+    fire: Numeric
 
 
 class Missiles(NamedTuple):
     """A ring of slots."""
 
-    x: Any
-    y: Any
-    vx: Any
-    vy: Any
-    life: Any  # 0 in an empty slot
+    x: Numeric
+    y: Numeric
+    vx: Numeric
+    vy: Numeric
+    life: Numeric  # 0 in an empty slot
 
 
 class Ship(NamedTuple):
-    x: Any
-    y: Any
-    vx: Any
-    vy: Any
-    heading: Any
-    lives: Any
-    points: Any
-    stock: Any  # of missiles
-    cooldown: Any
-    launched: Any  # missiles so far
+    x: Numeric
+    y: Numeric
+    vx: Numeric
+    vy: Numeric
+    heading: Numeric
+    lives: Numeric
+    points: Numeric
+    stock: Numeric  # of missiles
+    cooldown: Numeric
+    launched: Numeric  # missiles so far
 
 
 class Pack(NamedTuple):
-    x: Any
-    y: Any
-    is_there: Any
-    timer: Any  # until it comes or goes
+    x: Numeric
+    y: Numeric
+    is_there: Numeric
+    timer: Numeric  # until it comes or goes
 
 
 class State(NamedTuple):
     ships: tuple[Ship, ...]
     missiles: tuple[Missiles, ...]  # by owner
     pack: Pack | None
-    tick: Any
+    tick: Numeric

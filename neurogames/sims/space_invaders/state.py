@@ -1,10 +1,12 @@
 """The field, the rules and the state. Lengths are whole pixels and times are ticks; y grows downwards."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
+
+from neurogames.types import Numeric
 
 WIDTH, HEIGHT = 640, 600
 MARGIN = 20
@@ -38,33 +40,33 @@ BONUS_Y, BONUS_HALF_WIDTH, BONUS_SPEED, BONUS_POINTS = 44, 22, 2, 100
 
 
 class Rules(NamedTuple):
-    bomb_chance: Any  # at every BOMB_EVERY-th tick
-    aimed_share: Any  # of bombs, those from the column nearest the ship
-    bonus_chance: Any  # in a tick without a bonus ship
+    bomb_chance: Numeric  # at every BOMB_EVERY-th tick
+    aimed_share: Numeric  # of bombs, those from the column nearest the ship
+    bonus_chance: Numeric  # in a tick without a bonus ship
 
 
 class Missiles(NamedTuple):
-    x: Any
-    y: Any
+    x: Numeric
+    y: Numeric
 
 
 class State(NamedTuple):
-    columns: Any  # [COLUMNS]: bit r is set while the alien in row r lives; row 0 is the top
-    x: Any  # the centre of the place in row 0 and column 0
-    y: Any
-    march: Any  # 1 to the right, -1 to the left
-    ship: Any
-    reload: Any
-    fired: Any
+    columns: Numeric  # [COLUMNS]: bit r is set while the alien in row r lives; row 0 is the top
+    x: Numeric  # the centre of the place in row 0 and column 0
+    y: Numeric
+    march: Numeric  # 1 to the right, -1 to the left
+    ship: Numeric
+    reload: Numeric
+    fired: Numeric
     shots: Missiles
     bombs: Missiles
-    blocks: Any  # each one's strength
-    bonus: Any
-    bonus_way: Any  # 0 while there is no bonus ship
-    bonus_hits: Any
-    points: Any
-    is_hit: Any
-    tick: Any
+    blocks: Numeric  # each one's strength
+    bonus: Numeric
+    bonus_way: Numeric  # 0 while there is no bonus ship
+    bonus_hits: Numeric
+    points: Numeric
+    is_hit: Numeric
+    tick: Numeric
 
 
 def aliens_left(state: State) -> Array:

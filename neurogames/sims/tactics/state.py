@@ -1,23 +1,24 @@
 """The pieces, the cards and the state. Everything is a whole number, and shares are in per cent."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from jax import Array
 
 from neurogames.sims.tactics.board import NOWHERE
+from neurogames.types import Numeric
 
 
 class Kind(NamedTuple):
-    copies: Any
-    health: Any
-    speed: Any
-    reach: Any
-    power: Any
-    is_magic: Any = False
-    power_up_close: Any = 100
-    physical_resistance: Any = 0
-    magic_resistance: Any = 0
+    copies: Numeric
+    health: Numeric
+    speed: Numeric
+    reach: Numeric
+    power: Numeric
+    is_magic: Numeric = False
+    power_up_close: Numeric = 100
+    physical_resistance: Numeric = 0
+    magic_resistance: Numeric = 0
 
 
 KINDS = {
@@ -49,21 +50,21 @@ IS_OWN = np.array([[True], [False]])
 
 
 class Rules(NamedTuple):
-    first_seat: Any
-    max_turns: Any  # of both sides together
+    first_seat: Numeric
+    max_turns: Numeric  # of both sides together
 
 
 class State(NamedTuple):
     """Arrays start with [sides], the side to move first, and squares are as that side sees them."""
 
-    square: Any  # [sides, pieces]
-    health: Any  # 0 for a unit that is down, and for a piece that is NOWHERE
-    gear: Any  # a bit for each card that the piece carries
-    hand: Any  # [sides, CARDS]: how many
-    deck: Any
-    points: Any
-    turn: Any
-    ending: Any
+    square: Numeric  # [sides, pieces]
+    health: Numeric  # 0 for a unit that is down, and for a piece that is NOWHERE
+    gear: Numeric  # a bit for each card that the piece carries
+    hand: Numeric  # [sides, CARDS]: how many
+    deck: Numeric
+    points: Numeric
+    turn: Numeric
+    ending: Numeric
 
 
 def carries(state: State, card: int | Array) -> Array:

@@ -21,7 +21,7 @@ from neurogames.settings import probability, setting
 from neurogames.training.learner import GenerationResult, timed
 from neurogames.training.learners.contract import LearnerContext, LearnerSpec, PointLearner, params_at
 from neurogames.training.learners.descent import TrainState, lambda_returns
-from neurogames.types import Rules
+from neurogames.types import Numeric, Rules
 
 if TYPE_CHECKING:
     from neurogames.players.network.mcts import MctsPlayer
@@ -32,11 +32,11 @@ MAX_REMEMBERED_NUMBERS = 200_000_000
 class Examples(NamedTuple):
     """Positions from the mover's side, and what the network should say about them."""
 
-    features: Any
-    legal: Any
-    policy: Any
-    value: Any
-    value_counts: Any  # False where the result is unknown, or was left to an opening's random moves
+    features: Numeric
+    legal: Numeric
+    policy: Numeric
+    value: Numeric
+    value_counts: Numeric  # False where the result is unknown, or was left to an opening's random moves
 
 
 def _note(rollout: Rollout, rules: Rules, before: RolloutState, after: RolloutState) -> tuple[Any, Array, Array]:

@@ -17,7 +17,7 @@ from neurogames.players.rollout import Rollout
 from neurogames.settings import probability, setting
 from neurogames.training.learner import GenerationResult, timed
 from neurogames.training.learners.contract import LearnerContext, LearnerSpec, PointLearner, params_at
-from neurogames.types import Rules
+from neurogames.types import Numeric, Rules
 
 FIRST_BAR = 4
 """The games of a challenge, of which the challenger must win all but one. Each rise adds a pair."""
@@ -39,7 +39,7 @@ def _challenges(
     levels: Rules,
     point: Array,
     bar: Array,
-    keys: Any,
+    keys: Numeric,
 ) -> tuple[Array, _Bout]:
     """The champion's point after so many challengers, one after another, and how each of them did."""
     sigma, blend = sigma_and_blend
@@ -67,7 +67,7 @@ def _challenges(
 
 
 class _State(NamedTuple):
-    point: Any
+    point: Numeric
     bar: np.int32
     tried: np.int32  # challengers, since the adaptive bar was last looked at
     passed: np.int32

@@ -20,7 +20,7 @@ from neurogames.players.network.roles import network_player
 from neurogames.players.rollout import Rollout
 from neurogames.tasks import Stage, Task
 from neurogames.training.learner import Learner
-from neurogames.types import Packed, Params, PyTree
+from neurogames.types import OwnGenomes, Packed, Params, PyTree
 
 MAX_STEPS_AT_ONCE = 2**20
 
@@ -61,7 +61,7 @@ class LearnerContext(NamedTuple):
     def source(self, stage: Stage) -> Source:
         return Source(stage.match.levels, stream_key(self.seed, Stream.TRAINING), np.int32(self.population))
 
-    def first_point(self, start: Any, spread: float) -> Array:
+    def first_point(self, start: OwnGenomes, spread: float) -> Array:
         """Returns the point of the genome `start`, [size], or else a random one within `spread`."""
         rng = np.random.default_rng(host_seed(stream_key(self.seed, Stream.START)))
         points = self.space.scattered(1, spread, rng) if start is None else self.space.points(start)

@@ -20,7 +20,7 @@ from neurogames.players.rollout import RolloutState
 from neurogames.settings import setting
 from neurogames.training.learner import GenerationResult, Learner, timed
 from neurogames.training.learners.contract import LearnerContext, LearnerSpec, packed_tree, unpacked_tree
-from neurogames.types import Packed, Params
+from neurogames.types import OwnGenomes, Packed, Params
 
 FINALISTS = 5
 MOST_UNITS = 1000
@@ -75,7 +75,7 @@ class RealTimeNeat(Learner):
         position = jax.device_get(self._rollout.open(self._rules, params, self._key))
         return RtNeatState(population, params, position, np.zeros(self._context.population, bool))
 
-    def init(self, start: Any) -> RtNeatState:
+    def init(self, start: OwnGenomes) -> RtNeatState:
         population = self._population()
         if start is not None and not population.fits(start).all():
             raise UserError("the champion of init= has more hidden nodes than optimizer.max_hidden allows.")

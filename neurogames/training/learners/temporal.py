@@ -19,13 +19,13 @@ from neurogames.sims.boards import BoardGame
 from neurogames.training.learner import GenerationResult, timed
 from neurogames.training.learners.contract import LearnerContext, LearnerSpec, PointLearner, params_at
 from neurogames.training.learners.descent import TrainState, lambda_returns
-from neurogames.types import Rules
+from neurogames.types import Board, Rules
 
 
 class _Judged(NamedTuple):
     """The board whose value stands for a move, from the mover's side."""
 
-    board: Any
+    board: Board
     colour: Array
     sign: Array  # 1 if the mover has the first seat, else -1
     is_chosen: Array  # and not one of the opening's random moves

@@ -8,13 +8,14 @@ A set of places is one uint32, with a bit for each.
 """
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
 from neurogames.sims.boards import bits
+from neurogames.types import Numeric
 
 OFF, BAR, CHECKERS = 0, 25, 15
 COLOUR_NAMES = ("white", "black")
@@ -27,35 +28,35 @@ UNEQUAL_ROLLS = 15
 class Side(NamedTuple):
     """How many checkers each place holds, in binary: a set of places for each digit."""
 
-    ones: Any
-    twos: Any
-    fours: Any
-    eights: Any
+    ones: Numeric
+    twos: Numeric
+    fours: Numeric
+    eights: Numeric
 
     @classmethod
     def of(cls, counts: Sequence[int]) -> "Side":
         words = (sum((count >> digit & 1) << place for place, count in enumerate(counts)) for digit in range(4))
         return cls(*map(np.uint32, words))
 
-    def counts(self, places: Any) -> Any:
+    def counts(self, places: Numeric) -> Numeric:
         ones, twos, fours, eights = (word >> places & 1 for word in self)
         return (ones | twos << 1 | fours << 2 | eights << 3).astype(np.int32)
 
     @property
-    def made(self) -> Any:
+    def made(self) -> Numeric:
         """The places with two or more."""
         return self.twos | self.fours | self.eights
 
     @property
-    def held(self) -> Any:
+    def held(self) -> Numeric:
         return self.ones | self.made
 
     @property
-    def blots(self) -> Any:
+    def blots(self) -> Numeric:
         return self.ones & ~self.made
 
     @property
-    def has_won(self) -> Any:
+    def has_won(self) -> Numeric:
         return self.held == 1 << OFF
 
     def plus(self, places: Array) -> "Side":
@@ -76,12 +77,12 @@ class Side(NamedTuple):
 class Board(NamedTuple):
     mover: Side
     other: Side
-    colour: Any  # of the mover
-    high: Any  # the dice
-    low: Any
+    colour: Numeric  # of the mover
+    high: Numeric  # the dice
+    low: Numeric
 
 
-def place(number: Any) -> Array:
+def place(number: Numeric) -> Array:
     return jnp.uint32(1) << number
 
 
@@ -98,7 +99,7 @@ def is_race(board: Board) -> Array:
     return bits.highest_number(board.mover.held) + bits.highest_number(board.other.held) < BAR
 
 
-def sides(board: Board, colour: Any) -> tuple[Side, Side]:
+def sides(board: Board, colour: Numeric) -> tuple[Side, Side]:
     """This colour's and the other's."""
     pairs, is_mover = list(zip(board.mover, board.other, strict=True)), board.colour == colour
     own = Side(*(jnp.where(is_mover, mover, other) for mover, other in pairs))

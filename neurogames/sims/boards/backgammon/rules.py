@@ -4,20 +4,19 @@ bit 20            15 to 19   10 to 14   5 to 9   0 to 4
 low die first     the place that each hop starts from, the first hop on the right; 0 for none
 """
 
-from typing import Any
-
 import jax.numpy as jnp
 from jax import Array
 
 from neurogames.runtime.fusion import fusion_barrier
 from neurogames.sims.boards import bits
 from neurogames.sims.boards.backgammon.board import BAR, HOME, OFF, Board, Side, across, place
+from neurogames.types import Numeric
 
 MOST_HOPS, HOP_BITS = 4, 5
 LOW_FIRST = 1 << MOST_HOPS * HOP_BITS
 
 
-def source_of(action: Any, hop: Any) -> Any:
+def source_of(action: Numeric, hop: Numeric) -> Numeric:
     return action >> hop * HOP_BITS & 2**HOP_BITS - 1
 
 

@@ -1,12 +1,13 @@
 """A position and a move, as compiled code holds them."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
 from neurogames.sims.boards.checkers.squares import DOWN_LEFT, DOWN_RIGHT
+from neurogames.types import Numeric
 
 BLACK, WHITE = 0, 1
 DRAWING_PLIES = 80
@@ -27,10 +28,10 @@ class Board(NamedTuple):
     The count always fits: 12 pieces with at most 4 first hops and 3 ways on for 8 more make under 2**19 chains.
     """
 
-    own: Any  # The squares of the side to move.
-    other: Any
-    kings: Any  # Of both sides.
-    status: Any
+    own: Numeric  # The squares of the side to move.
+    other: Numeric
+    kings: Numeric  # Of both sides.
+    status: Numeric
 
     @property
     def colour(self) -> Array:
@@ -69,7 +70,7 @@ class Board(NamedTuple):
         return self._replace(status=self.status | listing)
 
 
-def uncounted(own: Any, other: Any, kings: Any, colour: Any, quiet_plies: Any = 0) -> Board:
+def uncounted(own: Numeric, other: Numeric, kings: Numeric, colour: Numeric, quiet_plies: Numeric = 0) -> Board:
     """A board whose moves are yet to be counted."""
     return Board(own, other, kings, quiet_plies << _QUIET_SHIFT | colour)
 
@@ -86,7 +87,7 @@ class Move(NamedTuple):
 NO_PATH = np.uint32(1)
 
 
-def extended(path: Any, direction: Array) -> Array:
+def extended(path: Numeric, direction: Array) -> Array:
     return path << 2 | direction
 
 

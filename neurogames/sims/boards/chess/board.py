@@ -2,9 +2,10 @@
 
 from functools import reduce
 from operator import or_
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from neurogames.sims.boards.squares import Squares
+from neurogames.types import Numeric
 
 PAWN, KNIGHT, BISHOP, ROOK, QUEEN, KING = range(6)
 KINDS = 6
@@ -25,22 +26,22 @@ A1, B1, C1, D1, E1, F1, G1, H1 = range(8)
 class Position(NamedTuple):
     """What a FEN says."""
 
-    pieces: Any  # uint32 [own or their, kinds, words]
-    colour: Any
-    castling: Any
-    en_passant: Any  # the square that a pawn has just passed, or NO_SQUARE
-    clock: Any  # plies since the last capture or pawn move
-    move_number: Any
+    pieces: Numeric  # uint32 [own or their, kinds, words]
+    colour: Numeric
+    castling: Numeric
+    en_passant: Numeric  # the square that a pawn has just passed, or NO_SQUARE
+    clock: Numeric  # plies since the last capture or pawn move
+    move_number: Numeric
 
 
 class Board(NamedTuple):
     """A position with its legal moves and its past. A search copies it at every node, so it has few arrays."""
 
-    pieces: Any  # uint32 [own or their, kinds, words]
-    targets: Any  # uint32 [words, lanes]: the legal moves; see `directions`
-    ends: Any  # int32 [prizes]: where the moves that win each prize end in the move list
-    numbers: Any  # int32 [7]: the rest of the `Position`, then the verdict, and whether the mover is in check
-    history: Any  # uint32: the hashes of the positions since the last capture or pawn move; see `repetition`
+    pieces: Numeric  # uint32 [own or their, kinds, words]
+    targets: Numeric  # uint32 [words, lanes]: the legal moves; see `directions`
+    ends: Numeric  # int32 [prizes]: where the moves that win each prize end in the move list
+    numbers: Numeric  # int32 [7]: the rest of the `Position`, then the verdict, and whether the mover is in check
+    history: Numeric  # uint32: the hashes of the positions since the last capture or pawn move; see `repetition`
 
     @property
     def position(self) -> Position:
@@ -48,11 +49,11 @@ class Board(NamedTuple):
         return Position(self.pieces, *(self.numbers[index] for index in range(5)))
 
     @property
-    def verdict(self) -> Any:
+    def verdict(self) -> Numeric:
         return self.numbers[5]
 
     @property
-    def in_check(self) -> Any:
+    def in_check(self) -> Numeric:
         return self.numbers[6] != 0
 
 
@@ -71,7 +72,7 @@ class Army(NamedTuple):
         return reduce(or_, self)
 
 
-def armies(pieces: Any) -> tuple[Army, Army]:
+def armies(pieces: Numeric) -> tuple[Army, Army]:
     """The mover's and the opponent's."""
     own, their = (
         Army(*(Squares(pieces[side, kind, 0], pieces[side, kind, 1]) for kind in range(KINDS))) for side in (OWN, THEIR)

@@ -3,7 +3,7 @@
 The list is never written out. A board keeps where each prize's moves end, and one move is found by counting.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import jax.numpy as jnp
 import numpy as np
@@ -20,15 +20,16 @@ from neurogames.sims.boards.chess.directions import (
     PRIZES,
 )
 from neurogames.sims.boards.squares import Squares, just, members
+from neurogames.types import Numeric
 
 _LONGEST_SLIDE = 7
 
 
 class Move(NamedTuple):
-    origin: Any
-    target: Any
-    is_pawn: Any
-    promotion: Any  # PAWN for none
+    origin: Numeric
+    target: Numeric
+    is_pawn: Numeric
+    promotion: Numeric  # PAWN for none
 
 
 def prize_ends(pieces: Array, targets: Squares) -> Array:
@@ -42,7 +43,7 @@ def prize_ends(pieces: Array, targets: Squares) -> Array:
     return jnp.stack(ends)
 
 
-def _winning(targets: Squares, prize: Any, victims: Squares, foes: Squares) -> Squares:
+def _winning(targets: Squares, prize: Numeric, victims: Squares, foes: Squares) -> Squares:
     return targets & (victims | (~foes).when(prize == LANE_PRIZES))
 
 
@@ -64,7 +65,7 @@ def nth_move(board: Board, index: Array) -> Move:
     return fusion_barrier(Move(origin, target, lane < PAWN_LANES, _entry(LANE_PROMOTIONS, lane)))
 
 
-def _entry(array: Any, index: Array) -> Array:
+def _entry(array: Numeric, index: Array) -> Array:
     return lax.dynamic_index_in_dim(array, index.astype(jnp.uint32), keepdims=False)
 
 

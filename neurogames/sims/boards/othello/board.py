@@ -11,9 +11,10 @@
 8 C n e e e e n C
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from neurogames.sims.boards.squares import Squares, constant
+from neurogames.types import Numeric
 
 COLOUR_NAMES = ("black", "white")
 SQUARE_NAMES = tuple(column + row for row in "12345678" for column in "abcdefgh")
@@ -25,8 +26,8 @@ class Board(NamedTuple):
     mover: Squares  # the discs of the side to move
     other: Squares
     open: Squares  # where the side to move may play
-    moves: Any  # int32; 1 with no open square is a pass, and 0 is the end of the game
-    colour: Any  # int32, of the side to move
+    moves: Numeric  # int32; 1 with no open square is a pass, and 0 is the end of the game
+    colour: Numeric  # int32, of the side to move
 
 
 def region(columns: str = "abcdefgh", rows: str = "12345678") -> Squares:
