@@ -17,13 +17,13 @@ class Notice(UserWarning):
 
 
 def quote(value: object) -> str:
-    """The value as it should appear in a message: on one line, and not endless."""
+    """Returns the value as it should appear in a message: on one line, and not endless."""
     text = repr(value)
     return text if len(text) <= _LONGEST_QUOTE else f"{text[:_LONGEST_QUOTE]}..."
 
 
 def unknown(what: str, name: str, choices: Iterable[str]) -> UserError:
-    """The error for a name that is not among `choices`, with the nearest one that is."""
+    """Returns the error for a name that is not among `choices`, with the nearest one that is."""
     known = sorted(choices)
     spellings = {choice.lower(): choice for choice in known}
     message = f"unknown {what} {quote(name)}."
@@ -39,7 +39,7 @@ def unknown(what: str, name: str, choices: Iterable[str]) -> UserError:
 
 @contextmanager
 def needs_extra(extra: str) -> Iterator[None]:
-    """Around the imports of an optional dependency."""
+    """Wraps the imports of an optional dependency, so that a missing one is reported with its extra."""
     try:
         yield
     except ModuleNotFoundError as error:

@@ -24,7 +24,7 @@ class Stream(IntEnum):
 
 
 def stream_key(seed: int, stream: Stream, generation: int = 0) -> Array:
-    """The key of one stream in one generation. It depends on nothing else, so resuming needs no key."""
+    """Returns the key of one stream in one generation. It depends on nothing else, so resuming needs no key."""
     return _stream_key(np.uint32(seed), np.uint32(stream), np.uint32(generation))
 
 
@@ -35,7 +35,7 @@ def _stream_key(seed: Array, stream: Array, generation: Array) -> Array:
 
 
 def host_seed(key: Array) -> int:
-    """The key as an integer, to seed Python's or NumPy's generator."""
+    """Returns the key as an integer, to seed Python's or NumPy's generator."""
     high, low = np.asarray(jax.random.key_data(key)).tolist()
     return high << 32 | low
 
@@ -45,7 +45,7 @@ def host_rng(key: Array) -> np.random.Generator:
 
 
 def nth_key(key: Array, n: Array | int) -> Array:
-    """The key `n` places after `key`, at the cost of one addition.
+    """Returns the key `n` places after `key`, at the cost of one addition.
 
     Threefry gives independent numbers for any two keys that differ, and so does `quick_uniform`.
     """
@@ -54,7 +54,7 @@ def nth_key(key: Array, n: Array | int) -> Array:
 
 
 def quick_uniform(key: Array, shape: tuple[int, ...] = ()) -> Array:
-    """Uniform numbers in [0, 1) from an integer hash. One Threefry draw would cost more than a tick."""
+    """Returns uniform numbers in [0, 1) from an integer hash. One Threefry draw would cost more than a tick."""
     high, low = jax.random.key_data(key)
     lanes = jnp.arange(int(np.prod(shape)), dtype=jnp.uint32).reshape(shape)
     bits = _scramble(_scramble(low + jnp.uint32(0x9E3779B9)) ^ (high + lanes * jnp.uint32(0x9E3779B9)))
@@ -62,7 +62,7 @@ def quick_uniform(key: Array, shape: tuple[int, ...] = ()) -> Array:
 
 
 def _scramble(word: Array) -> Array:
-    """A bijection on 32 bits in which every input bit moves every output bit (MurmurHash3's constants)."""
+    """Applies a bijection on 32 bits in which every input bit moves every output bit (MurmurHash3's constants)."""
     word = (word ^ (word >> 16)) * jnp.uint32(0x85EBCA6B)
     word = (word ^ (word >> 13)) * jnp.uint32(0xC2B2AE35)
     return word ^ (word >> 16)

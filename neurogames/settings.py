@@ -63,7 +63,7 @@ def setting(
     choices: tuple[str, ...] = (),
     verbatim: bool = False,
 ) -> Any:
-    """A dataclass field with its help text and its limits. For a list, the limits hold for each item.
+    """Returns a dataclass field with its help text and its limits. For a list, the limits hold for each item.
 
     A `verbatim` setting holds a game's own data: its text keeps its outer spaces, and its list may be long.
     """
@@ -78,7 +78,7 @@ def probability(default: float, doc: str) -> Any:
 
 
 def make_settings(schema: type[T], *layers: Mapping[str, Any], prefix: str = "") -> T:
-    """The dataclass `schema` with each layer laid over the last. Text is converted to each field's type."""
+    """Returns the dataclass `schema` with each layer laid over the last. Text is converted to each field's type."""
     fields = {field.name: field for field in dataclasses.fields(schema)}  # type: ignore[arg-type]
     hints = typing.get_type_hints(schema)
     values = {name: _default(field) for name, field in fields.items()}
@@ -99,7 +99,7 @@ def _default(field: dataclasses.Field[Any]) -> Any:
 
 
 def converted(name: str, value: Any, hint: Any, limits: Mapping[str, Any]) -> Any:
-    """The value of the setting `name` as the type `hint`. `limits` are those that `setting` declares."""
+    """Returns the value of the setting `name` as the type `hint`. `limits` are those that `setting` declares."""
     verbatim = limits.get("verbatim", False)
     try:
         typed = _as_typed(value, hint, verbatim)
@@ -120,7 +120,7 @@ def split_items(text: str) -> list[str]:
 
 
 def as_item(value: str) -> str:
-    """In quotes if, after `key=`, `split_items` would otherwise cut it or misread what follows."""
+    """Quotes the value if, after `key=`, `split_items` would otherwise cut it or misread what follows."""
     return '"' + value.replace('"', '""') + '"' if re.search(r'[],["]', value) else value
 
 
@@ -129,7 +129,7 @@ def unquoted(value: str) -> str:
 
 
 def _parts(hint: Any) -> tuple[type, bool, bool]:
-    """The scalar type, whether the field is a list of them, and whether it may be None."""
+    """Returns the scalar type, whether the field is a list of them, and whether it may be None."""
     optional = typing.get_origin(hint) in (types.UnionType, typing.Union)
     if optional:
         hint = typing.get_args(hint)[0]

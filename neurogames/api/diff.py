@@ -20,7 +20,7 @@ _ENCODINGS = {".yaml": "fuzzy", ".yml": "fuzzy", ".xml": "utility"}
 
 
 def diff(before: str | Path | Run, after: str | Path | Run | None = None, /, **settings: Any) -> list[str]:
-    """The changes in plain language. Each side is a run or a file; files alone need `task`.
+    """Returns the changes in plain language. Each side is a run or a file; files alone need `task`.
 
     One run is set beside the file that it started from, and one file beside the one that comes with the task.
     """

@@ -134,7 +134,7 @@ def _check_budget(experiment: "Experiment", run: Run) -> None:
 
 
 def _as_it_ended(experiment: "Experiment", run: Run, observer: Observer) -> Run:
-    """A run with nothing left to do keeps its result. Only its pictures may be missing."""
+    """Returns a finished run. A run with nothing left to do keeps its result. Only its pictures may be missing."""
     if experiment.loop.progress.solved and _has_new_budget(experiment, run):
         message = f"{run.path} ended by solving its task, so it takes no more budget. To go on, use init={run.path}."
         warnings.warn(message, Notice, stacklevel=4)

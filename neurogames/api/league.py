@@ -103,7 +103,7 @@ def league(*players: Any, observer: Observer | None = None, **settings: Any) -> 
 
 
 def _members(task: "Task", players: list[str]) -> list[_Member]:
-    """Where the seats are unlike, a player has a rating in each that it can take."""
+    """Returns the league's members. Where the seats are unlike, a player has a rating in each that it can take."""
     seats = {player: seats_for(player, task.sim, task.test.search) for player in players}
     if task.sim.is_symmetric:
         return [_Member(player, player, seats[player]) for player in players]
@@ -119,7 +119,7 @@ def _ratings(members: list[_Member], results: dict[tuple[int, int], np.ndarray])
 
 
 def _score(task: "Task", shares: np.ndarray, has_luck: bool) -> dict[str, Any]:
-    """A pair's result in the task's own units."""
+    """Returns a pair's result in the task's own units."""
 
     def as_score(share: float) -> float:
         return float(share if task.stakes is None else (2 * share - 1) * task.stakes)

@@ -26,10 +26,11 @@ class MovesSettings:
 
 
 def moves(**settings: Any) -> list[dict[str, Any]]:
-    """For each position: `position`, its legal `moves`, and `count`, the number of move sequences of `depth` plies.
+    """Returns, for each position: `position`, its legal `moves`, and `count`, the number of move sequences of `depth`
+    plies.
 
-    Where a suite gives counts, `checks` has the `depth`, the `expected` count and our `count` for each; ours is None
-    if it was not made. A bad line of a file has an `error`, and None for its moves and its count.
+    Where a suite gives counts, `checks` has the `depth`, the `expected` count and our `count` for each; ours is None if
+    it was not made. A bad line of a file has an `error`, and None for its moves and its count.
     """
     options = make_settings(MovesSettings, flatten(settings))
     if options.sim is None:

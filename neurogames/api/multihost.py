@@ -54,7 +54,10 @@ def lead(place: HostSettings, observer: Observer, settings: dict[str, Any]) -> R
 
 
 def follow(place: HostSettings, observer: Observer, settings: dict[str, Any]) -> bool:
-    """Whether the run has ended. Of this host's own settings, only the code that they name counts."""
+    """Plays this host's share of another host's run, and returns whether the run has ended.
+
+    Of this host's own settings, only the code that they name counts.
+    """
     from neurogames.runtime import distributed
 
     as_given(settings)

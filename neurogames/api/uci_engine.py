@@ -55,7 +55,10 @@ class Engine:
         self.set_position("startpos", [])
 
     def set_position(self, fen: str, moves: Sequence[str]) -> None:
-        """The moves are played out, so that repetitions are known. If one is illegal, nothing changes."""
+        """Sets the position by playing the moves out, so that repetitions are known.
+
+        If one is illegal, nothing changes.
+        """
         known_fen, known = self._line
         goes_on = fen == known_fen and list(moves[: len(known)]) == known
         board = self._board if goes_on else self._sim.parse(_forgiven(fen))
@@ -82,7 +85,7 @@ class Engine:
             self._is_warm = True
 
     def deepen(self, depth: int, seconds: float, go_on: Callable[[], bool]) -> Iterator[Thought]:
-        """The best move at each depth in turn. A ply is begun only if it should end in time.
+        """Yields the best move at each depth in turn. A ply is begun only if it should end in time.
 
         A compiled ply cannot be interrupted. After the first, one that ends when `go_on` is false leaves no trace.
         """

@@ -135,7 +135,7 @@ def draw(run: Run, config: Config, task: Task, has_stand_ins: bool = False) -> l
 
 
 def _spread(items: list, count: int) -> list:
-    """At most `count` of the items, evenly spaced, with the first and the last."""
+    """Returns at most `count` of the items, evenly spaced, with the first and the last."""
     return [items[index] for index in np.linspace(0, len(items) - 1, min(count, len(items))).round().astype(int)]
 
 
@@ -144,7 +144,7 @@ def _png(scene: Scene, scale: float) -> bytes:
 
 
 def _replay(run: Run, task: Task, network: DrawnNetwork) -> Replay:
-    """The first test episode, whichever way it went."""
+    """Returns the first test episode, whichever way it went."""
     sim, seat = task.sim, task.seat_index
     agent = task.seated(run.encoding, run.champion)
     stride = math.ceil(sim.steps_per_second / MOST_FRAMES_PER_SECOND)

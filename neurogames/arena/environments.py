@@ -20,7 +20,7 @@ class Pool:
         """Whether the game has been seen to use the global generators in its `step`."""
 
     def take(self, wanted: int) -> list[Episodes]:
-        """So many, or fewer if the game allows no more in one process, as emulators do."""
+        """Returns `wanted` environments, or fewer if the game allows no more in one process, as emulators do."""
         while len(self._made) < wanted and not self._is_full:
             try:
                 self._made.append(self._game.episodes())
@@ -42,7 +42,7 @@ _pools: ContextVar[dict[SteppedEnv, Pool] | None] = ContextVar("pools", default=
 
 @contextmanager
 def environments_kept_open() -> Iterator[None]:
-    """Inside it, each game's environments are made once. They are all closed at its end."""
+    """Makes each game's environments only once inside the block. They are all closed at its end."""
     pools: dict[SteppedEnv, Pool] = {}
     token = _pools.set(pools)
     try:
@@ -55,7 +55,7 @@ def environments_kept_open() -> Iterator[None]:
 
 @contextmanager
 def pool_of(game: SteppedEnv) -> Iterator[Pool]:
-    """The pool that is being kept open, or else one for this block alone."""
+    """Yields the pool that is being kept open, or else one for this block alone."""
     if (pools := _pools.get()) is not None:
         yield pools.setdefault(game, Pool(game))
         return

@@ -41,7 +41,10 @@ def every_reply(agent: Agent, choices: tuple[int, ...]) -> tuple[np.ndarray, np.
     games = play(Match(sim, both_colours, (agent, None)), _Numbered(sim, 1), numbers, jax.random.key(0), 2)
 
     def distinct(colour: int) -> np.ndarray:
-        """A game that ends early is played by many numbers, and the least of them stands for it."""
+        """Returns the result of each distinct game.
+
+        A game that ends early is played by many numbers, and the least of them stands for it.
+        """
         sequences = np.cumprod([count if ply % 2 != colour else 1 for ply, count in enumerate(choices)])
         return games.returns[0][numbers < sequences[games.steps[:, colour] - 1], colour]
 

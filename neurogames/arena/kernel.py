@@ -102,7 +102,7 @@ def play_tile(
 
 
 def _across(function: Callable[[PyTree], EpisodeResults], stacked: PyTree, start: Array, size: int) -> EpisodeResults:
-    """The function on `size` entries from `start`. One entry is not vmapped, so that its branches stay real."""
+    """Applies the function to `size` entries from `start`. One entry is not vmapped, so that its branches stay real."""
     entries = jax.tree.map(lambda leaf: lax.dynamic_slice_in_dim(leaf, start, size), stacked)
     if size > 1:
         return jax.vmap(function, axis_size=size)(entries)

@@ -41,7 +41,7 @@ class LiveGame:
         self.position, self.ending, self.to_move = jax.tree.map(np.asarray, opened)
 
     def turn(self, changes: Mapping[int, Params] | None = None) -> None:
-        """One step. `changes` has other params for some seats, for this step alone."""
+        """Plays one step. `changes` has other params for some seats, for this step alone."""
         self._turn(tuple((changes or {}).get(seat, usual) for seat, usual in enumerate(self._params)))
 
     def _turn(self, params: tuple[Params, ...]) -> None:
@@ -52,12 +52,12 @@ class LiveGame:
         return np.asarray(_legal(self._rollout.sim, seat, self._rules, self.position.state))
 
     def activity(self, seat: int, network: Agent) -> np.ndarray:
-        """The values of the nodes of the network that has the seat's memory."""
+        """Returns the values of the nodes of the network that has the seat's memory."""
         now = self.position
         return np.asarray(activity(network.player, network.params, now.memories[seat], self._rules, now.state))
 
     def outcome(self) -> EpisodeResults:
-        """As one candidate's one game."""
+        """Returns the result as that of one candidate's one game."""
         return jax.tree.map(lambda leaf: np.asarray(leaf)[None, None], self._closed())
 
     def close(self) -> None:
@@ -103,7 +103,7 @@ def begin(match: Match, agent: Agent, key: Array, episode: int) -> LiveGame:
 
 
 def replay(match: Match, agent: Agent, key: Array, episode: int, most_steps: int) -> tuple[Rules, list[RolloutState]]:
-    """An episode's rules, and its positions."""
+    """Returns an episode's rules, and its positions."""
     with closing(begin(match, agent, key, episode)) as game:
         positions = [game.position]
         while game.is_running and len(positions) <= most_steps:

@@ -32,7 +32,7 @@ LANES = 32
 
 
 def episode_seeds(key: Array, episodes: int) -> list[int]:
-    """Seed i depends on the key and i alone."""
+    """Returns a seed for each episode. Seed i depends on the key and i alone."""
     return host_rng(key).integers(2**32, size=episodes).tolist()
 
 
@@ -60,7 +60,7 @@ class PythonExecutor(Executor):
 def _judge(
     game: FitnessFunctionEnv, player: Player, candidates: Params, seeds: list[int], games: EpisodeResults
 ) -> None:
-    """A call of the function counts as one step."""
+    """Scores each candidate with the fitness function. A call of the function counts as one step."""
     if not isinstance(player, PolicyPlayer):
         raise UserError(f"{game.name} is a fitness function, so only a run's network can be scored by it.")
     for row in range(len(games.steps)):

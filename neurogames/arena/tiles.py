@@ -36,9 +36,10 @@ class Piece(NamedTuple):
 
 
 def cpu_layout(size: tuple[int, int], candidate_bytes: int, side_by_side: bool) -> Layout:
-    """The tile hardly depends on the number of games, so one program serves training, validation and tests.
+    """Returns the shape of a tile on the CPU.
 
-    Nor does it depend on the number of devices, so neither does the arithmetic of a game.
+    The tile hardly depends on the number of games, so one program serves training, validation and tests. Nor does it
+    depend on the number of devices, so neither does the arithmetic of a game.
     """
     count, episodes = size
     lanes = _CPU_LANES if side_by_side else 1
@@ -76,7 +77,10 @@ def pieces(size: tuple[int, int], layout: Layout, devices: int) -> list[Piece]:
 
 
 def band_starts(in_order: list[Piece], rows: int) -> list[int]:
-    """For each piece, the first of a tile's worth of candidates that holds it. Neighbours share one, to save copies."""
+    """Returns, for each piece, the first of a tile's worth of candidates that holds it.
+
+    Neighbours share one, to save copies.
+    """
     starts: list[int] = []
     for piece in in_order:
         fits = starts and starts[-1] <= piece.row <= starts[-1] + rows - piece.height

@@ -40,7 +40,7 @@ def check_observations(match: Match, games: int = 16, steps: int = 100) -> None:
 
 @partial(jax.jit, static_argnums=(0, 1, 2))
 def _non_finite_features(rollout: Rollout, games: int, steps: int, levels: Rules, key: Array) -> list[Array]:
-    """For each seat, a flag for each feature."""
+    """Returns, for each seat, a flag for each feature."""
     sim, params = rollout.sim, ((),) * len(rollout.players)
 
     def play_one(episode: Array) -> list[Array]:

@@ -58,7 +58,7 @@ def parse(words: list[str]) -> Arguments:
 
 
 def again(folder: os.PathLike[str], arguments: Arguments) -> str:
-    """The settings that resume a folder: its name, and the user's own code once more."""
+    """Returns the settings that resume a folder: its name, and the user's own code once more."""
     code = [f"{key}={value}" for key, value in arguments.settings.items() if code_names.names_in(value)]
     return shlex.join([f"resume={folder}", *code])
 
@@ -78,7 +78,7 @@ class Stopped(Exception):
 
 @contextmanager
 def terminated_as_by_ctrl_c() -> Iterator[None]:
-    """For a command whose usual end is Ctrl-C."""
+    """Treats SIGTERM as Ctrl-C, for a command whose usual end is Ctrl-C."""
 
     def interrupt(number: int) -> None:
         raise KeyboardInterrupt

@@ -46,7 +46,10 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _import_from_current_folder_last() -> None:
-    """`python -m neurogames` puts the current folder first, where a user's neat.py would hide the library's."""
+    """Moves the current folder to the end of the import path.
+
+    `python -m neurogames` puts the current folder first, where a user's neat.py would hide the library's.
+    """
     launched = getattr(sys.modules["__main__"].__spec__, "name", "")
     home = Path(neurogames.__file__).parent.parent
     if launched.startswith("neurogames.") and not sys.flags.safe_path and Path(sys.path[0]) != home:

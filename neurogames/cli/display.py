@@ -53,7 +53,7 @@ class Display(Observer):
 
 
 def beside_observer(settings: Mapping[str, str]) -> dict[str, Any]:
-    """A command's settings, for a function whose `observer` is the command's own."""
+    """Returns a command's settings, for a function whose `observer` is the command's own."""
     if "observer" in settings:
         raise unknown("setting", "observer", ("task", "seed"))
     return dict(settings)

@@ -23,7 +23,7 @@ def describe_settings(settings: Any, prefix: str = "") -> list[dict[str, Any]]:
 
 
 def as_typed(value: Any) -> str:
-    """A value as one would write it after key=."""
+    """Returns a value as one would write it after key=."""
     if isinstance(value, list):
         return f"[{','.join(map(as_typed, value))}]"
     return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)

@@ -44,7 +44,7 @@ def discard(stream: TextIO) -> None:
 
 @contextmanager
 def outliving_readers() -> Iterator[None]:
-    """Inside, neither a progress bar nor a game's own `print` fails for want of a reader."""
+    """Keeps a progress bar or a game's own `print` from failing when its reader has gone."""
     out: Any = sys.stdout and _Unfailing(sys.stdout)
     err: Any = sys.stderr and _Unfailing(sys.stderr)
     with redirect_stdout(out), redirect_stderr(err):

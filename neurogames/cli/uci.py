@@ -92,7 +92,7 @@ class _Dialogue:
         self._has_position = True
 
     def hear(self, words: list[str]) -> None:
-        """As the protocol asks, unknown words before a command are skipped."""
+        """Handles one line. As the protocol asks, unknown words before a command are skipped."""
         commands = {
             "uci": self._introduce,
             "isready": self._ready,
@@ -161,7 +161,7 @@ class _Dialogue:
 
 
 def _number(words: list[str], name: str) -> int | None:
-    """The whole number after this word, if there is one."""
+    """Returns the whole number after this word, if there is one."""
     try:
         return min(int(words[words.index(name) + 1]), 10**12)
     except (ValueError, IndexError):

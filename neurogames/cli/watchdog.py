@@ -42,7 +42,10 @@ def _watch(
     reader: socket.socket, numbers: list[int], say: Callable[[str], None], last_words: Callable[[], str]
 ) -> None:
     def next_signal(deadline: float | None) -> int | None:
-        """None once the work has ended. At the deadline it raises TimeoutError."""
+        """Waits for the next signal, and returns None once the work has ended.
+
+        At the deadline it raises TimeoutError.
+        """
         while True:
             reader.settimeout(None if deadline is None else max(deadline - time.monotonic(), 0.001))
             heard = reader.recv(1)

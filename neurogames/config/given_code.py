@@ -66,7 +66,7 @@ def is_same_name(first: Any, second: Any) -> bool:
 
 
 def _comparable(text: str) -> str:
-    """A file's folders depend on where a command is given, so they are left out."""
+    """Drops a file's folders, which depend on where a command is given."""
     for name in code_names.names_in(text):
         text = text.replace(name, code_names.short(name))
     return text.strip().lower()

@@ -27,7 +27,7 @@ def as_text(value: Any) -> str:
 
 
 def checked(value: Any) -> str | None:
-    """As a run stores it."""
+    """Checks the objective, and returns it as a run stores it."""
     if value is None or as_text(value).strip().lower() in ("", "none", "null"):
         return None
     if code_names.is_code(value):
@@ -74,7 +74,10 @@ def _objective(text: str) -> "Objective":
 
 
 def with_fitness(task: "Task", text: str) -> "Task":
-    """Two random games try the objective, so that its mistakes show before a run begins."""
+    """Returns the task with the user's objective.
+
+    Two random games try the objective, so that its mistakes show before a run begins.
+    """
     from neurogames.sims.python_env import FitnessFunctionEnv
     from neurogames.tasks.measures import random_games
     from neurogames.tasks.objective import with_objective

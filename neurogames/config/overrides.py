@@ -55,12 +55,15 @@ def section(flat: FlatConfig, part: str) -> FlatConfig:
 
 
 def of_parts(flat: FlatConfig, *parts: str) -> FlatConfig:
-    """The names and settings of these parts."""
+    """Returns the names and settings of these parts."""
     return {key: value for key, value in flat.items() if key.partition(".")[0] in parts}
 
 
 def overlay(below: FlatConfig, above: FlatConfig) -> FlatConfig:
-    """`above` wins. Another name for a part drops that part's old settings, and a budget replaces the old one."""
+    """Lays `above` over `below`.
+
+    Another name for a part drops that part's old settings, and a budget replaces the old one.
+    """
 
     def renames(part: str) -> bool:
         return None not in (below.get(part), above.get(part)) and not is_same_name(below[part], above[part])
@@ -83,7 +86,7 @@ def genome_kind(encoding: object) -> str | None:
 
 
 def read_settings(path: str | Path) -> tuple[FlatConfig, bool]:
-    """A YAML file's settings, and whether a run wrote it."""
+    """Returns a YAML file's settings, and whether a run wrote it."""
     flat = snapshots.located(flatten(read_yaml(path)), Path(path).parent)
     version = flat.pop("format", None)
     if version is not None:
@@ -95,13 +98,16 @@ def read_settings(path: str | Path) -> tuple[FlatConfig, bool]:
 
 
 def _migrated(stored: FlatConfig) -> FlatConfig:
-    """A Gymnasium run that does not say how far its unbounded actions go was trained with a limit of 1."""
+    """Brings a stored run's settings up to date.
+
+    A Gymnasium run that does not say how far its unbounded actions go was trained with a limit of 1.
+    """
     is_gymnasium = str(stored.get("task")).startswith("gymnasium:")
     return {"task.action_limit": "1"} | stored if is_gymnasium and "task.options" in stored else stored
 
 
 def with_file(given: FlatConfig) -> FlatConfig:
-    """The settings laid over those of their `config=` file."""
+    """Returns the settings laid over those of their `config=` file."""
     given = dict(given)
     if (path := given.pop("config", None)) is None:
         return overlay({}, given)

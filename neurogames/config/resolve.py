@@ -184,7 +184,10 @@ def self_contained(part: Part[Any]) -> Part[Any]:
 
 
 def _from_preset(preset: "Preset", encoding: str, chosen_optimizer: str | None) -> FlatConfig:
-    """A preset tunes optimizers for networks of weights. An encoding with `optimizer_settings` brings its own."""
+    """Returns the settings that the preset contributes.
+
+    A preset tunes optimizers for networks of weights. An encoding with `optimizer_settings` brings its own.
+    """
     flat = {**preset.settings, **preset.encodings.get(encoding, {}), "encoding": encoding}
     declared = ENCODINGS.load(encoding)
     usual = (
@@ -209,7 +212,10 @@ def _usual_encoding(preset: "Preset", optimizer: str | None) -> str:
 
 
 def _with_implied(flat: FlatConfig, preset: "Preset", preset_name: str, task: type) -> FlatConfig:
-    """A learner brings settings of the other parts, for those that have them. The preset's own for it come last."""
+    """Adds the settings that a learner implies.
+
+    A learner brings settings of the other parts, for those that have them. The preset's own for it come last.
+    """
     learner = OPTIMIZERS.load(flat["optimizer"])
     if not (learner.implied_settings or learner.implied_by_preset):
         return flat

@@ -53,5 +53,5 @@ class Network:
         return np.array(outputs)
 
     def activate(self, features: Sequence[float]) -> list[float]:
-        """The same under neat-python's name, as a list."""
+        """Returns the outputs as a list, under neat-python's name for the call."""
         return self(features).tolist()

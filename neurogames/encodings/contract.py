@@ -30,10 +30,10 @@ class Genomes(Protocol):
     def take(self, indices: Indices) -> Self: ...
 
     def join(self, other: OwnGenomes) -> Self:
-        """This population followed by another of the same space."""
+        """Returns this population followed by another of the same space."""
 
     def arrays(self) -> dict[str, np.ndarray]:
-        """Everything, for `Space.load`."""
+        """Returns all the genes as named arrays, which `Space.load` reads."""
 
 
 class Space(Protocol):
@@ -120,13 +120,13 @@ class Diagram(NamedTuple):
 
     @classmethod
     def of_blocks(cls, nodes: Sequence[Node], blocks: Sequence[tuple[np.ndarray, ...]]) -> "Diagram":
-        """Each block has the sources, targets, weights and delays of some edges."""
+        """Builds a diagram from blocks, each with the sources, targets, weights and delays of some links."""
         source, target, weight, delayed = map(np.concatenate, zip(*blocks, strict=True))
         return cls(tuple(nodes), source, target, weight, delayed)
 
     @classmethod
     def of_layers(cls, nodes: Sequence[Node], layers: Sequence[tuple[np.ndarray, np.ndarray, np.ndarray]]) -> "Diagram":
-        """Each layer has the indices of its sources and of its targets, and the weights [sources, targets] of all."""
+        """Builds a diagram from layers, each with its source and target indices and weights [sources, targets]."""
         blocks = []
         for sources, targets, weights in layers:
             source, target = np.meshgrid(sources, targets, indexing="ij")
@@ -217,7 +217,7 @@ class Encoding(ABC):
 
     @property
     def draws(self) -> bool:
-        """Whether its outputs are weights that an action is drawn by."""
+        """Whether its outputs are weights from which an action is sampled."""
         return False
 
     @property
@@ -226,15 +226,15 @@ class Encoding(ABC):
         return False
 
     def centred(self, output: Array) -> Array:
-        """An output as a position's value, a draw being 0."""
+        """Returns an output as a position's value, a draw being 0."""
         return output - sum(self.output_range) / 2
 
     def as_result(self, value: Array) -> Array:
-        """The result that a value promises, from -1 for a sure loss to 1."""
+        """Returns the result that a value promises, from -1 for a sure loss to 1."""
         return jnp.tanh(value)
 
     def capacity(self, genomes: OwnGenomes) -> int:
-        """The padding that these genomes need. It takes few values, since each costs a compilation."""
+        """Returns the padding that these genomes need. It takes few values, since each costs a compilation."""
         return 0
 
     @abstractmethod
@@ -242,27 +242,27 @@ class Encoding(ABC):
         """Params stacked over the population, padded to at least `capacity`."""
 
     def start(self, params: Params, units: tuple[int, ...] = ()) -> Memory:
-        """One network's memory at the start of a game."""
+        """Returns one network's memory at the start of a game."""
         return ()
 
     @abstractmethod
     def run(self, params: Params, memory: Memory, features: Array) -> tuple[Array, Sequence[Array], Memory]:
-        """One pass of one network: the outputs, the hidden values in blocks, and the new memory.
+        """Runs one pass of one network, and returns the outputs, the hidden values in blocks, and the new memory.
 
         Features may have a leading unit axis, and then so do the outputs and the hidden values.
         """
 
     def apply(self, params: Params, memory: Memory, features: Array) -> tuple[Array, Memory]:
-        """The outputs [units?, outputs] and the new memory."""
+        """Returns the outputs [units?, outputs] and the new memory."""
         outputs, _, memory = self.run(params, memory, features)
         return outputs, memory
 
     def apply_to_rows(self, params: Params, features: Array) -> Array:
-        """The outputs for many positions, each with a fresh memory. For use outside a game's loop."""
+        """Returns the outputs for many positions, each with a fresh memory. It is for use outside a game's loop."""
         return self.apply(params, self.start(params, features.shape[:-1]), features)[0]
 
     def activity(self, params: Params, memory: Memory, features: Array) -> tuple[Array, Memory]:
-        """Every node's value in the diagram's order, then any padding; and the new memory."""
+        """Returns every node's value in the diagram's order, then any padding; and the new memory."""
         outputs, hidden, memory = self.run(params, memory, features)
         return jnp.concatenate([features, outputs, *hidden], axis=-1), memory
 
@@ -290,7 +290,7 @@ class Encoding(ABC):
         return {}
 
     def size(self, genome: OwnGenomes) -> tuple[int, int]:
-        """The hidden nodes and the links that take part in a pass."""
+        """Returns the hidden nodes and the links that take part in a pass."""
         diagram = self.graph(genome)
         return diagram.hidden, len(diagram.weight)
 

@@ -90,7 +90,7 @@ class DenseNetwork(Encoding):
         return params
 
     def _narrowed(self, genome: FixedShapeGenomes) -> tuple["DenseNetwork", FixedShapeGenomes]:
-        """The same network without its unused nodes."""
+        """Returns the same network without its unused nodes."""
         leaves = genome.arrays()
         width = round(float(leaves.pop(WIDTH)[0]))
         leaves |= {name: leaves[name].take(range(width), axis + 1) for name, axis in _HIDDEN_AXES.items()}

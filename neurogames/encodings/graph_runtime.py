@@ -54,7 +54,10 @@ class GraphRuntime:
 
     @property
     def limit(self) -> float | None:
-        """Of a node's value. An infinity would reach, through a weight of zero, nodes that have no link to it."""
+        """The largest magnitude of a node's value.
+
+        An infinity would reach, through a weight of zero, nodes that have no link to it.
+        """
         can_overflow = "product" in self.aggregations or not set(self.activations) <= set(functions.BOUNDED)
         return _LARGEST_VALUE if can_overflow else None
 
@@ -65,7 +68,7 @@ class GraphRuntime:
         return jnp.zeros((len(params.slots.bias) * self.recurrent, *units), jnp.float32)
 
     def run(self, params: GraphParams, memory: Array, features: Array) -> tuple[Array, Array, Array]:
-        """The outputs, the hidden slots and the new memory. Units are on the last axis here, as in features."""
+        """Returns the outputs, the hidden slots and the new memory. Units are on the last axis here, as in features."""
         if not self.recurrent:
             return *self._in_order(params, features), memory
         weights = params.slots.weights
@@ -74,7 +77,7 @@ class GraphRuntime:
         return values[: self.outputs], values[self.outputs :], values
 
     def _in_order(self, params: GraphParams, features: Array) -> tuple[Array, Array]:
-        """The live hidden nodes one by one, then all outputs at once."""
+        """Evaluates the live hidden nodes one by one, then all outputs at once."""
         capacity = len(params.slots.bias) - self.outputs
         block = max(size for size in range(1, _LARGEST_BLOCK + 1) if capacity % size == 0)
 
@@ -102,7 +105,7 @@ class GraphRuntime:
         return fire(jnp.uint32(0), self.outputs, hidden, live), hidden
 
     def _fire(self, slots: Slots, total: Array, sources: Array) -> Array:
-        """The values of these slots, [slots, units?]. `total` is their weighted sum of the sources."""
+        """Returns the values of these slots, [slots, units?]. `total` is their weighted sum of the sources."""
 
         def aggregated(name: str) -> Array:
             return functions.AGGREGATIONS[name](sources.T[..., None, :] * slots.weights, slots.linked).T
@@ -118,7 +121,7 @@ class GraphRuntime:
 
 
 def _weighted(weights: Array, values: Array) -> Array:
-    """From weights [slots, sources] and values [sources, units?], the sums [slots, units?]."""
+    """Returns the sums [slots, units?], from weights [slots, sources] and values [sources, units?]."""
     return weighted_sum(weights.T[..., None] if values.ndim > 1 else weights.T, values[:, None])
 
 

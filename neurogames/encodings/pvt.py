@@ -80,7 +80,7 @@ class TableEvaluator(Encoding):
         return jnp.tanh(PAWN_STEEPNESS * value)
 
     def tables(self, genomes: FixedShapeGenomes) -> np.ndarray:
-        """[population, kind, rank, file]. A file's term serves both wings."""
+        """Returns the piece-square tables [population, kind, rank, file]. A file's term serves both wings."""
         leaves = genomes.leaves
         if not self.line_scale:
             return leaves["tables"]
@@ -130,7 +130,7 @@ class TableEvaluator(Encoding):
         return Diagram(tuple(nodes), source, target, weight, np.zeros(len(weight), bool))
 
     def boards(self, genome: FixedShapeGenomes) -> list[BoardMap]:
-        """Each table about its mean, and what each network makes of one more pawn on its empty region."""
+        """Returns each table about its mean, and what each network makes of one more pawn on its empty region."""
         leaves = {name: leaf[0] for name, leaf in genome.leaves.items()}
         maps = []
         for kind, table in zip(KINDS, self.tables(genome)[0].copy(), strict=True):

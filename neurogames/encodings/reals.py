@@ -40,7 +40,7 @@ class RealSpace:
         return sum(math.prod(leaf.shape) for leaf in self.leaves)
 
     def _by_number(self, *fields: str) -> np.ndarray:
-        """These fields of each number's leaf, [fields, size]."""
+        """Returns these fields of each number's leaf, [fields, size]."""
         values = np.array([[getattr(leaf, field) for leaf in self.leaves] for field in fields], np.float32)
         return np.repeat(values, [math.prod(leaf.shape) for leaf in self.leaves], axis=1)
 

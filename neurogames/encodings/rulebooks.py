@@ -33,17 +33,17 @@ class Rulebook(Encoding):
 
     @abstractmethod
     def text(self, genome: OwnGenomes) -> str:
-        """The file of a population of one."""
+        """Returns the file of a population of one."""
 
     @abstractmethod
     def changes(self, before: str, after: str) -> list[str]:
-        """What sets two files apart, in sentences."""
+        """Returns what sets two files apart, in sentences."""
 
     def summary(self, genome: OwnGenomes, io: SeatIO) -> Json:
         return {"changes": self.changes(self.text(self.initial_genome), self.text(genome))}
 
     def inherited(self, arrays: Mapping[str, np.ndarray], text: Mapping[str, str]) -> None:
-        """The champion's rules have already come as `encoding.file`, from which the search starts by itself."""
+        """Checks that the champion's rules are those of `encoding.file`, from which the search starts anyway."""
         if self.text_format not in text:
             raise ValueError(f"that has no rules in {self.text_format.upper()}")
         if self.changes(text[self.text_format], self.text(self.initial_genome)):
@@ -59,11 +59,11 @@ class RulebookSettings(EncodingSpec):
     file: str | None = setting(None, "the rules to start from; if unset, those that come with the game")
 
     def self_contained(self) -> Self:
-        """With the file's text in place of its path, so that a run outlives the file."""
+        """Puts the file's text in place of its path, so that a run outlives the file."""
         return replace(self, file=self.file and self.source("")[0])
 
     def source(self, sim: str) -> tuple[str, str]:
-        """The text, and how errors refer to it. `file` is a path, or the text itself."""
+        """Returns the text, and how errors refer to it. `file` is a path, or the text itself."""
         if self.file and "\n" in self.file:
             return self.file, f"the {self.what}"
         path = self.file or SHIPPED / f"{sim}.{self.format}"
@@ -72,7 +72,7 @@ class RulebookSettings(EncodingSpec):
         return plainly_spaced(read_text(path, self.what)).rstrip() + "\n", str(self.file or f"the {self.what} of {sim}")
 
     def for_game(self, sim: str) -> Self:
-        """The game's own file may change in a later release, so a run stores its text."""
+        """Stores the text of the game's own file, which may change in a later release."""
         return replace(self, file=self.source(sim)[0])
 
     def starting_from(self, champion_text: str) -> dict[str, Any]:
@@ -80,7 +80,10 @@ class RulebookSettings(EncodingSpec):
         return {"file": champion_text}
 
     def initial_baseline(self, sim: str) -> str | None:
-        """The rules that come with the game are among its baselines already."""
+        """Returns the name under which the starting rules are tested as a baseline, if they need one.
+
+        The rules that come with the game are among its baselines already.
+        """
         has_one = (SHIPPED / f"{sim}.{self.format}").exists()
         is_the_games_own = has_one and self.source(sim)[0] == replace(self, file=None).source(sim)[0]
         return None if is_the_games_own else "first rules"
@@ -90,7 +93,7 @@ class RulebookSettings(EncodingSpec):
 
 
 def unshared(before: list[_Line], after: list[_Line]) -> tuple[list[_Line], list[_Line]]:
-    """What only the first has, and what only the second has. Repeats count."""
+    """Returns what only the first has, and what only the second has. Repeats count."""
     gone: list[_Line] = []
     added = list(after)
     for line in before:
@@ -103,7 +106,7 @@ def mistake(source: str, line: int, problem: object) -> UserError:
 
 
 def number(text: str) -> float | None:
-    """None unless it is a plain number of a sane size."""
+    """Returns the value of a plain number of a sane size, and None for any other text."""
     try:
         value = float(text.replace("\N{MINUS SIGN}", "-"))
     except ValueError:
@@ -112,5 +115,5 @@ def number(text: str) -> float | None:
 
 
 def written(value: float) -> str:
-    """The shortest text that reads back as the same float32."""
+    """Returns the shortest text that reads back as the same float32."""
     return np.format_float_positional(np.float32(value) + np.float32(0), trim="-")

@@ -50,7 +50,7 @@ class SpatialNetwork(Encoding):
         return RealSpace(tuple(leaves))
 
     def _unpacked(self, genomes: FixedShapeGenomes) -> dict[str, np.ndarray]:
-        """With the first layer as a matrix that is zero outside each window."""
+        """Returns the params, with the first layer as a matrix that is zero outside each window."""
         first = np.zeros((len(genomes), *_SEES.shape), np.float32)
         first[:, _SEES] = genomes.leaves["weights_0"]
         return genomes.arrays() | {"weights_0": first}
@@ -93,7 +93,7 @@ class SpatialNetwork(Encoding):
         return Diagram(tuple(nodes), source, target, weight, np.zeros(len(weight), bool))
 
     def boards(self, genome: FixedShapeGenomes) -> list[BoardMap]:
-        """What a lone man adds on each square, and for each size the window that the next layer heeds most."""
+        """Returns what a lone man adds on each square, and for each size the window that the next layer heeds most."""
         leaves = {name: leaf[0] for name, leaf in self._unpacked(genome).items()}
         lone_men = np.eye(_SQUARES + 1, self.inputs, dtype=np.float32)
         lone_men[_SQUARES] = 0

@@ -14,7 +14,7 @@ _SMALLEST_MATMUL = 2**17
 
 
 def weighted_sum(weights: Array, values: Array) -> Array:
-    """`(weights * values).sum(axis=0)`. Unrolled, it becomes vector instructions over the other axes."""
+    """Returns `(weights * values).sum(axis=0)`. Unrolled, it becomes vector instructions over the other axes."""
     if len(values) > _MOST_UNROLLED:
         return (weights * values).sum(axis=0)
     terms = [weight * value for weight, value in zip(weights, values, strict=True)]
@@ -28,7 +28,7 @@ def matrix_product(values: Array, weights: Array) -> Array:
 
 
 def times(values: Array, weights: Array) -> Array:
-    """`values @ weights`, in full float32 on every device."""
+    """Returns `values @ weights`, in full float32 on every device."""
     if weights.size >= _SMALLEST_MATMUL:
         return matrix_product(values, weights)
     sources, targets = weights.shape

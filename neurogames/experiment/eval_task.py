@@ -21,7 +21,10 @@ _TRAINING = frozenset({"task.episodes", "task.validation_episodes"})
 
 
 def with_task_file(given: FlatConfig) -> FlatConfig:
-    """Laid over the task of their `config=` file, if they name one. The rest of the file is for training."""
+    """Lays the settings over the task of their `config=` file, if they name one.
+
+    The rest of the file is for training.
+    """
     if (path := given.get("config")) is None:
         return given
     stored = read_settings(path)[0]
@@ -30,7 +33,7 @@ def with_task_file(given: FlatConfig) -> FlatConfig:
 
 
 def split_settings(settings: Mapping[str, Any]) -> tuple[FlatConfig, FlatConfig]:
-    """Those of the task, and the command's own."""
+    """Splits the settings into the task's and the command's own."""
     given = with_task_file(as_given(settings))
     for part in code_in(given).keys() & {"encoding", "optimizer"}:  # Naming a run's plug-in only lets it be loaded.
         del given[part]
@@ -42,13 +45,16 @@ def split_settings(settings: Mapping[str, Any]) -> tuple[FlatConfig, FlatConfig]
 
 
 def source_of(player: str, task: Any) -> Run | None:
-    """The run that a PLAYER is, or searches with."""
+    """Returns the run that a PLAYER is, or searches with."""
     paths = (pretrained.located(path, task) for path in ([player] if names_a_run(player) else runs_in(player)))
     return next((load(path) for path in paths if is_run(path)), None)
 
 
 def with_own_task(flat: FlatConfig, players: Sequence[str]) -> FlatConfig:
-    """Over the task of the first run among the players. The user's runs come before a shipped champion."""
+    """Lays the settings over the task of the first run among the players.
+
+    The user's runs come before a shipped champion.
+    """
     sources = (source_of(player, flat.get("task")) for player in sorted(players, key=pretrained.is_meant))
     if (source := next(filter(None, sources), None)) is None:
         return flat

@@ -23,7 +23,7 @@ def record_suffix(task: Task) -> str | None:
 
 
 def checked_target(task: Task, save: str) -> Path:
-    """Where the games will go. Refuses before any is played."""
+    """Returns where the games will go. Refuses before any is played."""
     path, suffix = local_path(save), record_suffix(task)
     if suffix is None:
         raise UserError(f"{task.sim.name} has no notation to save games in. Chess has PGN, and checkers PDN.")

@@ -83,11 +83,14 @@ class GameIdentity:
         return {name: type(code) if isinstance(code, Spec) else code for name, code in loaded.items()}
 
     def continue_from(self, stored: Fingerprints) -> None:
-        """What an earlier part of the run has found to be state stays so."""
+        """Takes over what an earlier part of the run has found to be mutable state."""
         self._keep_only_rules(stored)
 
     def now(self) -> Fingerprints:
-        """Those to store. Code that runs in Python may keep counters and logs, which show only as it is played."""
+        """Returns the fingerprints to store.
+
+        Code that runs in Python may keep counters and logs, which show only as it is played.
+        """
         self._keep_only_rules(self._take())
         return self.at_start
 

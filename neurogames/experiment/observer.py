@@ -10,26 +10,32 @@ class Observer:
     """Hears how `evolve`, `compare`, `tune` or `league` is going. Override what you need."""
 
     def started(self, path: Path) -> None:
-        """The settings are checked and the folder exists. A league has no folder."""
+        """Is called once the settings are checked and the folder exists. A league has no folder."""
 
     def progress(self, spent: float) -> bool | None:
-        """The share of the work that is done, from 0 to 1. Return False to stop; a folder can be resumed."""
+        """Is called with the share of the work that is done, from 0 to 1.
+
+        Return False to stop; a folder can be resumed.
+        """
         return None
 
     def evolving(self, config: Config, generation: int) -> None:
-        """From `evolve`, after `started`. `generation` is above zero if the run is resumed."""
+        """Is called by `evolve`, after `started`. `generation` is above zero if the run is resumed."""
 
     def generation(self, metrics: Json) -> None:
-        """From `evolve`, before each `progress`: a line of `metrics.jsonl`."""
+        """Is called by `evolve` before each `progress`, with a line of `metrics.jsonl`."""
 
     def testing(self) -> None:
-        """From `evolve`, when only the test and the pictures remain."""
+        """Is called by `evolve` when only the test and the pictures remain."""
 
     def runs(self, ended: int, planned: int, workers: int) -> None:
-        """From `compare`, after `started` and before each `progress`."""
+        """Is called by `compare`, after `started` and before each `progress`."""
 
 
 def goes_on(observer: Observer | None, spent: float) -> bool:
-    """An observer that only listens answers None, and that stops nothing."""
+    """Reports progress, and returns whether to go on.
+
+    An observer that only listens answers None, and that stops nothing.
+    """
     answer = None if observer is None else observer.progress(min(spent, 1.0))
     return answer is None or bool(answer)

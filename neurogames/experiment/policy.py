@@ -22,15 +22,15 @@ class Policy:
         self.interface, self._action_scale = interface, interface.action_scale
 
     def reset(self) -> None:
-        """Call it at the start of each game."""
+        """Clears the memory, as each new game needs."""
         self._network.reset()
 
     def outputs(self, observation: ArrayLike) -> np.ndarray:
-        """The network's own outputs, from which a call makes the action."""
+        """Returns the network's own outputs, from which a call makes the action."""
         return self._network(self._network.checked(observation) * np.array(self.interface.scales, np.float32))
 
     def __call__(self, observation: ArrayLike, legal: ArrayLike | None = None) -> Any:
-        """The action; or, from a judge of positions, the value. `legal` has a flag for each discrete action."""
+        """Returns the action; or, from a judge of positions, the value. `legal` has a flag for each discrete action."""
         interface = self.interface
         if legal is not None and (interface.kind != "discrete" or np.shape(legal)[-1:] != (len(interface.actions),)):
             raise UserError(f"legal is for a choice among actions, with a flag for each of {len(interface.actions)}.")

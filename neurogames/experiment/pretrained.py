@@ -17,12 +17,12 @@ HOME = Path(__file__).parent.parent / "champions"
 
 
 def is_meant(player: Any) -> bool:
-    """A run folder of that name comes first."""
+    """Returns whether the PLAYER means a shipped champion. A run folder of that name comes first."""
     return isinstance(player, str) and player.strip().lower() == NAME and not is_run(player)
 
 
 def located(player: str, task: Any) -> str:
-    """The PLAYER, or the folder of the task's champion if it means that."""
+    """Returns the PLAYER, or the folder of the task's champion if it means that."""
     if not is_meant(player):
         return player
     if task is None:
@@ -33,7 +33,7 @@ def located(player: str, task: Any) -> str:
 
 
 def for_seat(sim: "Sim", seat: int) -> str:
-    """The folder of the seat's champion; of several, one with the seat's features, and then with as many seats."""
+    """Returns the folder of the seat's champion, preferring one with its features, then with as many seats."""
     chair, fitting = sim.seats[seat], {}
     for folder in sorted(HOME.iterdir()):
         stored = archive.load(RunFolder(folder).champion) if is_run(folder) else {}

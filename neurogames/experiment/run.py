@@ -52,17 +52,17 @@ class Run:
 
     @property
     def summary(self) -> dict[str, Any] | None:
-        """`summary.json`, or None if the run has not ended."""
+        """The content of `summary.json`, or None if the run has not ended."""
         return self.folder.read_summary()
 
     @property
     def metrics(self) -> list[dict[str, Any]]:
-        """`metrics.jsonl`: a dict a generation."""
+        """The content of `metrics.jsonl`: a dict for each generation."""
         return self.folder.read_metrics()
 
     @cached_property
     def settings(self) -> FlatConfig:
-        """`config.yaml` by dotted names, as text."""
+        """The settings in `config.yaml` by dotted names, as text."""
         return read_settings(self.folder.config)[0]
 
     @cached_property
@@ -77,7 +77,10 @@ class Run:
 
     @property
     def fingerprints(self) -> Fingerprints:
-        """Of the user's own code that the run played, by setting. A run from before there were any has none."""
+        """The fingerprints of the user's own code that the run played, by setting.
+
+        A run from before there were any has none.
+        """
         return (self.stored_champion.get("fingerprints") or {}) if self.folder.champion.exists() else {}
 
     @property
@@ -95,7 +98,10 @@ class Run:
 
     @cached_property
     def _encoding_spec(self) -> "EncodingSpec | None":
-        """It needs no task, so a champion can be used without its game. None if the stored graph must stand in."""
+        """The encoding's spec, or None if the stored graph must stand in.
+
+        It needs no task, so a champion works without its game.
+        """
         if not ENCODINGS.is_available(str(self.settings.get("encoding"))) and self._has_stored_network:
             return None
         return part_of("encoding", self.settings).settings
@@ -194,7 +200,7 @@ class Run:
         return Interface.of(self.stored_champion, self.encoding)
 
     def policy(self) -> "Policy":
-        """The champion as a function, with a memory of its own."""
+        """Returns the champion as a function, with a memory of its own."""
         from neurogames.experiment.policy import Policy
 
         return Policy(self.encoding, self.champion, self.interface)
@@ -207,7 +213,7 @@ class Run:
         return self._policy(observation, legal)
 
     def outputs(self, observation: ArrayLike) -> Any:
-        """The network's own outputs, from which a call makes the action."""
+        """Returns the network's own outputs, from which a call makes the action."""
         return self._policy.outputs(observation)
 
     def reset(self) -> None:
@@ -245,7 +251,7 @@ class Run:
 
     @property
     def judges_positions(self) -> bool:
-        """Whether the champion is the judge of a search, rather than naming its actions."""
+        """Whether the champion is the evaluation function of a search, rather than choosing its actions."""
         return bool(self.stored_champion.get("judge"))
 
     @property
@@ -258,7 +264,7 @@ class Run:
         return self.judges_positions or self.guides_search
 
     def search_like(self, usual: "Search") -> "Search | None":
-        """How far the champion looks among players who look as far as `usual`."""
+        """Returns how far the champion looks among players who look as far as `usual`."""
         if self.guides_search:
             return usual._replace(simulations=usual.simulations or int(self.settings["task.simulations"]))
         return usual._replace(simulations=0) if self.judges_positions else None
@@ -269,7 +275,7 @@ def _some(names: list[str]) -> str:
 
 
 def describe_seat(task: "Task") -> dict[str, Any]:
-    """What champions and checkpoints say about the game that they are for."""
+    """Returns what champions and checkpoints say about the game that they are for."""
     from neurogames.sims import Continuous
 
     search, actions = task.test.search, task.seat.actions
@@ -293,7 +299,10 @@ def describe_seat(task: "Task") -> dict[str, Any]:
 
 
 def with_inheritance(given: FlatConfig) -> FlatConfig:
-    """With `init=`, the game and the network are that run's unless `given` says otherwise."""
+    """Adds the settings that a run inherits.
+
+    With `init=`, the game and the network are that run's unless `given` says otherwise.
+    """
     if not given.get("init") or str(given["init"]).strip().lower() in NONE_WORDS:
         return given
     run = load(pretrained.located(given["init"], given.get("task")))

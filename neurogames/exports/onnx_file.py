@@ -31,7 +31,7 @@ def _aggregate(op: Graph, values: str, columns: Columns, unit: Unit) -> str:
 
 
 def _fire(op: Graph, values: str, columns: Columns, units: list[Unit], limit: float | None) -> str:
-    """The units have the same functions."""
+    """Adds the nodes that compute units with the same functions."""
     if units[0].aggregation == "sum":
         totals = _sums(op, values, columns, units)
     else:
@@ -42,7 +42,7 @@ def _fire(op: Graph, values: str, columns: Columns, units: list[Unit], limit: fl
 
 
 def _in_own_units(op: Graph, interface: Interface) -> str:
-    """As `ActionScale.in_own_units` computes it."""
+    """Adds the nodes that scale an action as `ActionScale.in_own_units` does."""
     scale = interface.action_scale
     action = op("Mul", op("Sub", "outputs", interface.middle), interface.gain)
     if scale.has_open_ends and not interface.has_bounded_outputs:
@@ -78,7 +78,10 @@ def _action(op: Graph, interface: Interface) -> tuple[int, list[int]]:
 
 
 def onnx_file(circuit: Circuit, interface: Interface) -> bytes:
-    """The state is what delayed links read, less its first value. So every game starts from zeros."""
+    """Returns the ONNX model.
+
+    The state is what delayed links read, less its first value. So every game starts from zeros.
+    """
     op = Graph()
     remembered = sorted({link.source for unit in circuit.units for link in unit.links if link.delayed})
     first_values = {unit.number: unit.initial for unit in circuit.units}

@@ -8,7 +8,7 @@ from neurogames.records.interface import Interface
 
 
 def _wrapped(text: str, indent: int) -> str:
-    """For text without strings that hold spaces."""
+    """Wraps source text, which must have no strings that hold spaces."""
     return textwrap.fill(text, 120, initial_indent=" " * indent, subsequent_indent=" " * (indent + 1))
 
 

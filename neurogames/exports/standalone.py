@@ -54,7 +54,7 @@ AGGREGATIONS: dict[str, Callable[[list[float]], float]] = {
 
 
 def _in_own_units(action: float, low: float | None, high: float | None) -> float:
-    """From [-1, 1] to a range, of which an end is None if it is open. Whole numbers get equal shares."""
+    """Maps an action from [-1, 1] to a range, of which an end is None if it is open. Whole numbers get equal shares."""
     if None in (low, high) and not NETWORK["has_bounded_outputs"]:
         action = 2 * action / (1 + math.hypot(1, 2 * action))
     action = _within(action, 1)
@@ -90,7 +90,7 @@ class Policy:
             self._values[number] = initial
 
     def outputs(self, observation: Sequence[float]) -> list[float]:
-        """The network's own outputs, one for each of NETWORK["actions"]."""
+        """Returns the network's own outputs, one for each of NETWORK["actions"]."""
         inputs, limit = len(NETWORK["features"]), NETWORK["limit"]
         if len(observation) != inputs:
             raise ValueError(f"an observation has {inputs} numbers, not {len(observation)}")
@@ -104,7 +104,7 @@ class Policy:
         return values[inputs : inputs + len(NETWORK["actions"])].tolist()
 
     def __call__(self, observation: Sequence[float], legal: Any = None) -> Any:
-        """The action; or, from a judge of positions, the value. `legal` has a flag for each discrete action."""
+        """Returns the action; or, from a judge of positions, the value. `legal` has a flag for each discrete action."""
         outputs, kind = self.outputs(observation), NETWORK["kind"]
         low, high = NETWORK["output_range"]
         if kind == "discrete":

@@ -11,12 +11,12 @@ _ENCODINGS = ("utf-8", "windows-1252", "latin-1")
 
 
 def local_path(path: str | Path) -> Path:
-    """With a leading ~ expanded, where it names a home."""
+    """Returns the path with a leading ~ expanded, where it names a home."""
     return Path(os.path.expanduser(path))  # noqa: PTH111 - Path.expanduser raises for an unknown user.
 
 
 def is_file(path: str | Path) -> bool:
-    """Whether there is a regular file at `path`. A name that cannot be a path is not a file."""
+    """Returns whether there is a regular file at `path`. A name that cannot be a path is not a file."""
     try:
         return local_path(path).is_file()
     except (OSError, ValueError):
@@ -24,7 +24,7 @@ def is_file(path: str | Path) -> bool:
 
 
 def read_text(path: str | Path, what: str, *, max_bytes: int = MAX_BYTES) -> str:
-    """The file's text, without a byte-order mark and with Unix line ends. `what` names it in errors."""
+    """Returns the file's text, without a byte-order mark and with Unix line ends. `what` names it in errors."""
     if not is_file(path):
         raise UserError(f"there is no {what} file at {quote(str(path))}.")
     try:

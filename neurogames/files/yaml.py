@@ -18,7 +18,7 @@ _FORMAT_LINE = re.compile(r"^format: ", re.MULTILINE)
 
 
 def is_stored(path: str | Path) -> bool:
-    """Whether the package wrote this file of settings. One that a user wrote has no format line."""
+    """Returns whether the package wrote this file of settings. One that a user wrote has no format line."""
     return is_file(path) and _FORMAT_LINE.search(read_config(path)) is not None
 
 
@@ -37,7 +37,7 @@ def read_yaml(path: str | Path) -> dict[str, Any]:
 
 
 def compose(text: str, path: str | Path, max_values: int = MAX_VALUES) -> yaml.Node | None:
-    """The one document's nodes, which know their lines."""
+    """Returns the one document's nodes, which know their lines."""
     text = plainly_spaced(text)
     try:
         _check_size(text, path, max_values)
@@ -109,7 +109,7 @@ def check_storable(settings: dict[str, Any]) -> None:
 
 
 def _count_values(value: Any) -> int:
-    """At least as many as a parser counts, which includes the keys and both ends of a collection."""
+    """Counts at least as many values as a parser does, which includes the keys and both ends of a collection."""
     if isinstance(value, dict):
         return 8 + sum(1 + _count_values(item) for item in value.values())
     return 2 + sum(map(_count_values, value)) if isinstance(value, list | tuple) else 1

@@ -72,7 +72,7 @@ class Programming(Optimizer):
 
 
 def tournament_wins(fitness: np.ndarray, rivals: int, rng: np.random.Generator) -> np.ndarray:
-    """For each, how many of `rivals` others, drawn with replacement, did worse."""
+    """Returns, for each genome, how many of `rivals` others, drawn with replacement, did worse."""
     count = len(fitness)
     others = (np.arange(count)[:, None] + rng.integers(1, count, (count, rivals))) % count
     return (fitness[:, None] > fitness[others]).sum(axis=1)

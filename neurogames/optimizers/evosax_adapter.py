@@ -85,7 +85,7 @@ class Evosax(Optimizer):
         return self._begin(jax.random.key(0), points, np.zeros(self._population, np.float32))
 
     def _begin(self, key: Array, points: np.ndarray, loss: np.ndarray) -> Any:
-        """evosax's first state: from a scored population, or around the first point."""
+        """Returns evosax's first state: from a scored population, or around the first point."""
         if self._keeps_population:
             return self._algorithm.init(key, points, loss, self._params)
         return self._algorithm.init(key, points[: self._groups] if self._groups > 1 else points[0], self._params)
@@ -139,7 +139,7 @@ class Evosax(Optimizer):
 
 
 def _within_float32(loss: np.ndarray, may_shift: bool) -> np.ndarray:
-    """evosax computes in float32, and adds small constants to spreads. A loss that would be lost there is rescaled."""
+    """Rescales a loss that evosax would lose, since it computes in float32 and adds small constants to spreads."""
     size, spread = abs(loss).max(), np.ptp(loss)
     if may_shift and spread > 0 and not (size < 1e15 and spread > max(1e-5 * size, 1e-6)):
         loss = (loss - loss.min()) / spread
@@ -147,5 +147,5 @@ def _within_float32(loss: np.ndarray, may_shift: bool) -> np.ndarray:
 
 
 def _on_host(state: State) -> State:
-    """As plain NumPy arrays, which is how a checkpoint comes back: both then run the same compiled code."""
+    """Returns the state as plain NumPy arrays, as a checkpoint does, so that both run the same compiled code."""
     return jax.tree.map(np.asarray, state)

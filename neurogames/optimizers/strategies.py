@@ -72,7 +72,7 @@ class Pgpe(_GradientStrategy):
 
 
 def __getattr__(name: str) -> type:
-    """The settings of any other evosax algorithm, by its lower-case name."""
+    """Returns the settings of any other evosax algorithm, by its lower-case name."""
     if name not in EVOSAX_NAMES:
         raise AttributeError(name)
     base = _GradientStrategy if name in _GRADIENT_ESTIMATORS else _Strategy

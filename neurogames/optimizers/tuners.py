@@ -127,7 +127,7 @@ class NTupleBandit(Tuner):
         return state | {"point": max(around, key=lambda point: sum(self._estimate(state, point)))}
 
     def _estimate(self, state: State, point: np.ndarray) -> tuple[float, float]:
-        """The mean of the tables' entries that have been seen, and the bonus for trying it."""
+        """Returns the mean of the tables' entries that have been seen, and the bonus for trying it."""
         alike = state["tried"] == point
         alike = np.column_stack([alike, alike.all(axis=1)])
         counts = alike.sum(axis=0)

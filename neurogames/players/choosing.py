@@ -10,7 +10,7 @@ _MOST_UNROLLED = 16
 
 
 def best_legal(preferences: Array, legal: Array) -> Array:
-    """The legal action with the highest preference; among equals the first. NaN counts as lowest."""
+    """Returns the legal action with the highest preference; among equals the first. NaN counts as lowest."""
     lowest = jnp.finfo(jnp.float32).min
     ranked = jnp.where(legal, jnp.where(preferences > lowest, preferences, lowest), -jnp.inf)
     if ranked.shape[-1] > _MOST_UNROLLED:
@@ -23,7 +23,7 @@ def best_legal(preferences: Array, legal: Array) -> Array:
 
 
 def draw(weights: Array, uniform: Array) -> Array:
-    """An action with probability in proportion to its weight, given a uniform number in [0, 1)."""
+    """Returns an action with probability in proportion to its weight, given a uniform number in [0, 1)."""
     weights = weights.astype(jnp.float32)
     if weights.shape[-1] > _MOST_UNROLLED:
         totals = jnp.cumsum(weights, axis=-1)

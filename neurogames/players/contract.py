@@ -42,24 +42,24 @@ class Player(ABC):
         return False
 
     def learned(self, params: Params, memory: Memory) -> Params:
-        """Its params for the next game, from its memory at the end of one."""
+        """Returns its params for the next game, from its memory at the end of one."""
         return params
 
     def uses_luck(self, params: Params) -> bool:
-        """Whether its games differ by themselves. Against one that does not, a task varies the opening."""
+        """Returns whether its play is stochastic. Against one that does not, a task varies the opening."""
         return True
 
     def start(self, params: Params, key: Array) -> Memory:
-        """The memory at the start of a game."""
+        """Returns the memory at the start of a game."""
         return ()
 
     def model_calls(self, memory: Memory) -> Array | None:
-        """How many steps it has taken in thought so far; None if it never looks ahead."""
+        """Returns how many steps of the forward model it has used so far; None if it never looks ahead."""
         return None
 
     @abstractmethod
     def act(self, params: Params, memory: Memory, rules: Rules, state: State, key: Array) -> tuple[Array, Memory]:
-        """A legal action and the new memory. Called only when the seat is to move."""
+        """Returns a legal action and the new memory. It is called only when the seat is to move."""
 
 
 class Agent(NamedTuple):

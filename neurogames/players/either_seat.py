@@ -44,6 +44,9 @@ class EitherSeat(Player):
 
 
 def in_either_seat(sim: BothSeats, seat: int, agent_for: Callable[[int], Agent]) -> Agent:
-    """`agent_for` makes the player for a seat of `sim.game`."""
+    """Returns an agent that plays whichever seat the level gives it.
+
+    `agent_for` makes the player for a seat of `sim.game`.
+    """
     first, second = agent_for(0), agent_for(1)
     return Agent(EitherSeat(sim, seat, (first.player, second.player)), (first.params, second.params))

@@ -22,7 +22,7 @@ def gene_shape(sim: Sim, seat: int) -> tuple[int, ...]:
 
 
 def action_of(sim: Sim, seat: int, rules: Rules, state: State, genes: Array) -> Array:
-    """The genes must be below 1 unless the action is continuous."""
+    """Returns the action that the genes stand for. The genes must be below 1 unless the action is continuous."""
     actions = sim.seats[seat].actions
     if isinstance(sim, BoardGame):
         return sim.action(state.board, (genes * sim.count(state.board)).astype(jnp.int32))
@@ -35,7 +35,7 @@ def action_of(sim: Sim, seat: int, rules: Rules, state: State, genes: Array) -> 
 
 
 def most_options(sim: Sim, seat: int) -> int:
-    """Of a seat with named actions; 1 for a list of moves, whose length is not known in advance."""
+    """Returns the most options of a seat with named actions; 1 for a list of moves of unknown length."""
     actions = sim.seats[seat].actions
     each = LEVELS if isinstance(actions, Continuous) else 2 if isinstance(actions, Buttons) else len(actions.names)
     return max(each, 1) ** int(np.prod(gene_shape(sim, seat)))
@@ -53,7 +53,7 @@ def _radices(sim: Sim, seat: int, rules: Rules, state: State) -> list[Any]:
 
 
 def option_count(sim: Sim, seat: int, rules: Rules, state: State) -> Array:
-    """How many legal actions there are, counting every combination of the parts."""
+    """Returns how many legal actions there are, counting every combination of the parts."""
     count = jnp.int32(1)
     for radix in _radices(sim, seat, rules, state):
         count *= radix
@@ -61,7 +61,7 @@ def option_count(sim: Sim, seat: int, rules: Rules, state: State) -> Array:
 
 
 def option_genes(sim: Sim, seat: int, rules: Rules, state: State, option: Array) -> Array:
-    """The genes of the option with this number, modulo their count."""
+    """Returns the genes of the option with this number, modulo their count."""
     genes = []
     for radix in _radices(sim, seat, rules, state):
         option, digit = jnp.divmod(option, radix)

@@ -46,7 +46,7 @@ class Hands:
         self._wanted = int(self.action) if not self.action.ndim else 0
 
     def hold(self, keys: Sequence[str]) -> None:
-        """The keys that are down, the latest last."""
+        """Records the keys that are down, the latest last."""
         self._tapped = list(dict.fromkeys([*self._tapped, *(key for key in keys if key not in self._held)]))
         self._held = list(keys)
 
@@ -68,7 +68,10 @@ class Hands:
         return self.action
 
     def _allowed(self, legal: np.ndarray) -> int:
-        """A turn that is not open yet waits until it is."""
+        """Returns the action that the keys ask for and the rules allow.
+
+        A turn that is not open yet waits until it is.
+        """
         if legal[self._wanted]:
             return self._wanted
         return int(self.action) if legal[self.action] or self._sim.ignores_illegal else int(legal.argmax())

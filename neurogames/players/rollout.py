@@ -24,7 +24,7 @@ class EpisodeTracker(Protocol):
     def start(self, rules: Rules, state: State) -> Memory: ...
 
     def update(self, rules: Rules, notes: Memory, state: State) -> Memory:
-        """The notes after a step has led to `state`."""
+        """Returns the notes after a step has led to `state`."""
 
     def facts(self, rules: Rules, notes: Memory) -> dict[str, Array]: ...
 
@@ -51,7 +51,7 @@ class RolloutState(NamedTuple):
 
 
 class EpisodeKeys(NamedTuple):
-    """Separate keys, so that no player can work out the game's luck, or another's, from its own."""
+    """Separate keys, so that no player can work out the game's random numbers, or another's, from its own."""
 
     opening: Array
     sim: Array
@@ -67,7 +67,7 @@ class Rollout:
     tracker: EpisodeTracker | None = None
     opening_steps: int = 0  # at the start, every seat's action is replaced by a random one
     noise: float = 0.0  # and later, each action is with this chance
-    repeats: int = 1  # this many episodes in a row have the same dice
+    repeats: int = 1  # this many episodes in a row have common random numbers
 
     def episode_keys(self, key: Array, episode: Array | int = 0) -> EpisodeKeys:
         key = jax.random.fold_in(key, episode // self.repeats)
@@ -91,7 +91,7 @@ class Rollout:
         return self.sim.ending(rules, position.state) == RUNNING
 
     def turn(self, rules: Rules, params: tuple[Params, ...], keys: EpisodeKeys, position: RolloutState) -> RolloutState:
-        """One step of a running game."""
+        """Plays one step of a running game."""
         steps = position.steps + 1
         to_move = self.sim.to_move(rules, position.state)
         actions, memories = [], []

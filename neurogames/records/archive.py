@@ -60,7 +60,7 @@ def check_version(path: Path, version: int) -> None:
 
 @contextmanager
 def unpacking(path: Path) -> Iterator[None]:
-    """Around code that takes a loaded tree apart: a missing or misshapen entry means that the file is damaged."""
+    """Wraps code that takes a loaded tree apart, where a missing or misshapen entry means that the file is damaged."""
     try:
         yield
     except UserError:

@@ -40,7 +40,7 @@ class Curve(NamedTuple):
 def analyse(
     methods: dict[str, list[Record]], floor: list[Record], target: float | None, unscored: int = 0
 ) -> dict[str, Any]:
-    """The contents of comparison.json. `floor` holds the runs of random search, if any.
+    """Returns the contents of comparison.json. `floor` holds the runs of random search, if any.
 
     `unscored` is how many runs are left out because their test score is not finite.
     """
@@ -70,22 +70,22 @@ def analyse(
 
 
 def is_validated_as_tested(summary: dict[str, Any]) -> bool:
-    """Whether test scores, such as the baselines', may be drawn across the run's validation scores."""
+    """Returns whether test scores, such as the baselines', may be drawn across the run's validation scores."""
     return not summary.get("test_opponents") or summary["test_opponent_met_before"]
 
 
 def _sign(run: Record) -> int:
-    """The factor that turns the run's scores into numbers of which more is better."""
+    """Returns the factor that turns the run's scores into numbers of which more is better."""
     return -1 if run.summary.get("minimize") else 1
 
 
 def _validation_scores(run: Record) -> np.ndarray:
-    """The champion's, in each generation. NaN while it has no finite one."""
+    """Returns the champion's validation score in each generation. NaN while it has no finite one."""
     return np.array([row["champion"] for row in run.rows], float)
 
 
 def _default_target(methods: dict[str, list[Record]]) -> float:
-    """From validation scores, like the curves that are held to it: the test may have another opponent."""
+    """Picks a target from validation scores, which the curves show; the test may have another opponent."""
     sign = _sign(next(iter(methods.values()))[0])
     finals = [sign * float(statistics.iqm([_validation_scores(run)[-1] for run in runs])) for runs in methods.values()]
     best = max(filter(math.isfinite, finals), default=0.0)
@@ -114,7 +114,7 @@ def _objections(records: list[Record]) -> list[str]:
 
 
 def _other_code(methods: dict[str, list[Record]], floor: list[Record]) -> list[str]:
-    """The objections to runs with the same settings, of which the user's own code was not the same."""
+    """Returns the objections to runs with the same settings, of which the user's own code was not the same."""
     records = [record for runs in (*methods.values(), floor) for record in runs]
     games = [record.fingerprints.get("task", {}) for record in records]
     if changed := differences(games):
@@ -129,7 +129,10 @@ def _other_code(methods: dict[str, list[Record]], floor: list[Record]) -> list[s
 
 
 def _have_like_baselines(records: list[Record]) -> bool:
-    """The baselines meet the same episodes in every run, so only rounding may part their scores."""
+    """Returns whether the runs' baselines scored alike.
+
+    The baselines meet the same episodes in every run, so only rounding may part their scores.
+    """
     scores = [np.array(list(record.summary["baselines"].values()), float) for record in records]
     return all(
         one.shape == scores[0].shape and np.allclose(one, scores[0], rtol=_BASELINE_SLACK, atol=0, equal_nan=True)
@@ -145,14 +148,14 @@ def _head_start(runs: list[Record]) -> dict[str, Any] | None:
 
 
 def _metrics(runs: list[Record]) -> dict[str, float]:
-    """The IQM of each, or NaN if a run has no finite value for it."""
+    """Returns the IQM of each, or NaN if a run has no finite value for it."""
     names = runs[0].summary["metrics"]
     values = {name: np.array([run.summary["metrics"].get(name) for run in runs], float) for name in names}
     return {name: math.nan if np.isnan(own).any() else float(statistics.iqm(own)) for name, own in values.items()}
 
 
 def _arrival(run: Record, target: float) -> dict[str, Any] | None:
-    """The first line of the metrics in which the champion has reached the target."""
+    """Returns the first line of the metrics in which the champion has reached the target."""
     reached = np.flatnonzero(_sign(run) * _validation_scores(run) >= _sign(run) * target)
     return run.rows[reached[0]] if len(reached) else None
 
@@ -162,7 +165,7 @@ def _method(name: str, runs: list[Record], target: float) -> dict[str, Any]:
     arrivals = [_arrival(run, target) for run in runs]
 
     def median_arrival(along: str) -> float | None:
-        """None unless more than half of the runs got there."""
+        """Returns the median cost of reaching the target; None unless more than half of the runs got there."""
         median = float(np.median([_position(row, along) if row else math.inf for row in arrivals]))
         return median if math.isfinite(median) else None
 
@@ -227,7 +230,7 @@ def _pairs(methods: list[dict[str, Any]], comparable: bool, sign: int) -> list[d
 
 
 def curve(runs: list[Record], along: str) -> Curve:
-    """The champion's validation score against "steps" or "seconds". A run that has ended keeps its last."""
+    """Returns the champion's validation score against "steps" or "seconds". A run that has ended keeps its last."""
     positions = [np.array([_position(row, along) for row in run.rows]) for run in runs]
     x = np.linspace(max(one[0] for one in positions), max(one[-1] for one in positions), CURVE_POINTS)
     scores = np.column_stack(

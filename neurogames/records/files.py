@@ -26,7 +26,7 @@ def writing(path: Path) -> Iterator[None]:
 
 
 def write_atomically(path: Path, content: bytes | str, durable: bool = True) -> None:
-    """`durable` waits for the disk, so that the file also outlasts a power cut."""
+    """Writes a file whole or not at all. `durable` waits for the disk, so that the file also outlasts a power cut."""
     partial = path.with_name(path.name + PARTIAL_SUFFIX)
     with writing(path):
         try:

@@ -64,7 +64,7 @@ def make_folder(out: str | Path | None, parent: str, stem: str) -> Path:
 
 
 def is_run(path: str | Path) -> bool:
-    """Whether a run wrote the folder's config.yaml."""
+    """Returns whether a run wrote the folder's config.yaml."""
     return is_stored(Path(path, "config.yaml"))
 
 
@@ -113,7 +113,7 @@ class RunFolder:
         return {self.config, self.checkpoint, self.metrics, self.champion, self.archive, *texts}
 
     def is_unplayed(self) -> bool:
-        """Whether a run began here and failed in its first generation, so that there is nothing to keep."""
+        """Returns whether a run began here and failed in its first generation, so that there is nothing to keep."""
         if not (is_run(self.path) and self.metrics.is_file() and self.metrics.stat().st_size == 0):
             return False
         return set(self.path.iterdir()) <= self._files_of_a_start()
@@ -140,7 +140,7 @@ class RunFolder:
             raise archive.damaged(self.summary, error) from error
 
     def _metric_lines(self) -> list[bytes]:
-        """The whole lines. A run in progress, or a killed one, may have begun another."""
+        """Returns the whole lines. A run in progress, or a killed one, may have begun another."""
         return self.metrics.read_bytes().split(b"\n")[:-1] if self.metrics.exists() else []
 
     def read_metrics(self) -> list[dict[str, Any]]:
@@ -163,7 +163,7 @@ class RunFolder:
             file.write(to_json(row) + "\n")
 
     def history(self) -> dict[int, Path]:
-        """The file of each generation's best genome, in order."""
+        """Returns the file of each generation's best genome, in order."""
         files = (self.path / "history").glob("*.npz")
         return dict(sorted((int(file.stem), file) for file in files if file.stem.isdecimal()))
 
@@ -182,7 +182,7 @@ class RunFolder:
         archive.save(folder / f"{generation:06d}.npz", {"generation": generation, "genome": arrays}, durable=False)
 
     def add_best(self, generation: int, arrays: dict[str, Any], texts: dict[str, str]) -> None:
-        """A challenger that has beaten the best so far: as its texts, by suffix, or else as in the history."""
+        """Stores a challenger that has beaten the best so far: as its texts, by suffix, or else as in the history."""
         file = self.path / "bests" / f"{generation:06d}.npz"
         with writing(file.parent):
             file.parent.mkdir(exist_ok=True)
@@ -202,7 +202,7 @@ class RunFolder:
                 file.unlink()
 
     def shelve_result(self, generation: int) -> None:
-        """Before a finished run goes on: keeps its result, as a run that can be evaluated, under earlier/."""
+        """Keeps a finished run's result under earlier/, as a run that can be evaluated, before the run goes on."""
         shelf = self.path / "earlier" / f"{generation:06d}"
         with writing(shelf):
             shelf.mkdir(parents=True, exist_ok=True)

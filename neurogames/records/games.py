@@ -9,7 +9,7 @@ _GLUE = "\N{NO-BREAK SPACE}"
 
 
 def game_text(tags: Mapping[str, str], moves: Sequence[str], result: int, ending: str) -> str:
-    """One game from the first board. `result` is 1, 0 or -1 for the side that moved first."""
+    """Returns one game from the first board. `result` is 1, 0 or -1 for the side that moved first."""
     outcome = _RESULTS[result]
     roster = {"Event": "?", "Site": "?", "Date": "????.??.??", "Round": "?", "White": "?", "Black": "?"}
     header = [f'[{name} "{_escaped(value)}"]' for name, value in {**roster, "Result": outcome, **tags}.items()]

@@ -26,7 +26,7 @@ class Interface(NamedTuple):
 
     @classmethod
     def of(cls, stored: dict[str, Any], encoding: Encoding) -> "Interface":
-        """From a champion's file."""
+        """Reads the interface from a champion's file."""
         features, actions = stored["features"], stored["actions"]
         scales, ranges = stored.get("scales") or [1.0] * len(features), stored.get("ranges") or [[-1, 1]] * len(actions)
         kind = "value" if stored.get("judge") else "outputs" if stored.get("guide") else stored.get("kind") or "outputs"

@@ -9,7 +9,7 @@ from neurogames.records.files import write_atomically
 
 
 def with_nulls(value: Any) -> Any:
-    """The value, with None in place of every number in it that is not finite."""
+    """Returns the value, with None in place of every number in it that is not finite."""
     if isinstance(value, dict):
         return {key: with_nulls(item) for key, item in value.items()}
     if isinstance(value, list | tuple):

@@ -11,7 +11,7 @@ _NEWTON_STEPS, _LONGEST_STEP = 100, 1.0
 
 
 def _fit(won: np.ndarray) -> np.ndarray:
-    """From points [..., player, opponent] to the most likely ratings [..., player], with a mean of zero."""
+    """Fits the most likely ratings [..., player], with a mean of zero, to the points [..., player, opponent]."""
     played, identity = won + won.swapaxes(-1, -2), np.eye(won.shape[-1])
     strength = np.zeros(won.shape[:-1])
     for _ in range(_NEWTON_STEPS):
@@ -26,10 +26,10 @@ def _fit(won: np.ndarray) -> np.ndarray:
 
 
 def ratings(players: int, results: Mapping[tuple[int, int], np.ndarray]) -> tuple[np.ndarray, np.ndarray]:
-    """The ratings [players] and their 95% intervals [players, 2].
+    """Returns the ratings [players] and their 95% intervals [players, 2].
 
-    A pair's results are the first's shares of independent trials, each in [0, 1]. Every pair gets half a win and half
-    a loss more, so that a clean sweep has a finite rating.
+    A pair's results are the first's shares of independent trials, each in [0, 1]. Every pair gets half a win and half a
+    loss more, so that a clean sweep has a finite rating.
     """
     rng = np.random.default_rng(0)
     won = np.zeros((1 + _RESAMPLES, players, players))

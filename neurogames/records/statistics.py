@@ -15,7 +15,7 @@ Sample = Sequence[float] | np.ndarray
 
 
 def mean_interval(scores: Sample, may_be_shares: bool = True) -> tuple[float, float]:
-    """A 95% interval for the mean over episodes: Wilson's for wins and losses, otherwise Student's."""
+    """Returns a 95% interval for the mean over episodes: Wilson's for wins and losses, otherwise Student's."""
     from scipy.special import stdtrit
 
     values = np.asarray(scores, float)
@@ -34,26 +34,26 @@ def mean_interval(scores: Sample, may_be_shares: bool = True) -> tuple[float, fl
 
 
 def iqm(scores: Sample) -> np.ndarray:
-    """The interquartile mean over the last axis: a quarter is dropped at each end, rounded down."""
+    """Returns the interquartile mean over the last axis: a quarter is dropped at each end, rounded down."""
     ordered = np.sort(np.asarray(scores, float), axis=-1)
     cut = ordered.shape[-1] // 4
     return ordered[..., cut : ordered.shape[-1] - cut].mean(axis=-1)
 
 
 def iqm_interval(scores: Sample, resamples: int = RESAMPLES) -> np.ndarray:
-    """The 95% percentile bootstrap interval of `iqm`, [2, ...]. The same scores give the same interval."""
+    """Returns the 95% percentile bootstrap interval of `iqm`, [2, ...]. The same scores give the same interval."""
     values = np.sort(np.asarray(scores, float), axis=-1)
     picks = np.random.default_rng(0).integers(values.shape[-1], size=(resamples, values.shape[-1]))
     return np.percentile(iqm(values[..., picks]), [2.5, 97.5], axis=-1)
 
 
 def probability_of_beating(first: Sample, second: Sample) -> float:
-    """The chance that a run of the first method outscores a run of the second; a tie counts half."""
+    """Returns the chance that a run of the first method outscores a run of the second; a tie counts half."""
     return float((np.sign(np.subtract.outer(first, second)).mean() + 1) / 2)
 
 
 def permutation_p(first: Sample, second: Sample) -> float:
-    """The two-sided p-value for a difference in means: exact up to 10 seeds a side, sampled beyond."""
+    """Returns the two-sided p-value for a difference in means: exact up to 10 seeds a side, sampled beyond."""
     pooled = np.concatenate([first, second]).astype(float)
     count = len(first)
     if math.comb(len(pooled), count) <= MOST_EXACT_SPLITS:
@@ -67,7 +67,7 @@ def permutation_p(first: Sample, second: Sample) -> float:
 
 
 def holm(p_values: Sample) -> list[float]:
-    """The p-values adjusted so that the chance of any false finding among them stays at the level."""
+    """Returns the p-values adjusted so that the chance of any false finding among them stays at the level."""
     order = np.argsort(p_values, kind="stable")
     adjusted = np.empty(len(order))
     adjusted[order] = np.maximum.accumulate(np.asarray(p_values, float)[order] * np.arange(len(order), 0, -1))

@@ -107,7 +107,7 @@ def install(own_folder: Path) -> None:
 
 
 def _load_or_miss(load: Callable[..., Any], _: None, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
-    """An entry that does not load counts as absent, so JAX compiles the program and stores it anew."""
+    """Treats an entry that does not load as absent, so that JAX compiles the program and stores it anew."""
     try:
         return load(*args, **kwargs)
     except Exception:  # Each compressor has its own error, and so has XLA.

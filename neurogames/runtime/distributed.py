@@ -60,7 +60,7 @@ def connected(coordinator: str, own: Introduction, go_on: Callable[[], None]) ->
 
 @contextmanager
 def sharing(shared: bool = True) -> Iterator[None]:
-    """Inside, all hosts must play the same games in the same order."""
+    """Shares out the games of a block, in which all hosts must play the same games in the same order."""
     global _joined
     before, _joined = _joined, shared
     try:
@@ -78,7 +78,7 @@ def device_count() -> int:
 
 
 def share(work: list[T]) -> list[T]:
-    """What falls to this host, when the work is dealt out to all the devices in turn."""
+    """Returns what falls to this host, when the work is dealt out to all the devices in turn."""
     if not _joined:
         return list(work)
     owners = [host for host, devices in enumerate(_group.devices) for _ in range(devices)]
@@ -86,7 +86,10 @@ def share(work: list[T]) -> list[T]:
 
 
 def _combined(content: bytes, combine: Callable[[list[bytes]], bytes]) -> bytes:
-    """What `combine` makes of every host's content, in their order. All hosts must call this at the same point."""
+    """Returns what `combine` makes of every host's content, in their order.
+
+    All hosts must call this at the same point.
+    """
     if _group.host != 0:
         _group.links[0].send(content)
         return _group.links[0].receive()
@@ -97,7 +100,7 @@ def _combined(content: bytes, combine: Callable[[list[bytes]], bytes]) -> bytes:
 
 
 def announced(content: bytes) -> bytes:
-    """The first host's content. All hosts must call this at the same point."""
+    """Returns the first host's content. All hosts must call this at the same point."""
     return _combined(content, itemgetter(0))
 
 
@@ -119,7 +122,7 @@ def _overlaid(contents: list[bytes]) -> bytes:
 
 
 def first(number: float) -> float:
-    """The first host's number."""
+    """Returns the first host's number."""
     return float(announced(repr(float(number)).encode())) if _joined else number
 
 

@@ -14,7 +14,7 @@ Values = TypeVar("Values")
 
 
 def fusion_barrier(values: Values) -> Values:
-    """The same pytree of arrays. Only speed depends on it."""
+    """Returns the same pytree of arrays, and keeps XLA from fusing across it. Only speed depends on it."""
     return lax.platform_dependent(values, cpu=_through_a_call, default=lax.optimization_barrier)
 
 

@@ -66,7 +66,7 @@ class Link:
         threading.Thread(target=self._listen, daemon=True).start()
 
     def send(self, content: bytes, is_failure: bool = False) -> None:
-        """If the other host has gone, the next `receive` says why."""
+        """Sends a message. If the other host has gone, the next `receive` says why."""
         with suppress(OSError):
             self._connection.sendall(_HEADER.pack(is_failure, len(content)) + content)
 
@@ -123,7 +123,7 @@ def _name_and_port(coordinator: str) -> tuple[str, int]:
 
 
 def _is_alias_of_loopback(name: str, address: str) -> bool:
-    """Whether a name by which other machines may know this one means, here, an address that they cannot reach."""
+    """Returns whether this machine's public name resolves here to an address that others cannot reach."""
     with suppress(ValueError):
         ipaddress.ip_address(name)
         return False
@@ -155,7 +155,7 @@ def _listener(coordinator: str) -> socket.socket:
 
 
 def await_hosts(coordinator: str, own: Introduction, links: dict[int, Link], go_on: Callable[[], None]) -> None:
-    """On host 0: puts each other host into `links` as it joins. `go_on` is called meanwhile, and may raise."""
+    """Puts each other host into `links` as it joins host 0. `go_on` is called meanwhile, and may raise."""
     deadline = time.monotonic() + WAIT_SECONDS
     with _listener(coordinator) as listener:
         listener.settimeout(_POLL_SECONDS)
@@ -172,7 +172,7 @@ def await_hosts(coordinator: str, own: Introduction, links: dict[int, Link], go_
 
 
 def _admit(connection: socket.socket, own: Introduction, links: dict[int, Link]) -> None:
-    """Whatever calls and is no host, such as a health check, is sent away."""
+    """Accepts a host. Whatever calls and is no host, such as a health check, is sent away."""
     try:
         connection.settimeout(_ANSWER_SECONDS)
         connection.sendall(_GREETING)
@@ -196,7 +196,7 @@ def _admit(connection: socket.socket, own: Introduction, links: dict[int, Link])
 
 
 def call_first_host(coordinator: str, own: Introduction, go_on: Callable[[], None]) -> Link:
-    """On the other hosts: tries until host 0 answers. `go_on` is called meanwhile, and may raise."""
+    """Tries to connect until host 0 answers. `go_on` is called meanwhile, and may raise."""
     start, has_said_why = time.monotonic(), False
     while True:
         try:

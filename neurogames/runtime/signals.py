@@ -44,7 +44,10 @@ def _restore(handlers: dict[int, Any]) -> None:
 
 @cache
 def _spare_forked_children() -> None:
-    """A fitness function may fork a pool, and end it by SIGTERM. That must end the pool, and not stop the run."""
+    """Restores the default signal handlers in forked children.
+
+    A fitness function may fork a pool, and end it by SIGTERM. That must end the pool, and not stop the run.
+    """
     if not hasattr(os, "register_at_fork"):
         return
     masks = threading.local()

@@ -43,14 +43,14 @@ def _split_cpu(devices: int) -> None:
 
 
 def usual_devices() -> int | None:
-    """One a core; None if the environment has settled it, or a program that already uses JAX."""
+    """Returns one device for each core; None if the environment, or a program that already uses JAX, has settled it."""
     if DEVICES_VARIABLE in os.environ or _DEVICES_FLAG in _xla_flags() or "jax" in sys.modules:
         return None
     return min(len(usable_cores()), MAX_DEVICES)
 
 
 def _xla_flags() -> str:
-    """The user's flags for XLA, which takes a value that begins with no dash for the name of a file of flags."""
+    """Returns the user's XLA flags. XLA takes a value that begins with no dash for a file of flags."""
     value = os.environ.get("XLA_FLAGS", "").lstrip()
     if not value or value.startswith("-"):
         return value
@@ -61,7 +61,7 @@ def _xla_flags() -> str:
 
 
 def with_fast_loops(flags: str) -> str:
-    """`flags` with our options added, but for those that are set. XLA reads only one list of extra options."""
+    """Returns `flags` with our options added, but for those that are set. XLA reads only one list of extra options."""
     options = ",".join(f"{name}={value}" for name, value in _LOOP_OPTIONS.items() if name not in flags)
     if not options:
         return flags
@@ -92,19 +92,19 @@ def _keep_compiled_programs() -> None:
 
 
 def allowed_cores() -> list[int]:
-    """The cores on which the system may run this process."""
+    """Returns the cores on which the system may run this process."""
     return sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else list(range(os.cpu_count() or 1))
 
 
 def usable_cores() -> list[int]:
-    """As many of the allowed cores as this process can keep busy, which a container's CPU quota may limit."""
+    """Returns as many of the allowed cores as this process can keep busy, which a container's CPU quota may limit."""
     import loky
 
     return allowed_cores()[: loky.cpu_count()]
 
 
 def device_name() -> str:
-    """The device that games run on, as people would name it."""
+    """Returns the device that games run on, as people would name it."""
     import jax
 
     device, count = jax.local_devices()[0], jax.local_device_count()

@@ -36,7 +36,7 @@ class ActionScale(NamedTuple):
 
     @classmethod
     def of(cls, ranges: Sequence[Sequence[float | None]], dtype: str) -> Self:
-        """An end of a range is None where it is open."""
+        """Builds the scale from ranges, of which an open end is None."""
         low, high = np.array(ranges, float).reshape(-1, 2).T
         has_low, has_high = ~np.isnan(low), ~np.isnan(high)
         margin = 0.0 if np.dtype(dtype).kind == "f" else 0.5
@@ -72,7 +72,10 @@ class ActionScale(NamedTuple):
         return within * self.is_open + output * ~self.is_open
 
     def in_own_units(self, action: Numeric) -> Numeric:
-        """`action` is a NumPy or a JAX array [..., actions], and so is the result."""
+        """Maps actions from [-1, 1] to the game's units.
+
+        `action` is a NumPy or a JAX array [..., actions], and so is the result.
+        """
         value = action * self.slope + self.centre
         if self.has_open_ends:
             rising, falling = action.clip(max=NEAREST_TO_AN_OPEN_END), action.clip(min=-NEAREST_TO_AN_OPEN_END)

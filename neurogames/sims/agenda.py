@@ -28,7 +28,7 @@ class Consideration(NamedTuple):
 
     @property
     def is_whole(self) -> bool:
-        """Whether its threshold is, which whole numbers for `low` and `high` say."""
+        """Whether its threshold is a whole number, as it is when `low` and `high` are."""
         return isinstance(self.low, int) and isinstance(self.high, int)
 
     def feature(self, option: Option) -> str | None:
@@ -41,7 +41,7 @@ class Agenda(NamedTuple):
 
     @classmethod
     def of(cls, options: Sequence[Any], considerations: Sequence[Sequence[Any]]) -> "Agenda":
-        """From lists, as JSON keeps them. An option may be just a task's name."""
+        """Builds an agenda from lists, as JSON keeps them. An option may be just a task's name."""
         made = (Option(one) if isinstance(one, str) else Option(*map(str, one)) for one in options)
         return cls(tuple(made), tuple(Consideration(*one) for one in considerations))
 

@@ -77,7 +77,7 @@ class Seat:
         return () if self.units is None else (self.units,)
 
     def idle_action(self) -> Array:
-        """A placeholder of the right shape and type, for when the seat is not to move."""
+        """Returns a placeholder of the right shape and type, for when the seat is not to move."""
         if isinstance(self.actions, Continuous):
             return jnp.zeros((*self.unit_shape, len(self.actions.names)), jnp.float32)
         if isinstance(self.actions, Buttons):
@@ -124,77 +124,77 @@ class Sim(ABC):
 
     @abstractmethod
     def init(self, rules: Rules, key: Array) -> State:
-        """The state at the start."""
+        """Returns the state at the start."""
 
     @abstractmethod
     def advance(
         self, rules: Rules, state: State, actions: tuple[Array, ...], key: Array
     ) -> tuple[State, tuple[Array, ...]]:
-        """The next state of a running game, and each seat's reward. Seats not to move are ignored."""
+        """Returns the next state of a running game, and each seat's reward. Seats not to move are ignored."""
 
     @abstractmethod
     def ending(self, rules: Rules, state: State) -> Array:
-        """An index into `endings`."""
+        """Returns how the game has ended, as an index into `endings`; 0 while it runs."""
 
     @abstractmethod
     def observe(self, rules: Rules, state: State, seat: int) -> Array:
-        """The seat's features, float32 [units?, features]."""
+        """Returns the seat's features, float32 [units?, features]."""
 
     @abstractmethod
     def scene(self, rules: Rules, state: State) -> Scene:
-        """A picture of the state. Runs on the host, with NumPy arrays."""
+        """Returns a picture of the state. It runs on the host, with NumPy arrays."""
 
     def to_move(self, rules: Rules, state: State) -> Array:
-        """Which seats act now, bool [seats]."""
+        """Returns which seats act now, bool [seats]."""
         return jnp.ones(len(self.seats), bool)
 
     def legal(self, rules: Rules, state: State, seat: int) -> Array:
-        """Which discrete actions the seat may take, bool [units?, actions]."""
+        """Returns which discrete actions the seat may take, bool [units?, actions]."""
         chair = self.seats[seat]
         return jnp.ones((*chair.unit_shape, len(chair.actions.names)), bool)
 
     def heuristic(self, rules: Rules, state: State, seat: int) -> Array:
-        """What a planner adds to the seat's rewards for reaching this state, which may be the game's last."""
+        """Returns what a planner adds to the seat's rewards for reaching this state, which may be the game's last."""
         return jnp.float32(0)
 
     def determinize(self, rules: Rules, state: State, seat: int, key: Array) -> State:
-        """A state that the seat cannot tell from this one, with whatever is hidden from it drawn anew."""
+        """Returns a state that the seat cannot tell from this one, with whatever is hidden from it drawn anew."""
         return state
 
     def geometry(self, seat: int) -> Geometry | None:
-        """The places of the seat's features and actions, if they have any."""
+        """Returns the places of the seat's features and actions, if they have any."""
         return None
 
     def agenda(self, seat: int) -> Agenda | None:
-        """The seat's tasks and considerations, if a utility AI can play it."""
+        """Returns the seat's tasks and considerations, if a utility AI can play it."""
         return None
 
     def side(self, seat: int) -> str:
-        """What a person would call the seat, on the first level."""
+        """Returns what a person would call the seat, on the first level."""
         return self.seats[seat].name + f" {seat + 1}" * self.is_symmetric
 
     def scene_for(self, rules: Rules, state: State, seat: int) -> Scene:
-        """The picture for a person in the seat."""
+        """Returns the picture for a person in the seat."""
         return self.scene(rules, state)
 
     def keys(self, seat: int) -> tuple[Key, ...]:
-        """A person's controls in a real-time game."""
+        """Returns a person's controls in a real-time game."""
         actions = self.seats[seat].actions
         return usual_axes(actions.names) if isinstance(actions, Continuous) else usual_keys(actions.names)
 
     def choices(self, rules: Rules, state: State, seat: int) -> list[Choice]:
-        """A person's moves in a game with turns. Runs on the host, with NumPy arrays."""
+        """Returns a person's moves in a game with turns. It runs on the host, with NumPy arrays."""
         legal = np.flatnonzero(self.legal(rules, jax.tree.map(jnp.asarray, state), seat))
         return [Choice(action, self.seats[seat].actions.names[action]) for action in legal.tolist()]
 
     def facts(self, rules: Rules, state: State) -> dict[str, Array]:
-        """Named scalars about a finished game, from which tasks compute fitness and metrics."""
+        """Returns named scalars about a finished game, from which tasks compute fitness and metrics."""
         return {}
 
     def step(
         self, rules: Rules, state: State, actions: tuple[Array, ...], key: Array
     ) -> tuple[State, tuple[Array, ...]]:
-        """`advance` for any state: a finished game is frozen and pays nothing."""
+        """Is `advance` for any state: a finished game is frozen and pays nothing."""
         running = self.ending(rules, state) == RUNNING
         after, rewards = self.advance(rules, state, actions, key)
         after = jax.tree.map(lambda new, old: jnp.where(running, new, old), after, state)

@@ -20,12 +20,12 @@ class DrillGame(Sim):
 
     @abstractmethod
     def measures(self, rules: Rules, state: State) -> Array:
-        """How each unit did in the step that led to the state, float32 [units, sliders]."""
+        """Returns how each unit did in the step that led to the state, float32 [units, sliders]."""
 
     @abstractmethod
     def is_spent(self, rules: Rules, state: State) -> Array:
-        """Whose life has just ended, bool [units]."""
+        """Returns whose life has just ended, bool [units]."""
 
     @abstractmethod
     def renewed(self, rules: Rules, state: State, units: Array, key: Array) -> State:
-        """With a new life for the units that are marked."""
+        """Gives a new life to the units that are marked."""

@@ -13,7 +13,7 @@ _WIDTH, _ZERO, _REACH = 16.0, 9.5, 3.5
 
 
 def gauges(names: Sequence[str], values: np.ndarray, caption: str) -> Scene:
-    """A bar is full at plus or minus one."""
+    """Draws each value as a bar. A bar is full at plus or minus one."""
     shapes: list[Shape] = [Text(0.5, 0.8, caption, 0.55, _LABEL)]
     shown = list(zip(names, np.nan_to_num(values).tolist(), strict=True))[:_MOST_BARS]
     for y, (name, value) in enumerate(shown, start=2):
@@ -31,7 +31,7 @@ def gauges(names: Sequence[str], values: np.ndarray, caption: str) -> Scene:
 
 
 def cells(planes: np.ndarray, caption: str) -> Scene:
-    """[rows, columns, planes]: a disc in the colour of a cell's first plane, of those that are not all alike."""
+    """Draws [rows, columns, planes]: a disc in the colour of a cell's first plane, of those that are not all alike."""
     rows, columns, _ = planes.shape
     marks = (planes != 0) & (planes != planes[:1, :1]).any(axis=(0, 1))
     shapes: list[Shape] = [Text(0.5, 0.5, caption, columns / 22, _LABEL)]

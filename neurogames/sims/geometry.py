@@ -17,7 +17,7 @@ class Geometry(NamedTuple):
 
 
 def grid(rows: int, columns: int, plane: int = 0) -> tuple[Place, ...]:
-    """The centres of the cells, row by row. A finer grid covers the same square."""
+    """Returns the centres of the cells, row by row. A finer grid covers the same square."""
     return tuple(
         Place((2 * column + 1) / columns - 1, (2 * row + 1) / rows - 1, plane)
         for row in range(rows)
@@ -26,6 +26,6 @@ def grid(rows: int, columns: int, plane: int = 0) -> tuple[Place, ...]:
 
 
 def planes(*sheets: tuple[Place, ...], singles: int = 0) -> tuple[Place, ...]:
-    """Each sheet on a plane of its own, and then so many features that lie nowhere in particular."""
+    """Puts each sheet on a plane of its own, and then so many features that lie nowhere in particular."""
     sheets += ((Place(0, 0),),) * singles
     return tuple(place._replace(plane=plane) for plane, sheet in enumerate(sheets) for place in sheet)

@@ -32,7 +32,7 @@ class Choice(NamedTuple):
 
 
 def usual_keys(names: tuple[str, ...]) -> tuple[Key, ...]:
-    """For actions that are on or off: the key that a name suggests if it is free, or else a spare one."""
+    """Gives each on-or-off action the key that its name suggests if that is free, or else a spare one."""
     keys: dict[str, Key] = {}
     for name in names:
         free = [key for key in (_USUAL_KEYS.get(name.lower()), *_SPARE_KEYS) if key and key not in keys]
@@ -42,6 +42,6 @@ def usual_keys(names: tuple[str, ...]) -> tuple[Key, ...]:
 
 
 def usual_axes(names: tuple[str, ...]) -> tuple[Key, ...]:
-    """For continuous actions: a pair of keys each."""
+    """Gives each continuous action a pair of keys."""
     pairs = zip(names, _AXES, strict=False)
     return tuple(Key(key, name, value) for name, ends in pairs for key, value in zip(ends, (-1, 1), strict=True))

@@ -15,10 +15,10 @@ class Options(Protocol):
     def size(self) -> Array: ...
 
     def nth(self, n: Array) -> Array:
-        """The action that has `n` others before it."""
+        """Returns the action that has `n` others before it."""
 
     def has(self, action: Array) -> Array:
-        """False for a negative number."""
+        """Returns whether the action is among the options, which a negative number never is."""
 
     def without(self, others: Self) -> Self: ...
 
@@ -33,8 +33,8 @@ class MultiActionGame(Sim):
 
     @abstractmethod
     def options(self, rules: Rules, state: State) -> Options:
-        """The legal actions of the seat that is to move."""
+        """Returns the legal actions of the seat that is to move."""
 
     @abstractmethod
     def turn(self, rules: Rules, state: State) -> Array:
-        """A number that changes whenever the other seat gets to move."""
+        """Returns a number that changes whenever the other seat gets to move."""

@@ -36,7 +36,7 @@ def restore_global_generators(states: GeneratorStates) -> None:
 
 @contextmanager
 def global_generators_kept() -> Iterator[None]:
-    """The user's program finds the generators as it left them."""
+    """Restores the global generators after the block, so that the user's program finds them as it left them."""
     states = global_generator_states()
     try:
         yield
@@ -51,7 +51,7 @@ def seed_global_generators(seed: int) -> None:
 
 class PythonEnv(Sim):
     def fingerprint(self) -> Fingerprint:
-        """Of the game's code as it is now; empty if that is a library's."""
+        """Returns the fingerprint of the game's code as it is now; empty if that is a library's."""
         return {}
 
     def _refuse(self) -> NoReturn:
@@ -77,10 +77,10 @@ class Episodes(Protocol):
     """One game at a time, for one seat."""
 
     def start(self, seed: int) -> np.ndarray:
-        """The first features."""
+        """Begins an episode, and returns the first features."""
 
     def step(self, action: np.ndarray) -> tuple[np.ndarray, float, int]:
-        """The features, the reward and the ending."""
+        """Plays one step, and returns the features, the reward and the ending."""
 
     def close(self) -> None: ...
 
@@ -112,7 +112,7 @@ class SteppedEnv(PythonEnv):
 
     @abstractmethod
     def episodes(self) -> Episodes:
-        """A new environment, which the caller must close."""
+        """Returns a new environment, which the caller must close."""
 
 
 class FitnessFunctionEnv(PythonEnv):

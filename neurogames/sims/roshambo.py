@@ -69,7 +69,7 @@ class Roshambo(Sim):
         return (moves[..., None] == jnp.arange(len(MOVES))).ravel().astype(jnp.float32)
 
     def facts(self, rules: Rules, state: State) -> dict[str, Array]:
-        """The shares of the rounds that the first seat has won and lost."""
+        """Returns the shares of the rounds that the first seat has won and lost."""
         won, lost = state.wins / jnp.maximum(state.round, 1)
         return {"won": won, "lost": lost}
 

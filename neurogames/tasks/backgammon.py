@@ -35,7 +35,7 @@ _PAPER = Preset(
 
 
 def _preset(settings: Mapping[str, Any], td_steps: int) -> Preset:
-    """A step of `td` costs five of an ES's."""
+    """Returns a preset. A step of `td` costs five of an ES's."""
     td = _TD_GAMMON | {"steps": td_steps}
     return replace(_DEFAULT.but(settings), optimizers={**_DEFAULT.optimizers, "td": td})
 

@@ -29,7 +29,7 @@ from neurogames.types import Json
 T = TypeVar("T")
 MAX_PLIES = 10_000
 _LEAST_OPENING = 2
-"""Two players without luck would repeat one game."""
+"""Two deterministic players would repeat one game."""
 
 
 def plies(default: int | None, doc: str, low: int = 0) -> int:
@@ -100,7 +100,7 @@ class BoardTask(TurnTask):
         return None
 
     def _stage(self, make_player: PlayerFactory, opponent: str | None, games: int, is_training: bool) -> Stage:
-        """With no opponent, both seats are open."""
+        """Returns a stage. With no opponent, both seats are open."""
 
         def chosen(usual: T, in_training: T | None) -> T:
             return in_training if is_training and in_training is not None else usual
@@ -137,7 +137,7 @@ class BoardTask(TurnTask):
         )
 
     def _points(self, games: EpisodeResults, side: int) -> np.ndarray:
-        """The mean for the learner's seat, or with `side` -1 for the other."""
+        """Returns the mean for the learner's seat, or with `side` -1 for the other."""
         result = side * games.returns[0]
         earned = np.select([result > 0, result < 0], [self.win, self.loss], self.draw)
         return (earned + self.lead * side * games.facts["material"]).mean(axis=1)

@@ -25,7 +25,8 @@ _DEFAULT = Preset(
 
 
 def training_placements(sim: Boxes) -> np.ndarray:
-    """[75, 4]: the small square at 25 even places, and the large one 5 of 11 cells right, down or both.
+    """Returns the placements [75, 4]: the small square at 25 even places, and the large one 5 of 11 cells right, down
+    or both.
 
     It wraps round the edges, and is then pushed wholly inside.
     """
@@ -37,7 +38,7 @@ def training_placements(sim: Boxes) -> np.ndarray:
 
 
 def unseen_placements(sim: Boxes) -> tuple[np.ndarray, np.ndarray]:
-    """Two fixed sets that share nothing with each other or with training. The squares never touch."""
+    """Returns two fixed sets that share nothing with each other or with training. The squares never touch."""
     rng, side = np.random.default_rng(0), sim.small_side
     small, large = (rng.integers(reach, sim.size - reach, (_DRAWS, 2)) for reach in (side // 2, 3 * side // 2))
     drawn = np.hstack([small, large])[np.abs(small - large).max(axis=1) > 2 * side]

@@ -61,7 +61,7 @@ class TurnTask(TwoPlayerTask):
         return self.challenges
 
     def guided_search(self, sim: Sim, usual: Search) -> Search:
-        """`usual` is for the other players."""
+        """Returns the limits of a network's tree search. `usual` is for the other players."""
         if not isinstance(sim.seats[0].actions, Discrete) or sim.seats[0].units:
             raise UserError(
                 f"task.simulations and optimizer=alphazero need a fixed set of moves, which {sim.name} lacks."

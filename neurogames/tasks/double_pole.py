@@ -109,7 +109,7 @@ class DoublePoleTask(TaskSpec):
 
 
 def grid_starts() -> np.ndarray:
-    """The 625 starts of the generalisation test, [625, 6]."""
+    """Returns the 625 starts of the generalisation test, [625, 6]."""
     axes = [[reach * (2 * point - 1) for point in GRID_POINTS] if reach else [0] for reach in START_RANGES.tolist()]
     return np.array(list(itertools.product(*axes)), np.float32)
 
@@ -132,6 +132,6 @@ def _steps(games: EpisodeResults) -> np.ndarray:
 
 
 def _damping(games: EpisodeResults) -> np.ndarray:
-    """Gruau's fitness, which keeps a network from balancing by jiggling the cart without knowing any speed."""
+    """Returns Gruau's fitness, which keeps a network from balancing by jiggling the cart without knowing any speed."""
     calm = np.where(games.steps >= WOBBLE_STEPS, 0.75 / np.maximum(games.facts["wobble"], 1e-9), 0)
     return (0.1 * games.steps / SHORT_STEPS + 0.9 * calm).mean(axis=1)

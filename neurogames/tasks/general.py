@@ -27,7 +27,7 @@ from neurogames.types import Rules
 
 
 def _returns(games: EpisodeResults, seat: int = 0) -> np.ndarray:
-    """Summed over a seat's units."""
+    """Returns a seat's rewards, summed over its units."""
     return games.returns[seat].reshape(*games.steps.shape, -1).sum(axis=-1, dtype=float)
 
 
@@ -50,7 +50,7 @@ class SoloTask(TaskSpec):
     test_episodes: int = game_count(1000, "games behind the reported score")
 
     def game(self) -> tuple[Sim, Rules]:
-        """The sim and its levels."""
+        """Returns the sim and its levels."""
         raise NotImplementedError
 
     def metrics(self, sim: Sim, games: EpisodeResults) -> dict[str, float]:
@@ -107,7 +107,10 @@ class OutsideSoloTask(SoloTask):
 
 
 def _check_turns(sim: Sim, levels: Any) -> None:
-    """On one game of random moves. A search knows nothing of rewards that were paid before it began."""
+    """Checks, on one game of random moves, that the game suits a search.
+
+    A search knows nothing of rewards that were paid before it began.
+    """
     first, second = (Random().seated(sim, seat) for seat in (0, 1))
     game = begin(Match(sim, levels, (None, second)), first, stream_key(0, Stream.START), 0)
     while game.is_running:
@@ -134,7 +137,7 @@ class DuelTask(TurnTask):
     test_episodes: int = game_count(1000, "games behind the reported score")
 
     def game(self) -> tuple[Sim, Rules]:
-        """The sim and its levels. All levels are played with each episode's luck."""
+        """Returns the sim and its levels. All levels are played with each episode's random numbers."""
         raise NotImplementedError
 
     @property
@@ -155,7 +158,10 @@ class DuelTask(TurnTask):
             return Stage(open_match.with_seat(1, make_player(opponent, sim, 1)), episodes, (opponent,), search)
 
         def for_training(episodes: int) -> int:
-            """Each level that so many episodes would reach is then played from both seats."""
+            """Returns the number of training episodes.
+
+            Each level that so many episodes would reach is then played from both seats.
+            """
             return max(episodes, min(2 * episodes, open_match.level_count)) if self._plays_both_seats else episodes
 
         def score(games: EpisodeResults) -> np.ndarray:
@@ -188,7 +194,7 @@ class DuelTask(TurnTask):
 
 @dataclass(frozen=True)
 class OutsideDuelTask(DuelTask):
-    """A game for two from outside the package, which may have no luck of its own."""
+    """A game for two from outside the package, which may be deterministic."""
 
     opening: int = setting(0, "steps at the start of each game in which both play at random", low=0, high=10_000)
 
@@ -198,14 +204,14 @@ class OutsideDuelTask(DuelTask):
 
 
 def _points(games: EpisodeResults) -> np.ndarray:
-    """1 for a win and a half for a draw. A game whose rewards are not finite has no result."""
+    """Returns 1 for a win and a half for a draw. A game whose rewards are not finite has no result."""
     with np.errstate(invalid="ignore"):
         lead = _returns(games, 0) - _returns(games, 1)
     return np.where(np.isfinite(lead), (np.sign(lead) + 1) / 2, np.nan)
 
 
 def with_lead_in_fitness(task: Task, lead: str, for_a_win: float) -> Task:
-    """A duel whose fitness also counts the fact `lead`, so that a network that loses every game still learns."""
+    """Returns a duel whose fitness also counts the fact `lead`, so that a network that always loses learns."""
 
     def fitness(games: EpisodeResults) -> np.ndarray:
         return (task.score(games) + games.facts[lead] / for_a_win).mean(axis=1)

@@ -25,7 +25,7 @@ _PUBLISHED = {
 def paper_preset(
     settings: Mapping[str, Any], neat: Mapping[str, Any], activation: str = "sigmoid", genome_mutate_prob: float = 0.8
 ) -> Preset:
-    """The published settings, with `neat` for what the paper leaves open or a task changes."""
+    """Returns the published settings, with `neat` for what the paper leaves open or a task changes."""
     return Preset(
         {"encoding": "neat", "population": 150, "generations": 500, "until_solved": True, **settings},
         encodings={"neat": {"encoding.activations": [activation]}},

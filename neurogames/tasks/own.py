@@ -38,7 +38,7 @@ def time_limit(default: int) -> Any:
 
 
 def task_of(thing: Any) -> type:
-    """A class of settings with `presets` and `build`."""
+    """Returns a class of settings with `presets` and `build`."""
     if id(thing) not in _made or _made[id(thing)][1] != _defaults(thing):
         task = _task_of(thing)
         _made[id(thing)] = thing, _defaults(thing), task

@@ -22,7 +22,7 @@ class Field(NamedTuple):
 
 
 def settings_of(game: Any, base: type, skipped: Collection[str] = ()) -> list[Field]:
-    """The fields whose values can be written as key=value and read back. The others stay with the object.
+    """Returns the fields whose values can be written as key=value and read back. The others stay with the object.
 
     `base` is the task's class, whose own settings keep their names.
     """
@@ -53,7 +53,7 @@ def settings_of(game: Any, base: type, skipped: Collection[str] = ()) -> list[Fi
 
 
 def _list_for(hint: Any) -> Any:
-    """The type of list that stands for a tuple of one kind of item, such as `tuple[int, ...]`; else None."""
+    """Returns the type of list that stands for a tuple of one kind of item, such as `tuple[int, ...]`; else None."""
     items = set(typing.get_args(hint)) - {...}
     if typing.get_origin(hint) is tuple and len(items) == 1 and (item := items.pop()) in _SCALARS:
         return list[item]  # type: ignore[valid-type]
@@ -61,7 +61,7 @@ def _list_for(hint: Any) -> Any:
 
 
 def configured(game: Any, task: Any, settings: list[Field]) -> Any:
-    """The game with the task's values of these settings in its fields."""
+    """Returns the game with the task's values of these settings in its fields."""
     if not dataclasses.is_dataclass(game) or isinstance(game, type):
         return game
     hints = typing.get_type_hints(type(game))

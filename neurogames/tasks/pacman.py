@@ -76,7 +76,7 @@ class _PacmanTask(TwoPlayerTask):
     test_episodes: int = game_count(1000, "games behind the reported score")
 
     def self_contained(self) -> Self:
-        """With a maze file's text in place of its path, so that a run outlives the file."""
+        """Puts a maze file's text in place of its path, so that a run outlives the file."""
         is_built_in = self.maze.lower() in MAZES
         return replace(self, maze=self.maze.lower() if is_built_in else load_maze(self.maze).text)
 
@@ -100,7 +100,7 @@ class _PacmanTask(TwoPlayerTask):
         )
 
     def rival_task(self) -> tuple[str, "_PacmanTask"]:
-        """The name and settings of the other seat's task on the same game, with its own usual opponent."""
+        """Returns the name and settings of the other seat's task on the same game, with its own usual opponent."""
         name, kind = ("pacman", PacmanPlayer) if self.seat == GHOST_SEAT else ("pacman_ghosts", PacmanGhosts)
         shared = {field.name for field in fields(_PacmanTask)} - {"opponent", "test_opponent"}
         return name, kind(**{setting: getattr(self, setting) for setting in shared})
@@ -116,7 +116,7 @@ class _PacmanTask(TwoPlayerTask):
         return np.where(games.ending == CAUGHT, games.steps, self.max_ticks)
 
     def _quick_kills(self, games: EpisodeResults) -> np.ndarray:
-        """The paper's fitness: nearly one for any kill, a little more for an early one."""
+        """Returns the paper's fitness: nearly one for any kill, a little more for an early one."""
         return ((1 - self._kill_ticks(games) / self.max_ticks) ** 0.25).mean(axis=1)
 
 

@@ -79,7 +79,7 @@ class PlatformerTask(TaskSpec):
     test_episodes: int = game_count(1000, "games behind the reported score")
 
     def self_contained(self) -> Self:
-        """With a level file's text in place of its path, so that a run outlives the file."""
+        """Puts a level file's text in place of its path, so that a run outlives the file."""
         return replace(self, level=self.level and load_level(self.level).text)
 
     def build(self, make_player: PlayerFactory) -> Task:

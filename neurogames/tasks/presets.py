@@ -18,14 +18,14 @@ class Preset:
 
 
 def for_neat(shared: Mapping[str, Any], arrays_only: Mapping[str, Any] | None = None) -> dict[str, dict[str, Any]]:
-    """A preset's optimizer settings for both sets of NEAT classes."""
+    """Returns a preset's optimizer settings for both sets of NEAT classes."""
     stock = {f"optimizer.{name}": value for name, value in shared.items()}
     extra = {f"optimizer.{name}": value for name, value in (arrays_only or {}).items()}
     return {"neat": stock | extra, "neat_stock": stock}
 
 
 def for_weights_and_biases(**values: float) -> dict[str, float]:
-    """NEAT settings that are the same for both, as in `mutate_power=0.1`."""
+    """Returns NEAT settings that are the same for weights and for biases, as in `mutate_power=0.1`."""
     return {f"{gene}_{name}": value for gene in ("weight", "bias") for name, value in values.items()}
 
 

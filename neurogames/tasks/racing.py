@@ -77,7 +77,7 @@ class _RacingTask(TaskSpec):
     inputs: str = setting("default", "paper has its own seven ranges, and the speed", choices=("default", "paper"))
 
     def self_contained(self) -> Self:
-        """With the points of track files in place of their paths, so that a run outlives the files."""
+        """Puts the points of track files in place of their paths, so that a run outlives the files."""
         track, training_track = (source and track_text(source) for source in (self.track, self.training_track))
         return replace(self, track=track, training_track=training_track)
 
@@ -87,7 +87,7 @@ class _RacingTask(TaskSpec):
         return Racing(tuple(self.angles), self.inputs == "paper", traffic, adding)
 
     def _levels(self, stream: Stream, laps: float = 1) -> Rules:
-        """Training games draw their tracks. The others take them in turn."""
+        """Returns the levels. Training games draw their tracks. The others take them in turn."""
         source = (stream == Stream.TRAINING and self.training_track) or self.track
         tracks = stacked([load_track(source)]) if source else _generated(stream)
         numbers = np.resize(ANY_TRACK if stream == Stream.TRAINING else np.arange(len(tracks.count)), TRACKS)
@@ -96,7 +96,7 @@ class _RacingTask(TaskSpec):
 
 
 def _speeds(games: EpisodeResults) -> np.ndarray:
-    """A car that does not finish is timed as if it had stood there until the time limit."""
+    """Returns the mean speeds. A car that does not finish is timed as if it had stood there until the time limit."""
     distance, limit = games.facts["distance"].astype(float), games.facts["goal"] / SLOWEST_PACE
     return np.maximum(distance, 0) / np.where(games.ending == FINISHED, games.steps * TIME_STEP, limit)
 
@@ -135,7 +135,10 @@ class RacingTask(_RacingTask):
 
 
 def _overtaking_fitness(games: EpisodeResults) -> np.ndarray:
-    """A clean overtake is worth most, and more if quick. Short of it, ground gained and staying whole count."""
+    """Scores overtaking.
+
+    A clean overtake is worth most, and more if quick. Short of it, ground gained and staying whole count.
+    """
     gained = np.clip((games.facts["lead"] + NEAR_BEHIND) / (PASSED + NEAR_BEHIND), -1, 1)
     seconds = games.steps * TIME_STEP
     failed = 0.2 * gained + 0.1 * (games.ending == TIME_OUT) + 0.003 * seconds

@@ -161,7 +161,10 @@ class EvolvedTask(SpaceBattleTask):
     pack_cooldown: int = _whole(250, "ticks from one pack's end to the next", 1, 100_000)
 
     def settings_at(self, point: dict[str, Any]) -> dict[str, Any]:
-        """A grid takes as many of the sixteen switches as it has cells."""
+        """Returns the settings at a point of the search.
+
+        A grid takes as many of the sixteen switches as it has cells.
+        """
         switches = [point[cell] for cell in _CELLS if cell in point][: point.get("grid", self.grid) ** 2]
         return {key: value for key, value in point.items() if key not in _CELLS} | {"holes": switches or self.holes}
 

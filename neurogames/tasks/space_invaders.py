@@ -22,7 +22,7 @@ _TICKS_FOR_A_POINT = 2000
 
 
 def _fitness(games: EpisodeResults) -> np.ndarray:
-    """Good players nearly always win, and the quicker ones have more in hand."""
+    """Scores the games. Good players nearly always win, and the quicker ones have more in hand."""
     for_winning = (games.ending == WON) * (2 - games.steps / _TICKS_FOR_A_POINT)
     return (games.facts["kills"] / (ROWS * COLUMNS) + for_winning).mean(axis=1)
 

@@ -77,7 +77,7 @@ class TicTacToeTask(BoardTask):
 
 
 def _audit(tested: Tested) -> dict[str, dict[str, int]]:
-    """Counts the possible games that a player without luck loses, from either seat."""
+    """Counts the possible games that a deterministic player loses, from either seat."""
     agent = tested.agent
     if agent.player.uses_luck(agent.params):
         return {}

@@ -13,13 +13,13 @@ from neurogames.types import PyTree
 
 
 def same(first: PyTree, second: PyTree) -> bool:
-    """Whether two pytrees have the same structure and exactly the same values."""
+    """Returns whether two pytrees have the same structure and exactly the same values."""
     (ours, our_structure), (theirs, their_structure) = map(jax.tree.flatten, (first, second))
     return str(our_structure) == str(their_structure) and all(map(np.array_equal, ours, theirs))
 
 
 def layout(tree: PyTree) -> Any:
-    """Each leaf's shape and type, as text."""
+    """Returns each leaf's shape and type, as text."""
     return jax.tree.map(lambda leaf: _described((array := np.asarray(leaf)).dtype, array.shape), tree)
 
 

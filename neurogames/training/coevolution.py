@@ -174,7 +174,10 @@ class CoevolutionEvaluator(Evaluator):
         return Evaluation(Outcome(ours.means(), parents=parents), *effort(*played), winner=best, new_best=new_best)
 
     def _challenge(self, genomes: Genomes, points: _Points, key: Array, played: list[EpisodeResults]) -> int | None:
-        """All play the best so far, who at first is the first genome. Returns the one who takes its place, if any."""
+        """Plays all against the best so far, which at the start is the population's first genome.
+
+        Returns the one who takes its place, if any.
+        """
         own, count = self._own, self._own.coevolution.schedule.challenges
         first_key, second_key = jax.random.split(key)
         best = self._best = self._best or genomes.take([0])
@@ -188,7 +191,10 @@ class CoevolutionEvaluator(Evaluator):
         return index
 
     def _knock_out(self, genomes: Genomes, so_far: Outcome, key: Array, played: list[EpisodeResults]) -> np.ndarray:
-        """A duel goes by its own games plus each side's fitness so far, and a tie to the shorter genome."""
+        """Returns the finalists of a knockout tournament.
+
+        A duel goes by its own games plus each side's fitness so far, and a tie to the shorter genome.
+        """
         own = self._own
         lengths = own.fixed.encoding.space.lengths(genomes)  # type: ignore[attr-defined]
 
@@ -202,7 +208,10 @@ class CoevolutionEvaluator(Evaluator):
         return finalists(len(genomes), own.coevolution.schedule.knockout, duel, host_rng(key))
 
     def _tournament_winner(self, genomes: Genomes, key: Array, played: list[EpisodeResults]) -> int:
-        """A duel goes by the score. Each round has as many games as the first, so that luck counts ever less."""
+        """Returns the winner of a tournament.
+
+        A duel goes by the score. Each round has as many games as the first, so that luck counts ever less.
+        """
         own = self._own
 
         def duel(first: np.ndarray, second: np.ndarray) -> np.ndarray:
@@ -245,7 +254,7 @@ class CoevolutionEvaluator(Evaluator):
 
 
 def _partners(count: int, rng: np.random.Generator) -> np.ndarray:
-    """A random ring: everyone is someone else's partner exactly once, so that all play equally often."""
+    """Pairs the genomes in a random ring, so that all play equally often."""
     ring = rng.permutation(count)
     partners = np.empty(count, int)
     partners[ring] = np.roll(ring, 1)

@@ -32,7 +32,7 @@ class ValidationResult(NamedTuple):
     score: float | None  # None if it is not a finite number
 
     def is_close_to(self, other: "ValidationResult") -> bool:
-        """Whether the two differ by no more than rounding."""
+        """Returns whether the two differ by no more than rounding."""
         return len(self.rank) == len(other.rank) and bool(np.allclose(self.rank, other.rank, rtol=1e-6, atol=0))
 
 

@@ -39,7 +39,7 @@ _INSTALLED = re.compile(r"[/\\](site|dist)-packages[/\\]")
 
 
 def is_users_file(file: str) -> bool:
-    """Whether the file is neither Python's, nor this package's, nor an installed library's."""
+    """Returns whether the file is neither Python's, nor this package's, nor an installed library's."""
     return not file.startswith(_NOT_THE_USERS) and not _INSTALLED.search(file)
 
 

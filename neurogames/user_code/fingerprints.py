@@ -11,7 +11,7 @@ _PARTS_NAMED = 4
 
 
 def differences(fingerprints: Sequence[Fingerprint]) -> list[str]:
-    """The parts that are known not to be the same in all of them."""
+    """Returns the parts that are known not to be the same in all of them."""
     differing = set()
     for basis in {basis for fingerprint in fingerprints for basis in fingerprint}:
         comparable = [fingerprint[basis] for fingerprint in fingerprints if basis in fingerprint]
@@ -23,12 +23,12 @@ def differences(fingerprints: Sequence[Fingerprint]) -> list[str]:
 
 
 def are_comparable(fingerprints: Sequence[Fingerprint]) -> bool:
-    """Whether an edit between any two of them would show in their `differences`."""
+    """Returns whether an edit between any two of them would show in their `differences`."""
     return len({frozenset(fingerprint) for fingerprint in fingerprints}) <= 1
 
 
 def without_state(before: Fingerprint, after: Fingerprint) -> Fingerprint:
-    """The fingerprint from before some games, with None for each part that playing them has changed."""
+    """Returns the fingerprint from before some games, with None for each part that playing them has changed."""
     result: Fingerprint = {}
     for basis, parts in before.items():
         later = after.get(basis, parts)

@@ -41,7 +41,7 @@ _folders: dict[Path, _Folder] = {}
 
 
 def import_file(path: Path) -> ModuleType:
-    """The module of a file, given its resolved path."""
+    """Returns the module of a file, given its resolved path."""
     folder = _folders.setdefault(path.parent, _Folder(path.parent))
     with wrap_errors(f"reading {path.name}"):
         _forget_if_edited(folder)
@@ -78,7 +78,7 @@ def _execute(path: Path, folder: _Folder) -> ModuleType:
 
 @contextmanager
 def _as_a_script_in(folder: _Folder) -> Iterator[None]:
-    """The folder's modules come first, even before those of the same name that the user has imported elsewhere."""
+    """Puts the folder's modules first, even before those of the same name that the user has imported elsewhere."""
     set_aside = {name: sys.modules.pop(name) for name in _namesakes(folder)}
     known, writes_no_bytecode = set(sys.modules), sys.dont_write_bytecode
     sys.path.insert(0, str(folder.path))
@@ -118,7 +118,7 @@ _appended: set[str] = set()
 
 
 def _is_new(module: ModuleType, folder: _Folder) -> bool:
-    """Whether a module beside a game was imported after the game, as from inside one of its functions."""
+    """Returns whether a module beside a game was imported after the game, as from inside one of its functions."""
     return _file(module) not in folder.contents
 
 
@@ -168,12 +168,12 @@ def _lies_in(folder: _Folder, name: str, module: ModuleType) -> bool:
 
 
 def _neighbours(folder: _Folder) -> dict[str, ModuleType]:
-    """The folder's modules that are imported now."""
+    """Returns the folder's modules that are imported now."""
     return {name: module for name, module in _users_modules().items() if _lies_in(folder, name, module)}
 
 
 def _namesakes(folder: _Folder) -> list[str]:
-    """The names of modules from elsewhere that stand where one of the folder's would."""
+    """Returns the names of modules from elsewhere that stand where one of the folder's would."""
     modules = _users_modules().items()
     return [name for name, module in modules if _is_found_in(folder, name) and not _lies_in(folder, name, module)]
 

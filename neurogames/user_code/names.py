@@ -46,7 +46,7 @@ def names_in(value: object) -> list[str]:
 
 
 def short(name: str) -> str:
-    """Without a file's folders, which depend on where a command is given."""
+    """Drops a file's folders, which depend on where a command is given."""
     found = _IN_FILE.fullmatch(name.strip())
     return f"{PureWindowsPath(found[1]).name}:{found[2]}" if found else name.strip()
 
@@ -104,7 +104,10 @@ def is_allowed(name: str) -> bool:
 
 
 def _can_change(thing: Any) -> bool:
-    """A run keeps the game as it was given, whatever the user does to the object later."""
+    """Returns whether the object is a mutable game.
+
+    A run keeps the game as it was given, whatever the user does to the object later.
+    """
     is_frozen = getattr(getattr(thing, "__dataclass_params__", None), "frozen", False)
     return hasattr(thing, "step") and not isinstance(thing, type | ModuleType) and not is_frozen
 
@@ -123,7 +126,7 @@ def recalled(config: Path, layer: dict[str, Any]) -> dict[str, Any]:
 
 
 def fields_of(name: object) -> set[str]:
-    """The names of the settings whose values come with a game or a spec that was given as an object."""
+    """Returns the names of the settings whose values come with a game or a spec that was given as an object."""
     game = name.target if isinstance(name, GivenName) else None
     if not (hasattr(game, "step") or isinstance(game, Spec)) or isinstance(game, type):
         return set()
@@ -141,7 +144,7 @@ def _target(name: str, key: str) -> Any:
 
 
 def for_another_process(name: str, key: str) -> str | None:
-    """What another process must allow to load the same; None for an object in memory."""
+    """Returns what another process must allow to load the same; None for an object in memory."""
     target = _target(name, key)
     if isinstance(target, Path):
         return f"{target}:{name.rpartition(':')[2].strip()}"
@@ -149,7 +152,7 @@ def for_another_process(name: str, key: str) -> str | None:
 
 
 def load(name: str, key: str) -> Any:
-    """`key` is the setting that holds the name."""
+    """Loads the user's code. `key` is the setting that holds the name."""
     target = _target(name, key)
     if not isinstance(target, Path):
         return target

@@ -43,7 +43,10 @@ class Reach(NamedTuple):
 
 
 def reach(root: Any, names: Iterable[str] = ()) -> Reach:
-    """`names` are the attributes that are used from outside, besides those that override a library's."""
+    """Returns a digest of everything that the code can reach.
+
+    `names` are the attributes that are used from outside, besides those that override a library's.
+    """
     known = set(names)
     while True:
         walk = _Walk(root, frozenset(known))
@@ -93,7 +96,7 @@ class _Walk:
         return package == self._package or file is None or is_users_file(file)
 
     def _describe(self, value: Any, name: str, depth: int) -> str:
-        """A digest of a value, the parts of which are queued under names that begin with `name`."""
+        """Returns a digest of a value, the parts of which are queued under names that begin with `name`."""
         if isinstance(value, str | PurePath) and os.path.isabs(value):  # noqa: PTH117
             return PurePath(value).name if PurePath(value).suffix else "a folder"  # A game may be moved.
         if type(value) in _PLAIN:
@@ -168,7 +171,10 @@ class _Walk:
                 self._add_part(name, namespace[name])
 
     def _import(self, name: str, package: str | None) -> None:
-        """An import inside a function. If it fails, it will fail with its own message when the function gets there."""
+        """Follows an import inside a function.
+
+        If it fails, it will fail with its own message when the function gets there.
+        """
         for whole in [name, f"{package}.{name}".rstrip(".")] if package else [name]:
             with suppress(Exception):
                 spec = importlib.util.find_spec(whole.partition(".")[0])
@@ -223,7 +229,7 @@ def _is_users_module(spec: ModuleSpec) -> bool:
 
 
 def _wrapped(value: Any) -> list[Any]:
-    """What a decorator or a binding stands for."""
+    """Returns what a decorator or a binding stands for."""
     if isinstance(value, MethodType):
         return [value.__func__, value.__self__]
     if isinstance(value, functools.partial):

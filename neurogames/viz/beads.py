@@ -35,7 +35,10 @@ def draw_beads(table: BeadTable, genome: OwnGenomes, title: str) -> Scene:
 
 
 def _box(crosses: np.ndarray, colours: np.ndarray, beads: np.ndarray, left: float, top: float) -> list[Shape]:
-    """`crosses` is 1 for a cross and -1 for a nought. A colour is shown on the first of its squares."""
+    """Draws one matchbox.
+
+    `crosses` is 1 for a cross and -1 for a nought. A colour is shown on the first of its squares.
+    """
     total, reach = max(beads[np.unique(colours[crosses == 0])].sum(), 1e-9), _SQUARE / 4
     shapes: list[Shape] = []
     for square, (mark, colour) in enumerate(zip(crosses, colours, strict=True)):

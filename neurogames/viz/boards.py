@@ -27,7 +27,7 @@ def draw_boards(maps: Sequence[BoardMap], title: str) -> Scene:
 
 
 def _board(board: BoardMap, left: float, top: float) -> list[Shape]:
-    """Each board has its own unit and scale of colour."""
+    """Draws one board. Each board has its own unit and scale of colour."""
     rows, columns = board.values.shape
     largest = max(float(np.nanmax(np.abs(board.values))), 1e-9)
     unit = 10.0 ** (math.floor(math.log10(largest)) - 1)

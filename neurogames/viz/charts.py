@@ -13,7 +13,7 @@ from neurogames.viz.fonts import printable
 
 
 def literal(text: str) -> str:
-    """matplotlib would read text between dollar signs as mathematics."""
+    """Escapes dollar signs, between which matplotlib would read text as mathematics."""
     return printable(text).replace("$", r"\$")
 
 
@@ -43,7 +43,7 @@ def legend(axes: Axes) -> None:
 
 
 def baseline_lines(axes: Axes, scores: Mapping[str, float | None], labelled: bool = True) -> None:
-    """Dotted lines, named in the right margin; names that would collide are moved apart."""
+    """Draws dotted lines, named in the right margin; names that would collide are moved apart."""
     baselines = {name: score for name, score in scores.items() if score is not None}
     for score in baselines.values():
         axes.axhline(score, color=MUTED, linewidth=0.9, linestyle=":")

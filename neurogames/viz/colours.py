@@ -13,6 +13,6 @@ def blend(start: str, end: str, share: float) -> str:
 
 
 def signed(value: float, floor: float = 0.0) -> str:
-    """Blue above zero and orange below, paler towards zero; full at plus or minus one."""
+    """Returns blue above zero and orange below, paler towards zero; full at plus or minus one."""
     strength = float(np.nan_to_num(min(abs(value), 1.0)))
     return blend(PAPER, POSITIVE if value >= 0 else NEGATIVE, floor + (1 - floor) * round(strength * 24) / 24)

@@ -19,7 +19,7 @@ Result = dict[str, Any]
 
 
 def comparison_figure(result: Result, curves: dict[str, list[Curve]]) -> bytes:
-    """`curves` holds, for "steps" and for "seconds", one for each of `everyone`."""
+    """Draws the comparison. `curves` holds, for "steps" and for "seconds", one for each of `everyone`."""
     methods = everyone(result)
     colours = [*itertools.islice(itertools.cycle(SERIES), len(result["methods"])), MUTED]
     sheet, panels = charts.figure(3, width=4.2, height=3.9)
@@ -111,10 +111,10 @@ def comparison_markdown(result: Result) -> str:
 
 
 def comparison_csv(result: Result) -> str:
-    """A line a run, with its method's figures beside it."""
+    """Returns a line for each run, with its method's figures beside it."""
 
     def inert(cell: Any) -> Any:
-        """A spreadsheet would take such text for a formula."""
+        """Escapes text that a spreadsheet would take for a formula."""
         return f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r")) else cell
 
     shared = ("iqm", "steps", "seconds", "hidden", "links", "steps_to_target", "seconds_to_target")

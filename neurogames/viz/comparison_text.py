@@ -10,7 +10,7 @@ Result = dict[str, Any]
 
 
 def everyone(result: Result) -> list[dict[str, Any]]:
-    """The methods, and random search after them if it was run."""
+    """Returns the methods, and random search after them if it was run."""
     return [*result["methods"], *filter(None, [result["random_search"]])]
 
 

@@ -22,7 +22,7 @@ class Names(NamedTuple):
     outputs: Sequence[str]
 
     def labels(self) -> list[str]:
-        """In a diagram's order, cut to a length that leaves room for the network."""
+        """Returns the labels in a diagram's order, cut to a length that leaves room for the network."""
         names = (*self.inputs, *self.outputs)
         return [name if len(name) <= _LONGEST_NAME else name[: _LONGEST_NAME - 3] + "..." for name in names]
 
@@ -37,7 +37,7 @@ class DrawnNetwork(NamedTuple):
 
 
 def describe(diagram: Diagram) -> str:
-    """Such as "3 hidden nodes, 41 links (2 recurrent); tanh"."""
+    """Returns a caption such as "3 hidden nodes, 41 links (2 recurrent); tanh"."""
     hidden, links, delayed = diagram.hidden, len(diagram.weight), int(diagram.delayed.sum())
     text = f"{hidden or 'no'} hidden node{'s' * (hidden != 1)}, {links:,} link{'s' * (links != 1)}"
     if delayed:
@@ -51,7 +51,7 @@ def describe(diagram: Diagram) -> str:
 
 
 def framed(diagram: Diagram, title: str, shapes: list[Shape], width: float, height: float) -> Scene:
-    """The scene with its heading, widened where text needs it."""
+    """Returns the scene with its heading, widened where text needs it."""
     heading = [Text(MARGIN, MARGIN, title, 15, INK), Text(MARGIN, MARGIN + 20, describe(diagram), 12, MUTED)]
     labels = [shape for shape in (*heading, *shapes) if isinstance(shape, Text)]
     return Scene(max(width, *(text_box(label)[2] + MARGIN for label in labels)), height, PAPER, (*shapes, *heading))

@@ -22,14 +22,14 @@ def text_width(text: str, size: float) -> float:
 
 
 def text_box(label: Text) -> tuple[float, float, float, float]:
-    """Left, top, right and bottom."""
+    """Returns the label's left, top, right and bottom."""
     width = text_width(label.text, label.size)
     left = label.x - width * {"start": 0, "middle": 0.5, "end": 1}[label.anchor]
     return left, label.y - label.size / 2, left + width, label.y + label.size / 2
 
 
 def printable(text: str) -> str:
-    """On one line, and without the control characters that XML forbids."""
+    """Puts the text on one line, without the control characters that XML forbids."""
     if text.isprintable():
         return text
     return "".join(character if character.isprintable() else " " for character in text)

@@ -103,7 +103,7 @@ def _untangled(columns: list[list[int]], hops: list[tuple[int, int]], nodes: int
 
 
 def crossings(columns: list[list[int]], hops: list[tuple[int, int]]) -> int:
-    """`hops` join neighbouring columns, from left to right."""
+    """Counts the crossings. `hops` join neighbouring columns, from left to right."""
     where = {vertex: (place, row) for place, members in enumerate(columns) for row, vertex in enumerate(members)}
     gaps = defaultdict(list)
     for left, right in hops:

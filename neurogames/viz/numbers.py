@@ -6,14 +6,17 @@ NOT_FINITE = "not finite"
 
 
 def number_text(value: float | None) -> str:
-    """Three decimals, or three digits where decimals would hide the number. A stored null was NaN or infinite."""
+    """Formats three decimals, or three digits where decimals would hide the number.
+
+    A stored null was NaN or infinite.
+    """
     if value is None:
         return NOT_FINITE
     return f"{value:.3f}" if value == 0 or 0.001 <= abs(value) < 1e12 else f"{value:.3g}"
 
 
 def score_text(result: dict[str, Any]) -> str:
-    """A test score with its interval, or with the reason why it has none."""
+    """Returns a test score with its interval, or with the reason why it has none."""
     if result["score"] is None:
         failures = f"NaN or infinite in {result.get('non_finite_episodes', 0):,} of the {result['episodes']:,} episodes"
         if result.get("score_of_the_rest") is not None:

@@ -35,7 +35,10 @@ def section(title: str, *markup: str) -> str:
 
 
 def page(title: str, markup: Iterable[str], script: str | None = None, data: Any = None, socket: str = "") -> str:
-    """`script` names an asset, which follows scenes.js and finds `data` there. The page may reach only `socket`."""
+    """Returns an HTML page.
+
+    `script` names an asset, which follows scenes.js and finds `data` there. The page may reach only `socket`.
+    """
     policy, tail = "default-src 'none'; img-src data:; style-src 'unsafe-inline'", ""
     if socket:
         policy += f"; connect-src {escape(socket)}"

@@ -16,7 +16,7 @@ _LAST_FRAME_MS = 1500
 
 
 def to_image(scene: Scene, scale: float) -> Image.Image:
-    """`scale` is pixels to a unit of the scene."""
+    """Renders the scene. `scale` is pixels to a unit of the scene."""
     size = round(scene.width * scale), round(scene.height * scale)
     image = Image.new("RGB", (size[0] * _OVERSAMPLING, size[1] * _OVERSAMPLING), scene.background)
     pen = ImageDraw.Draw(image)
@@ -45,7 +45,7 @@ def to_png(scene: Scene, scale: float) -> bytes:
 
 
 def to_gif(draw: Callable[[int], Image.Image], count: int, frames_per_second: float) -> bytes:
-    """All frames share one palette, so that still parts neither flicker nor take space.
+    """Renders an animation. All frames share one palette, so that still parts neither flicker nor take space.
 
     Each is drawn when it is written, since a few hundred in full colour would take most of a gigabyte.
     """
@@ -94,7 +94,7 @@ def _svg_points(points: Iterable[Point]) -> str:
 
 
 def to_data(scenes: Sequence[Scene]) -> dict[str, Any]:
-    """JSON for a series of scenes. A shape that several of them share is stored once."""
+    """Returns JSON for a series of scenes. A shape that several of them share is stored once."""
     numbers: dict[tuple[type, Shape], int] = {}
     frames = []
     for scene in scenes:
@@ -110,7 +110,7 @@ def _rounded(value: Any) -> Any:
 
 
 def placed(scene: Scene, left: float, top: float, scale: float = 1.0) -> list[Shape]:
-    """The scene's background and shapes, scaled and moved for a larger scene."""
+    """Returns the scene's background and shapes, scaled and moved for a larger scene."""
 
     def at(x: float, y: float) -> Point:
         return left + x * scale, top + y * scale

@@ -17,7 +17,10 @@ _MOST_LINES, _LONGEST = 8, 72
 
 
 def draw_fuzzy(system: FuzzySystem, genome: OwnGenomes, title: str) -> DrawnNetwork:
-    """Each behaviour with its lamp and the selector's rules for it. With only one, its own rules."""
+    """Draws each behaviour with its lamp and the selector's rules for it, or a lone behaviour with its own rules.
+
+    With only one, its own rules.
+    """
     controller = system.controller(genome)
     selector = controller.table(SELECTOR)
     blocks = {}

@@ -44,19 +44,19 @@ class Playable(Protocol):
     """What is played. All that it takes and gives is JSON."""
 
     def setup(self) -> dict[str, Any]:
-        """What changes only with the seats."""
+        """Returns what changes only with the seats."""
 
     def frame(self) -> dict[str, Any]: ...
 
     def receive(self, message: Any) -> None: ...
 
     def seconds_to_step(self) -> float | None:
-        """None while it waits for a message."""
+        """Returns the time until the next step; None while it waits for a message."""
 
     def step(self) -> None: ...
 
     def leave(self) -> None:
-        """The page has gone."""
+        """Is called when the page has gone."""
 
 
 class PlayServer:
@@ -111,12 +111,15 @@ class PlayServer:
         self._is_over = True
 
     def wait(self) -> None:
-        """Until `end_wait`, or the game fails. The time limit lets Ctrl-C through on every system."""
+        """Waits until `end_wait`, or until the game fails. The time limit lets Ctrl-C through on every system."""
         while not self._is_over and not self._failed.wait(0.1):
             pass
 
     def _answer(self, connection: ServerConnection, request: Request) -> Response | None:
-        """Another site can make a browser call this one, but cannot forge the Host or the Origin of the call."""
+        """Answers an HTTP request.
+
+        Another site can make a browser call this one, but cannot forge the Host or the Origin of the call.
+        """
         hosts, origins = request.headers.get_all("Host"), request.headers.get_all("Origin")
         ours = [f"{name}:{self.port}".removesuffix(":80") for name in (LOOPBACK, "localhost")]
         is_socket = request.path == "/socket"
@@ -181,7 +184,10 @@ class PlayServer:
 
 
 def _legible(value: Any) -> Any:
-    """A message with no control characters in the names of actions and sides. Scenes have none, and are large."""
+    """Returns a message with no control characters in the names of actions and sides.
+
+    Scenes have none, and are large.
+    """
     if isinstance(value, dict):
         return {key: item if key in ("scene", "network") else _legible(item) for key, item in value.items()}
     if isinstance(value, list | tuple):

@@ -31,7 +31,7 @@ def draw_substrate(network: SubstrateNetwork) -> Scene:
 
 
 def draw_patterns(network: SubstrateNetwork, weights: dict[str, np.ndarray]) -> Scene:
-    """`weights` are one genome's."""
+    """Draws the weight patterns. `weights` are one genome's."""
     patches = [patch for patch in network.patches if not patch.leaf.startswith("biases")][:MOST_PATTERNS]
     panels = []
     for patch in patches:

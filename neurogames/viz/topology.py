@@ -22,7 +22,7 @@ _KEY_ROW = 18
 
 
 def draw_network(diagram: Diagram, names: Names, title: str) -> DrawnNetwork:
-    """A wide network is drawn with just the inputs that it heeds most."""
+    """Draws a network. A wide network is drawn with just the inputs that it heeds most."""
     kept = _shown_nodes(diagram, len(names.inputs))
     if len(kept) == len(diagram.nodes) or (len(names.inputs) <= MOST_CELLS and suits_weight_maps(diagram)):
         return _draw_whole(diagram, names, title)
@@ -73,7 +73,7 @@ def _draw_whole(diagram: Diagram, names: Names, title: str) -> DrawnNetwork:
 
 
 def _spots(layering: Layering, diagram: Diagram, left: float) -> tuple[dict[int, Point], float, float]:
-    """Where each vertex goes, and the right and bottom edges of them all."""
+    """Returns where each vertex goes, and the right and bottom edges of them all."""
     node_room = LOOPED_NODE_ROOM if (diagram.source == diagram.target).any() else NODE_ROOM
     rooms = [np.where(np.array(members) < len(diagram.nodes), node_room, BEND_ROOM) for members in layering.columns]
     height = max(100, *(room.sum() for room in rooms))
@@ -97,7 +97,7 @@ def _node(x: float, y: float, ring: str, radius: float = RADIUS) -> list[Shape]:
 
 
 def _ring_colours(diagram: Diagram) -> dict[str, str]:
-    """A colour for each activation, where there are several."""
+    """Returns a colour for each activation, where there are several."""
     used = sorted({node.activation for node in diagram.nodes if node.activation})
     palette = (INK, *SERIES[2:], *SERIES[:2])
     shades = [blend(colour, PAPER, share) for share in (0, 0.55) for colour in palette]
@@ -105,7 +105,10 @@ def _ring_colours(diagram: Diagram) -> dict[str, str]:
 
 
 def _link(path: list[Point], weight: float, delayed: bool) -> list[Shape]:
-    """`weight` is between -1 and 1. A delayed link is dashed and has an arrow, since it may run backwards."""
+    """Draws one link.
+
+    `weight` is between -1 and 1. A delayed link is dashed and has an arrow, since it may run backwards.
+    """
     colour, width = signed(weight, floor=0.25), 0.6 + 2.6 * abs(weight)
     points = _trace(path, bowed=delayed)
     if not delayed:
@@ -165,7 +168,7 @@ def _key(diagram: Diagram, largest: float, rings: dict[str, str], y: float, righ
 
 
 def contact_sheet(scenes: list[Scene], per_row: int = 3) -> Scene:
-    """The scenes in a grid, at their own size."""
+    """Arranges the scenes in a grid, at their own size."""
     width = max(scene.width for scene in scenes)
     shapes: list[Shape] = []
     top = 0.0

@@ -49,7 +49,7 @@ def _parents(depths: list[int]) -> dict[int, int]:
 
 
 def _middles(depths: list[int], widths: list[float]) -> tuple[list[float], float]:
-    """Each node's x, and the tree's width. A subtree gets a strip of its own, with its root in the middle."""
+    """Returns each node's x, and the tree's width. A subtree gets a strip of its own, with its root in the middle."""
     parents, needed = _parents(depths), [0.0] * len(depths)
     for node in reversed(range(len(depths))):
         needed[node] = max(needed[node], widths[node] + _GAP)

@@ -18,7 +18,7 @@ _GAP = 36
 
 
 def suits_weight_maps(diagram: Diagram) -> bool:
-    """Whether there are too many links to follow, and they fill their blocks."""
+    """Returns whether there are too many links to follow, and they fill their blocks."""
     if len(diagram.weight) <= MOST_DRAWN_LINKS and diagram.delayed.sum() <= MOST_DRAWN_DELAYED_LINKS:
         return False
     column = np.array(columns_of(diagram))

@@ -71,7 +71,10 @@ def threads(client: Any) -> int:
 
 
 def on_cluster(client: Any, folder: Path, todo: list[PlannedRun], go_on: GoOn, most: int) -> dict[str, str] | None:
-    """Why each run may have failed, or None if `go_on` stopped them. At most `most` are under way."""
+    """Runs the jobs on a Dask cluster, and returns why each may have failed, or None if `go_on` stopped them.
+
+    At most `most` are under way.
+    """
     from distributed import Event
 
     stop = Event(f"neurogames-stop-{uuid.uuid4().hex}", client)
@@ -127,7 +130,7 @@ def _take_back(future: Any, run: PlannedRun, folder: Path) -> str | None:
 
 
 def do_slice(order: Order) -> Delivery:
-    """On a worker: resumes the run in a process of its own, until it ends or the slice does."""
+    """Resumes a run on a worker, in a process of its own, until the run or its time slice ends."""
     from distributed import Event, get_worker
 
     if order.version != __version__:
@@ -151,7 +154,7 @@ def do_slice(order: Order) -> Delivery:
 
 
 def _placed(name: str, content: bytes | None, folder: Path) -> str:
-    """The name of the user's code on this machine."""
+    """Returns the name of the user's code on this machine."""
     if content is None:
         return name
     folder.mkdir()

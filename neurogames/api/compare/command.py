@@ -107,7 +107,10 @@ def _compare_existing(runs: list[Run], options: CompareSettings) -> dict[str, An
 
 
 def _analyse(members: list[Any], target: float | None) -> tuple[dict[str, Any], dict[str, list[comparison.Curve]]]:
-    """Each member is a method's name, a run, its path as shown, and why its worker may have failed."""
+    """Compares the runs.
+
+    Each member is a method's name, a run, its path as shown, and why its worker may have failed.
+    """
     groups: dict[Any, list[comparison.Record]] = {method: [] for method, *_ in members}
     failures, unscored = [], 0
     for method, run, shown, cause in members:

@@ -37,7 +37,7 @@ OWN_KEYS = tuple(field.name for field in fields(CompareSettings))
 
 
 def alternatives(key: str, value: Any) -> list[Any]:
-    """The values that a setting sweeps: a tuple, a list for a top-level key, or text with bare commas."""
+    """Returns the values that a setting sweeps: a tuple, a list for a top-level key, or text with bare commas."""
     if isinstance(value, tuple) or (isinstance(value, list) and "." not in key):
         return list(value)
     if not isinstance(value, str) or "\n" in value:
@@ -95,7 +95,7 @@ def _with_method(flat: FlatConfig) -> FlatConfig:
 
 
 def _applicable(flat: FlatConfig) -> FlatConfig:
-    """Without the settings that this method's encoding and optimizer do not have."""
+    """Drops the settings that this method's encoding and optimizer do not have."""
     general = {key: value for key, value in flat.items() if not key.startswith(("encoding.", "optimizer."))}
     config = resolve(general)
     known = flatten(config.to_dict())
@@ -116,7 +116,7 @@ def _at_equal_steps(methods: dict[str, Config]) -> dict[str, Config]:
 
 
 def random_search_for(config: Config) -> Config:
-    """Random search on the same task and budget: over the same network, or a dense one of like memory."""
+    """Returns a random search of the same task and budget: over the same network, or a dense one of like memory."""
     changes = {"optimizer": "random_search", "init": None}
     if _has_teacher(config):
         changes["task.teacher"] = None
@@ -126,12 +126,12 @@ def random_search_for(config: Config) -> Config:
 
 
 def conditions_of_test(config: Config) -> dict[str, Any]:
-    """The task's settings that decide what its test score means."""
+    """Returns the task's settings that decide what its test score means."""
     return {"name": code_names.short(config.task.name), **_as_stored(config).task.settings.test_conditions()}
 
 
 def _as_stored(config: Config) -> Config:
-    """An opponent that is a run then has the same name wherever it lies."""
+    """Returns the config as a run stores it, so that an opponent that is a run has one name wherever it lies."""
     return config.with_task(snapshot(config.task.settings)[0])
 
 
@@ -140,7 +140,7 @@ def with_seed(config: Config, offset: int) -> Config:
 
 
 def name_methods(configs: list[Config]) -> list[str]:
-    """A name for each run's method, made of what sets it apart. Runs that differ only by seed share one."""
+    """Returns a name for each run's method, made of what sets it apart. Runs that differ only by seed share one."""
     settings = [
         {key: value for key, value in flatten(_as_stored(config).to_dict()).items() if key not in _NOT_PART_OF_A_METHOD}
         for config in configs

@@ -31,20 +31,20 @@ class PlannedRun:
         return RunFolder(folder / "runs" / self.name)
 
     def extends(self, earlier: "PlannedRun") -> bool:
-        """Whether it is the same run as one from a stored plan, which may lack settings that have been added since."""
+        """Returns whether it is the same run as one of a stored plan, which may lack settings added since."""
         own = flatten(self.settings)
         is_alike = all(own.get(key) == value for key, value in flatten(earlier.settings).items())
         return (self.method, self.name) == (earlier.method, earlier.name) and is_alike
 
     def share(self, folder: Path) -> float:
-        """Of its steps, so far."""
+        """Returns the share of its steps that the run has spent."""
         return self.place(folder).steps_so_far() / self.settings["steps"]
 
     def job_file(self, folder: Path, suffix: str) -> Path:
         return folder / "jobs" / f"{self.name}.{suffix}"
 
     def code(self) -> list[str] | None:
-        """The user's code that another process must be given; None if only this process can do the run."""
+        """Returns the user's code that another process must be given; None if only this process can do the run."""
         flat = flatten(self.settings)
         code = {name: key for key, names in code_in(flat).items() for name in names}
         needed = {name: key for name, key in code.items() if not key.startswith("task.") or code_names.is_allowed(name)}
@@ -61,7 +61,7 @@ def with_plan(folder: Path) -> Path:
 
 
 def read_plan(folder: Path) -> tuple[list[PlannedRun], float | None]:
-    """The runs, and the target score."""
+    """Returns the runs, and the target score."""
     try:
         stored = json.loads((folder / PLAN_FILE).read_bytes())
         version = int(stored["format"])

@@ -90,7 +90,7 @@ _workers: set[_Worker] = set()
 
 
 def run_jobs(jobs: Sequence[Job], workers: int, go_on: Callable[[list[int], list[int]], bool]) -> dict[int, int]:
-    """The exit status of each job that was started, by its index.
+    """Runs the jobs, and returns the exit status of each that was started, by its index.
 
     `go_on` is asked several times a second, with the jobs that are running and those that have ended. Once it says no,
     the workers save and end. It is still called while they do, so that it can raise to give up on them.
@@ -133,7 +133,7 @@ def _dismiss(workers: list[_Worker]) -> None:
 
 
 def kill_workers() -> None:
-    """For a process that is about to exit without unwinding. Each run keeps its last checkpoint."""
+    """Kills the workers of a process that is about to exit without unwinding. Each run keeps its last checkpoint."""
     for worker in list(_workers):
         worker.end()
 
@@ -148,12 +148,12 @@ def _kill_family(pid: int) -> None:
 
 
 def last_line(log: Path, status: int) -> str:
-    """Why a job ended."""
+    """Returns why a job ended."""
     return log.read_text("utf-8", errors="replace").strip().rpartition("\n")[2][:300] or f"exit status {status}"
 
 
 def join_sweep() -> Callable[[], bool]:
-    """In a worker: takes its core and ties its life to the sweep's. Returns a test of whether it should go on."""
+    """Pins a worker to its core and ties its life to the sweep's. Returns a test of whether it should go on."""
     if _CORE_VARIABLE in os.environ and hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, {int(os.environ.pop(_CORE_VARIABLE))})
     threading.Thread(target=_die_with, args=(int(os.environ.pop(_SWEEP_VARIABLE)),), daemon=True).start()

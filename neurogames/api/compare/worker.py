@@ -23,7 +23,7 @@ class _WhilePermitted(Observer):
 
 
 def job(settings: Path, folder: Path, code: list[str], log: Path) -> Job:
-    """The job that starts or resumes a run. `code` names the user's code that it may run."""
+    """Returns the job that starts or resumes a run. `code` names the user's code that it may run."""
     return Job(__name__, [str(settings), str(folder), *code], log)
 
 

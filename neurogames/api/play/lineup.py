@@ -21,13 +21,16 @@ class Lineup(NamedTuple):
 
 
 def home_seat(task: Task, player: str) -> int:
-    """The task's own seat, if the PLAYER can take it."""
+    """Returns the task's own seat, if the PLAYER can take it."""
     able = seats_for(player, task.sim, task.test.search)
     return task.seat_index if task.seat_index in able else able[0]
 
 
 def usual_seat(task: Task, players: Sequence[str]) -> int | None:
-    """A person watches two players, faces one, or in a game that is not for two tries to do better than it."""
+    """Returns the person's default seat.
+
+    A person watches two players, faces one, or in a game that is not for two tries to do better than it.
+    """
     if len(players) > 1:
         return None
     if task.sim.is_symmetric:
@@ -55,7 +58,10 @@ def seated(lineup: Lineup, seat: int) -> Agent:
 
 
 def after_game(lineup: Lineup, memories: Sequence[Any]) -> Lineup:
-    """The machines keep what they have learned, but for the one in the person's seat."""
+    """Returns the next game's lineup.
+
+    The machines keep what they have learned, but for the one in the person's seat.
+    """
     match = lineup.match
     for seat, memory in enumerate(memories):
         player, params = seated(lineup, seat)

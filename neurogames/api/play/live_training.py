@@ -53,7 +53,7 @@ class LiveTrainingSession:
         self._learner.run_steps(self._state, self._stride, {})
 
     def leave(self) -> None:
-        """Nothing is held, and without a page no step is asked for."""
+        """Does nothing, since no key is held, and without a page no step is asked for."""
 
     def receive(self, message: Any) -> None:
         match message:

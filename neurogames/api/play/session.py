@@ -81,7 +81,7 @@ class PlaySession:
 
     @property
     def _episode(self) -> int:
-        """Of those with the same dice the first, in which each seat has the side that it is named for."""
+        """The first episode of those with the same random numbers, in which no seats are exchanged."""
         return max(self._games - 1, 0) * self._lineup.match.repeats
 
     @property
@@ -134,7 +134,7 @@ class PlaySession:
         return self._lineup.players[seat] or from_task
 
     def _sides(self) -> tuple[str, str] | None:
-        """Those whom the tally compares."""
+        """Returns the players whom the tally compares."""
         person = self._lineup.person
         if not self._has_rivals:
             return (YOU, self._lineup.players[person] or "the machine") if person == self._task.seat_index else None
@@ -143,7 +143,7 @@ class PlaySession:
         return YOU, self._name(1 - person)
 
     def _network(self) -> _Shown | None:
-        """That of a machine in play, or else of the one whose seat the person has."""
+        """Returns the network of a machine in play, or else of the one whose seat the person has."""
         lineup = self._lineup
         for seat in sorted(range(len(lineup.players)), key=lambda seat: seat == lineup.person):
             name = lineup.players[seat]

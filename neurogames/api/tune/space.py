@@ -46,7 +46,10 @@ class GameSpace:
         self._make_player = cache(make_player)
 
     def _fixes(self, key: str) -> bool:
-        """A task may declare each entry of a list apart, as in `holes.3`."""
+        """Returns whether the user has given this entry of the search space a value.
+
+        A task may declare each entry of a list apart, as in `holes.3`.
+        """
         return key.partition(".")[0] in self._given
 
     def check(self) -> None:
@@ -57,7 +60,7 @@ class GameSpace:
                 self.game(self.choices.genomes(np.where(genes == gene, value, 0)))
 
     def stored(self) -> FlatConfig:
-        """The settings of the task that were given, checked, and with the text of any file that they name."""
+        """Returns the settings of the task that were given, checked, and with the text of any file that they name."""
         return {"task": self.name} | {f"task.{key}": getattr(self._settings, key) for key in self._given}
 
     def _values(self, key: str, listed: Any) -> list[Any]:
@@ -75,7 +78,7 @@ class GameSpace:
         return replace(self._settings, **self._settings.settings_at(self.point(genome)))
 
     def section(self, genome: Genomes) -> dict[str, Any]:
-        """The `task` of a config file: what is searched, and whatever else is not the default."""
+        """Returns the `task` of a config file: what is searched, and whatever else is not the default."""
         settings, usual = asdict(self._settings_of(genome)), asdict(type(self._settings)())
         kept = {key: value for key, value in settings.items() if key in self.values or value != usual[key]}
         return {"name": self.name, **kept}
@@ -94,7 +97,7 @@ class GameSpace:
 
 
 def _with_budget(player: str, calls: int) -> str:
-    """A planner that is named without settings gets so many calls a decision."""
+    """Gives so many calls a decision to a planner that is named without settings."""
     if names_a_run(player) or (parsed := parse_player(player)).options:
         return player
     field = parsed.spec().budget_field

@@ -64,7 +64,7 @@ def differences(before: Controller, after: Controller) -> list[str]:
 
 
 def _rule_changes(before: list[Rule], after: list[Rule]) -> list[str]:
-    """A rule is paired with one about the same sensors and output, the most alike first."""
+    """Pairs each rule with one about the same sensors and output, the most alike first."""
     gone, added = unshared(before, after)
     found = []
     reweighted = {_clauses(rule) for rule in added}

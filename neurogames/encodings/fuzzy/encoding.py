@@ -88,12 +88,12 @@ class FuzzySystem(Rulebook):
         return Tables(*map(np.stack, zip(*tables, strict=True)))
 
     def run(self, params: Tables, memory: Memory, features: Array) -> tuple[Array, list[Array], Memory]:
-        """The hidden values are 1 for the behaviour in charge, and 0 for the others."""
+        """Runs the controller once. The hidden values are 1 for the behaviour in charge, and 0 for the others."""
         outputs, behaviour = (jax.vmap(infer, (None, 0)) if features.ndim > 1 else infer)(params, features)
         return outputs, [jax.nn.one_hot(behaviour, len(self.written.behaviours))], memory
 
     def size(self, genome: FixedShapeGenomes) -> tuple[int, int]:
-        """Without the rules that are switched off."""
+        """Counts the rules and their conditions, without the rules that are switched off."""
         rules = [rule for rule in self.controller(genome).rules if rule.weight]
         return len(rules), sum(len(rule.conditions) for rule in rules)
 

@@ -32,7 +32,7 @@ class Tables(NamedTuple):
 
 
 def _sides(one: FuzzyClass) -> tuple[float, float, float, float]:
-    """Where the left side reaches 1 and its steepness, then the same of the right. A missing side has none."""
+    """Returns where the left side reaches 1 and its steepness, then the same of the right. A missing side has none."""
     first, second, *_ = corners = one.corners
     left = (0.0, 0.0) if one.shape == "falls" else (second, 1 / max(second - first, _UPRIGHT))
     right = (0.0, 0.0) if one.shape == "rises" else (corners[-2], 1 / max(corners[-1] - corners[-2], _UPRIGHT))
@@ -74,12 +74,12 @@ def tabulate(controller: Controller, features: Sequence[str], outputs: Sequence[
 
 
 def infer(tables: Tables, features: Array) -> tuple[Array, Array]:
-    """The outputs, and the index of the behaviour that gave them. An output that no rule speaks of is 0."""
+    """Returns the outputs, and the index of the behaviour that gave them. An output that no rule speaks of is 0."""
     tables = Tables(*map(jnp.asarray, tables))
     degrees = fusion_barrier(_membership(_at(features, tables.sensor), tables.sides))
 
     def support(table: Array | int, count: int) -> Array:
-        """For each of so many conclusions."""
+        """Returns the rules' support for each of `count` conclusions."""
         condition = tables.condition[table]
         is_negated = condition >= len(degrees)
         degree = _at(degrees, condition - len(degrees) * is_negated)

@@ -40,7 +40,7 @@ def write(controller: Controller) -> str:
 
 
 def read(text: str, source: str, vocabulary: SeatIO) -> Controller:
-    """`source` is how errors refer to the text."""
+    """Parses a fuzzy controller's file. `source` is how errors refer to the text."""
     return _Reader(source, vocabulary).controller(compose(text, source))
 
 
@@ -56,7 +56,7 @@ class _Reader:
         return mistake(self._source, node.start_mark.line + 1, problem)
 
     def _known(self, node: yaml.Node, what: str, name: str, choices: Iterable[str]) -> str:
-        """The name as the choices spell it."""
+        """Returns the name as the choices spell it."""
         spellings = {_simplified(choice): choice for choice in choices}
         if name not in spellings:
             raise self._mistake(node, unknown(what, name, spellings.values()))
@@ -68,7 +68,7 @@ class _Reader:
         return _simplified(node.value)
 
     def _entries(self, node: yaml.Node, example: str) -> dict[str, tuple[yaml.Node, yaml.Node]]:
-        """Each name's own node, and that of its value."""
+        """Returns each name's own node, and that of its value."""
         if not isinstance(node, yaml.MappingNode) or not node.value:
             raise self._mistake(node, f"expected lines like `{example}`.")
         entries = {}

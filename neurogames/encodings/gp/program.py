@@ -109,7 +109,7 @@ class Program(Encoding):
         return Diagram(tuple(nodes), *edges, "gp", LARGEST_VALUE)
 
     def formulas(self, genome: FixedShapeGenomes, inputs: Sequence[str]) -> list[str]:
-        """One for each output, with no more brackets than the order of evaluation needs."""
+        """Returns a formula for each output, with no more brackets than the order of evaluation needs."""
         return [_written(tree_of(genome, 0, output)[::-1], inputs)[0] for output in range(self.outputs)]
 
     def figure(self, genome: FixedShapeGenomes, io: SeatIO) -> TreesFigure:
@@ -120,12 +120,12 @@ class Program(Encoding):
 
 
 def _counted(flags: np.ndarray) -> np.ndarray:
-    """For each flag, how many are set before it in its genome."""
+    """Returns, for each flag, how many are set before it in its genome."""
     return (np.cumsum(flags.reshape(len(flags), -1), axis=1) - 1).reshape(flags.shape)
 
 
 def _subtree_sizes(codes: np.ndarray) -> np.ndarray:
-    """Of trees whose roots come last."""
+    """Returns the size of each node's subtree, for trees whose roots come last."""
     arity, sizes = arities(codes), np.ones(codes.shape, int)
     for place in np.flatnonzero(arity.any(axis=(0, 1))):
         first = sizes[..., place - 1]

@@ -38,7 +38,7 @@ def tree_of(genomes: FixedShapeGenomes, genome: int, output: int) -> Tree:
 
 
 def levels(tree: Tree) -> list[int]:
-    """Each node's level; the root's is 1."""
+    """Returns each node's level; the root's is 1."""
     found, waiting = [], [1]
     for arity in arities(np.array([gene.code for gene in tree])).tolist():
         found.append(level := waiting.pop())
@@ -75,7 +75,7 @@ class TreeSpace:
         return np.count_nonzero(genomes.leaves["codes"], axis=(1, 2))
 
     def fresh(self, count: int, rng: np.random.Generator) -> FixedShapeGenomes:
-        """Ramped half-and-half: every depth from 2 equally often, half of the trees full and half grown."""
+        """Makes trees by ramped half-and-half: every depth from 2 equally often, half full and half grown."""
         shape = count, self.outputs, self.max_size
         genomes = FixedShapeGenomes({"codes": np.zeros(shape, np.int32), "numbers": np.zeros(shape, np.float32)})
         for genome, output in np.ndindex(count, self.outputs):
@@ -88,7 +88,7 @@ class TreeSpace:
     def crossover(
         self, mothers: FixedShapeGenomes, fathers: FixedShapeGenomes, rng: np.random.Generator
     ) -> FixedShapeGenomes:
-        """Each pair swaps a subtree of one output: the mothers' children, then the fathers'.
+        """Swaps a subtree of one output within each pair, and returns the mothers' children, then the fathers'.
 
         A child that would pass a limit stays a copy of its parent.
         """

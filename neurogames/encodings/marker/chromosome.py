@@ -36,7 +36,7 @@ class RingSpace:
     def crossover(
         self, mothers: FixedShapeGenomes, fathers: FixedShapeGenomes, rng: np.random.Generator
     ) -> FixedShapeGenomes:
-        """Each pair swaps the arc between two points: the mothers' children, then the fathers'."""
+        """Swaps the arc between two points within each pair, and returns the mothers' children, then the fathers'."""
         start, end = rng.integers(self.size, size=(2, len(mothers), 1))
         in_arc = (np.arange(self.size) - start) % self.size < (end - start) % self.size
         hers, his = mothers.leaves["genes"], fathers.leaves["genes"]
@@ -87,7 +87,10 @@ def link_roles(key: np.ndarray, label: np.ndarray) -> np.ndarray:
 
 
 def read(genomes: FixedShapeGenomes, spacing: int) -> Reading:
-    """Reading goes once round the ring from its first start marker. Inside a neuron, a start marker is a number."""
+    """Decodes the neurons.
+
+    Reading goes once round the ring from its first start marker. Inside a neuron, a start marker is a number.
+    """
     genes = genomes.leaves["genes"].astype(np.int16)
     places = np.arange(genes.shape[1], dtype=np.int32)
     first_start = (np.abs(genes) % spacing == Role.START).argmax(axis=1)

@@ -80,7 +80,7 @@ class MarkerNetwork(Encoding):
         drive = times(features, params.from_inputs).T
 
         def fire(neuron: Array, state: Array) -> Array:
-            """`state` is [neurons, units?], and holds this pass's values up to this neuron."""
+            """Computes one neuron. `state` is [neurons, units?], and holds this pass's values up to this neuron."""
             own_drive, weights = (
                 lax.dynamic_index_in_dim(rows, neuron, keepdims=False) for rows in (drive, params.inner)
             )
@@ -110,7 +110,7 @@ class MarkerNetwork(Encoding):
 
 
 def _unit(key: np.ndarray, label: np.ndarray, width: int) -> np.ndarray:
-    """Which input or output a link means. A label alone reaches 128, so in a wider layer the key counts too."""
+    """Returns which input or output a link means. A label alone reaches 128, so in a wider layer the key counts too."""
     return (label + HALF_RANGE * key.astype(int) * (width > HALF_RANGE)) % width
 
 

@@ -17,10 +17,10 @@ SMALL_GENOME_LINKS = 20
 def crossover(
     fitter: GraphGenomes, other: GraphGenomes, tied: np.ndarray, config: GenomeConfig, rng: np.random.Generator
 ) -> GraphGenomes:
-    """A child for each pair of parents.
+    """Returns a child for each pair of parents.
 
-    Matching genes come from either parent. The rest come from the fitter one or, where the pair is `tied`,
-    each with even odds from both, unless the second parent's would close a cycle in a feed-forward genome.
+    Matching genes come from either parent. The rest come from the fitter one or, where the pair is `tied`, each with
+    even odds from both, unless the second parent's would close a cycle in a feed-forward genome.
     """
     nodes, links = stack(fitter.nodes), stack(fitter.links)
     mine, theirs, extra_nodes = _line_up(nodes, other.nodes, "id", tied)
@@ -51,7 +51,7 @@ def crossover(
 def _line_up(
     first: np.ndarray, second: np.ndarray, marking: str, tied: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The matching rows of each table, and the genes of tied pairs that only the second has."""
+    """Returns the matching rows of each table, and the genes of tied pairs that only the second has."""
     rows, found = find(pair_code(first["genome"], first[marking]), pair_code(second["genome"], second[marking]))
     return rows[found], np.flatnonzero(found), second.compress(~found & tied[second["genome"]])
 
@@ -118,7 +118,7 @@ class _Genes:
         self._starts = starts[:-1][self._has_genes]
 
     def compare(self, markings: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """For each member: how many of these genes it shares, and the summed difference over them."""
+        """Returns, for each member, how many of these genes it shares, and the summed difference over them."""
         places, found = find(self._markings, markings)
         table = np.full(len(self._markings), np.nan, np.float32)
         table[places[found]] = values[found]

@@ -66,7 +66,7 @@ def random_links(
 
 
 def create(count: int, config: GenomeConfig, innovations: Innovations, rng: np.random.Generator) -> GraphGenomes:
-    """`count` genomes with the same nodes, wired as `config.initial_connection` says."""
+    """Creates `count` genomes with the same nodes, wired as `config.initial_connection` says."""
     ids = np.arange(config.num_outputs + config.num_hidden)
     innovations.next_node = max(innovations.next_node, len(ids))
     nodes = new_nodes(np.repeat(np.arange(count), len(ids)), np.tile(ids, count), config, rng)

@@ -39,12 +39,12 @@ INPUT_ROW = -1
 
 
 def pair_code(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """One int64 for two int32, ordered by the first and then by the second, which is not negative."""
+    """Returns one int64 for two int32, ordered by the first and then by the second, which is not negative."""
     return (first.astype(np.int64) << 32) + second
 
 
 def find(sorted_codes: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Where each code stands in `sorted_codes`, and whether it is there at all."""
+    """Returns where each code stands in `sorted_codes`, and whether it is there at all."""
     if not len(sorted_codes):
         return np.zeros(len(codes), int), np.zeros(len(codes), bool)
     rows = np.minimum(np.searchsorted(sorted_codes, codes), len(sorted_codes) - 1)
@@ -52,7 +52,7 @@ def find(sorted_codes: np.ndarray, codes: np.ndarray) -> tuple[np.ndarray, np.nd
 
 
 def stack(*tables: np.ndarray) -> np.ndarray:
-    """`np.concatenate` for tables, which it would copy field by field."""
+    """Concatenates tables, which `np.concatenate` would copy field by field."""
     return np.concatenate([np.ascontiguousarray(table).view(np.uint8) for table in tables]).view(tables[0].dtype)
 
 
@@ -87,13 +87,13 @@ class GraphGenomes:
         return {"nodes": self.nodes, "links": self.links.astype(_STORED_LINK)}
 
     def aligned(self) -> Self:
-        """With each genome's nodes in order of id and links in order of innovation, as variation needs."""
+        """Sorts each genome's nodes by id and its links by innovation number, as mutation and crossover need."""
         node_order = np.argsort(pair_code(self.nodes["genome"], self.nodes["id"]), kind="stable")
         link_order = np.argsort(pair_code(self.links["genome"], self.links["innovation"]), kind="stable")
         return type(self)(self.nodes.take(node_order), self.links.take(link_order))
 
     def node_rows(self, genome: np.ndarray, node_id: np.ndarray) -> np.ndarray:
-        """The row of each node, or INPUT_ROW for an input."""
+        """Returns the row of each node, or INPUT_ROW for an input."""
         codes = pair_code(self.nodes["genome"], self.nodes["id"])
         order = np.argsort(codes, kind="stable")
         rows = np.full(len(genome), INPUT_ROW)
@@ -105,7 +105,7 @@ class GraphGenomes:
         return rows
 
     def inner_edges(self, enabled_only: bool = False) -> tuple[np.ndarray, np.ndarray]:
-        """The source and target rows of the links that do not start at an input."""
+        """Returns the source and target rows of the links that do not start at an input."""
         inner = self.links["source"] >= 0
         links = self.links.compress(inner & self.links["enabled"] if enabled_only else inner)
         return self.node_rows(links["genome"], links["source"]), self.node_rows(links["genome"], links["target"])
@@ -120,7 +120,7 @@ def _take(table: np.ndarray, starts: np.ndarray, chosen: np.ndarray) -> np.ndarr
 
 
 def reachable(marked: np.ndarray, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
-    """The marked rows, and all that edges lead to from them."""
+    """Returns the marked rows, and all that edges lead to from them."""
     marked = marked.copy()
     while (crossing := marked[sources] & ~marked[targets]).any():
         marked[targets[crossing]] = True
@@ -128,7 +128,7 @@ def reachable(marked: np.ndarray, sources: np.ndarray, targets: np.ndarray) -> n
 
 
 def depths(rows: int, sources: np.ndarray, targets: np.ndarray) -> np.ndarray:
-    """The longest path to each row, or -1 for a row on or behind a cycle."""
+    """Returns the longest path to each row, or -1 for a row on or behind a cycle."""
     depth = np.zeros(rows, int)
     while len(targets):
         waiting = np.zeros(rows, bool)

@@ -36,7 +36,7 @@ class Innovations:
         return numbers
 
     def node_ids(self, split_links: np.ndarray) -> np.ndarray:
-        """The node that takes the place of each link, given by its number."""
+        """Returns the node that takes the place of each link, given by its number."""
         ids, self.next_node = self._splits.look_up(split_links.astype(np.int64), self.next_node)
         return ids
 
@@ -54,7 +54,7 @@ class _Ledger:
         self._codes, self._numbers = codes[order], np.concatenate([self._numbers, numbers])[order]
 
     def look_up(self, codes: np.ndarray, next_number: int) -> tuple[np.ndarray, int]:
-        """Each code's number, counting on from `next_number` for new ones; and the number after those."""
+        """Returns each code's number, counting on from `next_number` for new ones; and the number after those."""
         new = np.unique(codes[~find(self._codes, codes)[1]])
         self.add(new, next_number + np.arange(len(new)))
         return self._numbers[find(self._codes, codes)[0]], next_number + len(new)

@@ -25,7 +25,7 @@ def mutate(
 
 
 def _structural_choices(count: int, config: GenomeConfig, rng: np.random.Generator) -> np.ndarray:
-    """Which genomes get each of the four structural mutations, bool [4, count]."""
+    """Returns which genomes get each of the four structural mutations, bool [4, count]."""
     chances = np.array([config.node_add_prob, config.node_delete_prob, config.conn_add_prob, config.conn_delete_prob])
     if not config.single_structural_mutation:
         return rng.random((len(chances), count)) < chances[:, None]
@@ -53,7 +53,7 @@ def _mutate_attributes(genomes: GraphGenomes, config: GenomeConfig, rng: np.rand
 
 
 def _pick_rows(table: np.ndarray, eligible: np.ndarray, chosen: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """One eligible row at random for each chosen genome that has any."""
+    """Picks one eligible row at random for each chosen genome that has any."""
     rows = np.flatnonzero(eligible & chosen[table["genome"]])
     counts = np.bincount(table["genome"][rows])
     counts = counts[counts > 0]

@@ -47,7 +47,7 @@ class NeatNetwork(Encoding):
         return _bucket(int(self._slots(genomes).max()) + 1 - self.outputs)
 
     def _slots(self, genomes: GraphGenomes) -> np.ndarray:
-        """Each node's slot, or _PRUNED if no output depends on it."""
+        """Returns each node's slot, or _PRUNED if no output depends on it."""
         nodes = genomes.nodes
         sources, targets = genomes.inner_edges(enabled_only=True)
         is_output = nodes["id"] < self.outputs
@@ -60,7 +60,7 @@ class NeatNetwork(Encoding):
         return slots
 
     def _live_links(self, genomes: GraphGenomes, slots: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """The links in use, their sources (an input's index, or `inputs` plus a slot) and their target slots."""
+        """Returns the links in use, their sources (an input's index, or `inputs` plus a slot) and their targets."""
         links = genomes.links.compress(genomes.links["enabled"])
         target = slots[genomes.node_rows(links["genome"], links["target"])]
         links, target = links.compress(target != _PRUNED), target[target != _PRUNED]

@@ -30,7 +30,7 @@ class Substrate(NamedTuple):
 
 
 def make_substrate(inputs: int, outputs: int, geometry: Geometry | None, sides: list[int], text: str) -> Substrate:
-    """A user's `text` comes first, then the game's geometry."""
+    """Lays out the substrate. A user's `text` comes first, then the game's geometry."""
     given = parse(text)
     game = geometry or Geometry((), ())
     substrate = Substrate(
@@ -49,7 +49,10 @@ def _line(count: int, y: float) -> Sheet:
 
 
 def parse(text: str) -> Substrate:
-    """A section's name on a line, then a line for each of its nodes. Sections that are left out are empty."""
+    """Parses a substrate file: a section's name on a line, then a line for each of its nodes.
+
+    Sections that are left out are empty.
+    """
     sections: list[tuple[str, list[Place]]] = []
     for number, line in enumerate(text.split("\n"), 1):
         words = line.partition("#")[0].lower().replace(",", " ").split()

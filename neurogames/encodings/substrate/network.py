@@ -32,7 +32,10 @@ class Patch(NamedTuple):
 
 
 def patches(substrate: Substrate, recurrent: bool) -> list[Patch]:
-    """Each plane of inputs, each further layer, its feedback and its biases. A bias is a link from the centre."""
+    """Returns each plane of inputs, each further layer, its feedback and its biases.
+
+    A bias is a link from the centre.
+    """
     found = []
     sheets = substrate.sheets
     names = ["inputs", *(f"hidden {layer}" for layer in range(1, len(sheets) - 1)), "outputs"]
@@ -81,12 +84,12 @@ class SubstrateNetwork(Encoding):
 
     @property
     def cppn_names(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        """Of its inputs and of its outputs."""
+        """The names of the CPPN's inputs and of its outputs."""
         return CPPN_INPUTS, tuple(patch.name for patch in self.patches)
 
     @cached_property
     def _questions(self) -> tuple[Array, Array]:
-        """The painter's inputs for every link, and which output answers, in batches: [batches, links, ...]."""
+        """The CPPN's inputs for every link, and which output gives its weight, in batches: [batches, links, ...]."""
         inputs = np.concatenate([_painter_inputs(patch.sources, patch.targets) for patch in self.patches])
         outputs = np.repeat(np.arange(len(self.patches)), [len(one.sources) * len(one.targets) for one in self.patches])
         padding = -len(inputs) % _LINKS_AT_ONCE
@@ -110,7 +113,10 @@ class SubstrateNetwork(Encoding):
         return leaves
 
     def _answers(self, params: Params, count: int) -> np.ndarray:
-        """[population, links], in [-1, 1]. A fixed number of genomes at a time, so that one program serves."""
+        """Returns the CPPN's outputs [population, links], in [-1, 1].
+
+        It takes a fixed number of genomes at a time, so that one program serves.
+        """
         size = _GENOMES_AT_ONCE if self._questions[1].size < 2**17 else 1
         groups = np.minimum(np.arange(count + -count % size), count - 1).reshape(-1, size)
         chosen = (jax.tree.map(lambda leaf, group=group: leaf[group], params) for group in groups)

@@ -30,7 +30,7 @@ class _SubstrateSettings(EncodingSpec):
     largest_weight: float = setting(3.0, "what an output of 1 or more means", low=1e-6, high=1e6)
 
     def self_contained(self) -> Self:
-        """With the substrate file's text in place of its path, so that a run outlives the file."""
+        """Puts the substrate file's text in place of its path, so that a run outlives the file."""
         if self.substrate is None or "\n" in self.substrate:
             return self
         text = read_text(self.substrate, "substrate")

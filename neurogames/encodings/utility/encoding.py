@@ -66,7 +66,7 @@ class UtilityAi(Rulebook):
 
     @cached_property
     def _readings(self) -> tuple[np.ndarray, np.ndarray]:
-        """[considerations, options]: the index of the feature, and its scale; 0 where there is none to read."""
+        """The index of each feature and its scale, [considerations, options]; 0 where there is none to read."""
         agenda, places = self.space.agenda, {name: index for index, name in enumerate(self.features)}
         known = all_considerations(agenda)
         index = np.array([[places.get(one.feature(option) or "", -1) for option in agenda.options] for one in known])
@@ -114,7 +114,7 @@ class UtilityAi(Rulebook):
 
 
 def _over_slots(combine: Callable[[Array, Array], Array], values: Array) -> Array:
-    """Unrolled, it becomes vector instructions over the options."""
+    """Combines the values over the slots in an unrolled loop, which becomes vector instructions over the options."""
     return reduce(combine, jnp.unstack(fusion_barrier(values), axis=-2))
 
 

@@ -61,7 +61,7 @@ class _Element:
         return self.attributes[attribute]
 
     def known(self, what: str, name: str, choices: Iterable[str], suffix: str = "") -> str:
-        """The name as the choices spell it. The suffix may be left out."""
+        """Returns the name as the choices spell it. The suffix may be left out."""
         spellings = {choice.lower().removesuffix(suffix.lower()): choice for choice in choices}
         if (key := name.lower().removesuffix(suffix.lower())) not in spellings:
             raise self.mistake(
@@ -115,7 +115,7 @@ def _parse(text: str, source: str) -> _Element:
 
 
 def read(text: str, source: str, agenda: Agenda) -> Scorers:
-    """`source` is how errors refer to the text. A task without a scorer is never chosen."""
+    """Parses a utility AI's file. `source` is how errors refer to the text. A task without a scorer is never chosen."""
     scorers: Scorers = {task: [] for task in agenda.tasks}
     for task, scorer in _parse(text, source).named_children("task", "taskId", agenda.tasks):
         if len(scorer.children) > MAX_CONSIDERATIONS:

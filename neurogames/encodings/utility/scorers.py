@@ -65,7 +65,7 @@ class ScorerSpace:
 
     @property
     def size(self) -> int:
-        """For the limit on a population's numbers."""
+        """The numbers in one genome, which limit the population."""
         return len(self.agenda.options) * self.slots * 8
 
     def genome(self, scorers: Iterable[Iterable[Slot]]) -> FixedShapeGenomes:
@@ -129,7 +129,7 @@ class ScorerSpace:
     def crossover(
         self, mothers: FixedShapeGenomes, fathers: FixedShapeGenomes, rng: np.random.Generator
     ) -> FixedShapeGenomes:
-        """The two swap a few considerations that only one has, or that they have with other values."""
+        """Swaps a few considerations in which the two parents of each pair differ."""
         children: list[Scorers] = []
         for index in range(len(mothers)):
             pair = self.scorers(mothers, index), self.scorers(fathers, index)
@@ -160,7 +160,7 @@ def _slots_of(scorer: list[Slot], one: Consideration) -> list[Slot]:
 
 
 def _new_slot(one: Consideration, rng: np.random.Generator) -> Slot:
-    """With a threshold anywhere in its range, and one effect."""
+    """Makes a consideration with a threshold anywhere in its range, and one effect."""
     threshold = (
         rng.integers(int(one.low), int(one.high) + 1) if one.is_whole else _rounded(rng.uniform(one.low, one.high), one)
     )
@@ -190,7 +190,7 @@ def _changed(slot: Slot, variable: Variable, rng: np.random.Generator) -> Slot:
 
 
 def _rounded(value: float, within: Consideration) -> float:
-    """To two digits, for the reader's sake; and more where the range is narrow beside its ends."""
+    """Rounds to two digits for the reader's sake, and to more where the range is narrow beside its ends."""
     narrowness = max(abs(within.low), abs(within.high)) / (within.high - within.low)
     digits = 2 + max(math.ceil(math.log10(narrowness)), 0)
     return float(np.float32(f"{value:.{digits}g}"))

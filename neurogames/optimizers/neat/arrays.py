@@ -96,7 +96,7 @@ class ArrayGenome:
 
 
 def gather(members: list[ArrayGenome]) -> GraphGenomes:
-    """The members' tables, in their order; without a copy if they are one whole population."""
+    """Returns the members' tables, in their order; without a copy if they are one whole population."""
     shared = members[0].population
     if any(member.population is not shared for member in members):
         return functools.reduce(GraphGenomes.join, (member.tables for member in members))
@@ -214,7 +214,7 @@ class ArrayReproduction(DefaultClassConfig):
     def _select(
         self, ranked: list[list[ArrayGenome]], pop_size: int, rng: np.random.Generator
     ) -> tuple[list[ArrayGenome], list[ArrayGenome], np.ndarray, np.ndarray]:
-        """The elites, the breeders, and each child's two parents as indices of breeders (equal for a clone)."""
+        """Returns the elites, the breeders, and each child's two parents as indices of breeders (equal for a clone)."""
         settings = self.reproduction_config
         best, quotas = max(group[0].fitness for group in ranked), self._quotas(ranked, pop_size)
         elites: list[ArrayGenome] = []

@@ -56,7 +56,10 @@ def check_ranges(settings: NeatSettings) -> None:
 def make_config(
     settings: StockSettings, space: GraphSpace, population: int, classes: tuple[Any, Any, Any]
 ) -> NeatConfig:
-    """A fresh Config for the genome, reproduction and species-set `classes`. It holds counters: never share it."""
+    """Returns a fresh Config for the genome, reproduction and species-set `classes`.
+
+    It holds counters: never share it.
+    """
     values = _as_text(settings)
     config = neat.Config.__new__(neat.Config)
     config.genome_type, config.reproduction_type, config.species_set_type = classes

@@ -25,7 +25,10 @@ _GLOBAL_RANDOM = threading.Lock()
 
 @contextmanager
 def borrowed_random(key: Array) -> Iterator[None]:
-    """neat-python draws from Python's global generator. Seed it from the key, and put it back afterwards."""
+    """Seeds Python's global generator, from which neat-python draws, and restores it afterwards.
+
+    Seed it from the key, and put it back afterwards.
+    """
     with _GLOBAL_RANDOM:
         theirs = random.getstate()
         random.seed(host_seed(key))
@@ -36,7 +39,7 @@ def borrowed_random(key: Array) -> Iterator[None]:
 
 
 def peek(owner: Any, counter: str) -> int:
-    """The next value of an `itertools.count` attribute, without using it up."""
+    """Returns the next value of an `itertools.count` attribute, without using it up."""
     value = next(getattr(owner, counter))
     setattr(owner, counter, itertools.count(value))
     return value
@@ -59,7 +62,7 @@ class NeatOptimizer(Optimizer):
 
     @abstractmethod
     def markings(self, state: neat.Population) -> tuple[int, int]:
-        """The next node id and the next innovation number."""
+        """Returns the next node id and the next innovation number."""
 
     @abstractmethod
     def set_markings(self, state: neat.Population, next_node: int, next_link: int) -> None: ...
@@ -84,7 +87,7 @@ class NeatOptimizer(Optimizer):
     def mutate_all_but_first(self, state: neat.Population) -> None: ...
 
     def _holding(self, genomes: GraphGenomes, keys: list[int], generation: int) -> neat.Population:
-        """A Population of these genomes, with no species yet."""
+        """Returns a Population of these genomes, with no species yet."""
         config = self.config()
         population = dict(zip(keys, self.members(genomes, keys), strict=True))
         species_set = config.species_set_type(config.species_set_config, ReporterSet())

@@ -24,7 +24,7 @@ def parse_species_config(values: dict[str, str], section: str) -> NeatConfig:
 
 
 def most_species(config: NeatConfig, population: int) -> int:
-    """As many as leave every species its elites and one child, and no more than three times the target."""
+    """Returns as many species as leave each its elites and one child, and no more than three times the target."""
     reproduction = config.reproduction_config
     room = population // max(reproduction.min_species_size, reproduction.elitism + 1)
     return max(1, min(room, 3 * config.species_set_config.target_species or MOST_SPECIES))
@@ -43,7 +43,7 @@ def steer_threshold(config: NeatConfig, species: int) -> None:
 
 
 def apportion(shares: np.ndarray, total: int, minimum: int) -> np.ndarray:
-    """Whole numbers of at least `minimum` that add up to `total`, as near as can be in proportion."""
+    """Returns whole numbers of at least `minimum` that add up to `total`, as near as can be in proportion."""
     shares = np.asarray(shares, float) if np.sum(shares) > 0 else np.ones(len(shares))
     above_minimum = np.maximum(shares / shares.sum() * total - minimum, 0)
     spare = total - minimum * len(shares)

@@ -30,7 +30,7 @@ class SteadyPopulation:
         self.threshold, self.births, self._species_made = settings.compatibility_threshold, 0, 0
 
     def begin(self, start: GraphGenomes | None, rng: np.random.Generator) -> None:
-        """At random, or with one genome and its mutants."""
+        """Starts the population at random, or with one genome and its mutants."""
         if start is None:
             self.genomes = create(self._size, self._config, self._innovations, rng)
         else:
@@ -40,7 +40,7 @@ class SteadyPopulation:
         self._regroup()
 
     def _mutants(self, genomes: GraphGenomes, rng: np.random.Generator) -> GraphGenomes:
-        """One that would have too many nodes stays as it is."""
+        """Mutates each genome. One that would have too many nodes stays as it is."""
         mutants = self._config.mutate(genomes, self._config, self._innovations, rng)
         return genomes.join(mutants).take(np.arange(len(genomes)) + len(genomes) * self.fits(mutants))
 
@@ -72,7 +72,7 @@ class SteadyPopulation:
         return worst
 
     def _child(self, fitness: np.ndarray, judged: np.ndarray, rng: np.random.Generator) -> GraphGenomes:
-        """Of a species that is drawn by its mean fitness, and there of the best few."""
+        """Breeds a child from the best few of a species, which is drawn by its mean fitness."""
         settings, ranked = self._settings, judged[np.argsort(-fitness[judged], kind="stable")]
         groups = [ranked[self.species[ranked] == species] for species in np.unique(self.species[judged])]
         means = np.array([fitness[group].mean() for group in groups])
@@ -88,7 +88,7 @@ class SteadyPopulation:
         return self._mutants(child, rng)
 
     def _representatives(self) -> np.ndarray:
-        """Oldest species first. 0 is no species."""
+        """Returns each species' representative, the oldest species first. 0 is no species."""
         species, first = np.unique(self.species, return_index=True)
         return first[species > 0]
 

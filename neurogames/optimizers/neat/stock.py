@@ -45,7 +45,7 @@ class ExactReproduction(neat.DefaultReproduction):
 
 
 def to_tables(members: list[Any]) -> GraphGenomes:
-    """Stock genomes as tables. The order of genes is kept, since mutation depends on it."""
+    """Converts neat-python's genomes to tables. The order of genes is kept, since mutation depends on it."""
     nodes = [
         (
             row,

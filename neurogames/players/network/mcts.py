@@ -67,14 +67,14 @@ class MctsPlayer(Player):
         return memory
 
     def opinion(self, params: Params, features: Array, legal: Array) -> tuple[Array, Array]:
-        """The priors and the values of rows of features."""
+        """Returns the priors and the values of rows of features."""
         outputs = self.encoding.apply_to_rows(params, features)
         return jnp.where(legal, outputs[:, :-1], ILLEGAL), self.encoding.as_result(
             self.encoding.centred(outputs[:, -1])
         )
 
     def advise(self, params: Params, rules: Rules, states: State, key: Array, daring: float = 0.0) -> Advice:
-        """For running games, stacked. `daring` scales the noise with which it tries other moves."""
+        """Searches from a stack of running games. `daring` scales the noise with which it tries other moves."""
         sim, viewed = self.sim, jax.vmap(partial(view, self.sim))
 
         def imagine(params: Params, key: Array, actions: Array, at: tuple[Any, Array]) -> tuple[Any, tuple[Any, Array]]:

@@ -64,7 +64,7 @@ class PolicyPlayer(Player):
 
 @partial(jax.jit, static_argnums=0)
 def activity(player: Player, params: Params, memory: Memory, rules: Rules, state: State) -> Array:
-    """The values of a network player's nodes in this state; of its first unit, if it has several."""
+    """Returns the values of a network player's nodes in this state; of its first unit, if it has several."""
     if isinstance(player, Searcher):
         assert isinstance(player.judge, NetworkValue)
         encoding, memory = player.judge.encoding, memory.judge
@@ -81,7 +81,10 @@ def output_names(sim: Sim, seat: int, limits: Search | None) -> tuple[str, ...]:
 
 
 def network_player(sim: Sim, seat: int, encoding: Encoding, limits: Search | None = None) -> Player:
-    """With `limits`, the network is the judge or the guide of a search."""
+    """Returns the player that a network is in this seat.
+
+    With `limits`, the network is the judge or the guide of a search.
+    """
     if limits is None:
         return PolicyPlayer(sim, seat, encoding)
     if limits.simulations:
@@ -95,6 +98,6 @@ def network_player(sim: Sim, seat: int, encoding: Encoding, limits: Search | Non
 
 
 def network_agent(sim: Sim, seat: int, encoding: Encoding, genome: Genomes, limits: Search | None = None) -> Agent:
-    """One genome, seated."""
+    """Returns the agent that plays one genome in this seat."""
     params = jax.tree.map(lambda leaf: leaf[0], encoding.decode(genome))
     return Agent(network_player(sim, seat, encoding, limits), params)

@@ -30,11 +30,11 @@ class OverSequences(Planner):
 
     @property
     def line_calls(self) -> int:
-        """At most."""
+        """The most calls of the forward model that one line of play takes."""
         return self.horizon * self.macro + self.model.rollout
 
     def _tried(self, world: World, point: Array, luck: Array) -> tuple[Array, Array]:
-        """The value of a flat plan, and the calls that it took."""
+        """Returns the value of a flat plan, and the calls that it took."""
         plans = {self.seat: point.reshape(self.shape)}
         line = self.model.follow(world, self.model.begin(world, luck), plans, self.macro, self.horizon * self.macro)
         values, calls = self.model.worth(world, line)

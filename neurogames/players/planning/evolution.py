@@ -46,12 +46,15 @@ class Evolver(Planner):
 
     @property
     def steps(self) -> int:
-        """Of a line, before its roll-out. In a board game the other side moves between a plan's entries."""
+        """The steps of a line of play, before its rollout.
+
+        In a board game the other side moves between a plan's entries.
+        """
         return self.horizon * self.macro * (2 if isinstance(self.sim, BoardGame) else 1)
 
     @property
     def generation_calls(self) -> int:
-        """At most."""
+        """The most calls of the forward model that one generation takes."""
         return self.population * max(self.meetings, 1) * (self.steps + self.model.rollout)
 
     def first_notes(self, key: Array) -> Populations:
@@ -78,7 +81,10 @@ class Evolver(Planner):
         return Decision(best[0], {seat: shifted(last.plans[seat], fresh[seat], 1) for seat in fresh}, last.calls)
 
     def _scored(self, world: World, plans: Populations, generation: Array) -> tuple[dict[int, Array], Array]:
-        """Each round of meetings pairs the populations off with a new offset, so all plans meet equally many."""
+        """Scores the plans.
+
+        Each round of meetings pairs the populations off with a new offset, so all plans meet equally many.
+        """
         places = jnp.arange(self.population)
 
         def meeting(index: Array, carry: tuple[dict[int, Array], Array]) -> tuple[dict[int, Array], Array]:
@@ -97,7 +103,7 @@ class Evolver(Planner):
         return lax.fori_loop(0, self.population * max(self.meetings, 1), meeting, start)
 
     def _bred(self, world: World, seat: int, now: _Generation, key: Array) -> Array:
-        """The elites, and then their children."""
+        """Returns the elites, and then their children."""
         plans, count = now.plans[seat], self.population - self.elites
         elites = fusion_barrier(plans[fusion_barrier(_leaders(now.fitness[seat], self.elites))])
         first, second = elites[(quick_uniform(key, (2, count)) * self.elites).astype(jnp.int32)]
@@ -109,7 +115,7 @@ class Evolver(Planner):
 
 
 def _leaders(fitness: Array, count: int) -> Array:
-    """The places of the fittest, the best first. A sort would keep XLA from compiling a game's loop whole."""
+    """Returns the places of the fittest, the best first. A sort would keep XLA from compiling a game's loop whole."""
     places = jnp.arange(len(fitness))
     is_ahead = (fitness > fitness[:, None]) | ((fitness == fitness[:, None]) & (places < places[:, None]))
     ranks = fusion_barrier(is_ahead.sum(axis=1))

@@ -83,7 +83,10 @@ class BoxPlanner(OverSequences):
         return lax.while_loop(lambda place: stack.read(boxes.halves, place.node) > 0, down, whole)
 
     def _cut(self, world: World, boxes: _Boxes, place: _Place, fresh: Array, key: Array) -> _Boxes:
-        """Along a random axis. Each step of the plan is `params["decay"]` times as likely as the one before."""
+        """Splits a box along a random axis.
+
+        Each step of the plan is `params["decay"]` times as likely as the one before.
+        """
         decay, parts = world.params["decay"], int(np.prod(self.shape[1:]))
         when, which = quick_uniform(key, (2,))
         step = jnp.log1p(-when * (1 - decay**self.horizon)) / jnp.log(decay)
@@ -95,7 +98,10 @@ class BoxPlanner(OverSequences):
         )
 
     def _backed_up(self, boxes: _Boxes, place: _Place, value: Array, scale: Array) -> _Boxes:
-        """The number of tries is known in advance, so only the bounds along the path change."""
+        """Backs a value up the tree.
+
+        The number of tries is known in advance, so only the bounds along the path change.
+        """
 
         def up(carry: tuple[Array, Array, Any]) -> tuple[Array, Array, Any]:
             node, depth, sums = carry

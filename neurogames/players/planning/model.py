@@ -1,4 +1,4 @@
-"""A planner's forward model: lines of play that it imagines, with luck of its own, and what they are worth."""
+"""A planner's forward model: lines of play that it imagines, with random numbers of its own, and what they are worth."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -38,7 +38,7 @@ class World(NamedTuple):
     key: Array
 
     def luck(self, number: Array | int) -> Array:
-        """A key for each number. It comes from the planner's own dice, never the game's."""
+        """Returns a key for each number. It comes from the planner's own random stream, never the game's."""
         data = jax.random.key_data(self.key) + jnp.array([1, 0], jnp.uint32) * jnp.int32(number).astype(jnp.uint32)
         return jax.random.wrap_key_data(data, impl=jax.random.key_impl(self.key))
 
@@ -62,7 +62,7 @@ class Model:
         refuse_hidden_state(self.sim)
 
     def begin(self, world: World, number: Array | int) -> Line:
-        """Lines of the same number have the same luck."""
+        """Starts a line. Lines of the same number have common random numbers."""
         key = world.luck(number)
         state = self.sim.determinize(world.rules, world.state, self.seat, nth_key(key, _KEYS_A_STEP - 1))
         return Line(state, (jnp.float32(0),) * len(self.sim.seats), jnp.float32(1), jnp.int32(0), key)
@@ -71,7 +71,10 @@ class Model:
         return self.sim.ending(world.rules, line.state) == RUNNING
 
     def can_afford(self, world: World, spent: Array, more: int) -> Array:
-        """Among games side by side, one that has ended is still asked to decide. Its lines would spend nothing."""
+        """Returns whether the budget covers `more` calls.
+
+        Among games side by side, one that has ended is still asked to decide. Its lines would spend nothing.
+        """
         return (spent + more <= world.params["calls"]) & (self.sim.ending(world.rules, world.state) == RUNNING)
 
     def _key(self, line: Line, die: int) -> Array:
@@ -90,7 +93,7 @@ class Model:
         return Line(state, totals, line.weight * world.params["discount"], line.steps + 1, line.key)
 
     def step(self, world: World, line: Line, genes: Sequence[Array]) -> Line:
-        """`genes` has those of each seat."""
+        """Plays one step of a line. `genes` has those of each seat."""
         actions = [action_of(self.sim, seat, world.rules, line.state, own) for seat, own in enumerate(genes)]
         return self.advanced(world, line, actions)
 
@@ -110,7 +113,7 @@ class Model:
         return lax.while_loop(lambda now: (now[0].steps < steps) & self.is_running(world, now[0]), next_step, start)[0]
 
     def worth(self, world: World, line: Line, most_steps: Array | int | None = None) -> tuple[tuple[Array, ...], Array]:
-        """The line's value for each seat, and the calls that it has taken in all."""
+        """Returns the line's value for each seat, and the calls that it has taken in all."""
         if self.rollout:
             last = line.steps + self.rollout
             line = self._rolled_out(world, line, last if most_steps is None else jnp.minimum(last, most_steps))

@@ -44,7 +44,7 @@ class TurnEvolver(TurnPlanner):
         return plans[-1], calls
 
     def _child(self, world: World, root: Line, survivors: Array, key: Array) -> tuple[Array, Array, Array]:
-        """Its plan, its value, and the calls that it took."""
+        """Returns a child's plan, its value, and the calls that it took."""
         longest, luck = self.sim.longest_turn, quick_uniform(key, (2 + self.sim.longest_turn, 3))
         first = _whole(luck[-1, 0], len(survivors))
         second = (first + 1 + _whole(luck[-1, 1], len(survivors) - 1)) % len(survivors)

@@ -62,6 +62,6 @@ class Planner(Player):
 
 
 def shifted(plans: Array, last: Array, axis: int) -> Array:
-    """Without their first entry, which has been played, and with the last one of `last` at the end."""
+    """Drops each plan's first entry, which has been played, and appends the last one of `last`."""
     rest, end = lax.slice_in_dim(plans, 1, None, axis=axis), lax.slice_in_dim(last, -1, None, axis=axis)
     return jnp.concatenate([rest, end], axis)

@@ -83,7 +83,7 @@ class PortfolioPlanner(Player):
         return orders, _Watch(state, misses, memory.calls + calls + watching)
 
     def _misses(self, field: Field, before: State) -> Array:
-        """For each script, the enemy's units that went elsewhere or attacked another than it would have."""
+        """Returns, for each script, the enemy's units that went elsewhere or attacked another than it would have."""
         enemy, idle = 1 - self.seat, self.sim.seats[self.seat].idle_action()
 
         def missed(script: Array) -> Array:
@@ -103,12 +103,15 @@ class PortfolioPlanner(Player):
         return jnp.full(self.sim.units, script, jnp.int32)
 
     def can_afford(self, field: Field, calls: Array, playouts: int = 1) -> Array:
-        """Among games side by side, one that has ended is still asked to decide. Its playouts would spend nothing."""
+        """Returns whether the budget covers so many playouts.
+
+        Among games side by side, one that has ended is still asked to decide. Its playouts would spend nothing.
+        """
         is_running = self.sim.ending(field.rules, field.state) == RUNNING
         return is_running & (calls + playouts * self.rounds <= field.params["calls"])
 
     def playout(self, field: Field, ours: Array, theirs: Array) -> tuple[Array, Array]:
-        """The LTD2 lead that two plans lead to, and the rounds played.
+        """Returns the LTD2 lead that two plans lead to, and the rounds played.
 
         A plan is an assignment for each of some rounds, and its last one holds from then on.
         """

@@ -36,7 +36,10 @@ class PlanEvolver(PortfolioPlanner):
         return jnp.where((steps < self.horizon)[:, None], plan[jnp.minimum(steps, self.horizon - 1)], DEFAULT)
 
     def _mutated(self, field: Field, plan: Array, key: Array) -> Array:
-        """Single genes are drawn anew, or else the units near one of them get one script for one step."""
+        """Mutates a plan.
+
+        Single genes are drawn anew, or else the units near one of them get one script for one step.
+        """
         chance, pick = quick_uniform(key, (2, *plan.shape))
         scattered = jnp.where(chance < field.params["mutation"], (pick * self.scripts).astype(jnp.int32), plan)
         kind, step, script, radius = quick_uniform(nth_key(key, FAR_AWAY), (4,))

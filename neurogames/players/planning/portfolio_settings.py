@@ -53,7 +53,7 @@ class _Portfolio(PlayerSpec):
         return len(self.portfolio)
 
     def planner(self, shared: _Shared) -> tuple[PortfolioPlanner, dict[str, Any]]:
-        """With the params that are its own."""
+        """Returns the planner, with the params that are its own."""
         raise NotImplementedError
 
 

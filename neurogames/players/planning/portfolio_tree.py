@@ -31,7 +31,7 @@ class ScriptTree(PortfolioPlanner):
     width: int
 
     def _option(self, field: Field, node: Array) -> Array:
-        """The assignment that leads to a node."""
+        """Returns the assignment that leads to a node."""
         place = (node - 1) % self.width
         mixture = (quick_uniform(nth_key(field.key, node), (self.sim.units,)) * self.scripts).astype(jnp.int32)
         return jnp.where(place < self.scripts, place, mixture)

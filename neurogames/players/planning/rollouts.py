@@ -39,7 +39,7 @@ class RolloutPlayer(Player):
         return memory
 
     def _shortlist(self, params: Params, board: Board) -> tuple[Array, Array]:
-        """The judge's favourites, the best first: their values, which are -inf past the last, and their actions."""
+        """Returns the values (-inf past the last) and the actions of the best moves, the best first."""
         sim, judge, places = self.sim, self.judge, jnp.arange(self.candidates)
         numbers, memory = judge.facing(params, board), judge.start(params)
 

@@ -107,7 +107,7 @@ class TreeSearch(Planner):
         return _Search(tree, search.nodes + end.has_left, bounds, search.simulations + 1, search.calls + calls)
 
     def _descend(self, world: World, search: _Search, now: _Descent) -> _Descent:
-        """One step: by an option that is not yet a child if there is one, else by the best child's."""
+        """Descends one step: by an option that is not yet a child if there is one, else by the best child's."""
         sim, rules, state, tree = self.sim, world.rules, now.line.state, search.tree
         is_ours = sim.to_move(rules, state)[self.seat]
         choosers = {self.seat: is_ours} | ({1 - self.seat: ~is_ours} if self.branching == "both" else {})
@@ -129,7 +129,7 @@ class TreeSearch(Planner):
 
 
 def _best_child(tree: Tree, node: Array, validation: Any) -> Array:
-    """By `merit(mean, visits)`."""
+    """Returns the child that is best by its mean and its visits."""
 
     def look(carry: tuple[Array, Array, Array]) -> tuple[Array, Array, Array]:
         child, best, highest = carry
@@ -142,7 +142,7 @@ def _best_child(tree: Tree, node: Array, validation: Any) -> Array:
 
 
 def _with_child(tree: Tree, end: _Descent, fresh: Array) -> Tree:
-    """With the node `fresh` below the descent's last, if the descent left the tree."""
+    """Adds the node `fresh` below the descent's last, if the descent left the tree."""
     latest, children = stack.read((tree.child, tree.children), end.node)
     # Otherwise the links go to the root, whose own are never read.
     links = stack.write(tree.links, fresh * end.has_left, Links(end.node, latest, end.option, end.is_ours))

@@ -41,7 +41,7 @@ class TurnPlanner(Player):
 
     @abstractmethod
     def planned(self, world: World) -> tuple[Array, Array]:
-        """The turn's actions, and the calls that it took to find them."""
+        """Returns the turn's actions, and the calls that it took to find them."""
 
     def no_plan(self) -> Array:
         return jnp.full(self.sim.longest_turn, NO_ACTION, jnp.int32)
@@ -96,7 +96,10 @@ class DepthFirst(TurnPlanner):
         return walk.best.item, jnp.minimum(walk.calls, world.params["calls"])
 
     def _expanded(self, world: World, walk: _Walk, line: Line) -> _Walk:
-        """One level down, with every action of `line` tried. Those that end the turn are candidates for the best."""
+        """Goes one level down, and tries every action of `line`.
+
+        Those that end the turn are candidates for the best.
+        """
         level, options, digest = walk.level + 1, self.sim.options(world.rules, line.state), _digest(line.state)
         place = digest >> (32 - _TABLE_BITS)
         is_new = stack.read(walk.seen, place) != digest
@@ -117,7 +120,10 @@ class DepthFirst(TurnPlanner):
         return _Walk(level, lines, waiting, walk.path, stack.write(walk.seen, place, digest), best, walk.calls + tries)
 
     def _next(self, world: World, walk: _Walk) -> tuple[_Walk, Line]:
-        """The best child that is waiting at the deepest level that has one. With none, the level is negative."""
+        """Returns the best child that is waiting at the deepest level that has one.
+
+        With none, the level is negative.
+        """
 
         def is_spent(level: Array) -> Array:
             return (level >= 0) & (stack.read(walk.waiting, jnp.maximum(level, 0)).max() == -jnp.inf)
@@ -135,6 +141,6 @@ class DepthFirst(TurnPlanner):
 
 
 def _digest(state: State) -> Array:
-    """32 bits of a state of whole numbers; never 0."""
+    """Returns a 32-bit hash of a state of whole numbers; never 0."""
     words = jnp.concatenate([jnp.ravel(leaf).astype(jnp.uint32) for leaf in jax.tree.leaves(state)])
     return (words * np.random.default_rng(0).integers(2**32, size=len(words), dtype=np.uint32)).sum() | 1

@@ -66,7 +66,7 @@ class AdaptiveGhosts(Player):
         return params | {"lessons": memory.lessons}
 
     def frozen(self, params: Params) -> Agent:
-        """The ghosts as they are, learning no more."""
+        """Returns the ghosts as they are, learning no more."""
         return Agent(self.team, params["lessons"].networks)
 
     def start(self, params: Params, key: Array) -> _Mind:
@@ -84,7 +84,7 @@ class AdaptiveGhosts(Player):
 
     @abstractmethod
     def trial(self, params: Params, mind: _Mind, rules: Rules, state: State, key: Array) -> tuple[Params, Array]:
-        """The networks from now on, and the hidden ticks that it took."""
+        """Returns the networks from now on, and the hidden ticks that it took."""
 
     def act(self, params: Params, memory: _Mind, rules: Rules, state: State, key: Array) -> tuple[Array, _Mind]:
         def after_trial(mind: _Mind) -> _Mind:
@@ -107,7 +107,7 @@ def _closing(state: State, actions: Array) -> Array:
 
 
 def _mutated(network: Params, rate: Array, step: Array, key: Array) -> Params:
-    """A number that is zero is a link that is not there, and stays so."""
+    """Mutates a network. A number that is zero is a link that is not there, and stays so."""
     leaves, structure = jax.tree.flatten(network)
 
     def mutated(leaf: Array, key: Array) -> Array:

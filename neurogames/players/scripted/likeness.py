@@ -49,7 +49,10 @@ class Likeness(Player):
         return Forecast(state.pacman, jnp.stack([self._chances(bot, rules, state, SLIPS[:, None]) for bot in BOTS]))
 
     def weighed(self, evidence: Array, forecast: Forecast, state: State) -> Array:
-        """`state` is two ticks later, when the ghosts move again. If he stood at a wall, that tells nothing."""
+        """Updates the evidence about Pac-Man.
+
+        `state` is two ticks later, when the ghosts move again. If he stood at a wall, that tells nothing.
+        """
         is_taken = forecast.cell.moved(jnp.arange(4)).same(state.pacman.moved(state.heading, -1))
         chances = (forecast.chances * is_taken).sum(axis=-1)
         return jnp.where((chances > 0).all(), _REMEMBERED * evidence + jnp.log(chances), evidence)

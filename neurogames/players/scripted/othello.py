@@ -42,7 +42,7 @@ class Wpc(PlayerSpec):
         return isinstance(sim, Othello)
 
     def build(self, context: PlayerContext) -> Agent:
-        """As a yardstick, it ignores how far others look."""
+        """Builds the player, which as a benchmark ignores how far others search."""
         sim, seat = context.sim, context.seat
         assert isinstance(sim, Othello)
         return Agent(Searcher(sim, seat, SquareJudge(), Search(self.depth)), WEIGHTS)

@@ -20,7 +20,7 @@ Constants = dict[str, Array]
 
 
 def step_costs(rules: Rules, state: State) -> Array:
-    """What a step in each direction costs Pac-Man, [4]."""
+    """Returns what a step in each direction costs Pac-Man, [4]."""
     has_pellet = senses.at(state.pellets, senses.neighbours(rules, state.pacman))
     ghost_distance = jnp.where(_harmless(state), senses.NOTHING, senses.ghost_distances(rules, state))
     costs = jnp.where(has_pellet, PELLET_COST, EMPTY_COST)
@@ -30,14 +30,14 @@ def step_costs(rules: Rules, state: State) -> Array:
 
 
 def _harmless(state: State) -> Array:
-    """Whether the fright will outlast the coming tick."""
+    """Returns whether the fright will outlast the coming tick."""
     return state.fright > 1
 
 
 @dataclass(frozen=True)
 class CostBasedBot(Player):
     def weights(self, constants: Constants, rules: Rules, state: State) -> Array:
-        """Each direction's share of the draw, [4]."""
+        """Returns each direction's share of the draw, [4]."""
         costs = step_costs(rules, state)
         return costs == costs.min()
 
@@ -71,7 +71,7 @@ class FollowerGhosts(Player):
         return bool(params["noise"] > 0)
 
     def pull(self, constants: Constants, state: State) -> tuple[Array, Array]:
-        """How strongly each ghost is drawn rightwards and downwards."""
+        """Returns how strongly each ghost is drawn rightwards and downwards."""
         return senses.offset_to_pacman(state)
 
     def act(self, params: Constants, memory: Memory, rules: Rules, state: State, key: Array) -> tuple[Array, Memory]:

@@ -52,7 +52,7 @@ class Looker(Player):
 
 
 def _danger(start: physics.Vector, velocity: physics.Vector, ticks: Array) -> Array:
-    """1 for a missile that will pass through the ship's centre within so many ticks, down to 0 two radii away."""
+    """Returns 1 for a missile that will hit the ship's centre within `ticks`, down to 0 two radii away."""
     (x, y), (vx, vy) = start, velocity
     time = jnp.clip(-(x * vx + y * vy) / jnp.maximum(vx**2 + vy**2, 1e-6), 0, ticks)
     return jnp.maximum(1 - jnp.sqrt((x + time * vx) ** 2 + (y + time * vy) ** 2) / (2 * SHIP_RADIUS), 0)

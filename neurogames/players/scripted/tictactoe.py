@@ -36,7 +36,7 @@ class _Picker(Player):
 
 
 def _gaps(own: Array, theirs: Array, marks: int) -> Array:
-    """The empty squares of the lines that hold this many of one side's marks and none of the other's."""
+    """Returns the empty squares of the lines that hold this many of one side's marks and none of the other's."""
     squares = jnp.uint32(0)
     for line in LINES:
         squares |= jnp.where((bits.size(own & line) == marks) & (theirs & line == 0), line & ~own, jnp.uint32(0))
@@ -56,7 +56,7 @@ _IN_BASE_THREE = np.array([int(f"{marks:b}", 3) for marks in range(EVERYWHERE + 
 
 @cache
 def _best_squares() -> np.ndarray:
-    """By position, in base three: the moves that keep the best result against any defence."""
+    """Returns, by position in base three, the moves that keep the best result against any defence."""
     table = np.zeros(3**9, np.uint32)
 
     @cache

@@ -24,7 +24,7 @@ def expectiminimax(
     depth: int,
     bonus: Callable[[Array], Array] | None = None,
 ) -> Found:
-    """The best move of a running game; among equals the first, unless `bonus` adds something to each.
+    """Returns the best move of a running game; among equals the first, unless `bonus` adds something to each.
 
     `judge_from(board)` values the boards after that one's moves, for the side that makes them. Past depth 1 values are
     averaged, so `as_result` first turns them into an expected result from -1 to 1.

@@ -82,7 +82,7 @@ class _Walk(NamedTuple):
 
 
 def short_of_a_result(guess: Array) -> Array:
-    """NaN is the worst guess."""
+    """Keeps an estimate below a sure result, and counts NaN as the worst."""
     return jnp.where(guess > -BEST_GUESS, jnp.minimum(guess, BEST_GUESS), -BEST_GUESS)
 
 
@@ -95,11 +95,11 @@ def search(
     depth: Array | None = None,
     keeps_leaf: bool = False,
 ) -> Found:
-    """The best move of a running game. `judge` values a board for the side that is to move at the root.
+    """Returns the best move of a running game. `judge` values a board for the side that is to move at the root.
 
-    Past `depth`, a side may decline its captures if it has another move. Among equals the first move tried wins,
-    unless `bonus` adds something to the value of each of the root's moves. `depth` can lower the limit without
-    compiling again.
+    Past `depth`, a side may decline its captures if it has another move. Among equals the first move tried wins, unless
+    `bonus` adds something to the value of each of the root's moves. `depth` can lower the limit without compiling
+    again.
     """
     horizon = limits.depth if depth is None else depth
     last_level = horizon + limits.extension

@@ -26,15 +26,15 @@ class ValueFunction(ABC):
         return ()
 
     def facing(self, params: Params, board: Board) -> Params:
-        """The params with which to judge the moves from this board."""
+        """Returns the params with which to judge the moves from this board."""
         return params
 
     @abstractmethod
     def value(self, params: Params, memory: Memory, sim: Any, board: Board, colour: Array) -> tuple[Array, Memory]:
-        """How good the position is for this colour, a draw being 0; and the new memory."""
+        """Returns how good the position is for this colour, a draw being 0; and the new memory."""
 
     def as_result(self, value: Array) -> Array:
-        """The result that a value promises, from -1 for a sure loss to 1."""
+        """Returns the result that a value promises, from -1 for a sure loss to 1."""
         return jnp.tanh(PAWN_STEEPNESS * value)
 
 

@@ -9,22 +9,22 @@ def size(squares: Array) -> Array:
 
 
 def lowest(squares: Array) -> Array:
-    """The set of just the lowest square; empty if there is none."""
+    """Returns the set of just the lowest square; empty if there is none."""
     return squares & -squares
 
 
 def highest_number(squares: Array) -> Array:
-    """The number of the highest square in a set that is not empty."""
+    """Returns the number of the highest square in a set that is not empty."""
     return 31 - lax.clz(squares)
 
 
 def number(square: Array) -> Array:
-    """The number of the one square in a set."""
+    """Returns the number of the one square in a set."""
     return size(square - 1)
 
 
 def nth(squares: Array, n: Array) -> Array:
-    """The set of just the square that has `n` others below it, found by halving."""
+    """Returns the set of just the square that has `n` others below it, found by halving."""
     place = jnp.zeros_like(squares)
     for width in (16, 8, 4, 2, 1):
         below = size(squares & ((jnp.uint32(1) << (place + width)) - 1))

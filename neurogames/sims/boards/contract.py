@@ -61,30 +61,33 @@ class BoardGame(Sim):
 
     @abstractmethod
     def start(self) -> Board:
-        """The first board."""
+        """Returns the first board."""
 
     @abstractmethod
     def colour(self, board: Board) -> Array:
-        """The colour to move, int32."""
+        """Returns the colour to move, int32."""
 
     @abstractmethod
     def count(self, board: Board) -> Array:
-        """How many legal moves there are, int32. A draw by repetition, move count or material leaves it as it is."""
+        """Returns how many legal moves there are, int32.
+
+        A draw by repetition, move count or material leaves it as it is.
+        """
 
     def captures(self, board: Board) -> Array:
-        """How many moves win material. They come first in the list, the greatest gains foremost."""
+        """Returns how many moves win material. They come first in the list, the greatest gains foremost."""
         return jnp.int32(0)
 
     def action(self, board: Board, index: Array) -> Array:
-        """The action of the move at this place in the list."""
+        """Returns the action of the move at this place in the list."""
         return index
 
     @abstractmethod
     def after(self, board: Board, action: Array) -> Board:
-        """The board after a legal action, and before any dice."""
+        """Returns the board after a legal action, and before any dice."""
 
     def rolled(self, board: Board, roll: Array) -> Board:
-        """The board with the dice of one of the `chances`."""
+        """Returns the board with the dice of one of the `chances`."""
         return board
 
     def each_move(self, board: Board, visit: Callable[[Carry, Array], Carry], carry: Carry) -> Carry:
@@ -93,29 +96,35 @@ class BoardGame(Sim):
 
     @abstractmethod
     def verdict(self, board: Board) -> Array:
-        """An index into `endings`, int32; never the move cap."""
+        """Returns an index into `endings`, int32; never the move cap."""
 
     def result(self, board: Board) -> Array:
-        """For the side to move: 1 if it has won, -1 if it has lost, else 0."""
+        """Returns 1 if the side to move has won, -1 if it has lost, else 0."""
         return jnp.where(self.verdict(board) == LOST, jnp.float32(-1), jnp.float32(0))
 
     @abstractmethod
     def features(self, board: Board, colour: Array) -> Array:
-        """The board from this colour's side, whoever is to move; float32 [features]."""
+        """Returns the board from this colour's side, whoever is to move; float32 [features]."""
 
     def balances(self, board: Board, colour: Array) -> Array:
-        """For each of `piece_values`, this colour's pieces less the other's; float32. By default the last features."""
+        """Returns, for each of `piece_values`, this colour's pieces less the other's; float32.
+
+        By default the last features.
+        """
         return self.features(board, colour)[len(self.feature_names) - len(self.piece_values) :]
 
     def material(self, board: Board, colour: Array) -> Array:
-        """This colour's lead, in men or pawns."""
+        """Returns this colour's lead, in men or pawns."""
         return (self.balances(board, colour) * np.array([*self.piece_values.values()], np.float32)).sum()
 
     # Text and pictures, on the host, with NumPy arrays.
 
     @abstractmethod
     def parse(self, text: str) -> Board:
-        """The board that a position describes. Raises UserError with the reason if it is malformed or impossible."""
+        """Returns the board that a position describes.
+
+        Raises UserError with the reason if it is malformed or impossible.
+        """
 
     def split_annotations(self, text: str) -> tuple[str, str]:
         """Returns the position on a line of a test suite, and what follows it, such as the counts `;D1 7 ;D2 49`."""
@@ -127,25 +136,25 @@ class BoardGame(Sim):
 
     @abstractmethod
     def move_names(self, board: Board) -> list[str]:
-        """The legal moves, in the order of the list."""
+        """Returns the legal moves, in the order of the list."""
 
     def record_name(self, board: Board, index: int, after: Any) -> str:
-        """A move as a saved game has it. `after` is the board that it leads to."""
+        """Returns a move as a saved game has it. `after` is the board that it leads to."""
         return self.move_names(board)[index]
 
     def record_tags(self, names: Sequence[str]) -> dict[str, str]:
-        """The tags of a saved game that say who had which colour, and which game it is."""
+        """Returns the tags of a saved game that say who had which colour, and which game it is."""
         return {colour.capitalize(): name for colour, name in zip(self.colours, names, strict=True)}
 
     @abstractmethod
     def picture(self, board: Board) -> Scene: ...
 
     def picture_for(self, board: Board, colour: int) -> Scene:
-        """For a person who has this colour."""
+        """Draws the board for a person who has this colour."""
         return self.picture(board)
 
     def clicks(self, move: str, colour: int) -> tuple[Point, ...]:
-        """The squares of a move, by its name, in this colour's picture. With none, the move gets a button."""
+        """Returns the squares of a move, by its name, in this colour's picture. With none, the move gets a button."""
         return ()
 
     # The Sim contract.
@@ -179,12 +188,12 @@ class BoardGame(Sim):
         return self.features(state.board, seat ^ rules.first_seat)
 
     def heuristic(self, rules: Rules, state: State, seat: int) -> Array:
-        """A lead in material, worth less than a win."""
+        """Returns a lead in material, worth less than a win."""
         lead = self.material(state.board, seat ^ rules.first_seat)
         return jnp.where(self.ending(rules, state) == RUNNING, lead / (abs(lead) + _HALF_A_WIN), 0.0)
 
     def facts(self, rules: Rules, state: State) -> dict[str, Array]:
-        """The first seat's lead in material."""
+        """Returns the first seat's lead in material."""
         return {"material": self.material(state.board, rules.first_seat)}
 
     def scene(self, rules: Rules, state: State) -> Scene:

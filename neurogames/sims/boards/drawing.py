@@ -11,14 +11,14 @@ _SIDE = 8 + 2 * BORDER
 
 
 def centre(row: int, column: int, turned: bool = False) -> tuple[float, float]:
-    """The middle of a square. Row 0 is at the top, unless the board is turned round."""
+    """Returns the middle of a square. Row 0 is at the top, unless the board is turned round."""
     if turned:
         row, column = 7 - row, 7 - column
     return BORDER + column + 0.5, BORDER + row + 0.5
 
 
 def chequered(shapes: Iterable[Shape], caption: str) -> Scene:
-    """The shapes on a board, with a line of text above it."""
+    """Returns the shapes on a board, with a line of text above it."""
     squares = [
         Rect(BORDER + column, BORDER + row, 1, 1, _DARK if (row + column) % 2 else _LIGHT)
         for row in range(8)

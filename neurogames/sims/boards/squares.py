@@ -45,7 +45,7 @@ class Squares(NamedTuple):
         return Squares(self.low[index], self.high[index])
 
     def when(self, condition: Numeric) -> "Squares":
-        """These squares where the condition holds, and none elsewhere."""
+        """Returns these squares where the condition holds, and none elsewhere."""
         mask = condition.astype(np.uint32) * _ALL
         return self & Squares(mask, mask)
 
@@ -57,34 +57,34 @@ class Squares(NamedTuple):
         return bits.size(self.low) + bits.size(self.high)
 
     def union(self) -> "Squares":
-        """Of the sets along the first axis."""
+        """Returns the union of the sets along the first axis."""
         return Squares(*(lax.reduce_or(word, (0,)) for word in self))
 
     def number(self) -> Array:
-        """The number of the one square in the set."""
+        """Returns the number of the one square in the set."""
         return bits.number(self.low | self.high) + WORD * (self.low == 0)
 
     def nth(self, n: Array) -> Array:
-        """The number of the square that has `n` others below it."""
+        """Returns the number of the square that has `n` others below it."""
         in_low = bits.size(self.low)
         is_high = n >= in_low
         square = bits.nth(lax.select(is_high, self.high, self.low), n - in_low * is_high)
         return bits.number(square) + WORD * is_high
 
     def turned(self, places: Numeric) -> "Squares":
-        """With `places`, known when compiling, added to each square's number modulo 64."""
+        """Adds `places`, known when compiling, to each square's number modulo 64."""
         swaps, within = np.asarray(places) % 64 >= WORD, np.asarray(places % WORD, np.uint32)
         swapped = Squares(self.high, self.low).when(swaps) | self.when(~swaps)
         low, high = swapped
         return Squares(low << within | high >> (WORD - within), high << within | low >> (WORD - within))
 
     def words(self) -> Array:
-        """As one array, [2, ...]."""
+        """Returns both words as one array, [2, ...]."""
         return jnp.stack(self)
 
 
 def just(number: Numeric) -> Squares:
-    """The set of one square; empty for a number that is off the board."""
+    """Returns the set of one square; empty for a number that is off the board."""
     place = number.astype(jnp.uint32)
     return Squares(np.uint32(1) << place, np.uint32(1) << (place - WORD))
 
@@ -95,12 +95,12 @@ def constant(numbers: Iterable[int]) -> Squares:
 
 
 def table(rows: Sequence[Squares]) -> Squares:
-    """Constant sets, stacked on a new first axis."""
+    """Returns constant sets, stacked on a new first axis."""
     return Squares(np.array([row.low for row in rows]), np.array([row.high for row in rows]))
 
 
 def members(squares: Squares) -> list[int]:
-    """The numbers of a set's squares, on the host."""
+    """Returns the numbers of a set's squares, on the host."""
     whole = int(squares.high) << WORD | int(squares.low)
     numbers = []
     while whole:

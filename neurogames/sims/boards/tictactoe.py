@@ -93,7 +93,7 @@ class TicTacToe(BoardGame):
         return Geometry(grid(3, 3), grid(3, 3))
 
     def parse(self, text: str) -> Board:
-        """Nine of X, O and -, row by row. The side to move may follow."""
+        """Parses nine of X, O and -, row by row. The side to move may follow."""
         letters = "".join(text[:200].upper().replace("/", "").replace(".", "-").split())
         letters = "-" * 9 if letters == "STARTPOS" else letters
         if len(letters) not in (9, 10) or set(letters) - set("XO-") or letters[9:] == "-":

@@ -91,7 +91,7 @@ class Campaign(Sim):
         return (1 - 2 * seat) * game.seat_lead(state) / state.seats.sum()
 
     def facts(self, rules: Rules, state: State) -> dict[str, Array]:
-        """From the first seat's side."""
+        """Returns the game's facts from the first seat's side."""
         patrons = ((state.favour[0] > state.favour[1]) & (state.patron > 0)).sum()
         return {"seat_lead": game.seat_lead(state), "patrons": patrons, "scandals": state.scandals[0]}
 
@@ -102,7 +102,7 @@ class Campaign(Sim):
         return drawing.draw(state, with_orders=True)
 
     def choices(self, rules: Rules, state: State, seat: int) -> list[Choice]:
-        """A click on a task, then one on a district."""
+        """Lists a person's moves: a click on a task, then one on a district."""
         paths = [(), *((task, place) for task in drawing.TASK_PLACES for place in drawing.DISTRICT_PLACES)]
         legal = super().choices(rules, state, seat)
         return [Choice(action, name.replace("_", " ").capitalize(), paths[action]) for action, name, _ in legal]

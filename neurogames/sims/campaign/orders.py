@@ -12,7 +12,7 @@ _DISTRICTS = np.arange(len(game.DISTRICTS), dtype=np.int32)
 
 
 def legal(state: State, side: int) -> Array:
-    """An order needs a district in reach, its cost, and something to do there."""
+    """Returns which orders are legal. An order needs a district in reach, its cost, and something to do there."""
     has_patron, has_purse, everywhere = state.patron > 0, state.purse > 0, jnp.ones(len(_DISTRICTS), bool)
     has_point = jnp.stack(
         [everywhere, everywhere, has_purse, has_patron, state.dirt[1 - side] > 0, state.dirt[side] > 0]
@@ -22,7 +22,10 @@ def legal(state: State, side: int) -> Array:
 
 
 def carried_out(state: State, actions: Array, turnouts: Array, leaks: Array) -> State:
-    """`actions` are legal. `turnouts` [sides] are for rallies, and `leaks` [sides, districts] say what comes out."""
+    """Carries out both sides' orders.
+
+    `actions` are legal. `turnouts` [sides] are for rallies, and `leaks` [sides, districts] say what comes out.
+    """
     member, is_active = game.on_duty(state), actions != game.REST
     task, district = fusion_barrier(
         (jnp.where(is_active, (actions - 1) // len(_DISTRICTS), -1), (actions - 1) % len(_DISTRICTS))

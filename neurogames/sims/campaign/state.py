@@ -71,12 +71,15 @@ class State(NamedTuple):
 
 
 def on_duty(state: State) -> Array:
-    """The member of staff who gets the next order."""
+    """Returns the member of staff who gets the next order."""
     return state.step % len(STAFF)
 
 
 def vote_lead(state: State) -> Array:
-    """The first side's in each district, if the election were now. A patron backs the side with more favour."""
+    """Returns the first side's lead in each district, if the election were now.
+
+    A patron backs the side with more favour.
+    """
     backing = state.patron * jnp.sign(state.favour[0] - state.favour[1])
     return state.supporters[0] - state.supporters[1] + backing
 

@@ -54,14 +54,14 @@ def ground_at(state: State, x: Array) -> Array:
 
 
 def clearance(state: State) -> Array:
-    """Of the lowest of both feet and any peak between them."""
+    """Returns the height above the ground of the lowest of both feet and any peak between them."""
     peak = jnp.clip(jnp.round(state.x / SLOPE_WIDTH) * SLOPE_WIDTH, state.x - HALF_WIDTH, state.x + HALF_WIDTH)
     left, right, between = (ground_at(state, x) for x in (state.x - HALF_WIDTH, state.x + HALF_WIDTH, peak))
     return state.y - jnp.maximum(jnp.maximum(left, right), between)
 
 
 def to_pad(state: State) -> tuple[Array, Array]:
-    """The shortest way to its middle."""
+    """Returns the shortest way to the middle of the pad."""
     across = (state.pad + 0.5) * SLOPE_WIDTH - state.x
     return across - WIDTH * jnp.floor(across / WIDTH + 0.5), state.ground[state.pad] - state.y
 
@@ -111,7 +111,7 @@ class LunarLander(Sim):
         return jnp.where(clearance(state) <= 0, jnp.where(is_over_pad & is_gentle, LANDED, CRASHED), aloft)
 
     def heuristic(self, rules: Rules, state: State, seat: int) -> Array:
-        """Fly to the pad above the hills; over it, sink upright and ever more slowly."""
+        """Rewards flying to the pad above the hills and, over it, sinking upright and ever more slowly."""
         across, down = to_pad(state)
         wanted_height = jnp.clip(8 * (abs(across) - 5), 0, HIGHEST + 40 - state.ground[state.pad])
         wanted_vx = jnp.clip(0.5 * across, -_CRUISING_SPEED, _CRUISING_SPEED)
@@ -130,7 +130,7 @@ class LunarLander(Sim):
 
 
 def _miss(state: State) -> Array:
-    """How far a flight's end is from a landing, so that a near miss is worth more than a wild one."""
+    """Returns how far a flight's end is from a landing, so that a near miss is worth more than a wild one."""
     return jnp.hypot(*to_pad(state)) / 2 + jnp.hypot(state.vx, state.vy) + 20 * abs(state.tilt)
 
 

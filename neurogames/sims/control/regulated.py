@@ -37,7 +37,7 @@ class Regulated(Sim):
 
     @abstractmethod
     def moved(self, place: Array, rate: Array, push: Array) -> tuple[Array, Array]:
-        """One step without noise."""
+        """Takes one step without noise."""
 
     def advance(
         self, rules: Rules, state: State, actions: tuple[Array, ...], key: Array
@@ -49,7 +49,7 @@ class Regulated(Sim):
         return after, (-cost - self.forfeit(rules, after),)
 
     def forfeit(self, rules: Rules, state: State) -> Array:
-        """The cost of a game that ends early."""
+        """Returns the cost of a game that ends early."""
         return jnp.float32(0)
 
     def observe(self, rules: Rules, state: State, seat: int) -> Array:

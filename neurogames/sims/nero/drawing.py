@@ -16,7 +16,7 @@ _SHOWN_TICKS = 3
 
 
 def draw(rules: Rules, state: State, is_exercise: bool, person: int | None = None) -> Scene:
-    """A person's robot has a white disc behind it."""
+    """Draws the field. A person's robot has a white disc behind it."""
     minutes, seconds = divmod(int(state.tick) // game.TICKS_PER_SECOND, 60)
     shapes: list[Shape] = [
         Rect(*_at(0, 0), SIDE, SIDE, _GROUND),

@@ -76,7 +76,10 @@ class Nero(DrillGame):
         return after, (share, -share)
 
     def _exercised(self, rules: Rules, state: State, controls: Array, key: Array) -> State:
-        """A robot whose life is over goes back to the factory in place of acting. Turrets cannot be destroyed."""
+        """Plays one step of an exercise.
+
+        A robot whose life is over goes back to the factory in place of acting. Turrets cannot be destroyed.
+        """
         (speed, turn, fire), (robots, turrets) = controls, state.teams
         has_target = senses.target(rules, senses.Pose.of(turrets), robots) != NOBODY
         turrets = moves.fired(rules, turrets, robots, has_target & rules.turrets_fire)
@@ -118,13 +121,13 @@ class Nero(DrillGame):
         return senses.features(rules, *state.facing(seat))
 
     def heuristic(self, rules: Rules, state: State, seat: int) -> Array:
-        """In a battle, the lead in health as a share of a team's."""
+        """Returns, in a battle, the lead in health as a share of a team's."""
         own, enemy = state.facing(seat)
         lead = (own.health.sum() - enemy.health.sum()) / (game.HEALTH * self.robots)
         return jnp.float32(0) if self.turrets else lead
 
     def facts(self, rules: Rules, state: State) -> dict[str, Array]:
-        """From the first seat's side."""
+        """Returns the game's facts from the first seat's side."""
         if self.turrets:
             return {"last_distance": senses.to_nearest(*state.teams).mean()}
         return {"lead": self.heuristic(rules, state, 0), "survivors": state.teams[0].stands.sum()}

@@ -26,12 +26,12 @@ def from_factory(robots: int, key: Array) -> Team:
 
 
 def renewed(team: Team, which: Array, key: Array) -> Team:
-    """With those robots back at the factory."""
+    """Puts those robots back at the factory."""
     return jax.tree.map(lambda new, old: jnp.where(which, new, old), from_factory(len(team.x), key), team)
 
 
 def turrets_on_track(count: int, key: Array) -> Team:
-    """Evenly spaced from a random place, and facing the centre."""
+    """Places the turrets evenly from a random place, facing the centre."""
     angle = 2 * np.pi * (quick_uniform(key) + np.arange(count, dtype=np.float32) / count)
     x, y = CENTRE + game.TRACK_RADIUS * jnp.cos(angle), CENTRE + game.TRACK_RADIUS * jnp.sin(angle)
     return new_team(x, y, _wrapped(angle + np.pi))
@@ -42,7 +42,7 @@ def _wrapped(angle: Array) -> Array:
 
 
 def fired(rules: Rules, own: Team, enemy: Team, triggers: Array) -> Team:
-    """A shot lands at once. A miss must be reloaded too."""
+    """Fires the team's guns. A shot lands at once. A miss must be reloaded too."""
     fires = triggers & own.stands & (own.reload == 0)
     hit = jnp.where(fires, senses.target(rules, Pose.of(own), enemy), NOBODY)
     return own._replace(hit=hit, reload=jnp.maximum(jnp.where(fires, game.RELOAD_TICKS, own.reload) - 1, 0))
@@ -53,7 +53,7 @@ def hits_on(own: Team, enemy: Team) -> Array:
 
 
 def driven(rules: Rules, team: Team, speed: Array, turn: Array) -> Team:
-    """Each turns, and then goes forwards or backwards unless a wall is in the way."""
+    """Turns each robot, and then moves it forwards or backwards unless a wall is in the way."""
     team = team._replace(heading=_wrapped(team.heading + team.stands * game.TOP_TURN * turn))
     pose, way = Pose.of(team), jnp.where(speed < 0, -1.0, 1.0)
     room = senses.to_wall(rules.walls, pose._replace(cos=way * pose.cos, sin=way * pose.sin))
@@ -63,7 +63,7 @@ def driven(rules: Rules, team: Team, speed: Array, turn: Array) -> Team:
 
 
 def patrolled(rules: Rules, turrets: Team, robots: Team) -> Team:
-    """Each turns towards the nearest robot, and moves on clockwise along the track."""
+    """Turns each turret towards the nearest robot, and moves it on clockwise along the track."""
     ahead, right = Pose.of(turrets).sees(robots.x, robots.y)
     nearest = jnp.argmin(jnp.where(robots.stands[:, None], ahead**2 + right**2, jnp.inf), axis=0)
     turn = jnp.arctan2(*(offsets[nearest, np.arange(len(nearest))] for offsets in (right, ahead)))

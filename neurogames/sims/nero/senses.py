@@ -43,13 +43,13 @@ class Pose(NamedTuple):
         return self._replace(cos=self.cos * cos - self.sin * sin, sin=self.sin * cos + self.cos * sin)
 
     def sees(self, x: Array, y: Array) -> tuple[Array, Array]:
-        """How far ahead and how far to the right some points lie, [points, robots]."""
+        """Returns how far ahead and how far to the right some points lie, [points, robots]."""
         dx, dy = x[:, None] - self.x, y[:, None] - self.y
         return dx * self.cos + dy * self.sin, dy * self.cos - dx * self.sin
 
 
 def to_wall(walls: Walls, pose: Pose) -> Array:
-    """The distance straight ahead to a wall or to the field's edge."""
+    """Returns the distance straight ahead to a wall or to the field's edge."""
 
     def to_edge(place: Array, way: Array) -> Array:
         return jnp.where(abs(way) > 1e-6, (jnp.where(way > 0, SIDE, 0) - place) / way, _FAR)
@@ -64,7 +64,10 @@ def to_wall(walls: Walls, pose: Pose) -> Array:
 
 
 def target(rules: Rules, pose: Pose, enemy: Team) -> Array:
-    """The nearest enemy in each robot's line of fire, or NOBODY. Whole units of distance count, and then the order."""
+    """Returns the nearest enemy in each robot's line of fire, or NOBODY.
+
+    Whole units of distance count, and then the order.
+    """
     ahead, right = pose.sees(enemy.x, enemy.y)
     reach, count = jnp.minimum(to_wall(rules.walls, pose), GUN_RANGE), len(enemy.x)
     is_in_line = enemy.stands[:, None] & (abs(right) < RADIUS) & (ahead > 0) & (ahead < reach)
@@ -74,7 +77,7 @@ def target(rules: Rules, pose: Pose, enemy: Team) -> Array:
 
 
 def radars(pose: Pose, x: Array, y: Array, is_there: Array) -> list[Array]:
-    """For each sector, from 1 for a thing at no distance down to 0 for none."""
+    """Returns, for each sector, from 1 for a thing at no distance down to 0 for none."""
     ahead, right = pose.sees(x, y)
     is_in_front, squared = ahead >= 0, jnp.where(is_there[:, None], ahead**2 + right**2, RADAR_RANGE**2)
     sectors = (
@@ -88,7 +91,10 @@ def radars(pose: Pose, x: Array, y: Array, is_there: Array) -> list[Array]:
 
 
 def _least(squares: Array) -> Array:
-    """Along the first axis. Floats that are not negative sort as their bits do, and integers' minimum is faster."""
+    """Returns the minimum along the first axis.
+
+    Floats that are not negative sort as their bits do, and integers' minimum is faster.
+    """
     return fusion_barrier(squares.view(jnp.int32).min(axis=0)).view(jnp.float32)
 
 
@@ -98,7 +104,7 @@ def to_nearest(own: Team, enemy: Team) -> Array:
 
 
 def centre(team: Team) -> tuple[Array, Array]:
-    """Of those that stand."""
+    """Returns the centre of the robots that are still standing."""
     count = jnp.maximum(team.stands.sum(), 1)
     return fusion_barrier(((team.x * team.stands).sum() / count, (team.y * team.stands).sum() / count))
 

@@ -69,5 +69,5 @@ class State(NamedTuple):
     tick: Array
 
     def facing(self, seat: int) -> tuple[Team, Team]:
-        """The seat's team and the enemy's."""
+        """Returns the seat's team and the enemy's."""
         return self.teams[seat], self.teams[1 - seat]

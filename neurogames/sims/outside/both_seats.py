@@ -24,7 +24,7 @@ class Seating(NamedTuple):
 
 
 def from_both_seats(game: Sim, levels: list[Any]) -> tuple[Sim, list[Any]]:
-    """The sim to play, and each level twice: as it is, and with the seats exchanged."""
+    """Returns the sim to play, and each level twice: as it is, and with the seats exchanged."""
     if isinstance(game, BoardGame):  # Its rules already say which seat has which colour.
         return game, [rules._replace(first_seat=rules.first_seat ^ swap) for rules in levels for swap in (0, 1)]
     sim = _MultiActionBothSeats(game) if isinstance(game, MultiActionGame) else BothSeats(game)
@@ -83,7 +83,10 @@ class BothSeats(Sim):
         return _for_seat(rules, seat, lambda own: self.game.determinize(rules.game, state, own, key))
 
     def facts(self, rules: Seating, state: State) -> dict[str, Array]:
-        """Of a fact with a number for each seat, this keeps that of the player who is scored."""
+        """Returns the game's facts.
+
+        Of a fact with a number for each seat, this keeps that of the player who is scored.
+        """
         facts: Mapping[str, Any] = self.game.facts(rules.game, state)
         pairs = {name: jnp.asarray(value) for name, value in facts.items()}
         return {name: _exchanged(rules, pair)[0] if pair.shape == (2,) else pair for name, pair in pairs.items()}

@@ -66,7 +66,10 @@ class FunctionGame(FitnessFunctionEnv):
         return {BASIS: reach(self.function).digests}
 
     def fitness(self, network: Callable[[Any], np.ndarray], seed: int) -> float:
-        """The global generators are seeded too, so that all candidates meet the same luck."""
+        """Calls the fitness function.
+
+        The global generators are seeded too, so that all candidates meet the same luck.
+        """
         seed_global_generators(seed)
         with wrap_errors(self.name):
             result = self.function(network, seed=seed) if self._takes_seed else self.function(network)

@@ -69,7 +69,10 @@ class GymnasiumGame(SteppedEnv):
 
 
 def _make(id: str, max_steps: int, options: tuple[str, ...]) -> Any:
-    """The global generators are seeded alike each time, so that all instances are the same game."""
+    """Makes an environment.
+
+    The global generators are seeded alike each time, so that all instances are the same game.
+    """
     arguments = dict(map(option, options))
     with wrap_errors(f"making gymnasium:{id}"), global_generators_kept():
         seed_global_generators(0)

@@ -19,7 +19,10 @@ _WORDS = {"true": True, "false": False, "none": None, "null": None}
 
 
 def spelled(wanted: str) -> str:
-    """The registry's own spelling. `module:ID` first imports the module, which may lie in the current folder."""
+    """Returns the registry's own spelling.
+
+    `module:ID` first imports the module, which may lie in the current folder.
+    """
     module, colon, name = (part.strip() for part in wanted.rpartition(":"))
     if module:
         with wrap_errors(f"importing {module}"), importing_from(Path.cwd()):
@@ -43,7 +46,7 @@ def spec_of(name: str) -> EnvSpec:
 
 
 def is_known_elsewhere(name: str) -> bool:
-    """Whether a new process would find the game by this ID."""
+    """Returns whether a new process would find the game by this ID."""
     return ":" in name or str(spec_of(name).entry_point).startswith("gymnasium.")
 
 
@@ -52,7 +55,7 @@ def usual_steps(name: str) -> int:
 
 
 def option(text: str) -> tuple[str, Any]:
-    """An argument of `gymnasium.make`, from `name=value`."""
+    """Returns an argument of `gymnasium.make`, from `name=value`."""
     name, equals, value = (part.strip() for part in text.partition("="))
     if not (equals and name.isidentifier()):
         raise UserError(f"task.options holds {quote(text)}, which is not name=value.")

@@ -98,7 +98,7 @@ class GymnaxGame(Sim):
         return self._seen(state).ravel().astype(np.float32) * np.array(self.seats[0].scales, np.float32)
 
     def _seen(self, state: Progress) -> Any:
-        """A discrete observation is a 1 among zeros."""
+        """Returns the observation, one-hot if it is discrete."""
         if not self._is_seen_as_a_number:
             return state.game[0]
         return state.game[0].reshape(()) == np.arange(len(self.seats[0].features))

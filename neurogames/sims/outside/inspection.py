@@ -20,7 +20,10 @@ _last_seen: dict[object, Any] = {}
 
 
 def inspect_game(sim: Sim, rules: Rules, owner: Any) -> Fingerprint:
-    """`owner` is the user's object, which must be left as it was."""
+    """Checks a user's game for frozen randomness, and returns its fingerprint.
+
+    `owner` is the user's object, which must be left as it was.
+    """
     code = reach(owner, _TRACED_MEMBERS)
     _forget_programs_if_changed(type(owner), code.digests)
     for function in code.foreign:  # What the user has jitted may have been traced before, with its draws.
@@ -61,7 +64,10 @@ def _traced(sim: Sim, rules: Rules, held: list[Any]) -> Fingerprint:
 
 
 def _forget_programs_if_changed(game: object, content: Any) -> None:
-    """JAX knows a function or a sim by its identity, and would go on playing it as it was before a global changed."""
+    """Clears JAX's caches if the game has changed.
+
+    JAX knows a function or a sim by its identity, and would go on playing it as it was before a global changed.
+    """
     if _last_seen.setdefault(game, content) != content:
         _last_seen[game] = content
         jax.clear_caches()

@@ -25,7 +25,7 @@ def frozen_luck(game: str) -> UserError:
 
 @contextmanager
 def refusing_draws(game: str, held: Iterable[Any]) -> Iterator[None]:
-    """Around the tracing of a game that holds these objects.
+    """Refuses random draws during the tracing of a game that holds these objects.
 
     It watches the global generators, the game's own, and the system's entropy, which seeds any new one. A generator
     that the game makes anew from a fixed seed is a constant in plain Python too, so that is allowed.

@@ -112,5 +112,5 @@ class PgxGame(Sim):
 
 @jax.jit(static_argnums=0)
 def _seen_by(name: str, game: Any, player: Array) -> Array:
-    """pgx has no public way, that it means to keep, to ask for the view of a player who is not to move."""
+    """Returns the observation of any player. pgx has no lasting public way to ask for one who is not to move."""
     return _made(name)._observe(game, player)

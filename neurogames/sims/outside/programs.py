@@ -22,12 +22,12 @@ _NO_PART_OF_A_RESULT = frozenset({"name", "inline", "in_shardings", "out_shardin
 
 
 def basis() -> str:
-    """Each version of JAX traces in its own way."""
+    """Returns the version of JAX, since each traces in its own way."""
     return f"jax {jax.__version__}, {jax.dtypes.canonicalize_dtype(float)}, scheme {_SCHEME}"
 
 
 def program_digests(sim: Sim, rules: Rules) -> dict[str, str | None]:
-    """By the name of the method."""
+    """Returns a digest of each traced method, by its name."""
     key, seats = jax.random.key(0, impl="threefry2x32"), range(len(sim.seats))
     # Each is a new function, so that JAX traces it again and does not remember an earlier game.
     init, state = jax.make_jaxpr(lambda rules, key: sim.init(rules, key), return_shape=True)(rules, key)
@@ -47,7 +47,7 @@ def program_digests(sim: Sim, rules: Rules) -> dict[str, str | None]:
 
 
 def tree_digest(value: Any) -> str:
-    """Of a traced program, an array, or a list of such."""
+    """Returns the digest of a traced program, an array, or a list of such."""
     return hashlib.sha256(_listing(value).encode(errors="replace")).hexdigest()[:16]
 
 

@@ -146,7 +146,7 @@ class SimpleGame(Sim):
         return legal
 
     def agenda(self, seat: int) -> Agenda | None:
-        """An action is a task of its own name, unless the game has `options`."""
+        """Returns the agenda for a utility AI. An action is a task of its own name, unless the game has `options`."""
         if not hasattr(self.game, "considerations") or not isinstance(actions := self.seats[0].actions, Discrete):
             return None
         with wrap_errors(f"reading {self.name}.options and considerations"):

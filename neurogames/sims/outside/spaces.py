@@ -42,7 +42,7 @@ class Progress(NamedTuple):
 
 
 def firm(tree: PyTree) -> PyTree:
-    """Python's numbers as arrays, of types that no longer give way to those of other operands."""
+    """Converts Python's numbers to arrays that are not weakly typed."""
     return jax.tree.map(lambda leaf: jnp.asarray(leaf, jnp.asarray(leaf).dtype), tree)
 
 
@@ -59,7 +59,7 @@ def numbered(count: int, first: int = 0) -> Discrete:
 
 
 def _bounds(box: Any) -> np.ndarray:
-    """[2, numbers]"""
+    """Returns the lower and the upper bounds, [2, numbers]."""
     return np.stack([np.broadcast_to(np.asarray(end, float), box.shape).ravel() for end in (box.low, box.high)])
 
 
@@ -70,7 +70,10 @@ def scales_of(box: Any) -> tuple[float, ...]:
 
 
 def continuous(box: Any, limit: float | None = None) -> Continuous:
-    """With a `limit`, an action reaches no further than that towards an open end: from its bound, or from zero."""
+    """Returns the action space of a Box.
+
+    With a `limit`, an action reaches no further than that towards an open end: from its bound, or from zero.
+    """
     ranges: list[tuple[float | None, float | None]] = []
     for low, high in _bounds(box).T.tolist():
         low, high = (low if low > -_NO_BOUND_ON_AN_ACTION else None), (high if high < _NO_BOUND_ON_AN_ACTION else None)
@@ -88,7 +91,7 @@ def check_size(seat: Seat) -> None:
 
 
 def known_id(library: str, wanted: str, ids: Iterable[str]) -> str:
-    """The library's own spelling."""
+    """Returns the library's own spelling."""
     spellings = {name.lower(): name for name in ids}
     if wanted.strip().lower() not in spellings:
         raise unknown(f"{library} game", wanted, spellings.values())

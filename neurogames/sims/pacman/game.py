@@ -44,7 +44,10 @@ class Pacman(Sim):
         )
 
     def geometry(self, seat: int) -> Geometry:
-        """A direction lies that way from the centre, and so does each component of an offset."""
+        """Places the features and the actions.
+
+        A direction lies that way from the centre, and so does each component of an offset.
+        """
         ways = up, down, left, right = Place(0, -1), Place(0, 1), Place(-1, 0), Place(1, 0)
         offset = right, down
         if seat == PACMAN_SEAT:
@@ -111,7 +114,7 @@ class Pacman(Sim):
         return jnp.where(state.caught, CAUGHT, ending)
 
     def heuristic(self, rules: Rules, state: State, seat: int) -> Array:
-        """To be caught costs Pac-Man the pellets that are left."""
+        """Charges Pac-Man the pellets that are left if he is caught."""
         return jnp.where(state.caught & (seat == 0), -state.pellets.sum(dtype=jnp.float32), 0.0)
 
     def observe(self, rules: Rules, state: State, seat: int) -> Array:
@@ -138,7 +141,7 @@ def _ghosts_move(state: State) -> Array:
 
 
 def _walk(rules: Rules, cell: Cell, direction: Array, moves: Array) -> Cell:
-    """One step, unless a wall is in the way."""
+    """Takes one step, unless a wall is in the way."""
     return cell.moved(direction, (moves & senses.is_open(rules, cell, direction)).astype(jnp.int32))
 
 

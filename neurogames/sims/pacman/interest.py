@@ -39,17 +39,17 @@ def visited(visits: Array, ghosts: Cell, times: Array | int = 1) -> Array:
 
 
 def entropy_of(visits: Array) -> Array:
-    """As a share of the most that so many visits could have."""
+    """Returns the entropy of the visits, as a share of the most that so many could have."""
     counts = visits.astype(jnp.float32)
     total = counts.sum()
     return jnp.where(total > 1, 1 - xlogy(counts, counts).sum() / xlogy(total, total), 0.0)
 
 
 def interest(kill_ticks: np.ndarray, entropy: np.ndarray, max_ticks: int) -> dict[str, np.ndarray]:
-    """Interest and its three parts for each candidate, from arrays [candidates, games].
+    """Returns interest and its three parts for each candidate, from arrays [candidates, games].
 
-    A game without a kill counts as `max_ticks`. The measure depends on how many games it covers, so it is
-    taken over sets of about 50 and averaged.
+    A game without a kill counts as `max_ticks`. The measure depends on how many games it covers, so it is taken over
+    sets of about 50 and averaged.
     """
     sets = np.array_split(np.arange(kill_ticks.shape[1]), max(kill_ticks.shape[1] // GAMES_PER_SET, 1))
     of_sets = [interest_of_set(kill_ticks[:, games], entropy[:, games].astype(float), max_ticks) for games in sets]
@@ -57,7 +57,7 @@ def interest(kill_ticks: np.ndarray, entropy: np.ndarray, max_ticks: int) -> dic
 
 
 def interest_of_set(kill_ticks: Numeric, entropy: Numeric, max_ticks: Numeric) -> dict[str, Any]:
-    """Along the last axis, in NumPy or in compiled code."""
+    """Computes the interest along the last axis, in NumPy or in compiled code."""
     # The paper's sample variance and its upper bound share the factor N / (N - 1).
     most_variance = (max_ticks * (1 - SHORTEST_GAME_SHARE)) ** 2 / 4
     parts = {
@@ -69,5 +69,5 @@ def interest_of_set(kill_ticks: Numeric, entropy: Numeric, max_ticks: Numeric) -
 
 
 def performance(caught_share: float, eaten_share: float) -> float:
-    """Half for kills, and half for how few of the pellets Pac-Man got."""
+    """Scores half for kills, and half for how few of the pellets Pac-Man got."""
     return 0.5 * caught_share + 0.5 * min(1.0, 1 + FEWEST_PELLETS_SHARE - eaten_share)

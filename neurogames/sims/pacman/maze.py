@@ -35,23 +35,23 @@ class Maze:
         return "".join(f"{row}\n" for row in self.rows)
 
     def holds(self, *symbols: str) -> np.ndarray:
-        """Where the symbols are, bool [height, width]."""
+        """Returns where the symbols are, bool [height, width]."""
         return np.array([[cell in symbols for cell in row] for row in self.rows])
 
     def cells(self, symbol: str) -> list[tuple[int, int]]:
-        """Each (x, y) with the symbol, in reading order."""
+        """Returns each (x, y) with the symbol, in reading order."""
         return [(x, y) for y, row in enumerate(self.rows) for x, cell in enumerate(row) if cell == symbol]
 
     def is_open(self, x: int, y: int) -> bool:
         return 0 <= y < len(self.rows) and 0 <= x < len(self.rows[0]) and self.rows[y][x] != WALL
 
     def ghost_starts(self) -> list[tuple[int, int]]:
-        """A ghost for each G; a single G is the home of four."""
+        """Returns a ghost for each G; a single G is the home of four."""
         starts = self.cells(GHOST)
         return starts * DEFAULT_GHOSTS if len(starts) == 1 else starts
 
     def reach(self) -> np.ndarray:
-        """How many steps lie open in each direction, int32 [height, width, 4]."""
+        """Returns how many steps lie open in each direction, int32 [height, width, 4]."""
         reach = np.zeros((len(self.rows), len(self.rows[0]), len(DIRECTIONS)), np.int32)
         for y, x in np.argwhere(~self.holds(WALL)).tolist():
             for direction, (dx, dy) in enumerate(zip(STEP_X.tolist(), STEP_Y.tolist(), strict=True)):
@@ -63,7 +63,7 @@ class Maze:
 
 
 def load_maze(source: str) -> Maze:
-    """The maze that `source` means: a built-in name, a file, or the maze's own text."""
+    """Returns the maze that `source` means: a built-in name, a file, or the maze's own text."""
     if "\n" in source:
         return parse_maze(source, "the maze")
     if source.lower() in MAZES:
@@ -106,7 +106,7 @@ def parse_maze(text: str, name: str) -> Maze:
 
 
 def _maze_lines(text: str) -> list[tuple[int, str]]:
-    """The lines that hold cells, with their numbers. A semicolon starts a comment."""
+    """Returns the lines that hold cells, with their numbers. A semicolon starts a comment."""
     lines = (line.partition(";")[0] for line in text.split("\n"))
     return [(number, line) for number, line in enumerate(lines, start=1) if line.strip()]
 

@@ -27,7 +27,7 @@ PACMAN_FEATURES = (
 
 
 def exits(rules: Rules, cell: Cell) -> Array:
-    """Which directions are open, bool [..., 4]."""
+    """Returns which directions are open, bool [..., 4]."""
     return jnp.moveaxis(jnp.stack([is_open(rules, cell, way) for way in range(len(DIRECTIONS))]), 0, -1)
 
 
@@ -36,12 +36,12 @@ def is_open(rules: Rules, cell: Cell, direction: Array | int) -> Array:
 
 
 def at(grid: Array, cell: Cell) -> Array:
-    """The grid's entries at cells that are known to lie inside it."""
+    """Returns the grid's entries at cells that are known to lie inside it."""
     return grid.at[cell.y, cell.x].get(mode="promise_in_bounds", wrap_negative_indices=False)
 
 
 def neighbours(rules: Rules, cell: Cell) -> Cell:
-    """Where a step in each direction leads, [4]. A step into a wall stays put."""
+    """Returns where a step in each direction leads, [4]. A step into a wall stays put."""
     ways = jnp.asarray(np.arange(len(DIRECTIONS), dtype=np.int32))  # As a constant, XLA folds what follows from it.
     return cell.moved(ways, is_open(rules, cell, ways).astype(jnp.int32))
 
@@ -74,7 +74,7 @@ def _within_reach(rules: Rules, state: State, distances: Array) -> Array:
 
 
 def ghost_distances(rules: Rules, state: State) -> Array:
-    """From each of Pac-Man's neighbouring cells to the nearest ghost, [4]."""
+    """Returns the distance from each of Pac-Man's neighbouring cells to the nearest ghost, [4]."""
     around = neighbours(rules, state.pacman)
     return functools.reduce(jnp.minimum, (around.distance(Cell(x, y)) for x, y in zip(*state.ghosts, strict=True)))
 
@@ -84,7 +84,7 @@ def offset_to_pacman(state: State) -> Cell:
 
 
 def offset_to_nearest_ghost(state: State) -> Cell:
-    """From each ghost to the nearest other one; among equals, the first."""
+    """Returns the offset from each ghost to the nearest other one; among equals, the first."""
     ghosts = state.ghosts
     count = len(ghosts.x)
     nearest = jnp.full(count, NOTHING)
@@ -98,7 +98,7 @@ def offset_to_nearest_ghost(state: State) -> Cell:
 
 
 def offset_to_nearest_pellet(state: State) -> Cell:
-    """From Pac-Man, through walls; among equals, the first in reading order."""
+    """Returns the offset from Pac-Man, through walls; among equals, the first in reading order."""
     height, width = state.pellets.shape
     grid = Cell(jnp.arange(width)[None, :], jnp.arange(height)[:, None])
     distance = jnp.where(state.pellets, grid.distance(state.pacman), NOTHING)
@@ -107,7 +107,7 @@ def offset_to_nearest_pellet(state: State) -> Cell:
 
 
 def heading(state: State) -> Cell:
-    """Pac-Man's last move as a unit step."""
+    """Returns Pac-Man's last move as a unit step."""
     return Cell(jnp.int32(0), jnp.int32(0)).moved(state.heading)
 
 
@@ -121,7 +121,7 @@ def ghost_features(rules: Rules, state: State) -> list[Array]:
 
 
 def paper_ghost_features(state: State) -> list[Array]:
-    """Own position minus the other's, mapped to [0, 1] by the maze's size."""
+    """Returns a ghost's own position minus the other's, mapped to [0, 1] by the maze's size."""
     height, width = state.pellets.shape
     offsets = (*offset_to_pacman(state), *offset_to_nearest_ghost(state))
     return [0.5 * (1 - offset / side) for offset, side in zip(offsets, (width, height) * 2, strict=True)]

@@ -24,7 +24,7 @@ class Cell(NamedTuple):
         return (self.x == other.x) & (self.y == other.y)
 
     def moved(self, direction: Array, steps: Array | int = 1) -> "Cell":
-        """The cell `steps` away; directions are up, down, left, right."""
+        """Returns the cell `steps` away; directions are up, down, left, right."""
         forwards = (direction & 1) * 2 - 1
         sideways = direction >> 1
         return Cell(self.x + steps * forwards * sideways, self.y + steps * forwards * (1 - sideways))

@@ -22,7 +22,7 @@ class Enemies(NamedTuple):
 
 
 def placed(words: Numeric, homes: Numeric, steps: Numeric) -> Enemies:
-    """Where the enemies of these columns are. It takes NumPy's arrays too."""
+    """Returns where the enemies of these columns are. It takes NumPy's arrays too."""
     posts = Posts.unpacked(words)
     clock = (steps + _STAGGER * homes) * (1 + (posts.kind == Kind.FLYER))
     swing = abs((clock & _PATROL_STEPS - 1) - _PATROL_STEPS // 2)
@@ -41,7 +41,7 @@ def near(level: Level, x: Array, steps: Array) -> Enemies:
 
 
 def without(level: Level, x: Array, dead: Array) -> Level:
-    """`dead` marks some of those `near` x."""
+    """Removes the enemies that `dead` marks among those `near` x."""
     first = _first_column(x)
     left = jnp.where(dead, 0, window(level.enemies, first, NEARBY))
     return level._replace(enemies=lax.dynamic_update_slice_in_dim(level.enemies, left, jnp.uint32(first + MARGIN), 0))

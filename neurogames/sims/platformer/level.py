@@ -59,7 +59,7 @@ def tile_of(length: Numeric) -> Numeric:
 
 
 def rows(low: Numeric, high: Numeric) -> Array:
-    """The bits of these rows and all between."""
+    """Returns the bits of these rows and all between."""
     return (jnp.uint32(2) << jnp.uint32(high + _ROW_ZERO)) - (jnp.uint32(1) << jnp.uint32(low + _ROW_ZERO))
 
 
@@ -76,7 +76,10 @@ def window(columns: Array, first: Array, count: int) -> Array:
 
 
 def assemble(solid: Array, ledges: Array, kinds: Array, homes: Array, start: tuple[Any, Any], goal: Numeric) -> Level:
-    """`kinds` and `homes` are each column's enemy and its row. `start` is a column and a row, and `goal` a column."""
+    """Builds a level.
+
+    `kinds` and `homes` are each column's enemy and its row. `start` is a column and a row, and `goal` a column.
+    """
     width = len(solid)
     body = rows(homes, homes + jnp.where(kinds == Kind.HOPPER, HOPPER_ROWS - 1, 0))
     walls, floors = jnp.pad(solid, PATROL, constant_values=2**31 - 1), jnp.pad(solid | ledges, PATROL)

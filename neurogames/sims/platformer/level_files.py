@@ -40,7 +40,7 @@ class Plan:
         return "".join(f"{line}\n" for line in self.lines)
 
     def cells(self, symbols: str) -> list[tuple[int, int]]:
-        """Each (column, row) with one of the symbols, from the left. Row 0 is the lowest."""
+        """Returns each (column, row) with one of the symbols, from the left. Row 0 is the lowest."""
         cells = ((x, y, cell) for y, line in enumerate(reversed(self.lines)) for x, cell in enumerate(line))
         return sorted((x, y) for x, y, cell in cells if cell in symbols)
 
@@ -62,7 +62,7 @@ class Plan:
 
 
 def load_level(source: str) -> Plan:
-    """`source` is a file, or the level's own text."""
+    """Loads a level. `source` is a file, or the level's own text."""
     if "\n" in source:
         return parse_level(source, "the level")
     return parse_level(read_text(source, "level"), f"the level {source}")
@@ -107,7 +107,10 @@ _SYMBOLS = _in_either_case({symbol: symbol for symbol in (SOLID, LEDGE, AIR, STA
 
 
 def _corpus_symbols(tiles: str) -> dict[str, str]:
-    """Beside the ground's capital X, a small one marks a player's path through the air."""
+    """Translates the symbols of the Video Game Level Corpus.
+
+    Beside the ground's capital X, a small one marks a player's path through the air.
+    """
     return _in_either_case(_CORPUS) | ({_CORPUS_PATH: AIR} if "X" in tiles else {})
 
 
@@ -135,7 +138,7 @@ def _drop_to_floor(tiles: list[str], flies_over_pits: bool) -> None:
 
 
 def _mark_ends(grid: Grid) -> None:
-    """Where they are missing, puts the start on the lowest floor at the left, and the goal at the far right."""
+    """Puts a missing start on the lowest floor at the left, and a missing goal at the far right."""
     air = [(column, row) for column, tiles in enumerate(grid) for row, tile in enumerate(tiles) if tile == AIR]
     floors = [
         (column, row)
@@ -151,7 +154,7 @@ def _mark_ends(grid: Grid) -> None:
 
 
 def _is_remark(line: str) -> bool:
-    """A # and then words. No row has a space in it."""
+    """Returns whether the line is a # and then words. No row has a space in it."""
     return line.startswith("# ") and any(letter.isalnum() and letter not in _SYMBOLS for letter in line)
 
 

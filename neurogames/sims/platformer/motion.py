@@ -18,7 +18,7 @@ def height(hero: Hero) -> Array:
 
 
 def _under(columns: Array, x: Array) -> Array:
-    """The tiles of the one or two columns that the hero is in."""
+    """Returns the tiles of the one or two columns that the hero is in."""
     return column_at(columns, tile_of(x - HALF_WIDTH)) | column_at(columns, tile_of(x + HALF_WIDTH - 1))
 
 
@@ -63,7 +63,7 @@ def thrown(hero: Hero, facing: Array) -> Fireball:
 
 
 def flown(level: Level, ball: Fireball) -> Fireball:
-    """It bounces on floors, and goes out against a wall or a ceiling, or outside the level."""
+    """Moves the fireball. It bounces on floors, and goes out against a wall or a ceiling, or outside the level."""
     x, vy = ball.x + ball.vx, jnp.maximum(ball.vy - FIREBALL_GRAVITY, -FASTEST_FALL)
     column, row, next_row = tile_of(x), tile_of(ball.y), tile_of(ball.y + vy)
     solid = column_at(level.solid, column)

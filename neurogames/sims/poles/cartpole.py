@@ -83,7 +83,10 @@ class CartPole(Sim):
 
 
 def _sin_cos(angle: Array) -> tuple[Array, Array]:
-    """Taylor series, exact in float32 up to 30 degrees; a game ends at 12. XLA does not vectorise its own."""
+    """Sums the Taylor series, which are exact in float32 up to 30 degrees; a game ends at 12.
+
+    XLA does not vectorise its own.
+    """
     square = angle * angle
     sin = angle * (1 + square * (-1 / 6 + square * (1 / 120 - square * (1 / 5040))))
     return sin, 1 + square * (-1 / 2 + square * (1 / 24 + square * (-1 / 720 + square * (1 / 40320))))

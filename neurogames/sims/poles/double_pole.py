@@ -83,7 +83,10 @@ class DoublePole(Sim):
         return (state.motion / FEATURE_SCALES)[: len(self.seats[seat].features)]
 
     def heuristic(self, rules: Rules, state: State, seat: int) -> Array:
-        """A fall comes too long after its cause for a short plan to see it."""
+        """Charges the cost of bringing the poles to rest.
+
+        A fall comes too long after its cause for a short plan to see it.
+        """
         return -(_cost_to_rest() * state.motion * state.motion[:, None]).sum()
 
     def facts(self, rules: Rules, state: State) -> dict[str, Array]:
@@ -96,7 +99,7 @@ class DoublePole(Sim):
 
 @cache
 def _cost_to_rest() -> np.ndarray:
-    """The quadratic form of what it costs the best linear controller to bring everything to rest."""
+    """Returns the quadratic form of what it costs the best linear controller to bring everything to rest."""
     from scipy.linalg import solve_continuous_are
 
     with jax.ensure_compile_time_eval():
@@ -106,7 +109,7 @@ def _cost_to_rest() -> np.ndarray:
 
 
 def _rates(motion: Array, force: Array) -> Array:
-    """How fast each of the six numbers changes. A positive angle leans the way a positive force pushes."""
+    """Returns how fast each of the six numbers changes. A positive angle leans the way a positive force pushes."""
     angles, spins = motion[1:3], motion[4:]
     sin, cos = jnp.sin(angles), jnp.cos(angles)
     torque = HINGE_FRICTION * spins / (POLE_MASSES * HALF_LENGTHS) - GRAVITY * sin
@@ -118,7 +121,7 @@ def _rates(motion: Array, force: Array) -> Array:
 
 
 def _runge_kutta(motion: Array, force: Array) -> Array:
-    """One classic fourth-order step. As a loop, since XLA would compute unrolled stages many times over."""
+    """Takes one classic fourth-order step. As a loop, since XLA would compute unrolled stages many times over."""
     lead = jnp.array([0, 0.5, 0.5, 1], jnp.float32) * INTEGRATION_STEP
     weight = jnp.array([1, 2, 2, 1], jnp.float32) * (INTEGRATION_STEP / 6)
 

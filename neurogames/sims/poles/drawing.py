@@ -9,7 +9,7 @@ _POLE_COLOURS = ("#d9822b", "#c2352f")
 
 
 def draw(x: float, limit: float, poles: list[tuple[float, float]], steps: int) -> Scene:
-    """`poles` holds each one's length and its angle clockwise from upright."""
+    """Draws the cart. `poles` holds each one's length and its angle clockwise from upright."""
     middle, hinge = _WIDTH / 2, _TRACK_Y - 0.28
     shapes: list[Shape] = [Rect(middle - limit - 0.3, _TRACK_Y, 2 * limit + 0.6, 0.04, "#55606e")]
     shapes += [Rect(middle + side * (limit + 0.33) - 0.03, _TRACK_Y - 0.2, 0.06, 0.24, "#55606e") for side in (-1, 1)]

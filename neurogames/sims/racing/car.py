@@ -24,12 +24,15 @@ _CRAWL = 5.0
 
 
 def lock(speed: Array) -> Array:
-    """The wheels' angle at full steering. It shrinks with speed."""
+    """Returns the wheels' angle at full steering. It shrinks with speed."""
     return FULL_LOCK / (1 + (speed / HALF_LOCK_SPEED) ** 2)
 
 
 def driven(car: Car, steering: Array, pedal: Array) -> Car:
-    """Steering is 1 to the left. The pedal is 1 for full throttle and -1 for full brakes."""
+    """Drives the car for one step.
+
+    Steering is 1 to the left. The pedal is 1 for full throttle and -1 for full brakes.
+    """
     engine = pedal * jnp.minimum(ENGINE, POWER / jnp.maximum(car.speed, 1))
     push = jnp.where(pedal >= 0, engine, -jnp.clip(car.speed / TIME_STEP, pedal * BRAKES, -pedal * BRAKES))
     spare = jnp.sqrt(GRIP**2 - push**2)
@@ -55,7 +58,7 @@ def turned(x: Array, y: Array, angle: Array) -> tuple[Array, Array]:
 
 
 def collide(before: tuple[Car, ...], after: tuple[Car, ...]) -> Array:
-    """Whether two cars touch at any time in a step."""
+    """Returns whether two cars touch at any time in a step."""
     ours, theirs = jnp.array(list(itertools.product((-NOSE, NOSE), repeat=2))).T
 
     def offsets(car: Car, other: Car) -> tuple[Array, Array]:

@@ -71,7 +71,7 @@ class Racing(Sim):
         return Geometry(planes(*sheets, singles=singles), (Place(-1, 0), Place(0, -1)))
 
     def init(self, rules: Rules, key: Array) -> State:
-        """Each car starts at any gate, in the middle half of the road."""
+        """Starts each car at any gate, in the middle half of the road."""
         track_die, gate_die, *lane_dice = quick_uniform(key, (4,))
         track = jnp.where(rules.track == ANY_TRACK, jnp.int32(track_die * len(rules.tracks.count)), rules.track)
         first_gate = jnp.int32(gate_die * rules.tracks.count[track])

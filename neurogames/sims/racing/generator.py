@@ -39,7 +39,7 @@ def named(name: str) -> Track:
 
 @cache
 def generated(stream: Stream, number: int) -> Track:
-    """The tracks of different streams are unrelated."""
+    """Generates a track. The tracks of different streams are unrelated."""
     rng = np.random.default_rng([stream, number])
     while True:
         corners = _with_chicanes(_outline(rng), rng)
@@ -74,7 +74,7 @@ def _turns(corners: np.ndarray) -> np.ndarray:
 
 
 def _room(corners: np.ndarray) -> np.ndarray:
-    """The radius at which each bend takes up half of its shorter side."""
+    """Returns the radius at which each bend takes up half of its shorter side."""
     sides = abs(np.roll(corners, -1) - corners)
     return np.minimum(sides, np.roll(sides, 1)) / 2 / np.maximum(np.tan(abs(_turns(corners)) / 2), 1e-9)
 
@@ -90,7 +90,7 @@ def _rounded(corners: np.ndarray, radii: np.ndarray, widths: np.ndarray) -> Trac
 
 
 def _keeps_apart(track: Track, distance: float) -> bool:
-    """Whether gates that are close on the map are also close along the road."""
+    """Returns whether gates that are close on the map are also close along the road."""
     first, second = KDTree(np.c_[track.centre.real, track.centre.imag]).query_pairs(distance, output_type="ndarray").T
     gates_between = np.minimum(second - first, len(track.centre) - second + first)
     return bool((gates_between * SPACING <= 2 * distance).all())

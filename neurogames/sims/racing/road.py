@@ -16,19 +16,19 @@ _MOST_GATES_A_STEP = 3
 
 
 def gates_from(tracks: Tracks, track: Array, gate: Array, first: int, count: int) -> Gates:
-    """So many gates, starting `first` after this one."""
+    """Returns `count` gates, starting `first` after this one."""
     corner = jnp.uint32(track), jnp.uint32(gate % tracks.count[track] + WINDOW + first)
     return jax.tree.map(lambda rows: lax.dynamic_slice(rows, corner, (1, count))[0], tracks.gates)
 
 
 def _beside(car: Car, x: Array, y: Array, to_x: Array, to_y: Array) -> Array:
-    """How far the car is to the left of the line from one point to another."""
+    """Returns how far the car is to the left of the line from one point to another."""
     dx, dy = to_x - x, to_y - y
     return (dx * (car.y - y) - dy * (car.x - x)) / jnp.sqrt(jnp.maximum(dx**2 + dy**2, 1e-12))
 
 
 def located(tracks: Tracks, track: Array, car: Car) -> tuple[Car, Spot]:
-    """The car with its `gate` brought up to date, and its spot."""
+    """Returns the car with its `gate` brought up to date, and its spot."""
     nearby = gates_from(tracks, track, car.gate, 1 - _MOST_GATES_A_STEP, 2 * _MOST_GATES_A_STEP)
     is_past = fusion_barrier(_beside(car, nearby.left_x, nearby.left_y, nearby.right_x, nearby.right_y) >= 0)
     passed, undone = jnp.int32(0), jnp.int32(0)
@@ -50,14 +50,14 @@ def located(tracks: Tracks, track: Array, car: Car) -> tuple[Car, Spot]:
 
 
 def ranges(tracks: Tracks, track: Array, car: Car, degrees: tuple[float, ...]) -> Array:
-    """The distance to an edge along each beam, up to `RANGE`."""
+    """Returns the distance to an edge along each beam, up to `RANGE`."""
     gates = gates_from(tracks, track, car.gate, -WINDOW, 2 * WINDOW + 1)
     heading = fusion_barrier((jnp.cos(car.heading), jnp.sin(car.heading)))
     cos, sin = (function(np.radians(degrees)).astype(np.float32) for function in (np.cos, np.sin))
     beam_x, beam_y = fusion_barrier((cos * heading[0] - sin * heading[1], cos * heading[1] + sin * heading[0]))
 
     def nearness(x: Array, y: Array) -> Array:
-        """1 / distance for each beam and piece of edge, or 0 or less where they do not meet."""
+        """Returns 1 / distance for each beam and piece of edge, or 0 or less where they do not meet."""
         x, y = x - car.x, y - car.y
         before, after = (beam_x[:, None] * y[ends] - beam_y[:, None] * x[ends] for ends in (np.s_[:-1], np.s_[1:]))
         area = x[:-1] * y[1:] - y[:-1] * x[1:]
@@ -68,5 +68,5 @@ def ranges(tracks: Tracks, track: Array, car: Car, degrees: tuple[float, ...]) -
 
 
 def seen_from(car: Car, x: Array, y: Array) -> tuple[Array, Array]:
-    """How far a point is ahead of the car, and to its left."""
+    """Returns how far a point is ahead of the car, and to its left."""
     return turned(x - car.x, y - car.y, -car.heading)

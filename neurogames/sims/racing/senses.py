@@ -28,12 +28,12 @@ def beam_names(angles: tuple[float, ...]) -> tuple[str, ...]:
 
 
 def track_position(spot: Spot) -> Array:
-    """1 at the left edge, and -1 at the right."""
+    """Returns 1 at the left edge, and -1 at the right."""
     return (spot.to_right - spot.to_left) / (spot.to_left + spot.to_right)
 
 
 def lead(rules: Rules, state: State) -> Array:
-    """Our car's, over the rival, in metres of road."""
+    """Returns our car's lead over the rival, in metres of road."""
     return (state.spots[0].gates - state.spots[1].gates) * gate_spacing(rules, state)
 
 
@@ -58,7 +58,10 @@ def paper(rules: Rules, state: State, index: int) -> list[Array]:
 
 
 def rival(rules: Rules, state: State) -> list[Array]:
-    """A sector's sensor is 1 with the rival's centre at no distance, and 0 from `RIVAL_RANGE` on or with none."""
+    """Returns the sensors for the rival.
+
+    A sector's sensor is 1 with the rival's centre at no distance, and 0 from `RIVAL_RANGE` on or with none.
+    """
     ours, theirs = state.cars
     ahead, left = road.seen_from(ours, theirs.x, theirs.y)
     bearing, nearness = jnp.arctan2(left, ahead), jnp.maximum(1 - jnp.sqrt(ahead**2 + left**2) / RIVAL_RANGE, 0)

@@ -51,7 +51,7 @@ class Tracks(NamedTuple):
 
 
 def from_centre_line(points: np.ndarray, right_width: np.ndarray, left_width: np.ndarray) -> Track:
-    """The points are distinct from their neighbours, and the last leads back to the first."""
+    """Builds a track. The points are distinct from their neighbours, and the last leads back to the first."""
     along = np.append(0, np.cumsum(abs(np.roll(points, -1) - points)))
     stations = np.linspace(0, along[-1], round(along[-1] / SPACING), endpoint=False)
     centre, right, left = (np.interp(stations, along, np.append(v, v[0])) for v in (points, right_width, left_width))

@@ -21,7 +21,7 @@ _PROSE = {"and", "in", "of", "the", "then"}
 
 
 def track_text(source: str) -> str:
-    """A built-in track's name, or a track's checked text. `source` may be either, or a file."""
+    """Returns a built-in track's name, or a track's checked text. `source` may be either, or a file."""
     if source.lower() in generator.NAMED:
         return source.lower()
     if "\n" not in source and not is_file(source) and source.replace("_", "").isalnum():
@@ -39,7 +39,7 @@ def load_track(source: str) -> Track:
 
 
 def _cells(line: str) -> list[str]:
-    """Where semicolons or tabs alone part the cells, a comma is a decimal point."""
+    """Splits a line. Where semicolons or tabs alone part the cells, a comma is a decimal point."""
     if ";" in line or ("\t" in line and not re.search(r",\s|\s,", line)):
         cells = re.split("[;\t]", line.replace(",", "."))
     else:
@@ -63,7 +63,7 @@ def _column_of(heading: str) -> str | None:
 
 
 def _columns(headings: list[str], name: str) -> list[str | None]:
-    """What each column holds; None for one that is left unread, which must not look like a width."""
+    """Returns what each column holds; None for one that is left unread, which must not look like a width."""
     found = [_column_of(heading) for heading in headings]
     has_other_width = any(not column and _WIDTH.search(one) for one, column in zip(headings, found, strict=True))
     if has_other_width or sorted(filter(None, found)) not in (sorted(_COLUMNS[:2]), sorted(_COLUMNS)):

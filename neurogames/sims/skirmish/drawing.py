@@ -12,7 +12,7 @@ _RADIUS, _MARGIN, _TOP = 13, 26, 76
 
 
 def draw(rules: Rules, state: State, person: int | None = None) -> Scene:
-    """A person's unit has a white rim."""
+    """Draws the battle. A person's unit has a white rim."""
     width, full = WIDTH + 2 * _MARGIN, np.where(rules.is_ranged, RANGED.health, MELEE.health)
     ground: list[Shape] = [
         Rect(_MARGIN, _TOP, WIDTH, HEIGHT, _GROUND),

@@ -24,7 +24,7 @@ _HARMLESSNESS = tuple(kind.cooldown * MELEE.damage * RANGED.damage // kind.damag
 
 
 def _attacks(rules: Rules, own: Squad, enemy: Squad, orders: Array, attacks: Array) -> tuple[Array, Array]:
-    """Each unit's target and the enemy's health afterwards. Units aim in their order."""
+    """Returns each unit's target and the enemy's health afterwards. Units aim in their order."""
     kinds, harmlessness = rules.kinds, rules.figure(*_HARMLESSNESS)
 
     def aim(unit: Array, so_far: tuple[Array, Array]) -> tuple[Array, Array]:
@@ -47,7 +47,7 @@ def _attacks(rules: Rules, own: Squad, enemy: Squad, orders: Array, attacks: Arr
 
 
 def _walked(rules: Rules, own: Squad, enemy: Squad, orders: Array, near: senses.Nearest) -> tuple[Array, Array]:
-    """One step in the nearest of eight directions, and not past the goal."""
+    """Takes one step in the nearest of eight directions, and not past the goal."""
     (centre_x, centre_y), regroups = senses.centre(own), orders == game.REGROUP
     dx = jnp.where(regroups, centre_x, senses.of(enemy.x, near.unit)) - own.x
     dy = jnp.where(regroups, centre_y, senses.of(enemy.y, near.unit)) - own.y
@@ -116,7 +116,7 @@ class Skirmish(Sim):
         return after, (share, -share)
 
     def _lead(self, rules: Rules, state: State) -> Array:
-        """The first seat's. A difference within rounding is none."""
+        """Returns the first seat's lead. A difference within rounding is none."""
         lead = senses.lead(rules, *state.squads)
         return jnp.where(abs(lead) < 1e-6, 0.0, lead)
 
@@ -131,7 +131,7 @@ class Skirmish(Sim):
         return senses.lead(rules, *state.facing(seat))
 
     def facts(self, rules: Rules, state: State) -> dict[str, Array]:
-        """From the first seat's side."""
+        """Returns the game's facts from the first seat's side."""
         return {"ltd2": self._lead(rules, state), "survivors": state.squads[0].stands.sum()}
 
     def scene(self, rules: Rules, state: State) -> Scene:

@@ -30,13 +30,13 @@ class Nearest(NamedTuple):
 
 
 def squared_distances(x: Array, y: Array, enemy: Squad) -> Array:
-    """[enemies, units]."""
+    """Returns the squared distances [enemies, units]."""
     squared = (enemy.x[:, None] - x) ** 2 + (enemy.y[:, None] - y) ** 2
     return jnp.where(enemy.stands[:, None], squared, OUT_OF_SIGHT)
 
 
 def lowest(ranks: Array) -> tuple[Array, Array]:
-    """The first place of the lowest rank along the first axis, and that rank. It is one reduction for both."""
+    """Returns the first place of the lowest rank along the first axis, and that rank. It is one reduction for both."""
     places = np.arange(len(ranks), dtype=np.int32).reshape(-1, *[1] * (ranks.ndim - 1))
     code = fusion_barrier((ranks * MOST_UNITS + places).min(axis=0))
     return code & (MOST_UNITS - 1), code >> (MOST_UNITS.bit_length() - 1)
@@ -55,13 +55,13 @@ def can_attack(rules: Rules, own: Squad, near: Nearest) -> Array:
 
 
 def centre(squad: Squad) -> tuple[Array, Array]:
-    """Of those that stand, rounded down."""
+    """Returns the centre of the units that are still standing, rounded down."""
     count = jnp.maximum(squad.stands.sum(), 1)
     return (squad.x * squad.stands).sum() // count, (squad.y * squad.stands).sum() // count
 
 
 def strength(rules: Rules, squad: Squad) -> Array:
-    """LTD2: the sum of each unit's damage a round times the root of its health, as a share of that at the start."""
+    """Returns LTD2, the sum of each unit's damage a round times the root of its health, as a share of the first."""
     rate = rules.figure(MELEE.damage / MELEE.cooldown, RANGED.damage / RANGED.cooldown)
     return (rate * jnp.sqrt(squad.health)).sum() / (rate * jnp.sqrt(rules.kinds.health)).sum()
 

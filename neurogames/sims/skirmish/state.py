@@ -60,5 +60,5 @@ class State(NamedTuple):
     round: Array
 
     def facing(self, seat: int) -> tuple[Squad, Squad]:
-        """The seat's squad and the enemy's."""
+        """Returns the seat's squad and the enemy's."""
         return self.squads[seat], self.squads[1 - seat]

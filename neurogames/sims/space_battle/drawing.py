@@ -38,7 +38,7 @@ def draw(rules: Rules, state: State) -> Scene:
 
 
 def _copies(x: float, y: float, radius: float) -> list[tuple[float, float]]:
-    """What crosses one side shows at the other too."""
+    """Returns the places at which a thing is drawn. What crosses one side shows at the other too."""
     places = itertools.product((x - WIDTH, x, x + WIDTH), (y - HEIGHT, y, y + HEIGHT))
     return [(x, y) for x, y in places if -radius < x < WIDTH + radius and -radius < y < HEIGHT + radius]
 

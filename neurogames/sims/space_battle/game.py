@@ -38,7 +38,10 @@ _START_DISTANCES = 160.0, 240.0
 
 
 def slots_for(lifetime: int, cooldown: int, missiles_a_shot: int) -> int:
-    """A power of two. By the time the ring comes round to a slot, at least `lifetime` ticks have passed."""
+    """Returns the size of the ring of missiles, a power of two.
+
+    By the time the ring comes round to a slot, at least `lifetime` ticks have passed.
+    """
     return 1 << (missiles_a_shot * -(-lifetime // cooldown) - 1).bit_length()
 
 
@@ -134,7 +137,7 @@ class SpaceBattle(Sim):
         return jnp.where(self.ending(rules, state) == RUNNING, prospects(rules, state, seat, self.armed), 0.0)
 
     def facts(self, rules: Rules, state: State) -> dict[str, Array]:
-        """From the first seat's side."""
+        """Returns the game's facts from the first seat's side."""
         own, other = state.ships
         hits = {"hits": rules.lives - other.lives, "hits_taken": rules.lives - own.lives}
         return {"lead": _lead(state), "missiles_fired": own.launched, **hits}

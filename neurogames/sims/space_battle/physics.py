@@ -26,7 +26,7 @@ Vector = tuple[Array, Array]
 
 
 def offset(x: Array, y: Array, to_x: Array, to_y: Array) -> Vector:
-    """The shortest way from one point to another."""
+    """Returns the shortest way from one point to another."""
     dx, dy = to_x - x, to_y - y
     return dx - WIDTH * jnp.floor(dx / WIDTH + 0.5), dy - HEIGHT * jnp.floor(dy / HEIGHT + 0.5)
 
@@ -42,7 +42,7 @@ def passes_within(start: Vector, motion: Vector, radius: Array | float) -> Array
 
 
 def is_on_tail(ship: Ship, enemy: Ship) -> Array:
-    """Whether the ship is inside the cone behind the enemy, and has the enemy inside a like cone ahead."""
+    """Returns whether the ship is inside the cone behind the enemy, and has the enemy inside a like cone ahead."""
     x, y = offset(ship.x, ship.y, enemy.x, enemy.y)
     distance = jnp.sqrt(x**2 + y**2)
     ahead, away = (x * jnp.cos(one.heading) + y * jnp.sin(one.heading) for one in (ship, enemy))
@@ -58,7 +58,7 @@ def steered(rules: Rules, ship: Ship, controls: Controls) -> Ship:
 
 
 def pull_and_penalty(hazards: Hazards, ship: Ship) -> tuple[Vector, Array]:
-    """How far the black holes that the ship is in shift it, and the points that they take."""
+    """Returns how far the black holes that the ship is in shift it, and the points that they take."""
     dx, dy = offset(ship.x, ship.y, hazards.hole_x, hazards.hole_y)
     distance = jnp.sqrt(dx**2 + dy**2)
     is_inside = hazards.has_hole & (distance < hazards.hole_radius)
@@ -83,7 +83,7 @@ def bounced(ship: Ship, motion: Vector, other: Ship, other_motion: Vector) -> tu
 
 
 def fired(rules: Rules, ship: Ship, missiles: Missiles, trigger: Array) -> tuple[Ship, Missiles]:
-    """A twin shot is two missiles for one of the stock."""
+    """Fires the ship's gun. A twin shot is two missiles for one of the stock."""
     fires, is_twin = trigger & (ship.cooldown == 0) & (ship.stock > 0), rules.missile_kind == TWIN
     count, slots = fires * jnp.where(is_twin, 2, 1), len(missiles.life)
     place = (jnp.arange(slots) - ship.launched) & slots - 1
@@ -104,7 +104,7 @@ def fired(rules: Rules, ship: Ship, missiles: Missiles, trigger: Array) -> tuple
 def flown(
     rules: Rules, missiles: Missiles, owner: Ship, owner_motion: Vector, target: Ship, motion: Vector
 ) -> tuple[Missiles, Array, Array]:
-    """The missiles after a tick, their hits on the target, and their blasts' hits on their owner."""
+    """Returns the missiles after a tick, their hits on the target, and their blasts' hits on their owner."""
     is_live, (x, y) = missiles.life > 0, wrapped(missiles.x + missiles.vx, missiles.y + missiles.vy)
     start = offset(target.x, target.y, missiles.x, missiles.y)
     relative = missiles.vx - motion[0], missiles.vy - motion[1]

@@ -15,7 +15,7 @@ _STOCK_WORTH, _AIM_WORTH = 0.2, 0.3
 
 
 def _chance(start: physics.Vector, velocity: physics.Vector, life: Array, reach: Array) -> Array:
-    """That a missile hits a coasting ship: less the wider it would pass, and the later."""
+    """Returns the chance that a missile hits a coasting ship: less the wider it would pass, and the later."""
     (x, y), (vx, vy) = start, velocity
     ticks = jnp.clip(-(x * vx + y * vy) / jnp.maximum(vx**2 + vy**2, 1e-6), 0, life)
     miss = ((x + ticks * vx) ** 2 + (y + ticks * vy) ** 2) / reach**2
@@ -38,7 +38,7 @@ def _gunnery(rules: Rules, state: State, seat: int) -> Array:
 
 
 def _stalking(ship: Ship, enemy: Ship) -> Array:
-    """Greatest halfway along the cone behind the enemy, facing it."""
+    """Returns a bonus that is greatest halfway along the cone behind the enemy, facing it."""
     x, y = physics.offset(ship.x, ship.y, enemy.x, enemy.y)
     back = physics.TAIL_RANGE / 2
     from_tail = jnp.hypot(x - back * jnp.cos(enemy.heading), y - back * jnp.sin(enemy.heading))
@@ -47,7 +47,7 @@ def _stalking(ship: Ship, enemy: Ship) -> Array:
 
 
 def prospects(rules: Rules, state: State, seat: int, is_armed: bool) -> Array:
-    """The seat's, less its enemy's."""
+    """Returns the seat's prospects less its enemy's."""
     if is_armed:
         return _gunnery(rules, state, seat) - _gunnery(rules, state, 1 - seat)
     ship, enemy = state.ships[seat], state.ships[1 - seat]

@@ -22,7 +22,7 @@ _FAR, _NEAR, _FAST = 200.0, 100.0, 5.0
 
 
 def _nearest(squares: Array) -> tuple[Array, Array]:
-    """The least of the squared distances, and weights that pick it out; all zero if it is infinite."""
+    """Returns the least of the squared distances, and weights that pick it out; all zero if it is infinite."""
     squares = fusion_barrier(squares)
     least = fusion_barrier(squares.min())
     is_least = (squares == least) & (least < jnp.inf)
@@ -37,7 +37,7 @@ def features(rules: Rules, state: State, seat: int) -> Array:
         return (x * cos + y * sin) * scale, (y * cos - x * sin) * scale
 
     def sensed(x: Array, y: Array, reach: float) -> Vector:
-        """The direction, as long as 1 at no distance and as 1/2 at `reach`."""
+        """Returns the direction, as long as 1 at no distance and as 1/2 at `reach`."""
         distance = jnp.sqrt(x**2 + y**2)
         return own(x, y, reach / (reach + distance) / jnp.maximum(distance, 1e-3))
 

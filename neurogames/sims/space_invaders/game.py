@@ -107,7 +107,10 @@ def _steered(state: State, move: Array, fire: Array) -> State:
 
 
 def _marched(state: State) -> State:
-    """Where a step would take an alien past the margin, the formation descends and turns round instead."""
+    """Moves the formation.
+
+    Where a step would take an alien past the margin, the formation descends and turns round instead.
+    """
     step = fusion_barrier(field.pace(state))
     is_outside = abs(field.column_x(state) + step - field.WIDTH // 2) > field.WIDTH // 2 - field.MARGIN
     turns = fusion_barrier((is_outside & (state.columns != 0)).any())
@@ -123,7 +126,7 @@ def _bonus_moved(state: State, appears: Array, from_left: Array) -> State:
 
 
 def _through_bunkers(blocks: Array, missiles: Missiles) -> tuple[Array, Array]:
-    """The blocks afterwards, and which missiles they stopped. Two that strike a block together cost it one."""
+    """Returns the blocks afterwards, and which missiles they stopped. Two that strike a block together cost it one."""
     is_level = (missiles.y >= field.BUNKER_TOP) & (missiles.y < field.BUNKER_BOTTOM)
     block = fusion_barrier(jnp.asarray(field.BLOCK_AT)[missiles.x])
     is_stopped = fusion_barrier(is_level & (block >= 0) & (blocks[block] > 0))
@@ -158,7 +161,7 @@ def _shots_flown(state: State) -> State:
 
 
 def _bombed(state: State, drops: Array, is_aimed: Array, luck: Array) -> State:
-    """From the lowest alien of the living column nearest to the ship, or to a random point of the field."""
+    """Drops a bomb from the lowest alien of the column nearest to the ship, or to a random point."""
     target = jnp.where(is_aimed, state.ship, (luck * field.WIDTH).astype(jnp.int32))
     column = fusion_barrier(
         field.least(jnp.where(state.columns != 0, abs(field.column_x(state) - target), 2 * field.WIDTH))

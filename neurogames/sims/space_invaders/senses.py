@@ -77,5 +77,5 @@ def sense(state: State) -> Sensors:
 
 
 def _met(across: Array, up: Array | int, pace: Array) -> Array:
-    """If the target keeps its course."""
+    """Returns where a shot meets a target that keeps its course."""
     return across + pace * (up // field.SHOT_SPEED)

@@ -74,12 +74,12 @@ def aliens_left(state: State) -> Array:
 
 
 def living_rows(state: State) -> Array:
-    """A bit for each row that has an alien."""
+    """Returns a bit for each row that has an alien."""
     return jnp.bitwise_or.reduce(state.columns)
 
 
 def lowest_y(state: State, rows: Array) -> Array:
-    """Of the aliens whose bits are set."""
+    """Returns the lowest y of the aliens whose bits are set."""
     return state.y + ROW_PITCH * (31 - lax.clz(rows))
 
 
@@ -88,10 +88,13 @@ def column_x(state: State) -> Array:
 
 
 def pace(state: State) -> Array:
-    """The formation's pixels a tick, to the right."""
+    """Returns the formation's pixels a tick, to the right."""
     return state.march * sum(((aliens_left(state) <= count).astype(jnp.int32) for count in HURRY_AT), 1)
 
 
 def least(costs: Array) -> Array:
-    """The index of the first least of up to 16 whole numbers below 2**27. XLA's argmin costs more than a tick."""
+    """Returns the index of the first least of up to 16 whole numbers below 2**27.
+
+    XLA's argmin costs more than a tick.
+    """
     return (costs * 16 + np.arange(len(costs), dtype=np.int32)).min() & 15

@@ -24,13 +24,13 @@ _DOWN, _ACROSS = abs(_ROW[:, None] - _ROW), abs(_COLUMN[:, None] - _COLUMN)
 
 
 def packed(members: np.ndarray) -> np.ndarray:
-    """bool [..., squares] as sets."""
+    """Packs bool [..., squares] into sets."""
     padded = np.pad(members, [(0, 0)] * (members.ndim - 1) + [(0, 2 * WORD - members.shape[-1])])
     return np.packbits(padded, axis=-1, bitorder="little").view("<u4")
 
 
 def _by_square(members: np.ndarray) -> np.ndarray:
-    """With an empty set for NOWHERE."""
+    """Returns a set for each square, and an empty one for NOWHERE."""
     return packed(np.concatenate([members, np.zeros((1, SQUARES), bool)]))
 
 
@@ -47,7 +47,7 @@ def looked_up(table: np.ndarray, *index: Array | np.ndarray) -> Array:
 
 
 def mirrored(square: Array) -> Array:
-    """As the other side sees it."""
+    """Returns the square as the other side sees it."""
     return jnp.where(square == NOWHERE, NOWHERE, square + WIDTH - 1 - 2 * (square % WIDTH))
 
 
@@ -68,6 +68,6 @@ def is_among(squares: Array, pair: tuple[int, int]) -> Array:
 
 
 def behind(target: Array, origin: Array) -> Array:
-    """The next square in line from `origin` through its neighbour `target`, or NOWHERE."""
+    """Returns the next square in line from `origin` through its neighbour `target`, or NOWHERE."""
     row, column = 2 * (target // WIDTH) - origin // WIDTH, 2 * (target % WIDTH) - origin % WIDTH
     return jnp.where((row >= 0) & (row < HEIGHT) & (column >= 0) & (column < WIDTH), row * WIDTH + column, NOWHERE)

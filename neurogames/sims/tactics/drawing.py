@@ -22,7 +22,7 @@ _DECK, _END = ((_LEFT + column + 0.5, _BOTTOM + 0.85) for column in (board.WIDTH
 
 
 def _seen(square: int, mover: int) -> int:
-    """As the picture has it."""
+    """Returns the square as the picture has it."""
     row, column = divmod(square, board.WIDTH)
     return row * board.WIDTH + (board.WIDTH - 1 - column if mover else column)
 
@@ -50,7 +50,7 @@ def choice(state: State, mover: int, action: int) -> Choice:
 
 
 def draw(state: State, mover: int, holder: int | None = None) -> Scene:
-    """With the cards of the seat `holder`."""
+    """Draws the board, with the cards of the seat `holder`."""
     status = f"Turn {state.turn + 1}: {SIDES[mover]}, {state.points} left"
     shapes: list[Shape] = [Text(_WIDTH / 2, 0.33, "" if state.ending else status, 0.24, LABEL, "middle"), *_board()]
     for seat, x in enumerate((_LEFT, _WIDTH - _LEFT)):

@@ -27,14 +27,14 @@ def removed(state: State, are_gone: Array) -> State:
 
 
 def _moved(state: State, unit: Array, target: Array) -> State:
-    """A friend who stands there takes the unit's place. One who lies there, friend or enemy, is gone."""
+    """Moves a unit. A friend who stands there takes the unit's place. One who lies there, friend or enemy, is gone."""
     displaced = jnp.where(state.health > 0, state.square[OWN, unit], NOWHERE)
     square = jnp.where(state.square == target, displaced, state.square)
     return state._replace(square=jnp.where(_only(unit), target, square))
 
 
 def _exerted(state: State, unit: Array) -> tuple[State, Array]:
-    """The unit's power, which uses up its scroll."""
+    """Returns the unit's power, which uses up its scroll."""
     power = PIECE.power + POWER_SQUARE_BONUS * board.is_among(state.square, board.POWER)
     power = jnp.where(game.carries(state, game.SWORD), power * SWORD_SHARE // 100, power)
     power = jnp.where(game.carries(state, game.SCROLL), power * SCROLL_SHARE // 100, power)
@@ -42,7 +42,7 @@ def _exerted(state: State, unit: Array) -> tuple[State, Array]:
 
 
 def _struck(state: State, blows: Array, is_magic: Array | bool) -> State:
-    """`blows` has the power that hits each enemy piece."""
+    """Deals damage. `blows` has the power that hits each enemy piece."""
     physical = PIECE.physical_resistance + RESISTANCE * game.carries(state, game.ARMOUR)
     physical += RESISTANCE * (state.square == board.DEFENCE)
     magic = PIECE.magic_resistance + RESISTANCE * game.carries(state, game.HELM)
@@ -52,7 +52,7 @@ def _struck(state: State, blows: Array, is_magic: Array | bool) -> State:
 
 
 def _chained(state: State, blows: Array, target: Array, power: Array) -> Array:
-    """A wizard's bolt jumps on, each time to the first enemy beside the last that it has not yet hit."""
+    """Returns a wizard's bolt jumps on, each time to the first enemy beside the last that it has not yet hit."""
     for share in CHAIN_SHARES:
         is_near = board.is_around(state.square[RIVAL], target) & (state.health[RIVAL] > 0) & (blows == 0)
         is_next = jnp.where(is_near, _PIECES, len(_PIECES)).min() == _PIECES
@@ -86,7 +86,7 @@ def _healed(state: State, unit: Array, target: Array) -> State:
 
 
 def _deployed(state: State, card: Array, target: Array) -> State:
-    """After the card has left the hand."""
+    """Deploys a card that has left the hand."""
     last_of_its_kind = board.looked_up(np.cumsum(game.COPIES, dtype=np.int32) - 1, card)
     unit = last_of_its_kind - game.reserves(state)[OWN, card]
     state = _moved(state, unit, target)
@@ -126,7 +126,7 @@ def _card_is_played(state: State, source: Array, target: Array) -> State:
 
 
 def _card_is_put_back(state: State, source: Array, card: Array) -> State:
-    """Ending the turn is one past the last card, and changes nothing."""
+    """Puts a card back into the deck. Ending the turn is one past the last card, and changes nothing."""
     return state._replace(hand=state.hand - _one_card(card), deck=state.deck + _one_card(card))
 
 

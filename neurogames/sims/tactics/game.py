@@ -22,7 +22,7 @@ _UP_TO = np.tri(len(game.CARDS), dtype=np.int32)
 
 
 def _dealt(state: State, side: int | Array, key: Array, size: int | Array, wanted: np.ndarray | bool = True) -> State:
-    """With cards drawn, from the `wanted` ones in the side's deck, until its hand has `size` or they run out."""
+    """Draws cards from the `wanted` ones in the side's deck, until its hand has `size` or they run out."""
     is_side, luck = (np.arange(2) == side)[:, None], quick_uniform(key, (game.HAND,))
 
     def drawn(number: Array, cards: tuple[Array, Array]) -> tuple[Array, Array]:
@@ -37,7 +37,7 @@ def _dealt(state: State, side: int | Array, key: Array, size: int | Array, wante
 
 
 def _handed_over(rules: Rules, state: State, key: Array) -> State:
-    """The mover loses the units that it has left lying, and fills its hand."""
+    """Ends the turn. The mover loses the units that it has left lying, and fills its hand."""
     state = _dealt(effects.removed(state, game.is_down(state) & game.IS_OWN), OWN, key, game.HAND)
     sides = (part[::-1] for part in (board.mirrored(state.square), state.health, state.gear, state.hand, state.deck))
     ending = jnp.where(state.turn + 1 >= rules.max_turns, TURN_LIMIT, RUNNING).astype(jnp.int32)
@@ -114,13 +114,13 @@ class Tactics(MultiActionGame):
         return jnp.where(_mover(rules, state) == seat, 1, -1) * senses.material(state) / senses.WIN
 
     def determinize(self, rules: Rules, state: State, seat: int, key: Array) -> State:
-        """The other side's cards go back in its deck, and as many are drawn."""
+        """Puts the other side's cards back in its deck, and draws as many."""
         other = (_mover(rules, state) == seat).astype(jnp.int32)
         hidden = state.hand * (np.arange(2) == other)[:, None]
         return _dealt(state._replace(hand=state.hand - hidden, deck=state.deck + hidden), other, key, hidden.sum())
 
     def facts(self, rules: Rules, state: State) -> dict[str, Array]:
-        """From the first seat's side."""
+        """Returns the game's facts from the first seat's side."""
         return {"turns": state.turn, "material_lead": self.heuristic(rules, state, 0) * senses.WIN}
 
     def scene(self, rules: Rules, state: State) -> Scene:
@@ -130,5 +130,5 @@ class Tactics(MultiActionGame):
         return drawing.draw(state, int(_mover(rules, state)), seat)
 
     def choices(self, rules: Rules, state: State, seat: int) -> list[Choice]:
-        """A click on a unit or a card, then one on a square or on the deck."""
+        """Lists a person's moves: a click on a unit or a card, then one on a square or on the deck."""
         return [drawing.choice(state, seat, legal.action) for legal in super().choices(rules, state, seat)]

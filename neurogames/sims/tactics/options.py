@@ -62,7 +62,7 @@ class Targets(NamedTuple):
 
 
 def _union(sets: Array, are_wanted: Array) -> Array:
-    """Over the pieces."""
+    """Returns the union over the pieces."""
     return jnp.bitwise_or.reduce(jnp.where(are_wanted[..., None], sets, 0), axis=-2)
 
 

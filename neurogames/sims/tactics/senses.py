@@ -36,7 +36,7 @@ def _gear_count(state: State) -> Array:
 
 
 def _own_squares(state: State) -> Array:
-    """Each side's as it sees them."""
+    """Returns each side's squares as it sees them."""
     return jnp.stack([state.square[game.OWN], board.mirrored(state.square[game.RIVAL])])
 
 
@@ -45,7 +45,7 @@ def _is_boosted(square: Array) -> Array:
 
 
 def material(state: State) -> Array:
-    """The mover's lead."""
+    """Returns the mover's lead."""
     square, full = _own_squares(state), game.full_health(state)
     bonus = _GEAR_WORTH * _gear_count(state) + _SQUARE_WORTH * (_is_boosted(square) | (square == board.ASSAULT))
     bonus -= _BLOCKED_HOME * board.is_among(square, board.HOMES)
@@ -55,7 +55,7 @@ def material(state: State) -> Array:
 
 
 def features(state: State) -> Array:
-    """[sides, features of a side]. Nothing of a hand shows."""
+    """Returns the features [sides, features of a side]. Nothing of a hand shows."""
     square, stands = fusion_barrier((_own_squares(state), state.health > 0))
     is_fit, is_crystal = stands & IS_UNIT, stands & ~IS_UNIT
     reached = jnp.where(is_fit[..., None], board.looked_up(board.WITHIN, PIECE.reach, state.square), 0)

@@ -80,5 +80,5 @@ def is_down(state: State) -> Array:
 
 
 def reserves(state: State) -> Array:
-    """[sides, CARDS]: the units that are yet to be deployed."""
+    """Returns the units that are yet to be deployed, [sides, CARDS]."""
     return (state.hand + state.deck) * IS_UNIT_CARD

@@ -40,7 +40,7 @@ class Examples(NamedTuple):
 
 
 def _note(rollout: Rollout, rules: Rules, before: RolloutState, after: RolloutState) -> tuple[Any, Array, Array]:
-    """The mover's view, its action, and whether the action was its own."""
+    """Returns the mover's view, its action, and whether the action was its own."""
     from neurogames.players.network.mcts import view
 
     seen = view(rollout.sim, rules, before.state)
@@ -65,7 +65,10 @@ def _self_play(
     lanes: Lane,
     key: Array,
 ) -> tuple[Lane, Examples, Array]:
-    """One search serves all lanes, whichever seat is to move in each, and the stream's seats take its advice."""
+    """Plays a stretch of self-play.
+
+    One search serves all lanes, whichever seat is to move in each, and the stream's seats take its advice.
+    """
     params = params_at(guide.encoding, point)
 
     def move(lanes: Lane, key: Array) -> tuple[Lane, Any]:
@@ -81,7 +84,10 @@ def _self_play(
 
 @jax.jit
 def _imitated(steps: Step) -> Examples:
-    """A teacher says nothing of values, so only the games that end within these steps teach them."""
+    """Turns a teacher's moves into examples.
+
+    A teacher says nothing of values, so only the games that end within these steps teach them.
+    """
     seen, action, is_own = steps.note
     policy = jax.nn.one_hot(action, seen.legal.shape[-1]) * is_own[..., None]
     has_end = lax.cummax(steps.is_last.astype(jnp.int32), axis=1, reverse=True) > 0

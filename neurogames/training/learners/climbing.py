@@ -41,7 +41,7 @@ def _challenges(
     bar: Array,
     keys: Numeric,
 ) -> tuple[Array, _Bout]:
-    """The champion's point after so many challengers, one after another, and how each of them did."""
+    """Returns the champion's point after so many challengers, one after another, and how each of them did."""
     sigma, blend = sigma_and_blend
 
     def challenge(champion: Array, number: Array) -> tuple[Array, _Bout]:

@@ -23,7 +23,7 @@ class TrainState(NamedTuple):
         return cls(point, point, _ADAM.init(point))
 
     def step(self, loss: Callable[[Array], Array], rate: float) -> tuple["TrainState", Array]:
-        """One step of Adam, and the loss before it."""
+        """Takes one step of Adam, and returns the loss before it too."""
         value, gradient = jax.value_and_grad(loss)(self.point)
         step, adam = _ADAM.update(gradient, self.adam)
         point = self.point - rate * step
@@ -33,7 +33,7 @@ class TrainState(NamedTuple):
 
 
 def lambda_returns(values: Array, rewards: Array, is_last: Array, trace: float, stride: int = 1) -> Array:
-    """The targets of TD(lambda) for the values of steps [lanes, steps], all from one seat's side.
+    """Returns the targets of TD(lambda) for the values of steps [lanes, steps], all from one seat's side.
 
     A value is moved towards the one `stride` steps later, 1 or 2, and by `trace` towards that one's own target. Where
     the steps at hand run out, it is its own target.

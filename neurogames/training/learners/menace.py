@@ -23,7 +23,7 @@ REWARDS = {"michie": (-1, 1, 3), "simple": (-1, 0, 1)}
 
 
 def _note(rollout: Rollout, rules: Rules, before: RolloutState, after: RolloutState) -> tuple[Array, Array, Array]:
-    """Whether the move was the learner's own, the position, and the square."""
+    """Returns whether the move was the learner's own, the position, and the square."""
     is_own = rollout.sim.to_move(rules, before.state)[0] & (after.steps > rollout.opening_steps)
     return is_own, code(rollout.sim.observe(rules, before.state, 0)), after.actions[0]
 

@@ -91,7 +91,10 @@ class RealTimeNeat(Learner):
         return (records.age >= self._settings.min_age) & (records.lives > 0) & ~state.born
 
     def fitness(self, state: RtNeatState) -> np.ndarray:
-        """Each measure counts in standard deviations among those who are judged, times its slider."""
+        """Returns each unit's fitness.
+
+        Each measure counts in standard deviations among those who are judged, times its slider.
+        """
         means, is_judged = state.position.notes.means.astype(float), self.is_judged(state)
         if not is_judged.any():
             return np.zeros(len(means))

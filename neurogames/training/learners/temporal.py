@@ -44,7 +44,7 @@ def _note(rollout: Rollout, rules: Rules, before: RolloutState, after: RolloutSt
 def _learn(
     settings: "Td", sim: BoardGame, encoding: Encoding, descent: TrainState, steps: Step
 ) -> tuple[TrainState, Any, Any]:
-    """The descent and the network's params after these steps; and their loss, games and nodes."""
+    """Returns the descent and the network's params after these steps; and their loss, games and nodes."""
     judged = jax.tree.map(lambda leaf: leaf.reshape(-1, *leaf.shape[2:]), steps.note)
     features, is_over = (
         jax.vmap(sim.features)(judged.board, judged.colour),

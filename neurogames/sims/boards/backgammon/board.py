@@ -87,7 +87,7 @@ def place(number: Numeric) -> Array:
 
 
 def across(places: Array) -> Array:
-    """The same points in the other side's numbers."""
+    """Returns the same points in the other side's numbers."""
     places &= POINTS
     for width, mask in ((1, 0x55555555), (2, 0x33333333), (4, 0x0F0F0F0F), (8, 0x00FF00FF), (16, 0x0000FFFF)):
         places = (places >> width) & mask | (places & mask) << width
@@ -95,12 +95,12 @@ def across(places: Array) -> Array:
 
 
 def is_race(board: Board) -> Array:
-    """Whether the two sides have passed each other."""
+    """Returns whether the two sides have passed each other."""
     return bits.highest_number(board.mover.held) + bits.highest_number(board.other.held) < BAR
 
 
 def sides(board: Board, colour: Numeric) -> tuple[Side, Side]:
-    """This colour's and the other's."""
+    """Returns this colour's side and the other's."""
     pairs, is_mover = list(zip(board.mover, board.other, strict=True)), board.colour == colour
     own = Side(*(jnp.where(is_mover, mover, other) for mover, other in pairs))
     return own, Side(*(jnp.where(is_mover, other, mover) for mover, other in pairs))

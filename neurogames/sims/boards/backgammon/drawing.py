@@ -14,7 +14,7 @@ _PIPS = {1: (4,), 2: (2, 6), 3: (2, 4, 6), 4: (0, 2, 6, 8), 5: (0, 2, 4, 6, 8), 
 
 
 def spot(place: int, height: int = 0, is_own: bool = True) -> Point:
-    """The middle of a checker that has `height` others under it. Places are numbered by the checker's owner."""
+    """Returns the middle of a checker that has `height` others under it. Places are numbered by the checker's owner."""
     column = {BAR: 6, OFF: 13.3}.get(place) or (along := abs(place - 12.5) - 0.5) + (along >= 6)
     from_edge, is_low = (4 - height, False) if place == BAR else (height, place <= 12)
     return _LEFT + column + 0.5, _TOP + (_ROWS - from_edge - 0.5 if is_low == is_own else from_edge + 0.5)

@@ -39,7 +39,7 @@ class Backgammon(BoardGame):
         return jax.tree.map(jnp.asarray, notation.read(notation.START))
 
     def init(self, rules: Rules, key: Array) -> State:
-        """The first roll is never a double."""
+        """Returns the first state, whose roll is never a double."""
         roll = (quick_uniform(key) * UNEQUAL_ROLLS).astype(jnp.int32)
         return State(self.rolled(self.start(), roll), jnp.int32(0))
 
@@ -77,7 +77,7 @@ class Backgammon(BoardGame):
         return (senses.pips(their) - senses.pips(own)).astype(jnp.float32)[None]
 
     def facts(self, rules: Rules, state: State) -> dict[str, Array]:
-        """The first seat's lead in tens of pips, and the points that it has won or lost."""
+        """Returns the first seat's lead in tens of pips, and the points that it has won or lost."""
         return super().facts(rules, state) | {"points": _points(state.board, rules.first_seat)}
 
     def geometry(self, seat: int) -> Geometry:
@@ -94,7 +94,7 @@ class Backgammon(BoardGame):
         return [notation.turn_name(board, action) for action in notation.actions(board)]
 
     def choices(self, rules: Rules, state: State, seat: int) -> list[Choice]:
-        """A person may make a turn's hops in any legal order."""
+        """Lists a person's moves. A person may make a turn's hops in any legal order."""
         by_path = {
             tuple(spot(place) for hop in notation.hops_of(state.board, action) for place in hop): action
             for action in notation.actions(state.board, distinct=False)

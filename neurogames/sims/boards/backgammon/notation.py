@@ -22,7 +22,7 @@ _MOST_ORDERS = CHECKERS**MOST_HOPS
 
 
 def read(text: str) -> Board:
-    """The mover is white."""
+    """Parses a position, in which white is to move."""
     parts = "".join((START if text.strip().lower() == "startpos" else text[:_LONGEST_TEXT]).split()).split(";")
     if len(parts) != 3 or len(text) > _LONGEST_TEXT:
         raise UserError(
@@ -40,7 +40,7 @@ def read(text: str) -> Board:
 
 
 def _counts(text: str, whose: str) -> list[int]:
-    """By place, with the checkers that are missing borne off."""
+    """Returns the checkers on each place, with those that are missing borne off."""
     items = text.split(",")
     if len(items) != BAR:
         raise UserError(f"the {whose} needs {BAR} counts, from its ace point to its bar, not {len(items)}.")
@@ -75,7 +75,7 @@ def _listed(board: Board, distinct: bool) -> tuple[Array, Array]:
 
 
 def hops_of(board: Board, action: int) -> list[tuple[int, int]]:
-    """Where each starts and ends."""
+    """Returns where each hop of the action starts and ends."""
     dice = [int(board.high), int(board.low)][:: -1 if action >= LOW_FIRST else 1] * 2
     return [(start, max(start - die, OFF)) for hop, die in enumerate(dice) if (start := source_of(action, hop))]
 

@@ -25,7 +25,7 @@ def die_of(board: Board, action: Array, hop: Array | int) -> Array:
 
 
 def sources(own: Side, open_points: Array, die: Array) -> Array:
-    """The places from which a checker may hop."""
+    """Returns the places from which a checker may hop."""
     held = own.held & ~place(OFF)
     may_start = jnp.where(held >= place(BAR), place(BAR), held)
     # A die above the rearmost checker's point bears that checker off.
@@ -34,7 +34,7 @@ def sources(own: Side, open_points: Array, die: Array) -> Array:
 
 
 def hopped(own: Side, board: Board, action: Array) -> tuple[Side, Array]:
-    """The side after the action's hops, and the places that it landed on."""
+    """Returns the side after the action's hops, and the places that it landed on."""
     landings = jnp.uint32(0)
     for hop in range(MOST_HOPS):
         start = place(source_of(action, hop)) & ~place(OFF)
@@ -52,6 +52,6 @@ def after(board: Board, action: Array) -> Board:
 
 
 def stake(loser: Side) -> Array:
-    """1 point; 2 for a gammon, with none borne off; 3 if one is also still in the winner's home or on the bar."""
+    """Returns 1 point; 2 for a gammon (none borne off); 3 if one is also in the winner's home or on the bar."""
     is_gammon = loser.held & place(OFF) == 0
     return jnp.where(is_gammon, jnp.where(loser.held >= place(BAR - 6), 3, 2), 1)

@@ -41,7 +41,7 @@ _IS_OWN, _PLACE, _BEYOND, _WEIGHT, _LIMIT = np.array([*_UNITS.values()], np.floa
 
 
 def features(board: Board, colour: Array) -> Array:
-    """One formula serves all, so that they become vector instructions."""
+    """Computes all features by one formula, so that they become vector instructions."""
     (own, their), race = fusion_barrier((sides(board, colour), is_race(board)))
     counted = Side(*(jnp.where(_IS_OWN.astype(np.int32) > 0, *words) for words in zip(own, their, strict=True)))
     units = jnp.clip((counted.counts(_PLACE.astype(np.uint32)) - _BEYOND) * _WEIGHT, 0, _LIMIT)
@@ -49,6 +49,6 @@ def features(board: Board, colour: Array) -> Array:
 
 
 def pips(side: Side) -> Array:
-    """How far its checkers have still to go."""
+    """Returns how far its checkers have still to go."""
     places = np.arange(BAR + 1, dtype=np.uint32)
     return (side.counts(places) * places.astype(np.int32)).sum()

@@ -89,7 +89,10 @@ def _back(walk: _Walk) -> _Walk:
 
 
 def _begun_anew(walk: _Walk, is_double: Array) -> _Walk:
-    """With the low die first, or else for shorter turns. The low die is played alone only if the high one cannot be."""
+    """Starts the walk again with the low die first, or else for shorter turns.
+
+    The low die is played alone only if the high one cannot be.
+    """
     tries_low = ~is_double & (walk.action < LOW_FIRST) & ((walk.length == 2) | ~walk.has_found)
     return walk._replace(
         length=walk.length - ~tries_low,

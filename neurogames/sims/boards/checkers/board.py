@@ -43,7 +43,7 @@ class Board(NamedTuple):
 
     @property
     def quiet_plies(self) -> Array:
-        """Since the last capture or move of a man; it stops at `DRAWING_PLIES`."""
+        """The plies since the last capture or move of a man; it stops at `DRAWING_PLIES`."""
         return (self.status >> _QUIET_SHIFT) & _QUIET_MASK
 
     @property
@@ -55,23 +55,23 @@ class Board(NamedTuple):
         return ~(self.own | self.other)
 
     def facing(self, direction: int) -> Array:
-        """The pieces of the side to move that may go this way: its kings, and its men if it is forwards."""
+        """Returns the pieces of the side to move that may go this way: its kings, and its men if it is forwards."""
         forwards_for = BLACK if direction in (DOWN_LEFT, DOWN_RIGHT) else WHITE
         return jnp.where(self.colour == forwards_for, self.own, self.own & self.kings)
 
     def sides(self, colour: Array) -> tuple[Array, Array]:
-        """This colour's pieces and its opponent's."""
+        """Returns this colour's pieces and its opponent's."""
         is_to_move = self.colour.astype(jnp.int32) == colour
         return jnp.where(is_to_move, self.own, self.other), jnp.where(is_to_move, self.other, self.own)
 
     def with_moves(self, moves: Array, must_jump: Array) -> "Board":
-        """The board that `uncounted` began, complete."""
+        """Returns the board that `uncounted` began, complete."""
         listing = moves.astype(jnp.uint32) << _COUNT_SHIFT | must_jump.astype(jnp.uint32) << _JUMP_SHIFT
         return self._replace(status=self.status | listing)
 
 
 def uncounted(own: Numeric, other: Numeric, kings: Numeric, colour: Numeric, quiet_plies: Numeric = 0) -> Board:
-    """A board whose moves are yet to be counted."""
+    """Returns a board whose moves are yet to be counted."""
     return Board(own, other, kings, quiet_plies << _QUIET_SHIFT | colour)
 
 
@@ -92,5 +92,5 @@ def extended(path: Numeric, direction: Array) -> Array:
 
 
 def shortened(path: Array) -> tuple[Array, Array]:
-    """The path without its last direction, and that direction."""
+    """Returns the path without its last direction, and that direction."""
     return path >> 2, path & 3

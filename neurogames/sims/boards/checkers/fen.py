@@ -46,7 +46,7 @@ def write(position: Position) -> str:
 
 
 def _bare(text: str) -> str:
-    """In capitals, without its tag or its full stop."""
+    """Returns the text in capitals, without its tag or its full stop."""
     text = text.removeprefix("\ufeff").strip().upper()
     if tag := _TAG.fullmatch(text):
         text = tag[1]
@@ -74,7 +74,7 @@ def _position(text: str) -> Position:
 
 
 def _lists(parts: list[str]) -> dict[int, list[tuple[int, bool]]]:
-    """For each colour, the square of each piece and whether it is a king."""
+    """Returns, for each colour, the square of each piece and whether it is a king."""
     lists = {}
     for part in parts:
         if not part.startswith(_LETTERS):

@@ -53,7 +53,7 @@ class Checkers(BoardGame):
         return board.moves.astype(jnp.int32)
 
     def captures(self, board: Board) -> Array:
-        """All the moves or none, and not sorted by gain."""
+        """Counts the captures, which are all the moves or none, and are not sorted by gain."""
         return self.count(board) * board.must_jump
 
     def after(self, board: Board, action: Array) -> Board:
@@ -74,7 +74,7 @@ class Checkers(BoardGame):
         return Geometry(planes(squares, squares, singles=len(self.piece_values)))
 
     def parse(self, text: str) -> Board:
-        """A FEN has no count of quiet moves, so the forty start afresh."""
+        """Parses a position. A FEN has no count of quiet moves, so the forty start afresh."""
         return host.board_of(fen.read(text))
 
     def format(self, board: Board) -> str:

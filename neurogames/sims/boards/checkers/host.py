@@ -13,7 +13,7 @@ from neurogames.sims.boards.checkers.squares import landing, numbers_in, set_of
 
 @jax.jit
 def _counted_with_move(words: Array) -> Array:
-    """From a board and an index to the counted board and that move. Counting twice changes nothing.
+    """Maps a board and an index to the counted board and that move. Counting twice changes nothing.
 
     It is all that the host asks of the rules, so one program is compiled; and one array each way is the quickest call.
     """

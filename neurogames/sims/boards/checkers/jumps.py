@@ -29,23 +29,23 @@ class _Walk(NamedTuple):
 
 
 def _takeoffs(prey: Array, empty: Array, direction: int) -> Array:
-    """The squares from which a hop this way passes over one of `prey` and lands on an empty square."""
+    """Returns the squares from which a hop this way passes over one of `prey` and lands on an empty square."""
     back = opposite(direction)
     return stepped(prey & INNER & stepped(empty, back), back)
 
 
 def _first_hops(board: Board) -> list[Array]:
-    """For each direction, the pieces that can jump that way."""
+    """Returns, for each direction, the pieces that can jump that way."""
     return [board.facing(way) & _takeoffs(board.other, board.empty, way) for way in DIRECTIONS]
 
 
 def jumpers(board: Board) -> Array:
-    """The pieces that can jump."""
+    """Returns the pieces that can jump."""
     return reduce(or_, _first_hops(board))
 
 
 def _has_second_hop(board: Board) -> Array:
-    """Whether any jump goes on. A man that reaches the last row still faces forwards here, so it stops."""
+    """Returns whether any jump goes on. A man that reaches the last row still faces forwards here, so it stops."""
     first_hops = _first_hops(board)
     going_on = jnp.uint32(0)
     for second in DIRECTIONS:
@@ -71,7 +71,7 @@ def nth(board: Board, index: Array) -> Move:
 
 
 def _ways_on(board: Board, walk: _Walk) -> Array:
-    """A bit for each direction in which the piece can hop. It has left its first square, which is now empty."""
+    """Returns a bit for each direction in which the piece can hop. It has left its first square, which is now empty."""
     piece = bits.lowest(walk.pieces)
     prey, empty = board.other & ~walk.taken, board.empty | piece
     ways = jnp.uint32(0)

@@ -15,7 +15,7 @@ def counted(board: Board) -> Board:
 
 
 def nth_move(board: Board, index: Array) -> Move:
-    """The move at this place in the list. An index outside the list gives one that means nothing."""
+    """Returns the move at this place in the list. An index outside the list gives one that means nothing."""
     return lax.cond(board.must_jump, jumps.nth, slides.nth, board, jnp.asarray(index, jnp.int32))
 
 

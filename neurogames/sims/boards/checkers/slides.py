@@ -9,7 +9,7 @@ from neurogames.sims.boards.checkers.squares import DIRECTIONS, HAS_NEIGHBOUR, o
 
 
 def _sliders(board: Board) -> list[Array]:
-    """For each direction, the pieces that can step that way."""
+    """Returns, for each direction, the pieces that can step that way."""
     return [board.facing(way) & HAS_NEIGHBOUR[way] & stepped(board.empty, opposite(way)) for way in DIRECTIONS]
 
 

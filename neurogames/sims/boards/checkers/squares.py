@@ -57,7 +57,7 @@ def opposite(direction: int | Array) -> int | Array:
 
 
 def stepped(squares: Array, direction: int | Array) -> Array:
-    """Each square's neighbour. One that has none wraps round to a square on the edge."""
+    """Returns each square's neighbour. One that has none wraps round to a square on the edge."""
     if isinstance(direction, int):
         rotation = jnp.uint32(_ROTATIONS[direction])
     else:
@@ -66,17 +66,17 @@ def stepped(squares: Array, direction: int | Array) -> Array:
 
 
 def set_of(numbers: Iterable[int]) -> np.uint32:
-    """The set of the squares with these numbers. On the host."""
+    """Returns the set of the squares with these numbers, on the host."""
     return np.uint32(sum(1 << _BITS[number] for number in numbers))
 
 
 def numbers_in(squares: Array) -> list[int]:
-    """The numbers of the squares in a set, in order. On the host."""
+    """Returns the numbers of the squares in a set, in order, on the host."""
     word = int(squares)
     return [number for number, bit in _BITS.items() if word >> bit & 1]
 
 
 def landing(number: int, direction: int, steps: int) -> int:
-    """The number of the square that is so many steps from another. On the host."""
+    """Returns the number of the square that is so many steps from another, on the host."""
     (row, column), (rows, columns) = SQUARE_CELLS[number - 1], _OFFSETS[direction]
     return SQUARE_CELLS.index((row + steps * rows, column + steps * columns)) + 1

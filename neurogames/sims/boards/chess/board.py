@@ -45,7 +45,7 @@ class Board(NamedTuple):
 
     @property
     def position(self) -> Position:
-        """Its en passant square is there only if the capture is legal."""
+        """The position, which has an en passant square only if the capture is legal."""
         return Position(self.pieces, *(self.numbers[index] for index in range(5)))
 
     @property
@@ -73,7 +73,7 @@ class Army(NamedTuple):
 
 
 def armies(pieces: Numeric) -> tuple[Army, Army]:
-    """The mover's and the opponent's."""
+    """Returns the mover's army and the opponent's."""
     own, their = (
         Army(*(Squares(pieces[side, kind, 0], pieces[side, kind, 1]) for kind in range(KINDS))) for side in (OWN, THEIR)
     )

@@ -29,7 +29,7 @@ _PROMOTIONS = (QUEEN, KNIGHT, ROOK, BISHOP)
 
 
 def ray(square: int, step: Step) -> list[int]:
-    """The squares reached by repeating the step, up to the edge."""
+    """Returns the squares reached by repeating the step, up to the edge."""
     places = ((square % 8 + step[0] * times, square // 8 + step[1] * times) for times in range(1, 8))
     return [8 * rank + file for file, rank in places if 0 <= file < 8 and 0 <= rank < 8]
 
@@ -54,7 +54,7 @@ class Directions:
         return pieces.turned(self.places) & self._landings
 
     def slide(self, pieces: Squares, empty: Squares) -> Squares:
-        """The squares up to and including the first piece in the way: a Kogge-Stone fill, doubling its reach."""
+        """Returns the squares up to and including the first piece in the way, by a Kogge-Stone fill."""
         passable = empty & self._landings
         for reach in (1, 2, 4):
             pieces |= pieces.turned(reach * self.places) & passable
@@ -62,7 +62,7 @@ class Directions:
         return self.step(pieces)
 
     def lines(self) -> Squares:
-        """For each square, the whole line through it in each direction; [64, directions]."""
+        """Returns, for each square, the whole line through it in each direction; [64, directions]."""
         units = [(files // gcd(files, ranks), ranks // gcd(files, ranks)) for files, ranks in self.steps]
         return table([table([constant(ray(s, unit) + ray(s, opposite(unit))) for unit in units]) for s in range(64)])
 

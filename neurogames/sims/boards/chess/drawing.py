@@ -76,7 +76,7 @@ _MARKS: dict[int, tuple[Outline, ...]] = {
 
 
 def piece_shapes(kind: int, colour: int, x: float, y: float) -> list[Shape]:
-    """A piece centred on x, y in a square one unit wide. `kind` is 0 to 5 for P N B R Q K; colour 0 is white."""
+    """Draws a piece centred on x, y in a square one unit wide. `kind` is 0 to 5 for P N B R Q K; colour 0 is white."""
 
     def placed(outline: Outline) -> tuple[Point, ...]:
         return tuple((x + across / 100, y + down / 100) for across, down in outline)
@@ -88,7 +88,7 @@ def piece_shapes(kind: int, colour: int, x: float, y: float) -> list[Shape]:
 
 
 def picture(board: Board, turned: bool = False) -> Scene:
-    """White is at the bottom unless the board is turned. A king in check stands on a red disc."""
+    """Draws the board. White is at the bottom unless the board is turned. A king in check stands on a red disc."""
     mover = int(board.position.colour)
     shapes = _labels(turned)
     for square, piece in sorted(diagram_of(board.pieces, mover).items()):

@@ -20,7 +20,10 @@ _SQUARES = {square_name(square): square for square in range(64)} | {"-": NO_SQUA
 
 
 def read(text: str) -> Position:
-    """The counters may be left out. Raises UserError if the text is malformed or the position impossible."""
+    """Parses a FEN.
+
+    The counters may be left out. Raises UserError if the text is malformed or the position impossible.
+    """
     if len(text) > _LONGEST_TEXT:
         raise UserError(f"the FEN is too long: it has {len(text):,} characters, and the limit is {_LONGEST_TEXT:,}.")
     fields = text.removeprefix("\ufeff").split()

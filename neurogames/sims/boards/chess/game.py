@@ -71,7 +71,7 @@ class Chess(BoardGame):
         return fen.split_operations(text)
 
     def format(self, board: Board) -> str:
-        """A FEN, which has an en passant square only if the capture is legal."""
+        """Returns a FEN, which has an en passant square only if the capture is legal."""
         return fen.write(_on_host(board).position)
 
     def move_names(self, board: Board) -> list[str]:

@@ -54,7 +54,10 @@ def legal_moves(position: Position) -> Legal:
     allowed = threats.answers & ~friends
 
     def free_along(lines: Squares) -> Squares:
-        """A pinned piece may move only along the line from its king."""
+        """Returns the pieces that may move along these lines.
+
+        A pinned piece may move only along the line from its king.
+        """
         return ~threats.pinned | Squares(*(lax.dynamic_index_in_dim(word, king_square, 0, False) for word in lines))
 
     en_passant = passed.when(threats.answers.meets(passed | passer) & ~threats.pinned.meets(passer))
@@ -72,12 +75,15 @@ def legal_moves(position: Position) -> Legal:
 
 
 def _passer(position: Position) -> Squares:
-    """The pawn that has just made a double step. It can only be on the fifth rank, which is in the high word."""
+    """Returns the pawn that has just made a double step.
+
+    It can only be on the fifth rank, which is in the high word.
+    """
     return Squares(np.uint32(0), just(position.en_passant).high >> 8)
 
 
 def _sliders(army: Army) -> Squares:
-    """Those that slide along each ray."""
+    """Returns the pieces that slide along each ray."""
     return army.queens | army.bishops.when(IS_DIAGONAL) | army.rooks.when(~IS_DIAGONAL)
 
 
@@ -108,7 +114,7 @@ def _pawn_targets(pawns: Squares, prey: Squares, allowed: Squares, empty: Square
 
 
 def _castling(rights: Array, empty: Squares, attacked: Squares) -> Squares:
-    """Where the king lands by castling, for each ray."""
+    """Returns where the king lands by castling, for each ray."""
 
     def may(right: int, between: tuple[int, ...], walk: tuple[int, ...]) -> Array:
         return (rights & right != 0) & ~(~empty).meets(constant(between)) & ~attacked.meets(constant(walk))

@@ -33,7 +33,7 @@ class Move(NamedTuple):
 
 
 def prize_ends(pieces: Array, targets: Squares) -> Array:
-    """How many moves win each of `PRIZES` or a greater one."""
+    """Returns how many moves win each of `PRIZES` or a greater one."""
     victims = Squares(pieces[THEIR, :, 0, None], pieces[THEIR, :, 1, None])
     winning = _winning(targets, np.arange(KINDS)[:, None], victims, armies(pieces)[THEIR].everyone)
     counts = fusion_barrier(winning.size().sum(axis=1))
@@ -48,7 +48,7 @@ def _winning(targets: Squares, prize: Numeric, victims: Squares, foes: Squares) 
 
 
 def nth_move(board: Board, index: Array) -> Move:
-    """The move at this place in the list; nonsense, but no error, for a place outside it."""
+    """Returns the move at this place in the list; nonsense, but no error, for a place outside it."""
     prize, skipped = jnp.int32(PRIZES[0]), jnp.int32(0)
     for place, lesser in enumerate(PRIZES[1:]):
         is_past = index >= board.ends[place]
@@ -70,7 +70,7 @@ def _entry(array: Numeric, index: Array) -> Array:
 
 
 def _lane_of(counts: Array, index: Array) -> tuple[Array, Array]:
-    """The lane that has this move, and how many moves the lanes before it have.
+    """Returns the lane that has this move, and how many moves the lanes before it have.
 
     One running sum holds both, as moves * LANES + lanes, so that they come from a single pass.
     """
@@ -84,7 +84,7 @@ def _lane_of(counts: Array, index: Array) -> tuple[Array, Array]:
 
 
 def _origin(target: Array, places: Array, friends: Squares) -> Array:
-    """The first of the mover's pieces on the way back from the target."""
+    """Returns the first of the mover's pieces on the way back from the target."""
     origin = target - _LONGEST_SLIDE * places
     for steps in range(_LONGEST_SLIDE - 1, 0, -1):
         square = target - steps * places
@@ -93,12 +93,12 @@ def _origin(target: Array, places: Array, friends: Squares) -> Array:
 
 
 def kinds_by_square(pieces: np.ndarray, side: int) -> dict[int, int]:
-    """One side's pieces, on the host."""
+    """Returns one side's pieces, on the host."""
     return {square: kind for kind, words in enumerate(pieces[side].tolist()) for square in members(Squares(*words))}
 
 
 def all_moves(board: Board) -> list[Move]:
-    """The whole list, on the host."""
+    """Returns the whole list, on the host."""
     own, their = (kinds_by_square(board.pieces, side) for side in (OWN, THEIR))
     by_prize: dict[int, list[Move]] = {prize: [] for prize in PRIZES}
     for lane, words in enumerate(board.targets.T.tolist()):

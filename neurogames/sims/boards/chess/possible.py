@@ -105,7 +105,7 @@ def _check_checkers(diagram: Diagram, mover: int) -> None:
 
 
 def _checkers(diagram: Diagram, colour: int) -> list[int]:
-    """The squares of the pieces that attack this colour's king."""
+    """Returns the squares of the pieces that attack this colour's king."""
     king = next(square for square, piece in diagram.items() if piece == Piece(colour, KING))
     return sorted(s for s, piece in diagram.items() if piece.colour != colour and king in _attacks(diagram, s))
 
@@ -124,7 +124,7 @@ def _taken_back(diagram: Diagram, target: int, origin: int) -> Diagram:
 
 
 def _earlier_diagrams(diagram: Diagram, colour: int) -> Iterator[Diagram]:
-    """The diagrams from which a move by this colour could lead here. One pawn stands for whatever it took."""
+    """Returns the diagrams from which a move by this colour could lead here. One pawn stands for whatever it took."""
     victim = Piece(1 - colour, PAWN)
     for square, piece in diagram.items():
         if piece.colour != colour:

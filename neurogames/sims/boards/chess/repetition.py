@@ -22,7 +22,7 @@ def no_history() -> np.ndarray:
 
 
 def remember(history: Array, position: Position) -> tuple[Array, Array]:
-    """The history with the position added, and how often it was there before."""
+    """Returns the history with the position added, and how often it was there before."""
     key = fusion_barrier(_hash(position))
     history = fusion_barrier(jnp.where(position.clock == _CLOCKS, key[:, None, None], history))
     is_same = (history[0] == key[0]) & (history[1] == key[1]) & (position.clock > _CLOCKS)
@@ -30,14 +30,14 @@ def remember(history: Array, position: Position) -> tuple[Array, Array]:
 
 
 def _hash(position: Position) -> Array:
-    """Two words, each a sum over the position's words, scrambled with salts of its own."""
+    """Returns two words, each a sum over the position's words, scrambled with salts of its own."""
     rest = (position.en_passant << 5 | position.castling << 1 | position.colour).astype(jnp.uint32)
     pieces = _scrambled(position.pieces.ravel() ^ _SALTS[:, :-1]).sum(axis=1, dtype=jnp.uint32)
     return pieces + _scrambled(rest ^ _SALTS[:, -1])
 
 
 def _scrambled(word: Array) -> Array:
-    """The finaliser of MurmurHash3: one to one, and every bit moves every other."""
+    """Applies the finaliser of MurmurHash3: one to one, and every bit moves every other."""
     word = (word ^ word >> 16) * np.uint32(0x85EBCA6B)
     word = (word ^ word >> 13) * np.uint32(0xC2B2AE35)
     return word ^ word >> 16

@@ -47,7 +47,7 @@ def after(board: Board, index: Array) -> Board:
 
 
 def set_up(position: Position) -> Board:
-    """The board of a position that has no past, on the host. It may be called while JAX is tracing."""
+    """Returns the board of a position that has no past, on the host. It may be called while JAX is tracing."""
     numbers = (np.int32(number) for number in position[1:])
     return jax.device_get(_compiled_judge()(Position(position.pieces, *numbers), repetition.no_history()))
 
@@ -59,7 +59,7 @@ def _compiled_judge() -> Any:
 
 
 def _moved(position: Position, move: Move) -> Position:
-    """The position after the move, turned round for the other side."""
+    """Returns the position after the move, turned round for the other side."""
     own, their = armies(position.pieces)
     origin, target = just(move.origin), just(move.target)
     taken_in_passing = just(move.target - 8).when(move.is_pawn & (move.target == position.en_passant))
@@ -86,7 +86,10 @@ def _moved(position: Position, move: Move) -> Position:
 
 
 def _rights_after(rights: Array, move: Move) -> Array:
-    """A right is lost when its king or rook moves, or its rook is taken. The sides then change places."""
+    """Updates the castling rights.
+
+    A right is lost when its king or rook moves, or its rook is taken. The sides then change places.
+    """
     own_lost = (SHORT | LONG) * (move.origin == E1) | SHORT * (move.origin == H1) | LONG * (move.origin == A1)
     their_lost = SHORT * (move.target == H1 ^ MIRROR) | LONG * (move.target == A1 ^ MIRROR)
     return (rights & (SHORT | LONG) & ~own_lost) << 2 | rights >> 2 & ~their_lost

@@ -19,7 +19,7 @@ PIECE_VALUES = dict(zip(KIND_NAMES[:KING], (1, 3, 3, 5, 9), strict=True))
 
 @jax.jit
 def features(board: Board, colour: Array) -> Array:
-    """A plane of 64 squares for each side and kind, with the colour's back rank first, then the balances."""
+    """Returns a plane of 64 squares for each side and kind, with the colour's back rank first, then the balances."""
     pieces = fusion_barrier(jnp.where(colour == board.position.colour, board.pieces, mirrored(board.pieces[::-1])))
     planes = pieces.reshape(-1, 1) >> lax.iota(jnp.uint32, WORD) & 1
     # Joining finished flat arrays is a plain copy. Fused with anything else, it tests the index of every number.

@@ -76,7 +76,7 @@ class Othello(BoardGame):
         return senses.VIEWS[self.inputs].features(board, colour)
 
     def squares(self, board: Board, colour: Array) -> Array:
-        """1 for this colour's discs and -1 for the other's, whatever `inputs` is; float32 [64]."""
+        """Returns 1 for this colour's discs and -1 for the other's, whatever `inputs` is; float32 [64]."""
         return senses.discs(board, colour)
 
     def balances(self, board: Board, colour: Array) -> Array:
@@ -84,7 +84,7 @@ class Othello(BoardGame):
         return (own.size() - their.size()).astype(jnp.float32)[None]
 
     def facts(self, rules: Rules, state: State) -> dict[str, Array]:
-        """The first seat's lead in discs, and how many corners it has."""
+        """Returns the first seat's lead in discs, and how many corners it has."""
         own, _ = senses.sides(state.board, rules.first_seat)
         return super().facts(rules, state) | {"corners": (own & CORNERS).size().astype(jnp.float32)}
 

@@ -25,30 +25,30 @@ _HAS_ABOVE, _HAS_BELOW = region(rows="2345678"), region(rows="1234567")
 
 
 def open_squares(own: Squares, their: Squares) -> Squares:
-    """The empty squares from which a line of their discs leads to an own disc."""
+    """Returns the empty squares from which a line of their discs leads to an own disc."""
     own, their = fusion_barrier((own, their))
     return _in_any_direction(line_ends(own, their)) & ~(own | their)
 
 
 def flipped(placed: Squares, own: Squares, their: Squares) -> Squares:
-    """Their discs that lie in unbroken lines between the placed disc and an own one."""
+    """Returns the opponent's discs that lie in unbroken lines between the placed disc and an own one."""
     lines = _lines(fusion_barrier(placed), their)
     return _in_any_direction(lines.when(_stepped(lines).meets(own)))
 
 
 def line_ends(own: Squares, their: Squares) -> Squares:
-    """For each direction, the squares that lie beyond an own disc and then one or more of theirs."""
+    """Returns, for each direction, the squares that lie beyond an own disc and then one or more of theirs."""
     return _stepped(_lines(own, their))
 
 
 def around(squares: Squares) -> Squares:
-    """The squares and their neighbours."""
+    """Returns the squares and their neighbours."""
     wide = squares | (squares & _HAS_RIGHT).turned(1) | (squares & _HAS_LEFT).turned(-1)
     return wide | (wide & _HAS_BELOW).turned(8) | (wide & _HAS_ABOVE).turned(-8)
 
 
 def _lines(starts: Squares, discs: Squares) -> Squares:
-    """For each direction, the discs that follow a start without a gap: six at most, found 1, 1, 2 and 2 at a time."""
+    """Returns the discs that follow a start without a gap in each direction: up to six, in steps of 1, 1, 2, 2."""
     singles = discs & _FLANKABLE
     pairs = singles & _stepped(singles)
     lines = singles & _stepped(starts)
@@ -58,7 +58,7 @@ def _lines(starts: Squares, discs: Squares) -> Squares:
 
 
 def _stepped(squares: Squares, steps: int = 1) -> Squares:
-    """`Squares.turned` by each direction's steps, with a cheaper exchange of the words in the backward lanes."""
+    """Applies `Squares.turned` in each direction, with a cheaper exchange of words in the backward lanes."""
     exchange = (squares.low ^ squares.high) & _IS_BACKWARD
     low, high = squares.low ^ exchange, squares.high ^ exchange
     places = (steps * _STEPS % WORD).astype(np.uint32)

@@ -17,7 +17,10 @@ LONGEST = 1000
 
 
 def read(text: str) -> Board:
-    """Letter case, white space and a byte order mark make no difference, and a full stop is an empty square too."""
+    """Parses a position.
+
+    Letter case, white space and a byte order mark make no difference, and a full stop is an empty square too.
+    """
     if len(text) > LONGEST:
         raise UserError(f"the position is too long: {len(text):,} characters, and the limit is {LONGEST:,}.")
     letters = "".join(text.replace("\ufeff", "").replace(".", EMPTY).split())
@@ -38,7 +41,7 @@ def write(board: Board) -> str:
 
 
 def cells(board: Board) -> str:
-    """A letter for each square."""
+    """Returns a letter for each square."""
     colour = int(board.colour)
     marks = dict.fromkeys(members(board.mover), MARKS[colour]) | dict.fromkeys(members(board.other), MARKS[1 - colour])
     return "".join(marks.get(number, EMPTY) for number in range(len(SQUARE_NAMES)))

@@ -40,14 +40,17 @@ NAMES = (
 
 
 def sheets() -> list[tuple[Place, ...]]:
-    """The features' places, pattern by pattern. A pair lies between its squares."""
+    """Returns the features' places, pattern by pattern. A pair lies between its squares."""
     cells = grid(8, 8)
     between = tuple(Place((cells[a].x + cells[b].x) / 2, (cells[a].y + cells[b].y) / 2) for a, b in _PAIRS)
     return [*[between] * len(_PATTERNS), tuple(cells[square] for square in _SINGLES)]
 
 
 def features(own: Squares, their: Squares) -> tuple[Array, ...]:
-    """In the order of `NAMES`, in parts. A disc counts 1 if it is the player's own and -1 if not."""
+    """Returns the features in the order of `NAMES`, in parts.
+
+    A disc counts 1 if it is the player's own and -1 if not.
+    """
 
     def discs(squares: np.ndarray) -> Array:
         images = _IMAGES[:, squares]

@@ -12,7 +12,7 @@ from neurogames.sims.boards.squares import Squares, just
 
 @jax.jit
 def after(board: Board, action: Array) -> Board:
-    """A pass is a number off the board, so it places nothing and flips nothing."""
+    """Returns the board after a move. A pass is a number off the board, so it places nothing and flips nothing."""
     placed = just(action)
     flipped = lines.flipped(placed, board.mover, board.other)
     mover, other = board.other & ~flipped, board.mover | flipped | placed
@@ -22,11 +22,11 @@ def after(board: Board, action: Array) -> Board:
 
 
 def _passes(mover: Squares, other: Squares) -> Array:
-    """For a side with no square: 1 if the other has one, so that it must pass, else 0."""
+    """Returns 1 if a side with no open square must pass, since the other has one; else 0."""
     return jnp.minimum(lines.open_squares(other, mover).size(), 1)
 
 
 def result(board: Board) -> Array:
-    """For the side to move, by discs; 0 while the game runs."""
+    """Returns the result for the side to move, by discs; 0 while the game runs."""
     lead = board.mover.size() - board.other.size()
     return jnp.where(board.moves == 0, jnp.sign(lead), 0).astype(jnp.float32)

@@ -30,14 +30,14 @@ class View(NamedTuple):
 
 
 def sides(board: Board, colour: Array) -> tuple[Squares, Squares]:
-    """This colour's discs, and the other's."""
+    """Returns this colour's discs, and the other's."""
     is_to_move = board.colour == colour
     own = board.mover.when(is_to_move) | board.other.when(~is_to_move)
     return own, (board.mover | board.other) & ~own
 
 
 def flags(squares: Squares) -> Array:
-    """1 for each square in the set and 0 for the rest; int32 [64]."""
+    """Returns 1 for each square in the set and 0 for the rest; int32 [64]."""
     numbers = lax.iota(jnp.uint32, 2 * WORD)
     words = jnp.where(numbers < WORD, squares.low, squares.high)
     return (words >> (numbers & (WORD - 1)) & 1).astype(jnp.int32)
@@ -94,7 +94,7 @@ def _counts(board: Board, colour: Array) -> Array:
 
 
 def _joined(*parts: Array) -> Array:
-    """Joining finished arrays is a plain copy. Fused with anything else, it tests the index of every number."""
+    """Joins finished arrays, which is a plain copy. Fused with anything else, it tests the index of every number."""
     return fusion_barrier(jnp.concatenate(fusion_barrier(parts)))
 
 
