@@ -23,9 +23,14 @@ class EvaluateSettings:
 
 
 def evaluate(player: Any, /, **settings: Any) -> dict[str, Any]:
-    """Plays test episodes. Returns `task`, `episodes`, `score`, `ci95` and `metrics`.
+    """Plays a player's test episodes.
 
-    The settings are `task` (a name or a dict; a run's own if left out), `opponent`, `episodes`, `seed` and `save`.
+    Args:
+        player: A run, the name of a built-in player, or a player of your own.
+        settings: `task` (a name or a dict; a run's own if left out), `opponent`, `episodes`, `seed` and `save`.
+
+    Returns:
+        A dict with `task`, `episodes`, `score`, its 95% interval `ci95`, and `metrics`.
     """
     player = player_text(player)
     given, own = eval_task.split_settings(settings)

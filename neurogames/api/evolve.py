@@ -31,9 +31,15 @@ MAY_CHANGE_ON_RESUME = (*BUDGET, "plots", "checkpoint_seconds")
 
 
 def evolve(*, observer: Observer | None = None, **settings: Any) -> Run:
-    """Evolves a player and returns its run. The settings are those of `neurogames train`.
+    """Evolves a player.
 
-    A part is a name, or a dict with its settings: `evolve(task={"name": "pacman_ghosts", "maze": "hard"})`.
+    Args:
+        observer: Follows the run, and may stop it.
+        settings: Those of `neurogames train`. A task, an encoding or an optimizer is a name, a class, an object, or a
+            dict with its settings: `task={"name": "pacman_ghosts", "maze": "hard"}`.
+
+    Returns:
+        The run. It has no `summary` if the observer stopped it.
     """
     given = with_file(as_given(settings))
     check_keys(given, also=("out", "resume", "config"))

@@ -26,7 +26,15 @@ class ExportSettings:
 
 
 def export(run: str | Path | Run, /, **settings: Any) -> Path:
-    """Writes a run's champion to a new file, and returns its path. The settings are `format`, `out` and `task`."""
+    """Writes a run's champion to a new file.
+
+    Args:
+        run: A run, or its folder.
+        settings: `format`, `out` and `task`.
+
+    Returns:
+        The path of the file.
+    """
     options = make_settings(ExportSettings, flatten(settings))
     suffix = Path(options.out or "").suffix.lower()
     by_suffix = next((name for name, ending in SUFFIXES.items() if ending == suffix), None)

@@ -36,9 +36,16 @@ class _Member(NamedTuple):
 
 
 def league(*players: Any, observer: Observer | None = None, **settings: Any) -> dict[str, Any] | None:
-    """Returns `players`, the best first, each with its `rating` and `ci95`; and `pairs`, each with the first's `score`.
+    """Plays every player against every other, and rates them.
 
-    The settings are `task` (the first run's own if left out), `episodes` and `seed`. None if it is stopped.
+    Args:
+        players: Runs, names of built-in players, or players of your own.
+        observer: Follows the league, and may stop it.
+        settings: `task` (the first run's own if left out), `episodes` and `seed`.
+
+    Returns:
+        A dict with `players`, the best first, each with its `rating` and `ci95`; and `pairs`, each with the first
+        player's `score`. It is None if the observer stopped the league.
     """
     names = list(map(player_text, players))
     given, own = eval_task.split_settings(settings)
@@ -80,7 +87,7 @@ def league(*players: Any, observer: Observer | None = None, **settings: Any) -> 
             scores = scores[: match.level_count]
         else:
             with_luck.add(pair)
-        # Games with the same dice are one trial.
+        # Games with common random numbers are one trial.
         shares = np.array([part.mean() for part in np.array_split(scores, -(-len(scores) // match.repeats))])
         trials[pair].append(1 - shares if is_return else shares)
         if not goes_on(observer, done / len(pairings)) and done < len(pairings):

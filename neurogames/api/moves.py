@@ -26,11 +26,16 @@ class MovesSettings:
 
 
 def moves(**settings: Any) -> list[dict[str, Any]]:
-    """Returns, for each position: `position`, its legal `moves`, and `count`, the number of move sequences of `depth`
-    plies.
+    """Lists and counts the legal moves in positions of a board game.
 
-    Where a suite gives counts, `checks` has the `depth`, the `expected` count and our `count` for each; ours is None if
-    it was not made. A bad line of a file has an `error`, and None for its moves and its count.
+    Args:
+        settings: Those of `neurogames moves`.
+
+    Returns:
+        A dict for each position, with `position`, its legal `moves`, and `count`, the number of move sequences of
+        `depth` plies (perft). Where a suite gives counts, `checks` has the `depth`, the `expected` count and our
+        `count` for each; ours is None if it was not made. A bad line of a file has an `error`, and None for its moves
+        and its count.
     """
     options = make_settings(MovesSettings, flatten(settings))
     if options.sim is None:

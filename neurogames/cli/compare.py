@@ -35,11 +35,9 @@ def run(arguments: Arguments) -> Result:
     if result is None:
         say(f"Stopped and saved. To go on:\n  neurogames compare {again(display.path, arguments)}")
         raise stop
-    shown = [
-        text.seed_table(result),
-        text.method_table(result),
-        *[text.pair_table(result)] * bool(result["pairs"]),
-    ]
+    shown = [text.seed_table(result), text.method_table(result)]
+    if result["pairs"]:
+        shown.append(text.pair_table(result))
     blocks = [text.heading(result), *map(tables.aligned, shown), "\n".join(text.findings(result))]
     blocks.append(f"Written to {result['folder']}: comparison.html, .png, .md, .csv and .json")
     return Result("\n\n".join(blocks), result, status=1 if result["failures"] else 0)

@@ -20,7 +20,7 @@ _MOST_CHARACTERS = 4000
 
 
 def as_text(value: Any) -> str:
-    """Weights that were given as a mapping or a list."""
+    """Returns weights that were given as a mapping or a list."""
     if isinstance(value, Mapping):
         return ",".join(f"{name}:{weight}" for name, weight in value.items())
     return ",".join(map(as_text, value)) if isinstance(value, list) else str(value)

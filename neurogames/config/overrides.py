@@ -17,7 +17,7 @@ from neurogames.user_code import names as code_names
 
 BUDGET = ("generations", "steps", "minutes")
 FlatConfig = dict[str, Any]
-"""Settings by dotted name. A part's own name is under `task`, `encoding` or `optimizer`."""
+"""Returns settings by dotted name. A part's own name is under `task`, `encoding` or `optimizer`."""
 
 
 def as_given(settings: Mapping[str, Any]) -> FlatConfig:

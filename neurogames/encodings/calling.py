@@ -30,7 +30,7 @@ class Network:
         self.reset()
 
     def reset(self) -> None:
-        """Forgets, as at the start of a game."""
+        """Clears the memory, as at the start of a game."""
         self._memory: Memory = None
         self._shape: tuple[int, ...] = ()
 

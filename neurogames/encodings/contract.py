@@ -78,13 +78,13 @@ class SeatIO(NamedTuple):
 
     @classmethod
     def of(cls, sim: Sim, seat: int, outputs: tuple[str, ...] | None = None) -> Self:
-        """Returns that of a seat, with an output for each of its actions unless others are given."""
+        """Describes a seat, with an output for each of its actions unless others are given."""
         own = sim.seats[seat]
         return cls(sim.name, own.features, outputs or own.actions.names, sim.agenda(seat), sim.geometry(seat))
 
     @classmethod
     def of_size(cls, inputs: int, outputs: int, geometry: Geometry | None = None) -> Self:
-        """Returns one of no game, whose features and outputs are numbered."""
+        """Describes a seat of no game, whose features and outputs are numbered."""
         features = tuple(f"input {number}" for number in range(inputs))
         return cls("", features, tuple(f"output {number}" for number in range(outputs)), geometry=geometry)
 
@@ -239,7 +239,7 @@ class Encoding(ABC):
 
     @abstractmethod
     def decode(self, genomes: OwnGenomes, capacity: int = 0) -> Params:
-        """Params stacked over the population, padded to at least `capacity`."""
+        """Returns params stacked over the population, padded to at least `capacity`."""
 
     def start(self, params: Params, units: tuple[int, ...] = ()) -> Memory:
         """Returns one network's memory at the start of a game."""
@@ -247,9 +247,15 @@ class Encoding(ABC):
 
     @abstractmethod
     def run(self, params: Params, memory: Memory, features: Array) -> tuple[Array, Sequence[Array], Memory]:
-        """Runs one pass of one network, and returns the outputs, the hidden values in blocks, and the new memory.
+        """Runs one pass of one network. It is traced by JAX.
 
-        Features may have a leading unit axis, and then so do the outputs and the hidden values.
+        Args:
+            params: One genome's part of what `decode` returned.
+            memory: What `start` or the last pass returned.
+            features: The observation, float32 [units?, inputs].
+
+        Returns:
+            The outputs [units?, outputs]; the hidden values, in blocks [units?, nodes]; and the new memory.
         """
 
     def apply(self, params: Params, memory: Memory, features: Array) -> tuple[Array, Memory]:

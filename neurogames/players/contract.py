@@ -46,7 +46,7 @@ class Player(ABC):
         return params
 
     def uses_luck(self, params: Params) -> bool:
-        """Returns whether its play is stochastic. Against one that does not, a task varies the opening."""
+        """Returns whether its play is stochastic. Against a deterministic player, a task varies the opening."""
         return True
 
     def start(self, params: Params, key: Array) -> Memory:
@@ -59,7 +59,18 @@ class Player(ABC):
 
     @abstractmethod
     def act(self, params: Params, memory: Memory, rules: Rules, state: State, key: Array) -> tuple[Array, Memory]:
-        """Returns a legal action and the new memory. It is called only when the seat is to move."""
+        """Chooses a move in one game. It is traced by JAX, and called only when the seat is to move.
+
+        Args:
+            params: The player's numbers, such as a network's weights.
+            memory: What `start` or the last call returned.
+            rules: The level that is being played.
+            state: The game's state. `self.sim.observe` gives the seat's features from it.
+            key: The source of all the move's randomness.
+
+        Returns:
+            A legal action, shaped as `Sim.advance` takes it, and the new memory.
+        """
 
 
 class Agent(NamedTuple):

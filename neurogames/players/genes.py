@@ -18,7 +18,9 @@ LEVELS = 3
 
 def gene_shape(sim: Sim, seat: int) -> tuple[int, ...]:
     chair = sim.seats[seat]
-    return (*chair.unit_shape, *[len(chair.actions.names)] * isinstance(chair.actions, Buttons | Continuous))
+    if isinstance(chair.actions, Buttons | Continuous):
+        return (*chair.unit_shape, len(chair.actions.names))
+    return chair.unit_shape
 
 
 def action_of(sim: Sim, seat: int, rules: Rules, state: State, genes: Array) -> Array:

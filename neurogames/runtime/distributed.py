@@ -105,7 +105,7 @@ def announced(content: bytes) -> bytes:
 
 
 def merged(tree: T) -> T:
-    """Arrays of which each host has filled in its own entries, and left the others at zero."""
+    """Returns arrays of which each host has filled in its own entries, and left the others at zero."""
     if not _joined:
         return tree
     leaves, structure = jax.tree.flatten(tree)

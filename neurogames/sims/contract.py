@@ -101,7 +101,7 @@ class Sim(ABC):
     lockstep: ClassVar[bool] = False
     """Whether a step is a little plain arithmetic, so that even a CPU is faster with games side by side."""
     resizable: ClassVar[bool] = False
-    """Whether its settings change only the resolution of its geometry, so that a painted network carries over."""
+    """Whether its settings change only the resolution of its geometry, so that a HyperNEAT network carries over."""
     steps_per_second: ClassVar[float] = 12.5
     """The pace of replays, and of a person's game."""
     has_turns: ClassVar[bool] = False
@@ -130,7 +130,18 @@ class Sim(ABC):
     def advance(
         self, rules: Rules, state: State, actions: tuple[Array, ...], key: Array
     ) -> tuple[State, tuple[Array, ...]]:
-        """Returns the next state of a running game, and each seat's reward. Seats not to move are ignored."""
+        """Plays one step of a running game.
+
+        Args:
+            rules: The level that is being played.
+            state: The state before the step.
+            actions: One for each seat: int32 [units?] if discrete, bool [units?, actions] for buttons, or float32
+                [units?, actions] in [-1, 1] if continuous. Those of seats that are not to move must be ignored.
+            key: The source of all the step's randomness.
+
+        Returns:
+            The next state, and each seat's reward, float32 [units?].
+        """
 
     @abstractmethod
     def ending(self, rules: Rules, state: State) -> Array:
@@ -171,7 +182,8 @@ class Sim(ABC):
 
     def side(self, seat: int) -> str:
         """Returns what a person would call the seat, on the first level."""
-        return self.seats[seat].name + f" {seat + 1}" * self.is_symmetric
+        name = self.seats[seat].name
+        return f"{name} {seat + 1}" if self.is_symmetric else name
 
     def scene_for(self, rules: Rules, state: State, seat: int) -> Scene:
         """Returns the picture for a person in the seat."""
@@ -194,7 +206,7 @@ class Sim(ABC):
     def step(
         self, rules: Rules, state: State, actions: tuple[Array, ...], key: Array
     ) -> tuple[State, tuple[Array, ...]]:
-        """Is `advance` for any state: a finished game is frozen and pays nothing."""
+        """Calls `advance` on any state: a finished game is frozen and pays nothing."""
         running = self.ending(rules, state) == RUNNING
         after, rewards = self.advance(rules, state, actions, key)
         after = jax.tree.map(lambda new, old: jnp.where(running, new, old), after, state)

@@ -70,7 +70,7 @@ class SoloTask(TaskSpec):
             return sign * _returns(games).mean(axis=1)
 
         def passing_fitness(games: EpisodeResults) -> np.ndarray:
-            """Minus infinity for the candidates that do not reach `solved_at`."""
+            """Returns minus infinity for the candidates that do not reach `solved_at`."""
             assert self.solved_at is not None
             means = fitness(games)
             return np.where(np.isfinite(means) & (means >= sign * self.solved_at), means, -np.inf)

@@ -46,7 +46,7 @@ def task_of(thing: Any) -> type:
 
 
 def _defaults(thing: Any) -> object:
-    """Digests of all that making a game and its task reads, which a notebook may change between two runs."""
+    """Returns digests of all that making a game and its task reads, which a notebook may change between two runs."""
     if isinstance(thing, type) or hasattr(thing, "step"):
         return reach(thing, ("max_steps", *getattr(thing, "__dataclass_fields__", ()))).digests
     return None

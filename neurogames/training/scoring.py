@@ -35,7 +35,7 @@ def interval(task: Task, scores: np.ndarray) -> list[float]:
 
 
 def repeats_itself(task: Task, agent: Agent, games: EpisodeResults, seed: int, series: int = 0) -> bool:
-    """Tells whether these test games hold no luck, so that each level is one game played over and over.
+    """Tells whether these test games are deterministic, so that each level is one game played over and over.
 
     Equal results do not show that, since a good player may win every game alike. So a few are replayed and compared.
     """

@@ -120,7 +120,7 @@ def remember(config: Path, names: Mapping[str, Any]) -> None:
 
 
 def recalled(config: Path, layer: dict[str, Any]) -> dict[str, Any]:
-    """Settings that were read from `config`, with the files and objects that this process meant by their names."""
+    """Returns the settings of `config`, with the files and objects that this process meant by their names."""
     written = _written.get(config.resolve(), {})
     return layer | {key: name for key, name in written.items() if layer.get(key) == name}
 

@@ -25,7 +25,7 @@ def draw_beads(table: BeadTable, genome: OwnGenomes, title: str) -> Scene:
     for move in np.unique(marks[change > 0]).tolist() or [0]:
         boxes = np.flatnonzero(marks == move)
         shown = boxes[np.argsort(-change[boxes], kind="stable")[:_MOST_OF_A_MOVE]]
-        heading = f"Move {move + 1} of the game: {len(shown)} of {len(boxes)} box{'es' * (len(boxes) > 1)}"
+        heading = f"Move {move + 1} of the game: {len(shown)} of {len(boxes)} box{'es' if len(boxes) > 1 else ''}"
         shapes.append(Text(MARGIN, top + _TITLE_HEIGHT / 2, heading, LABEL_SIZE, INK))
         for index, box in enumerate(shown):
             corner = MARGIN + index % _ACROSS * pitch, top + _TITLE_HEIGHT + index // _ACROSS * pitch

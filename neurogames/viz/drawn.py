@@ -32,14 +32,15 @@ class DrawnNetwork(NamedTuple):
     lamps: dict[int, Circle]  # where each node shows its value
 
     def lit(self, values: np.ndarray) -> tuple[Circle, ...]:
-        """Shapes to draw over the scene, for values in the diagram's order."""
+        """Returns shapes to draw over the scene, for values in the diagram's order."""
         return tuple(lamp._replace(colour=signed(float(values[node]))) for node, lamp in self.lamps.items())
 
 
 def describe(diagram: Diagram) -> str:
     """Returns a caption such as "3 hidden nodes, 41 links (2 recurrent); tanh"."""
     hidden, links, delayed = diagram.hidden, len(diagram.weight), int(diagram.delayed.sum())
-    text = f"{hidden or 'no'} hidden node{'s' * (hidden != 1)}, {links:,} link{'s' * (links != 1)}"
+    text = "1 hidden node" if hidden == 1 else f"{hidden or 'no'} hidden nodes"
+    text += ", 1 link" if links == 1 else f", {links:,} links"
     if delayed:
         text += f" ({delayed:,} recurrent)"
     used = {role: {node.activation for node in diagram.nodes if node.role == role} for role in ("hidden", "output")}

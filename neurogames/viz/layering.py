@@ -20,7 +20,7 @@ class Layering(NamedTuple):
 
 
 def columns_of(diagram: Diagram) -> list[int]:
-    """Inputs first, outputs last, and a hidden node one past its furthest source once cycles are cut."""
+    """Puts inputs first, outputs last, and a hidden node one past its furthest source once cycles are cut."""
     roles: list[str] = [node.role for node in diagram.nodes]
     successors = defaultdict(list)
     for source, target in zip(diagram.source.tolist(), diagram.target.tolist(), strict=True):

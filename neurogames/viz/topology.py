@@ -66,7 +66,8 @@ def _draw_whole(diagram: Diagram, names: Names, title: str) -> DrawnNetwork:
         if node.role == "input":
             shapes.append(Text(x - RADIUS - 6, y, labels[index], LABEL_SIZE, INK, "end"))
         elif node.role == "output":
-            shapes.append(Text(x + RADIUS + 22 * bool(diagram.delayed.any()) + 6, y, labels[index], LABEL_SIZE, INK))
+            gap = 28 if diagram.delayed.any() else 6
+            shapes.append(Text(x + RADIUS + gap, y, labels[index], LABEL_SIZE, INK))
     key, bottom = _key(diagram, largest, rings, bottom + _KEY_ROW, right)
     lamps = {index: Circle(*spots[index], RADIUS - 2.5, PAPER) for index in range(len(diagram.nodes))}
     return DrawnNetwork(framed(diagram, title, shapes + key, right + MARGIN, bottom + MARGIN), lamps)

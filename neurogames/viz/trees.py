@@ -14,9 +14,9 @@ _LEVEL, _BOX, _PADDING, _GAP = 36, 20, 5, 6
 
 
 def draw_trees(trees: Sequence[Tree], names: Names, title: str) -> Scene:
-    note = f"{sum(map(len, trees)):,} nodes" + f"; the first {MOST_TREES} of {len(trees)} trees" * (
-        len(trees) > MOST_TREES
-    )
+    note = f"{sum(map(len, trees)):,} nodes"
+    if len(trees) > MOST_TREES:
+        note += f"; the first {MOST_TREES} of {len(trees)} trees"
     shapes: list[Shape] = [Text(MARGIN, MARGIN, title, 15, INK), Text(MARGIN, MARGIN + 20, note, 12, MUTED)]
     top, right = float(HEADING_HEIGHT), MARGIN + text_width(title, 15)
     inputs = names.labels()[: len(names.inputs)]

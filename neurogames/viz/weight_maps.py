@@ -46,7 +46,9 @@ def draw_weight_maps(diagram: Diagram, names: Names, title: str, one_hidden_laye
             np.searchsorted(targets, diagram.target[in_block]),
         )
         weights[cells] = diagram.weight[in_block]
-        size = f"{len(sources)} x {len(targets)}" + f", first {MOST_CELLS}" * (max(weights.shape) > MOST_CELLS)
+        size = f"{len(sources)} x {len(targets)}"
+        if max(weights.shape) > MOST_CELLS:
+            size += f", first {MOST_CELLS}"
         rows, shown = sources, weights
         if end == last and start != 0:  # Turned, so that the outputs' names can be written level.
             rows, shown = targets, weights.T
@@ -55,7 +57,9 @@ def draw_weight_maps(diagram: Diagram, names: Names, title: str, one_hidden_laye
         row_height = _NAMED_CELL if is_named else _cell(len(rows))
         cell_width = _cell(shown.shape[1])
 
-        heading = f"{layer_names[start]} to {layer_names[end]}" + ", last step" * bool(diagram.delayed[in_block].all())
+        heading = f"{layer_names[start]} to {layer_names[end]}"
+        if diagram.delayed[in_block].all():
+            heading += ", last step"
         shapes += [Text(left, top - 28, heading, 12, INK), Text(left, top - 13, size, NOTE_SIZE, MUTED)]
         x = left + (max(text_width(labels[node], NOTE_SIZE) for node in rows) + 6 if is_named else 0)
         for row, node in enumerate(rows.tolist()):

@@ -34,9 +34,15 @@ from neurogames.settings import make_settings
 
 
 def compare(*runs: str | Path | Run, observer: Observer | None = None, **settings: Any) -> dict[str, Any] | None:
-    """Returns the contents of `comparison.json` and its `folder`, or None if the observer stopped the comparison.
+    """Trains several methods on several seeds, or takes finished runs, and compares them.
 
-    Give run folders, or the settings of `neurogames compare`; a tuple of values sweeps a setting.
+    Args:
+        runs: Finished runs to compare, in place of training.
+        observer: Follows the comparison, and may stop it.
+        settings: Those of `neurogames compare`. A tuple of values sweeps a setting.
+
+    Returns:
+        The contents of `comparison.json` and its `folder`, or None if the observer stopped the comparison.
     """
     given = with_file(as_given(settings))
     own = {key: given.pop(key) for key in OWN_KEYS if key in given}

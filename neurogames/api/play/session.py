@@ -1,4 +1,4 @@
-"""A sitting at the play page: game after game, what the page is told, and what it may ask for."""
+"""A session at the play page: game after game, what the page is told, and what it may ask for."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence

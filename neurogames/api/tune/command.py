@@ -24,7 +24,15 @@ SETTINGS_FILE, GAME_FILE = "tune.yaml", "game.yaml"
 
 
 def tune(*, observer: Observer | None = None, **settings: Any) -> dict[str, Any] | None:
-    """Returns `summary.json` and its `folder`, or None if stopped. The settings are those of `neurogames tune`."""
+    """Searches a game's settings for those in which skill counts most.
+
+    Args:
+        observer: Follows the search, and may stop it.
+        settings: Those of `neurogames tune`.
+
+    Returns:
+        The contents of `summary.json` and its `folder`, or None if the observer stopped the search.
+    """
     given = with_task_file(as_given(settings))
     if (resume := given.pop("resume", None)) is not None:
         given = _stored(local_path(resume), given)

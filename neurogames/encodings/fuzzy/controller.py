@@ -25,7 +25,7 @@ class Clause(NamedTuple):
     is_negated: bool = False
 
     def __str__(self) -> str:
-        return f"{self.variable} is {'not ' * self.is_negated}{self.name}"
+        return f"{self.variable} is not {self.name}" if self.is_negated else f"{self.variable} is {self.name}"
 
 
 class Rule(NamedTuple):
@@ -37,7 +37,7 @@ class Rule(NamedTuple):
     def __str__(self) -> str:
         start = f"if {' and '.join(map(str, self.conditions))} then" if self.conditions else "always"
         end = self.conclusion.name if self.table == SELECTOR else self.conclusion
-        return f"{start} {end}" + f" with {written(self.weight)}" * (self.weight != 1)
+        return f"{start} {end}" if self.weight == 1 else f"{start} {end} with {written(self.weight)}"
 
 
 class Controller(NamedTuple):

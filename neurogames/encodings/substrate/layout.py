@@ -77,6 +77,8 @@ def _place(words: list[str], has_planes: bool, line: int) -> Place:
     except ValueError:
         x = y = plane = math.nan
     if not (abs(x) <= 1 and abs(y) <= 1 and plane in range(MAX_PLANES)):
-        wanted = "x and y between -1 and 1" + f", and optionally a plane from 0 to {MAX_PLANES - 1}" * has_planes
+        wanted = "x and y between -1 and 1"
+        if has_planes:
+            wanted += f", and optionally a plane from 0 to {MAX_PLANES - 1}"
         raise UserError(f"line {line} of the substrate must be {wanted}, not {quote(' '.join(words))}.")
     return Place(x, y, int(plane))

@@ -1,4 +1,4 @@
-"""A dense network whose weights another encoding, the painter, computes from the places of their ends."""
+"""A dense network whose weights another encoding, the CPPN, computes from the places of their ends."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -22,7 +22,7 @@ _LINKS_AT_ONCE, _GENOMES_AT_ONCE = 256, 8
 
 
 class Patch(NamedTuple):
-    """The links that one of the painter's outputs decides: from these rows of a leaf of the dense network."""
+    """The links that one of the CPPN's outputs decides: from these rows of a leaf of the dense network."""
 
     name: str
     leaf: str

@@ -9,8 +9,11 @@ def sentence(slot: Slot) -> str:
     bonus = f"{'adds' if values[BONUS] >= 0 else 'takes off'} {written(abs(values[BONUS]))}"
     if one.test == "slope":
         return f"{bonus} times {one.means}"
-    effects = [bonus] * bool(values[BONUS]) + [f"has rank {written(values[RANK])}"] * bool(values[RANK])
-    effects += [f"multiplies by {written(values[MULTIPLIER])}"] * (values[MULTIPLIER] != 1)
+    effects = [bonus] if values[BONUS] else []
+    if values[RANK]:
+        effects.append(f"has rank {written(values[RANK])}")
+    if values[MULTIPLIER] != 1:
+        effects.append(f"multiplies by {written(values[MULTIPLIER])}")
     effect = "is ruled out" if values[MULTIPLIER] == 0 else " and ".join(effects) or "does nothing"
     if one == ALWAYS:
         return f"always {effect}"

@@ -90,7 +90,7 @@ class ArrayGenome:
         return float(_DISTANCES[config.distance](self.tables, config).to(other.tables)[0])
 
     def size(self) -> tuple[int, int]:
-        """Nodes and enabled links, for neat-python's reporters."""
+        """Returns nodes and enabled links, for neat-python's reporters."""
         tables = self.tables
         return len(tables.nodes), int(tables.links["enabled"].sum())
 

@@ -50,7 +50,7 @@ _OLD_CONNECTIONS = {"full": "full_nodirect", "partial": "partial_nodirect", "fs_
 
 
 def read_ini(path: str, schema: type[StockSettings]) -> tuple[dict[str, Any], tuple[int | None, int | None]]:
-    """Settings by dotted name, and the file's numbers of inputs and outputs."""
+    """Returns settings by dotted name, and the file's numbers of inputs and outputs."""
     values = read_entries(path, _OPTIMIZER_KEYS | _TRANSLATED_KEYS | _UNUSED_KEYS)
     try:
         shape = _count(values, "num_inputs"), _count(values, "num_outputs")

@@ -1,4 +1,4 @@
-"""A planner's forward model: lines of play that it imagines, with random numbers of its own, and what they are worth."""
+"""A planner's forward model: the lines of play that it simulates with its own random numbers, and their values."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -81,7 +81,7 @@ class Model:
         return nth_key(line.key, (line.steps + 1) * _KEYS_A_STEP + die)
 
     def at_random(self, line: Line, seat: int) -> Array:
-        """Genes for the seat's next action."""
+        """Returns genes for the seat's next action."""
         return quick_uniform(self._key(line, 1 + seat), gene_shape(self.sim, seat))
 
     def advanced(self, world: World, line: Line, actions: Sequence[Array]) -> Line:

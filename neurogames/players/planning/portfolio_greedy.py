@@ -28,7 +28,7 @@ class GreedySearch(PortfolioPlanner):
     responses: int
 
     def _trials(self) -> np.ndarray:
-        """Rows of side, unit (or -1 for all), script, and whether a new search for that side starts with it."""
+        """Returns rows of side, unit (or -1 for all), script, and whether a new search for that side starts with it."""
         seeded = (0,) if self.watches else (0, 1)
         rows = [(side, -1, script, script == 0) for side in seeded for script in range(self.scripts)]
         for side in (0, *(1, 0) * self.responses):

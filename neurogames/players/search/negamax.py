@@ -66,7 +66,7 @@ class _Frame(NamedTuple):
         return (self.tried >= self.moves) | (self.alpha >= self.beta)
 
     def move(self, killer: Array) -> Array:
-        """Captures, then the killer, then the rest. The killer is the quiet move that was last best at this level."""
+        """Orders captures first, then the killer move (the quiet one last best at this level), then the rest."""
         favourite = self.captures + jnp.where(self.captures + killer < self.moves, killer, 0)
         is_displaced = (self.tried > self.captures) & (self.tried <= favourite)
         return jnp.where(self.tried == self.captures, favourite, self.tried - is_displaced)

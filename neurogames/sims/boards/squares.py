@@ -111,6 +111,6 @@ def members(squares: Squares) -> list[int]:
 
 
 def mirrored(words: Numeric) -> Numeric:
-    """Words [..., 2] with the ranks in reverse order."""
+    """Returns words [..., 2] with the ranks in reverse order."""
     words = words[..., ::-1]
     return words << 24 | (words & 0xFF00) << 8 | words >> 8 & 0xFF00 | words >> 24

@@ -28,7 +28,7 @@ def draw(state: State, with_orders: bool = False) -> Scene:
     for side, (x, anchor) in enumerate(((0.2, "start"), (_WIDTH - 0.2, "end"))):
         seats = state.seats[np.array(leads) == 1 - 2 * side].sum()
         scandals = int(state.scandals[side])
-        status = f"{seats} seats   ${state.funds[side]}   {scandals} scandal{'s' * (scandals != 1)}"
+        status = f"{seats} seats   ${state.funds[side]}   {scandals} scandal{'' if scandals == 1 else 's'}"
         shapes.append(Text(x, 0.35, status, 0.24, COLOURS[side], anchor))  # type: ignore[arg-type]
         shapes.append(Text(x, 0.72, _order(state, side), 0.22, COLOURS[side], anchor))  # type: ignore[arg-type]
     for district, place in enumerate(DISTRICT_PLACES):
@@ -45,7 +45,7 @@ def draw(state: State, with_orders: bool = False) -> Scene:
 
 def _order(state: State, side: int) -> str:
     if state.last[side] == game.REST:
-        return "Rested" * bool(state.step)
+        return "Rested" if state.step else ""
     task, district = divmod(int(state.last[side]) - 1, len(game.DISTRICTS))
     return f"{game.TASKS[task].replace('_', ' ').capitalize()} in {game.DISTRICTS[district].title()}"
 
@@ -63,13 +63,15 @@ def _district(state: State, district: int, place: Point, lead: int) -> list[Shap
         shapes.append(Text(x, y + 0.14, f"patron {bloc / voters:.0%}", 0.19, FAINT, "middle"))
     for side, way in enumerate((-1, 1)):
         width, colour = 1.8 * int(state.supporters[side, district]) / voters, COLOURS[side]
-        shapes += [Rect(x + way * 0.9 - width * side, y - 0.24, width, 0.18, colour)] * (width > 0)
+        if width > 0:
+            shapes.append(Rect(x + way * 0.9 - width * side, y - 0.24, width, 0.18, colour))
         if favour := state.favour[side, district]:
             shapes.append(Text(x + way * 0.8, y + 0.14, str(favour), 0.22, colour, "middle"))
         if dirt := state.dirt[side, district]:
             shapes += [Text(x + way * 0.55, y + 0.39, f"dirt {dirt}", 0.19, colour, "middle")]
         for place_in_row, member in enumerate(np.flatnonzero(state.staff[side] == district).tolist()):
             at = x + way * (0.15 + 0.26 * place_in_row), y + 0.7
-            shapes += [Circle(*at, 0.17, LABEL)] * bool(member == game.on_duty(state))
+            if member == game.on_duty(state):
+                shapes.append(Circle(*at, 0.17, LABEL))
             shapes += [Circle(*at, 0.13, colour), Text(*at, game.STAFF[member][0].upper(), 0.18, TABLE, "middle")]
     return shapes

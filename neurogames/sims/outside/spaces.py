@@ -64,7 +64,7 @@ def _bounds(box: Any) -> np.ndarray:
 
 
 def scales_of(box: Any) -> tuple[float, ...]:
-    """Factors that bring a box's bounded numbers within plus or minus one. Zero stays zero."""
+    """Returns factors that bring a box's bounded numbers within plus or minus one. Zero stays zero."""
     reach = abs(_bounds(box)).max(axis=0)
     return tuple((1 / np.where((reach > 0) & (reach < _NO_REAL_BOUND), reach, 1)).astype(np.float32).tolist())
 

@@ -66,7 +66,8 @@ class Racing(Sim):
             return tuple(Place(-math.sin(angle), -math.cos(angle)) for angle in map(math.radians, angles))
 
         sheets = [fan(list(self.beams)), *[(Place(0, 0),)] * (len(self.seats[0].features) - len(self.beams))]
-        sheets += [fan([sum(sector) / 2 for sector in senses.SECTORS])] * (seat == OVERTAKER_SEAT)
+        if seat == OVERTAKER_SEAT:
+            sheets.append(fan([sum(sector) / 2 for sector in senses.SECTORS]))
         singles = len(self.seats[seat].features) - sum(map(len, sheets))
         return Geometry(planes(*sheets, singles=singles), (Place(-1, 0), Place(0, -1)))
 

@@ -22,8 +22,10 @@ def draw(rules: Rules, state: State) -> Scene:
         shapes.append(Circle(float(state.pack.x), float(state.pack.y), PACK_RADIUS, PACK))
     for ring, colour in zip(state.missiles, COLOURS, strict=True):
         for x, y, life in zip(ring.x.tolist(), ring.y.tolist(), ring.life.tolist(), strict=True):
-            shapes += [Circle(x, y, float(rules.bomb_radius), BLAST)] * bool(rules.missile_kind == BOMB and life == 1)
-            shapes += [Circle(x, y, float(rules.missile_radius), colour)] * (life > 0)
+            if rules.missile_kind == BOMB and life == 1:
+                shapes.append(Circle(x, y, float(rules.bomb_radius), BLAST))
+            if life > 0:
+                shapes.append(Circle(x, y, float(rules.missile_radius), colour))
     for ship, colour, halo in zip(state.ships, COLOURS, HALOS, strict=True):
         for x, y in _copies(float(ship.x), float(ship.y), SHIP_RADIUS):
             hull = (complex(x, y) + point * cmath.rect(SHIP_RADIUS, ship.heading) for point in _HULL)

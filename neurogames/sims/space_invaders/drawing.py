@@ -22,7 +22,8 @@ def draw(state: State) -> Scene:
         shapes.append(_figure(_SAUCER, int(state.bonus), field.BONUS_Y, field.BONUS_HALF_WIDTH, BONUS))
     for left, strength in zip(field.BLOCK_LEFT.tolist(), state.blocks.tolist(), strict=True):
         height = (field.BUNKER_BOTTOM - field.BUNKER_TOP) * strength / field.BLOCK_STRENGTH
-        shapes += [Rect(left, field.BUNKER_BOTTOM - height, field.BLOCK_WIDTH - 1, height, BUNKER)] * (strength > 0)
+        if strength > 0:
+            shapes.append(Rect(left, field.BUNKER_BOTTOM - height, field.BLOCK_WIDTH - 1, height, BUNKER))
     shapes.append(_figure(_SHIP, int(state.ship), field.SHIP_Y, field.SHIP_HALF_WIDTH, BOMB if state.is_hit else SHIP))
     for missiles, colour in ((state.shots, SHIP), (state.bombs, BOMB)):
         places = zip(missiles.x.tolist(), missiles.y.tolist(), strict=True)

@@ -70,26 +70,32 @@ def _board() -> list[Shape]:
     for square, (column, row) in enumerate(map(tuple, board.NAMES)):
         (x, y), (name, colour) = _centre(square), (_SPECIAL | homes).get(square, ("", TILE))
         shapes.append(Rect(x - 0.48, y - 0.48, 0.96, 0.96, colour))
-        shapes += [Text(x, y, name, 0.19, FAINT, "middle")] * bool(name)
-        shapes += [Text(x, y + 0.67, column, 0.19, FAINT, "middle")] * (int(row) == board.HEIGHT)
-        shapes += [Text(x - 0.68, y, row, 0.19, FAINT, "middle")] * (column == "a")
+        if name:
+            shapes.append(Text(x, y, name, 0.19, FAINT, "middle"))
+        if int(row) == board.HEIGHT:
+            shapes.append(Text(x, y + 0.67, column, 0.19, FAINT, "middle"))
+        if column == "a":
+            shapes.append(Text(x - 0.68, y, row, 0.19, FAINT, "middle"))
     return shapes
 
 
 def _piece(state: State, side: int, piece: int, place: Point, seat: int) -> list[Shape]:
     (x, y), colour, health = place, COLOURS[seat], int(state.health[side, piece])
     share = health / int(game.full_health(state)[side, piece])
-    shapes: list[Shape] = [
-        Rect(x - 0.42, y + 0.33, 0.84, 0.1, TABLE),
-        *[Rect(x - 0.42, y + 0.33, 0.84 * share, 0.1, colour)] * (health > 0),
-    ]
+    shapes: list[Shape] = [Rect(x - 0.42, y + 0.33, 0.84, 0.1, TABLE)]
+    if health > 0:
+        shapes.append(Rect(x - 0.42, y + 0.33, 0.84 * share, 0.1, colour))
     if not game.IS_UNIT[piece]:
         outline = (x, y - 0.44), (x + 0.36, y - 0.07), (x, y + 0.3), (x - 0.36, y - 0.07)
         return [*shapes, Polygon(outline, colour), Text(x, y - 0.07, str(health), 0.18, TABLE, "middle")]
     marks = " ".join(mark for card, mark in _GEAR_MARKS.items() if game.carries(state, card)[side, piece])
     ink = TABLE if health else colour
-    shapes += [Circle(x, y - 0.07, 0.38, colour), *[Circle(x, y - 0.07, 0.35, TABLE)] * (health == 0)]
-    lines = [(game.CARDS[game.KIND[piece]], 0.19), (str(health or "down"), 0.16), *[(marks, 0.12)] * bool(marks)]
+    shapes.append(Circle(x, y - 0.07, 0.38, colour))
+    if health == 0:
+        shapes.append(Circle(x, y - 0.07, 0.35, TABLE))
+    lines = [(game.CARDS[game.KIND[piece]], 0.19), (str(health or "down"), 0.16)]
+    if marks:
+        lines.append((marks, 0.12))
     top = y - 0.07 - 0.085 * (len(lines) - 1)
     return shapes + [Text(x, top + 0.18 * line, text, size, ink, "middle") for line, (text, size) in enumerate(lines)]
 
@@ -97,7 +103,7 @@ def _piece(state: State, side: int, piece: int, place: Point, seat: int) -> list
 def _hand(state: State, side: int, seat: int) -> list[Shape]:
     hand, hint = state.hand[side], "Click a unit or a card, then its target. A card may go back to the deck."
     tiles = {
-        place: (TINTS[seat], game.CARDS[card], f"{hand[card]} cards" * int(hand[card] > 1))
+        place: (TINTS[seat], game.CARDS[card], f"{hand[card]} cards" if hand[card] > 1 else "")
         for card, place in _card_places(hand).items()
     }
     tiles |= {_DECK: (TROUGH, "deck", str(state.deck[side].sum())), _END: (TROUGH, "end", "turn")}
@@ -105,7 +111,8 @@ def _hand(state: State, side: int, seat: int) -> list[Shape]:
     for (x, y), (colour, name, note) in tiles.items():
         shapes += [
             Rect(x - 0.48, y - 0.48, 0.96, 0.96, colour),
-            Text(x, y - 0.12 * bool(note), name, 0.21, LABEL, "middle"),
+            Text(x, y - 0.12 if note else y, name, 0.21, LABEL, "middle"),
         ]
-        shapes += [Text(x, y + 0.16, note, 0.19, FAINT, "middle")] * bool(note)
+        if note:
+            shapes.append(Text(x, y + 0.16, note, 0.19, FAINT, "middle"))
     return shapes

@@ -83,6 +83,7 @@ def hops_of(board: Board, action: int) -> list[tuple[int, int]]:
 def turn_name(board: Board, action: int) -> str:
     theirs, words, names = counts_of(board.other), [], {BAR: "bar", OFF: "off"}
     for start, end in hops_of(board, action):
-        words.append(f"{names.get(start, start)}/{names.get(end, end)}" + "*" * (end != OFF and theirs[BAR - end] == 1))
+        hit_mark = "*" if end != OFF and theirs[BAR - end] == 1 else ""
+        words.append(f"{names.get(start, start)}/{names.get(end, end)}{hit_mark}")
         theirs[BAR - end] = 0
     return " ".join(words) or "pass"

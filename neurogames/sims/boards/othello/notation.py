@@ -48,7 +48,7 @@ def cells(board: Board) -> str:
 
 
 def move_names(board: Board) -> list[str]:
-    return [SQUARE_NAMES[number] for number in members(board.open)] or ["pass"] * int(board.moves)
+    return [SQUARE_NAMES[number] for number in members(board.open)] or (["pass"] if board.moves else [])
 
 
 def _why_malformed(letters: str) -> str | None:
