@@ -1,0 +1,91 @@
+format: 1
+preset: default
+seed: 0
+population: 12
+generations: 3
+steps: null
+minutes: null
+until_solved: false
+init: null
+validate_every: 2
+checkpoint_seconds: 10.0
+plots: false
+task:
+  name: nero
+  robots: 3
+  walls: [250.0, 180.0, 250.0, 300.0, 550.0, 500.0, 550.0, 620.0]
+  flag: [400.0, 200.0]
+  stand_ground: 0.0
+  stick_together: 0.0
+  approach_enemy: 0.5
+  approach_flag: 0.0
+  hit_target: 1.0
+  avoid_fire: 0.0
+  turrets: 1
+  turret_speed: 0.5
+  turrets_fire: true
+  lifetime: 60
+  episodes: 1
+  validation_episodes: 2
+  test_episodes: 8
+encoding:
+  name: neat
+  recurrent: false
+  activations: [tanh]
+  aggregations: [sum]
+optimizer:
+  name: rtneat
+  target_species: 4
+  compatibility_threshold: 1.0
+  compatibility_disjoint_coefficient: 1.0
+  compatibility_weight_coefficient: 0.4
+  survival_threshold: 0.2
+  initial_connection: auto
+  connection_fraction: 0.5
+  num_hidden: 0
+  conn_add_prob: 0.2
+  conn_delete_prob: 0.05
+  node_add_prob: 0.05
+  node_delete_prob: 0.02
+  single_structural_mutation: false
+  enabled_default: 'true'
+  enabled_mutate_rate: 0.01
+  enabled_rate_to_true_add: 0.0
+  enabled_rate_to_false_add: 0.0
+  random_activation: false
+  random_aggregation: false
+  activation_mutate_rate: 0.02
+  aggregation_mutate_rate: 0.02
+  weight_init_type: gaussian
+  weight_init_mean: 0.0
+  weight_init_stdev: 1.0
+  weight_mutate_rate: 0.8
+  weight_mutate_power: 0.5
+  weight_replace_rate: 0.02
+  weight_min_value: -30.0
+  weight_max_value: 30.0
+  bias_init_type: gaussian
+  bias_init_mean: 0.0
+  bias_init_stdev: 1.0
+  bias_mutate_rate: 0.8
+  bias_mutate_power: 0.5
+  bias_replace_rate: 0.02
+  bias_min_value: -30.0
+  bias_max_value: 30.0
+  response_init_type: gaussian
+  response_init_mean: 1.0
+  response_init_stdev: 0.0
+  response_mutate_rate: 0.0
+  response_mutate_power: 0.0
+  response_replace_rate: 0.0
+  response_min_value: -30.0
+  response_max_value: 30.0
+  compatibility_excess_coefficient: null
+  genome_mutate_prob: 1.0
+  crossover_prob: 0.75
+  interspecies_prob: 0.001
+  min_age: 60
+  young: 0.5
+  lives: 4
+  max_hidden: 14
+  ticks: 100
