@@ -3,13 +3,22 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN = $(VENV)/bin
 
-.PHONY: demo test lint bench reproduce study
+PYTEST = $(BIN)/python -m pytest -n auto --maxprocesses=4 --dist=worksteal
+SLOW_TIER = slow or oracle or process or browser
+
+.PHONY: demo test test-slow test-all lint bench reproduce study
 
 demo: $(VENV)/.base
 	$(BIN)/python -m neurogames.train task=pacman_ghosts encoding=neat
 
 test: $(VENV)/.test
-	$(BIN)/python -m pytest -n auto --maxprocesses=4 --dist=worksteal
+	$(PYTEST) -m "not ($(SLOW_TIER))"
+
+test-slow: $(VENV)/.test
+	$(PYTEST) -m "$(SLOW_TIER)"
+
+test-all: $(VENV)/.test
+	$(PYTEST)
 
 lint: $(VENV)/.lint
 	$(BIN)/ruff check .

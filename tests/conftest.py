@@ -2,13 +2,15 @@ import gc
 import os
 import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
 import jax
 import pytest
 
 import neurogames
+from neurogames.registry import TASKS
+from tests.tiers import markers_of
+from tests.toy import ThreeSteps
 
 
 def _quick_compiler(*flags):
@@ -30,10 +32,8 @@ def _quick_compiler(*flags):
 # `XLA_FLAGS= make test` compiles as the product does.
 if "XLA_FLAGS" not in os.environ:
     os.environ["XLA_FLAGS"] = _quick_compiler()
-# One compilation cache for this run of the tests, its workers and the commands that they start.
-if "PYTEST_XDIST_WORKER" not in os.environ:
-    _cache = tempfile.TemporaryDirectory(prefix="neurogames-tests-")
-    os.environ["XDG_CACHE_HOME"] = _cache.name
+# The workers and the commands that they start share a compilation cache. It outlives the run, and is capped at 1 GB.
+os.environ["XDG_CACHE_HOME"] = str(Path(__file__).parent.parent / ".pytest_cache" / "compiled")
 # Workers and commands share one GPU.
 os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
 neurogames.configure(devices=1)
@@ -42,6 +42,13 @@ jax.config.update("jax_cpu_enable_async_dispatch", False)
 # Tracing is the next largest cost, and much of it goes on recording stack traces and on collecting no garbage.
 jax.config.update("jax_traceback_in_locations_limit", 0)
 gc.set_threshold(200_000, 20, 100)
+
+
+@pytest.hookimpl(tryfirst=True)  # `-m` selects in this hook too, and must see the markers.
+def pytest_collection_modifyitems(items):
+    for item in items:
+        for marker in markers_of(item.nodeid):
+            item.add_marker(marker)
 
 
 @pytest.fixture(autouse=True)
@@ -73,3 +80,14 @@ def finished_run(tmp_path_factory):
 
     out = tmp_path_factory.mktemp("shared") / "run"
     return neurogames.evolve(**SMALL | {"plots": True, "optimizer.node_add_prob": 0.5}, encoding="neat", out=out)
+
+
+@pytest.fixture
+def toy(monkeypatch):
+    """The settings of a small run on the three-step game, whose name only this process and this test know."""
+    from tests.helpers import SMALL
+
+    monkeypatch.setattr(TASKS, "_entries", dict(TASKS._entries))
+    monkeypatch.setattr(TASKS, "_added", set(TASKS._added))
+    neurogames.register("task", "three_steps", ThreeSteps)
+    return SMALL | {"task": "three_steps"}

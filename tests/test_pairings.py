@@ -1,6 +1,7 @@
 """Changing `encoding=` and nothing else works on every task."""
 
 import functools
+import itertools
 
 import jax
 import pytest
@@ -11,6 +12,8 @@ from neurogames.config.resolve import resolve
 from neurogames.registry import TASKS
 from tests.helpers import GENERAL, SMALL, build_task, generational, some_agent, without_times
 
+TASK_OF_EACH_KIND = "cartpole", "platformer", "pendulum", "backgammon"
+
 
 @functools.cache
 def first_state(task):
@@ -18,8 +21,22 @@ def first_state(task):
     return (rules := level_of(match.levels, 0)), jax.eval_shape(match.sim.init, rules, jax.random.key(0))
 
 
-@pytest.mark.parametrize("encoding", GENERAL)
-@pytest.mark.parametrize("task", TASKS.names())
+def pairs():
+    """The fast tier has one encoding for each task, and all of them for one task of each kind of action."""
+    for task, its_encoding in zip(TASKS.names(), itertools.cycle(GENERAL)):
+        for encoding in GENERAL:
+            is_fast = encoding == its_encoding or task in TASK_OF_EACH_KIND
+            yield pytest.param(task, encoding, marks=() if is_fast else pytest.mark.slow)
+
+
+def test_the_fast_tier_covers_every_kind_of_action():
+    def kinds(tasks):
+        return {type(build_task(task).seat.actions) for task in tasks}
+
+    assert kinds(TASK_OF_EACH_KIND) == kinds(TASKS.names())
+
+
+@pytest.mark.parametrize(("task", "encoding"), list(pairs()))
 def test_a_move_can_be_traced(task, encoding):
     for preset in TASKS.load(task)().presets:
         assert resolve({"task": task, "encoding": encoding, "preset": preset}).encoding.name == encoding

@@ -34,7 +34,7 @@ def test_train_prints_its_summary_and_evaluate_repeats_the_score(capsys):
 def test_train_tells_the_device_the_progress_the_baselines_and_the_folder(capsys):
     assert main(["train", *words(SMALL), "task.test_opponent=advanced", "out=here"]) == 0
     out, err = capsys.readouterr()
-    assert all(word in err for word in ("seed 0, on ", "best", "validation", "steps/s"))
+    assert all(word in err for word in ("seed 0, on ", "fitness", "validation", "steps/s"))
     assert all(word in out for word in ("champion", "followers", "against advanced", "here"))
     assert not json.loads(Path("here/summary.json").read_text())["test_opponent_met_before"]
 

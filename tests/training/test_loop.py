@@ -36,9 +36,9 @@ def start_and_wait(arguments, lines):
 
 
 @pytest.mark.parametrize("method", METHODS)
-def test_a_longer_budget_goes_on_as_if_it_had_been_there_from_the_start(method):
-    neurogames.evolve(**SMALL | method | {"generations": 4}, out="short")
-    assert_same_run(neurogames.evolve(resume="short", generations=8), neurogames.evolve(**SMALL | method))
+def test_a_longer_budget_goes_on_as_if_it_had_been_there_from_the_start(method, toy):
+    neurogames.evolve(**toy | method | {"generations": 4}, out="short")
+    assert_same_run(neurogames.evolve(resume="short", generations=8), neurogames.evolve(**toy | method))
 
 
 def test_a_run_killed_at_random_moments_resumes_exactly():
@@ -65,8 +65,8 @@ def test_a_signal_saves_and_says_how_to_resume(number):
     assert neurogames.evolve(resume="broken", generations=len(logged) + 1).metrics[:-1] == logged
 
 
-def test_a_run_killed_before_its_first_checkpoint_starts_again():
-    whole = neurogames.evolve(**SMALL)
+def test_a_run_killed_before_its_first_checkpoint_starts_again(toy):
+    whole = neurogames.evolve(**toy)
     Path("early").mkdir()
     Path("early/config.yaml").write_bytes(whole.folder.config.read_bytes())
     assert_same_run(neurogames.evolve(resume="early"), whole)
@@ -88,7 +88,7 @@ def test_a_hundred_generations_compile_the_rollout_at_most_five_times(monkeypatc
     assert 2 < len(traced) <= 5
 
 
-def test_each_stage_uses_its_own_stream_and_only_training_is_charged(monkeypatch):
+def test_each_stage_uses_its_own_stream_and_only_training_is_charged(monkeypatch, toy):
     calls, play = [], evaluator.play
 
     def spying(match, player, candidates, key, episodes):
@@ -101,7 +101,7 @@ def test_each_stage_uses_its_own_stream_and_only_training_is_charged(monkeypatch
 
     monkeypatch.setattr(evaluator, "play", spying)
     monkeypatch.setattr(series, "play", spying)
-    run = neurogames.evolve(**SMALL, seed=7)
+    run = neurogames.evolve(**toy, seed=7)
     used = {episodes: {key for count, key, _ in calls if count == episodes} for episodes in (4, 20, 50)}
     assert used == {4: keys(7, Stream.TRAINING, 8), 20: keys(7, Stream.VALIDATION), 50: keys(0, Stream.TEST)}
     assert run.summary["steps"] == sum(steps for episodes, _, steps in calls if episodes == 4)
@@ -112,9 +112,9 @@ def test_the_champion_is_the_best_on_validation():
     assert run.stored_champion["validation"] == max(row["validation"] for row in run.metrics)
 
 
-def test_a_step_budget_ends_with_the_generation_that_reaches_it():
-    rows = neurogames.evolve(**SMALL | {"generations": None}, steps=50_000).metrics
-    assert rows[-2]["steps"] < 50_000 <= rows[-1]["steps"]
+def test_a_step_budget_ends_with_the_generation_that_reaches_it(toy):
+    rows = neurogames.evolve(**toy | {"generations": None}, steps=1000).metrics
+    assert rows[-2]["steps"] < 1000 <= rows[-1]["steps"]
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -134,14 +134,14 @@ def test_init_brings_its_game_and_network():
     assert (config.encoding, config.task.settings.maze) == (source.config.encoding, "easy")
 
 
-def test_an_observer_that_only_listens_stops_nothing():
+def test_an_observer_that_only_listens_stops_nothing(toy):
     heard = []
 
     class Listen(Observer):
         def progress(self, spent):
             heard.append(spent)
 
-    assert neurogames.evolve(observer=Listen(), **SMALL, encoding="neat").summary["generations"] == len(heard) > 1
+    assert neurogames.evolve(observer=Listen(), **toy, encoding="neat").summary["generations"] == len(heard) > 1
 
 
 def test_extending_a_finished_run_keeps_its_result(finished_run):

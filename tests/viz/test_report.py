@@ -10,7 +10,6 @@ from neurogames.experiment.observer import Observer
 from neurogames.sims.xor import Xor
 from neurogames.viz import charts
 from tests.browser import draws, needs_browser, opened, pixels
-from tests.helpers import SMALL
 
 HOSTILE = "<script>x</script>"
 
@@ -76,13 +75,13 @@ def test_a_run_and_an_input_named_like_a_script_show_as_text(monkeypatch):
 
 
 @needs_browser
-def test_a_run_in_progress_has_a_report():
+def test_a_run_in_progress_has_a_report(toy):
     class DrawMidway(Observer):
         def generation(self, metrics):
             if metrics["generation"] == 4:
                 neurogames.visualize("run")
 
-    neurogames.evolve(observer=DrawMidway(), **SMALL, checkpoint_seconds=0, out="run")
+    neurogames.evolve(observer=DrawMidway(), **toy, checkpoint_seconds=0, out="run")
     with opened("run/report.html") as page:
         assert "has not ended" in page.inner_text("main")
         assert "After 4 generations" in page.inner_text("main")
