@@ -96,7 +96,13 @@ slow:
   test_docs.py: [test_the_examples, test_the_readmes_commands]
   test_pairings.py: [test_a_resumed_run]
   test_parsers.py: [test_a_champion_with_any_part]
-  test_plug_ins.py: [test_a_run_of_plug_ins, test_a_run_is_opened, test_built_in_classes, test_no_name_of]
+  test_plug_ins.py:
+    - test_a_run_of_plug_ins
+    - test_a_run_is_opened
+    - test_built_in_classes
+    - test_no_name_of
+    - test_the_page_on_extending
+    - test_a_run_keeps_a_copy
   training/test_coevolution.py: [test_a_resumed_contest, test_peers_alone]
   training/test_learners.py: [test_a_learner_learns, test_td_leaf_moves, test_alphazero_runs, test_alphazero_learns]
   training/test_loop.py: [test_a_hundred_generations, test_a_run_as_opponent]
