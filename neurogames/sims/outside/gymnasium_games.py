@@ -116,9 +116,9 @@ class _Episodes:
         except TypeError as error:
             if not re.search("unexpected keyword argument '(seed|options)'", str(error)):
                 raise
-            raise UserError(f"its reset takes no seed or no options. {_OLD_GYM}: {_RESET}.") from None
+            raise UserError(f"the environment's reset takes no seed or no options. {_OLD_GYM}: {_RESET}.") from None
         if not (isinstance(result, tuple) and len(result) == 2 and isinstance(result[1], Mapping)):
-            raise UserError(f"its reset does not return (observation, info). {_OLD_GYM}: {_RESET}.")
+            raise UserError(f"the environment's reset does not return (observation, info). {_OLD_GYM}: {_RESET}.")
         return self._features(result[0])
 
     def step(self, action: np.ndarray) -> tuple[np.ndarray, float, int]:
@@ -133,7 +133,7 @@ class _Episodes:
         except ValueError as error:
             if "expected 5, got 4" not in str(error):
                 raise
-            raise UserError(f"its step returns four values. {_OLD_GYM}: {_STEP}.") from None
+            raise UserError(f"the environment's step returns four values. {_OLD_GYM}: {_STEP}.") from None
         ending = spaces.ENDED if has_ended else spaces.TIME_OUT if is_late else RUNNING
         return self._features(observation), float(reward), ending
 
