@@ -98,7 +98,7 @@ def test_xla_flags_may_name_a_file():
         b'--xla_force_host_platform_device_count=3\r\n--xla_backend_extra_options="a=1"\r\n'
     )
     code = (
-        "import os; from neurogames import backend; xla.configure(devices=xla.usual_devices()); import jax; "
+        "import os; from neurogames.runtime import xla; xla.configure(devices=xla.usual_devices()); import jax; "
         "print(len(jax.devices('cpu')), os.environ['XLA_FLAGS'])"
     )
     usual = {name: value for name, value in os.environ.items() if name != xla.DEVICES_VARIABLE}
@@ -129,7 +129,7 @@ def test_a_containers_quota_limits_the_workers_and_the_devices(quota):
     ]
     if sys.platform != "linux" or subprocess.run([*container, "true"], check=False, capture_output=True).returncode:
         pytest.skip("mount namespaces cannot be made here")
-    code = "from neurogames import backend; print(len(xla.usable_cores()), xla.usual_devices())"
+    code = "from neurogames.runtime import xla; print(len(xla.usable_cores()), xla.usual_devices())"
     usual = {name: value for name, value in os.environ.items() if name != xla.DEVICES_VARIABLE}
     assert subprocess.check_output([*container, sys.executable, "-c", code], env=usual).split() == [b"1", b"1"]
 

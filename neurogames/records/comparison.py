@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from neurogames.errors import quote
 from neurogames.records import statistics
 from neurogames.user_code.fingerprints import Fingerprint, are_comparable, differences, in_words
 from neurogames.user_code.names import is_code
@@ -100,8 +101,7 @@ def _objections(records: list[Record]) -> list[str]:
     for key in tasks[0]:
         values = list(dict.fromkeys(str(task.get(key)) for task in tasks))
         if len(values) > 1:
-            shown = ", ".join("a file's" if "\n" in value else textwrap.shorten(value, 60) for value in values)
-            objections.append(f"task.{key} differs ({shown})")
+            objections.append(f"task.{key} differs ({', '.join(map(_shown, values))})")
     if len({record.summary["rules_version"] for record in records}) > 1:
         objections.append("they ran on different versions of the rules")
     if len({record.summary["score_name"] for record in records}) > 1:
@@ -111,6 +111,13 @@ def _objections(records: list[Record]) -> list[str]:
         spent = f"{min(steps):,} to {max(steps):,} game steps"
         objections.append(f"their budgets differ, or one generation is too large a part of them ({spent})")
     return objections
+
+
+def _shown(value: str) -> str:
+    """Returns a setting's value for an objection, in quotes if its spaces may be what differs."""
+    if "\n" in value:
+        return "a file's"
+    return textwrap.shorten(value, 60) if value == " ".join(value.split()) else quote(value)
 
 
 def _other_code(methods: dict[str, list[Record]], floor: list[Record]) -> list[str]:

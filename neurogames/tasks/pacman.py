@@ -65,7 +65,7 @@ _QUICK = {"steps": 1_000_000, "task.episodes": 8, "task.validation_episodes": 10
 class _PacmanTask(TwoPlayerTask):
     seat: ClassVar[int]
 
-    training_only: ClassVar[tuple[str, ...]] = (*TwoPlayerTask.training_only, "objective", "inputs")
+    training_only: ClassVar[tuple[str, ...]] = (*TwoPlayerTask.training_only, "inputs")
 
     maze: str = setting("normal", f"{', '.join(MAZES)}, or an ASCII file")
     pills: bool = setting(False, "whether power pills work")
@@ -124,6 +124,7 @@ class _PacmanTask(TwoPlayerTask):
 class PacmanGhosts(_PacmanTask):
     """Four ghosts share one network and must catch a Pac-Man twice as fast as they are."""
 
+    training_only: ClassVar[tuple[str, ...]] = (*_PacmanTask.training_only, "objective")
     seat = GHOST_SEAT
     presets: ClassVar[Mapping[str, Preset]] = {
         "quick": _GHOSTS.but(_QUICK),

@@ -24,7 +24,7 @@ from tests.helpers import assert_same_run, words
 ADDRESSES = {"alder": "10.9.0.1", "birch": "10.9.0.2"}
 TINY = {"task": "cartpole", "encoding": "mlp", "optimizer": "ga", "population": 8, "generations": 2, "plots": False}
 IMPATIENT = (
-    "import sys; from neurogames import cli, host_links; "
+    "import sys; from neurogames import cli; from neurogames.runtime import host_links; "
     "host_links.WAIT_SECONDS = host_links.LOOKUP_SECONDS = 0; sys.exit(cli.main())"
 )
 

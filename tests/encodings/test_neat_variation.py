@@ -11,7 +11,8 @@ from neurogames.encodings.neat.alignment import Compatibility, crossover
 from neurogames.encodings.neat.creation import create
 from neurogames.encodings.neat.genomes import LINK, NODE
 from neurogames.encodings.neat.mutation import mutate
-from neurogames.optimizers.neat.settings import CONNECTIONS, FastNeat
+from neurogames.optimizers.neat.settings import CONNECTIONS
+from neurogames.optimizers.neat.specs import FastNeat
 
 STILL = dict.fromkeys(("node_add_prob", "node_delete_prob", "conn_add_prob", "conn_delete_prob"), 0)
 STILL["enabled_mutate_rate"] = 0

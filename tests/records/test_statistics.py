@@ -58,8 +58,8 @@ def test_wins_get_wilsons_interval(wins):
     assert statistics.mean_interval(np.arange(100) < wins) == pytest.approx(tuple(theirs))
 
 
-def test_other_scores_get_the_normal_interval():
+def test_other_scores_get_students_interval():
     (scores,) = samples(200)
     assert statistics.mean_interval(scores) == pytest.approx(
-        stats.norm.interval(0.95, scores.mean(), stats.sem(scores))
+        stats.t.interval(0.95, len(scores) - 1, scores.mean(), stats.sem(scores))
     )

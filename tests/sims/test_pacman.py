@@ -6,7 +6,7 @@ import jax.numpy as jnp
 import numpy as np
 import pytest
 
-from neurogames.players import pacman as scripts
+from neurogames.players.scripted import pacman as scripts
 from neurogames.sims.pacman import MAZES, Pacman, load_maze, make_rules
 from tests.twins import pacman as twin
 

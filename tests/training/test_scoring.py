@@ -8,10 +8,10 @@ from neurogames.training.scoring import interval
 @pytest.mark.parametrize(
     ("task", "scores", "expected"),
     [
-        ("cartpole", [500] * 99 + [400], (497.04, 500)),
+        ("cartpole", [500] * 99 + [400], (497.016, 500)),
         ("boxes", [0] * 100, (0, 0)),
         ("racing", [0] * 100, (0, 0)),
-        ("nero", [0.02] * 9 + [1], (-0.0741, 0.3101)),
+        ("nero", [0.02] * 9 + [1], (-0.1037, 0.3397)),
         ("xor", [1] * 100, (0.963, 1)),
     ],
 )
