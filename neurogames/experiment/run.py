@@ -25,6 +25,7 @@ from neurogames.user_code.fingerprints import differences, in_words
 if TYPE_CHECKING:
     from neurogames.encodings import Diagram, Encoding, EncodingSpec, Genomes, SeatIO
     from neurogames.experiment.policy import Policy
+    from neurogames.optimizers import Archive
     from neurogames.players.search.negamax import Search
     from neurogames.records.interface import Interface
     from neurogames.sims import Sim
@@ -157,6 +158,19 @@ class Run:
         genome = self.champion_for(self.encoding.space.load, f"{self.folder.champion} does not match config.yaml")
         assert genome is not None
         return genome
+
+    @property
+    def archive(self) -> "Archive | None":
+        """The optimizer's archive: its `genomes`, `fitness` and `measures`. None if the optimizer keeps none."""
+        from neurogames.optimizers import Archive
+
+        if not self.folder.archive.exists():
+            return None
+        if not self.has_its_encoding:
+            advice = "Take the run from evolve(resume=RUN, encoding=...), which names that code."
+            raise UserError(f"the genomes in {self.folder.archive} need the run's own encoding. {advice}")
+        with archive.unpacking(self.folder.archive):
+            return Archive.unpack(archive.load(self.folder.archive), self.encoding.space)
 
     def champion_for(self, load: Callable[[Any], "Genomes | None"], complaint: str) -> "Genomes | None":
         """Returns what `load` makes of the champion's arrays. If they do not fit, the error begins with `complaint`."""

@@ -9,21 +9,27 @@ import numpy as np
 from neurogames.config.given_code import fields_of_objects
 from neurogames.config.overrides import as_given
 from neurogames.config.resolve import part_of
-from neurogames.encodings import Encoding, EncodingSpec, SeatIO
+from neurogames.encodings import Encoding, EncodingSpec, Genomes, SeatIO
 from neurogames.encodings.rulebooks import SHIPPED, RulebookSettings
 from neurogames.experiment.stored_network import StoredNetwork, packed_network
 from neurogames.keys import Stream, stream_key
 from neurogames.optimizers import Optimizer, OptimizerSpec, Outcome
+from neurogames.optimizers.contract import OptimizerState
 from neurogames.registry import ENCODINGS, OPTIMIZERS, SIMS
 from neurogames.testing.trees import layout, same, through_a_file
-from neurogames.types import State
 
 INPUTS, OUTPUTS, POPULATION = 3, 2, 12
 
 
-def _generation(optimizer: Optimizer, state: State, generation: int, fitness: np.ndarray) -> tuple[Any, Any]:
+def _generation(
+    optimizer: Optimizer, state: OptimizerState, generation: int, fitness: np.ndarray
+) -> tuple[Genomes, OptimizerState]:
+    """Asks and tells once. Each measure that the optimizer wants is uniform in [0, 1)."""
     genomes, state = optimizer.ask(state, stream_key(0, Stream.ASK, generation))
-    return genomes, optimizer.tell(state, genomes, Outcome(fitness), stream_key(0, Stream.TELL, generation))
+    assert len(genomes) == POPULATION, f"`ask` gave {len(genomes)} genomes for a population of {POPULATION}"
+    rng = np.random.default_rng(generation)
+    outcome = Outcome(fitness, {name: rng.random(POPULATION) for name in optimizer.measure_names()})
+    return genomes, optimizer.tell(state, genomes, outcome, stream_key(0, Stream.TELL, generation))
 
 
 def _spec(part: str, given: Any, settings: dict[str, Any]) -> Any:
@@ -121,11 +127,14 @@ def _check_search(optimizer: Optimizer) -> None:
         resumed = optimizer.unpack(through_a_file(optimizer.pack(resumed)))
         genomes, unbroken = _generation(optimizer, unbroken, generation, fitness)
         again, resumed = _generation(optimizer, resumed, generation, fitness)
-        assert len(genomes) == POPULATION, "the population changed its size"
         for array in genomes.arrays().values():
             columns = [array[column] for column in array.dtype.names] if array.dtype.names else [array]
             assert all(np.isfinite(column).all() for column in columns), "a genome is not finite"
         assert same(genomes.arrays(), again.arrays()), "a stored state does not go on as the live one does"
+        assert len(optimizer.candidates(unbroken, genomes.take([0, 1, 2]))), "it has no candidate for validation"
+        if (archive := optimizer.archive(unbroken)) is not None:
+            lengths = {len(archive.genomes), len(archive.fitness), *map(len, archive.measures.values())}
+            assert len(lengths) == 1, "an archive needs a fitness, and a value of each measure, for each genome"
     assert random.getstate() == global_state, "Python's global random state was changed"
 
     seeded, _ = optimizer.ask(optimizer.init(stream_key(0, Stream.START), genomes.take([0])), stream_key(0, Stream.ASK))

@@ -40,8 +40,11 @@ def comparison_figure(result: Result, curves: dict[str, list[Curve]]) -> bytes:
         axes.set_ylim(min(limits) - 0.03 * np.ptp(limits), max(limits))
         if axes is final or result["validated_as_tested"]:
             charts.baseline_lines(axes, result["baselines"], labelled=axes is final)
+    title = f"{result['task']}: interquartile mean over seeds, with its 95% bootstrap interval"
+    if not result["comparable"]:
+        title += ". NOT COMPARABLE: comparison.md says why"
     sheet.suptitle(
-        charts.literal(f"{result['task']}: interquartile mean over seeds, with its 95% bootstrap interval"),
+        charts.literal(title),
         x=0.005,
         ha="left",
         fontsize=11,

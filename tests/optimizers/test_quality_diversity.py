@@ -18,6 +18,7 @@ from neurogames.records.folder import RunFolder
 from neurogames.registry import OPTIMIZERS
 from neurogames.settings import setting
 from neurogames.tasks.measures import tracked
+from neurogames.testing import check_optimizer
 from neurogames.testing.trees import same
 from neurogames.training.evaluator import Evaluation, Evaluator, ValidationResult
 from neurogames.training.learner import Evolution
@@ -116,6 +117,10 @@ def stored_archive(path, space):
     return Archive.unpack(archive.load(path), space)
 
 
+def test_it_passes_the_contract_check():
+    check_optimizer(MapElitesSettings, cell_width=0.1)
+
+
 @pytest.mark.parametrize("kind", KINDS)
 def test_it_fills_an_archive_of_any_kind_of_genome_and_resumes_exactly(kind):
     settings = TINY | KINDS[kind]
@@ -125,9 +130,9 @@ def test_it_fills_an_archive_of_any_kind_of_genome_and_resumes_exactly(kind):
     assert_same_run(parts, whole)
 
     space = whole.encoding.space
-    elites = stored_archive(whole.folder.archive, space)
+    elites = whole.archive
     assert space.kind == kind
-    assert same(elites.pack(), stored_archive(parts.folder.archive, space).pack())
+    assert same(elites.pack(), parts.archive.pack())
     assert len(elites.genomes) == len(set(elites.measures["cell"])) >= whole.metrics[-1]["cells"] > 1
     assert elites.fitness.max() == max(row["best"] for row in whole.metrics)
     shelved = stored_archive(parts.path / "earlier" / "000002" / "archive.npz", space)
