@@ -57,14 +57,14 @@ Board games:
     command: train task=chess preset=paper task.depth=1
     published: A gain of almost 400 rating points
     ours: "No gain: {chess_paper[runs][task=chess preset=paper task.depth=1][0][score]:.3f} against `material`. Our own `best` preset scores {chess[runs][task=chess preset=best][0][score]:.3f}."
-    differs: Depth 1 for 4, and tables that start at zero.
+    differs: Depth 1 instead of 4, and tables that start at zero.
   - name: Marker-based Othello
     by: Moriarty and Miikkulainen 1995
     page: games/othello.md#departures-from-the-original
     command: train task=othello encoding=marker preset=paper generations=300
     published: No figure confirmed
     ours: "{othello_paper[runs][task=othello encoding=marker preset=paper generations=300][0][score]:.3f} against a three-ply searcher"
-    differs: 300 generations of 2,000. The decoding and the searcher are ours.
+    differs: 300 of the 2,000 generations. The decoding and the searcher are ours.
   - name: Backgammon by hill-climbing
     by: Pollack and Blair 1998
     page: games/backgammon.md#departures-from-the-original
@@ -135,7 +135,7 @@ Video games:
     page: games/racing.md#departures-from-the-original
     command: train task=racing preset=paper
     published: Beat the best controllers of its day
-    ours: "{racing[task=racing preset=paper][unseen][score]:.2f} m/s on unseen tracks, to a script's {racing[scripted][unseen][score]:.2f}; with our default preset {racing[task=racing preset=default][unseen][score]:.2f}"
+    ours: "{racing[task=racing preset=paper][unseen][score]:.2f} m/s on unseen tracks, against a script's {racing[scripted][unseen][score]:.2f}; with our default preset {racing[task=racing preset=default][unseen][score]:.2f}"
     differs: The car is our own.
   - name: Rolling-horizon co-evolution
     by: Liu, Perez-Liebana and Lucas 2016
@@ -143,14 +143,14 @@ Video games:
     command: evaluate rhca:calls=500 task=space_battle task.weapons=false opponent=random
     published: 0.935 against `random`, and 0.925 without co-evolution
     ours: "{tails[random][rhca:calls=500]:.3f} and {tails[random][rhga:calls=500]:.3f}, so co-evolution loses here"
-    differs: The heuristic, and a budget in calls.
+    differs: The heuristic is ours, and the budget is in forward-model calls.
   - name: Tuning a game by the N-tuple EA
     by: Kunanusont and others 2017
     page: tuning.md#the-three-tuners
     command: tune task=space_battle_evolved task.max_ticks=500
     published: Beats two hill-climbers, with p < 0.0001
-    ours: "Skill depth {tuners[tuners][ntbea][iqm]:.0f} to their {tuners[tuners][rmhc][iqm]:.0f} and {tuners[tuners][biased_rmhc][iqm]:.0f}. Only the second gap is significant."
-    differs: 10 seeds for 50, shorter games, other play-testers.
+    ours: "Skill depth {tuners[tuners][ntbea][iqm]:.0f} against their {tuners[tuners][rmhc][iqm]:.0f} and {tuners[tuners][biased_rmhc][iqm]:.0f}. Only the second gap is significant."
+    differs: 10 seeds instead of 50, shorter games, other play-testers.
   - name: EVO-P and T-HOLOP
     by: Samothrakis and others 2014
     page: games/lunar_lander.md#baselines
@@ -164,7 +164,7 @@ Video games:
     command: league online_evolution greedy_turn uct greedy_action task=tactics episodes=100
     published: Beats greedy search and plain tree search
     ours: "Elo {tactics_league[players][online_evolution][rating]:+.0f}, to {tactics_league[players][greedy_turn][rating]:+.0f} for `greedy_turn` and {tactics_league[players][uct][rating]:+.0f} for `uct`"
-    differs: 5,000 calls a turn for six seconds, and a guided mutation.
+    differs: 5,000 forward-model calls a turn instead of six seconds, and a guided mutation.
   - name: Portfolio Online Evolution
     by: Wang and others 2016
     page: games/skirmish.md#baselines
