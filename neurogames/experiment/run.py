@@ -213,11 +213,17 @@ class Run:
 
         return Interface.of(self.stored_champion, self.encoding)
 
-    def policy(self) -> "Policy":
-        """Returns the champion as a function, with a memory of its own."""
+    def policy(self, genome: "Genomes | None" = None) -> "Policy":
+        """Returns the champion as a function, with a memory of its own.
+
+        Args:
+            genome: Another of the run's genomes in its place, as a population of one: `run.archive.genomes.take([3])`.
+        """
         from neurogames.experiment.policy import Policy
 
-        return Policy(self.encoding, self.champion, self.interface)
+        if genome is not None and len(genome) != 1:
+            raise UserError(f"a policy is of one genome, not {len(genome)}. Pick one with take([index]).")
+        return Policy(self.encoding, self.champion if genome is None else genome, self.interface)
 
     @cached_property
     def _policy(self) -> "Policy":

@@ -110,7 +110,11 @@ class Optimizer(ABC):
         return None
 
     def report(self, state: OptimizerState) -> Json:
-        """Returns JSON values about the generation just asked for, for `metrics.jsonl`."""
+        """Returns JSON values about the generation just asked for, for `metrics.jsonl`. It comes before `tell`."""
+        return {}
+
+    def report_after_tell(self, state: OptimizerState) -> Json:
+        """Returns more JSON values for the same line, once the outcome is known, such as an archive's coverage."""
         return {}
 
 

@@ -123,7 +123,7 @@ class Evolution(Learner):
             evaluation = self.evaluator.evaluate(genomes, key, generation, self.optimizer.measure_names())
         with timed(seconds, "genetics"):
             state = self.tell(state, genomes, evaluation, stream_key(self.seed, Stream.TELL, generation))
-        metrics = {**_best_and_mean(evaluation.outcome), **report}
+        metrics = {**_best_and_mean(evaluation.outcome), **report, **self.optimizer.report_after_tell(state.optimizer)}
         if evaluation.outcome.failures:
             metrics["non_finite"] = evaluation.outcome.failures
         solver, new_best = evaluation.solver, evaluation.new_best

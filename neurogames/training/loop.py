@@ -173,4 +173,5 @@ class Loop:
     def _save_results(self, folder: RunFolder, champion: Champion | None) -> None:
         if champion:
             champion.save(folder, self._header() | self._extras(champion.genome), self._texts(champion.genome))
-        save_archive(folder, self._header(), self.progress.generation, self._learner.archive(self._state))
+        if self.progress.generation > 0:
+            save_archive(folder, self._header(), self.progress.generation, self._learner.archive(self._state))

@@ -63,10 +63,11 @@ class MapElites(Optimizer):
         return state.genomes
 
     def archive(self, state):
+        assert state is not None, "an archive was asked for before the first generation"
         return state
 
-    def report(self, state):
-        return {"cells": len(state.genomes) if state else 0}
+    def report_after_tell(self, state):
+        return {"cells": len(state.genomes)}
 
     def pack(self, state):
         return {"archive": state and state.pack()}
@@ -133,10 +134,20 @@ def test_it_fills_an_archive_of_any_kind_of_genome_and_resumes_exactly(kind):
     elites = whole.archive
     assert space.kind == kind
     assert same(elites.pack(), parts.archive.pack())
-    assert len(elites.genomes) == len(set(elites.measures["cell"])) >= whole.metrics[-1]["cells"] > 1
+    assert len(elites.genomes) == len(set(elites.measures["cell"])) == whole.metrics[-1]["cells"] > 1
     assert elites.fitness.max() == max(row["best"] for row in whole.metrics)
     shelved = stored_archive(parts.path / "earlier" / "000002" / "archive.npz", space)
-    assert len(shelved.genomes) == whole.metrics[2]["cells"]
+    assert len(shelved.genomes) == whole.metrics[1]["cells"]
+
+
+def test_each_elite_is_a_policy():
+    run = neurogames.evolve(**TINY, encoding="mlp", generations=2)
+    elites, observation = run.archive.genomes, np.ones(4)
+    outputs = [tuple(run.policy(elites.take([index])).outputs(observation)) for index in range(len(elites))]
+    assert len(set(outputs)) == len(elites) > 1
+    assert tuple(run.outputs(observation)) in outputs
+    with pytest.raises(UserError, match="one genome"):
+        run.policy(elites)
 
 
 class CountingEvaluator(Evaluator):
