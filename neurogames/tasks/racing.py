@@ -69,7 +69,7 @@ def _generated(stream: Stream) -> Tracks:
 
 @dataclass(frozen=True)
 class _RacingTask(TaskSpec):
-    training_only: ClassVar[tuple[str, ...]] = ("angles", "inputs", "training_track", "training_laps")
+    training_only: ClassVar[tuple[str, ...]] = ("angles", "inputs", "training_track")
 
     track: str | None = setting(None, f"{', '.join(generator.NAMED)} or a CSV file, in place of generated tracks")
     training_track: str | None = setting(None, "such a track for the training games alone")
@@ -105,6 +105,7 @@ def _speeds(games: EpisodeResults) -> np.ndarray:
 class RacingTask(_RacingTask):
     """Lap a circuit as fast as the tyres allow, by range finders alone."""
 
+    training_only: ClassVar[tuple[str, ...]] = (*_RacingTask.training_only, "training_laps")
     presets: ClassVar[Mapping[str, Preset]] = {
         "quick": _DRIVER.but({"steps": 2_000_000, "task.episodes": 2, "task.validation_episodes": 10}),
         "default": _DRIVER,
