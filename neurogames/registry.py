@@ -272,6 +272,7 @@ PLAYERS = PlayerRegistry(
     ("neurogames.players:PlayerSpec",),
     {
         "random": "uniform:Random",
+        "idle": "idle:Idle",
         "cost_based": "scripted.pacman:CostBased",
         "rule_based": "scripted.pacman:RuleBased",
         "advanced": "scripted.pacman:Advanced",
@@ -282,7 +283,6 @@ PLAYERS = PlayerRegistry(
         "wpc": "scripted.othello:Wpc",
         "run_and_jump": "scripted.platformer:RunAndJump",
         "scripted": "scripted.racing:Scripted",
-        "idle": "scripted.space_battle:Idle",
         "rotate_and_shoot": "scripted.space_battle:RotateAndShoot",
         "one_step": "scripted.space_battle:OneStep",
         "mixed": "scripted.space_battle:Mixed",

@@ -124,6 +124,13 @@ def as_item(value: str) -> str:
     return '"' + value.replace('"', '""') + '"' if re.search(r'[],["]', value) else value
 
 
+def as_typed(value: Any) -> str:
+    """Returns a value as one would write it after key=."""
+    if isinstance(value, list):
+        return f"[{','.join(map(as_typed, value))}]"
+    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+
+
 def unquoted(value: str) -> str:
     return value.strip()[1:-1].replace('""', '"') if re.fullmatch(QUOTED, value.strip()) else value
 

@@ -1,9 +1,9 @@
 """`evaluate`: any player's test score."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from neurogames.config import objective
+from neurogames.config import objective, pools
 from neurogames.config.player_names import player_text
 from neurogames.config.resolve import resolve
 from neurogames.experiment import eval_task
@@ -13,10 +13,14 @@ from neurogames.records.files import write_atomically
 from neurogames.settings import make_settings, setting
 from neurogames.user_code import names as code_names
 
+if TYPE_CHECKING:
+    from neurogames.players import Agent
+    from neurogames.tasks import Task
+
 
 @dataclass(frozen=True)
 class EvaluateSettings:
-    opponent: str | None = setting(None, "the PLAYER in the other seat")
+    opponent: str | None = setting(None, "the PLAYER in the other seat, or a list of them")
     episodes: int | None = setting(None, "test games; the task's own number if unset", low=2, high=1_000_000)
     seed: int = setting(0, "picks the test episodes; 0 gives those of summary.json", low=0, high=2**32 - 1)
     save: str | None = setting(None, "a new file for the games: .pgn for chess, .pdn for checkers")
@@ -30,22 +34,26 @@ def evaluate(player: Any, /, **settings: Any) -> dict[str, Any]:
         settings: `task` (a name or a dict; a run's own if left out), `opponent`, `episodes`, `seed` and `save`.
 
     Returns:
-        A dict with `task`, `episodes`, `score`, its 95% interval `ci95`, and `metrics`.
+        A dict with `task`, `episodes`, `score`, its 95% interval `ci95`, and `metrics`. With opponents or a
+        pool of levels, `against` has the score against each, and whether a run's champion has `met` it.
     """
     player = player_text(player)
     given, own = eval_task.split_settings(settings)
-    options = make_settings(EvaluateSettings, own)
+    opponents = pools.listed(own.get("opponent"))
+    options = make_settings(EvaluateSettings, own if opponents is None else own | {"opponent": None})
     flat = eval_task.with_own_task(given, [player])
     if options.episodes is not None:
         flat = flat | {"task.test_episodes": options.episodes}
     usual = resolve(flat).task.settings
     limits = {f"task.{key}": value for key, value in own_search(player).items() if key in usual.search_fields}
     flat = flat | {key: value for key, value in limits.items() if key not in given}
-    if opponent := options.opponent or given.get("task.opponent"):
-        flat = eval_task.against(flat, opponent)
+    opponent = options.opponent or given.get("task.opponent") if opponents is None else opponents
+    if opponent is not None:
+        flat = eval_task.against(flat, opponent) | {key: given[key] for key in given.keys() & {"task.held_out"}}
     config = resolve(flat)
 
     from neurogames.experiment.game_records import checked_target, transcript
+    from neurogames.experiment.pools import met_by, score_against_each
     from neurogames.training.scoring import score_on_test
 
     task = build_task(config.task.settings, make_player)
@@ -53,12 +61,19 @@ def evaluate(player: Any, /, **settings: Any) -> dict[str, Any]:
         task = objective.with_fitness(task, config.fitness)
     target = None if options.save is None else checked_target(task, options.save)
     source = eval_task.source_of(player, config.task.name) if names_a_run(player) else None
-    agent = make_player(str(source.path) if source else player, task.sim, task.seat_index, task.test.search)
+
+    def seated(on: "Task") -> "Agent":
+        return make_player(str(source.path) if source else player, on.sim, on.seat_index, on.test.search)
+
+    agent = seated(task)
     if source:
         source.check_role(task)
         if given.keys() <= {"task", "task.opponent"}:
             source.notice_other_game(config, task)
     result = score_on_test(task, agent, options.seed)
+    met = met_by(source, task) if source else None
+    if against := score_against_each(config, task, result, seated, met, options.seed, in_full=opponent is not None):
+        result["against"] = against
     if target:
         games = (transcript(task, agent, player, episode, options.seed) for episode in range(task.test.episodes))
         write_atomically(target, "\n".join(games))

@@ -14,7 +14,6 @@ from neurogames.config.given_code import code_in, with_code_as_given, without_re
 from neurogames.config.overrides import as_given
 from neurogames.config.player_names import parse_player
 from neurogames.config.resolve import Config, resolve_stored
-from neurogames.config.snapshots import with_players
 from neurogames.encodings import Genomes
 from neurogames.errors import UserError
 from neurogames.experiment import pretrained
@@ -30,6 +29,7 @@ from neurogames.records.comparison import is_validated_as_tested
 from neurogames.records.files import write_atomically
 from neurogames.records.folder import is_run
 from neurogames.registry import PLAYERS
+from neurogames.settings import as_typed
 from neurogames.shapes import Scene
 from neurogames.sims.python_env import FitnessFunctionEnv
 from neurogames.tasks import Task
@@ -63,10 +63,10 @@ def visualize(run: str | Path | Run, /, **settings: Any) -> list[Path]:
     if unused := without_repeated_code(given, run.settings):
         raise UserError(f"visualize draws a run as it was trained, so it takes no other {min(unused)}=.")
     config = resolve_stored(with_code_as_given(run.settings, given))
-    playable = with_players(config.task.settings, lambda player: player if _is_available(player) else "random")
+    playable = config.with_players(lambda player: player if _is_available(player) else "random").task.settings
     task = build_task(playable, make_player)
     run.notice_other_game(config, task)
-    return draw(run, config, task, has_stand_ins=playable != config.task.settings)
+    return draw(run, config, task, has_stand_ins=playable.test_conditions() != config.task.settings.test_conditions())
 
 
 def _is_available(player: str) -> bool:
@@ -124,7 +124,7 @@ def draw(run: Run, config: Config, task: Task, has_stand_ins: bool = False) -> l
     if champion:
         networks["champion"] = champion.scene
 
-    code = [f"{key}={run.settings[key]}" for key in code_in(run.settings)]
+    code = [f"{key}={as_typed(run.settings[key])}" for key in code_in(run.settings)]
     command = shlex.join(["neurogames", "train", f"config={run.folder.config}", *code])
     title = f"{method}: {run.path.resolve().name}"
     stored = read_config(run.folder.config)

@@ -36,6 +36,8 @@ def run(arguments: Arguments) -> Result:
         say(f"Stopped and saved. To go on:\n  neurogames compare {again(display.path, arguments)}")
         raise stop
     shown = [text.seed_table(result), text.method_table(result)]
+    if against := text.opponent_table(result):
+        shown.append(against)
     if result["pairs"]:
         shown.append(text.pair_table(result))
     blocks = [text.heading(result), *map(tables.aligned, shown), "\n".join(text.findings(result))]

@@ -8,6 +8,7 @@ from neurogames.api.evaluate import EvaluateSettings, evaluate
 from neurogames.cli import tables
 from neurogames.cli.arguments import Arguments, MachineSettings, Result
 from neurogames.errors import UserError
+from neurogames.viz import opponents
 from neurogames.viz.numbers import number_text
 
 
@@ -24,4 +25,7 @@ def run(arguments: Arguments) -> Result:
         *((name, number_text(value)) for name, value in result["metrics"].items()),
         *((name, str(count)) for name, count in result.get("audit", {}).items()),
     ]
-    return Result(f"{tables.score_heading(result, result['opponents'])}\n{tables.aligned(rows)}", result)
+    lines = [tables.score_heading(result, result["opponents"]), tables.aligned(rows)]
+    if opponents.has_several(result):
+        lines += ["Test scores", tables.aligned(opponents.table(result["against"]))]
+    return Result("\n".join(lines), result)

@@ -13,6 +13,7 @@ from neurogames.config import objective
 from neurogames.errors import UserError, unknown
 from neurogames.experiment import pretrained
 from neurogames.registry import ADAPTERS, ENCODINGS, EVOSAX_NAMES, OPTIMIZERS, PLAYERS, TASKS, Registry
+from neurogames.settings import as_typed
 from neurogames.user_code import names as code_names
 
 _KINDS = {f"{registry.what}s": registry for registry in (TASKS, ENCODINGS, OPTIMIZERS, PLAYERS)}
@@ -97,7 +98,7 @@ def _details_text(details: dict[str, Any]) -> str:
         rows = [
             (
                 name,
-                " ".join(f"{key}={tables.as_typed(value)}" for key, value in values.items() if value is not None),
+                " ".join(f"{key}={as_typed(value)}" for key, value in values.items() if value is not None),
             )
             for name, values in details["presets"].items()
         ]

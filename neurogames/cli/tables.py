@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import fields
 from typing import Any
 
+from neurogames.settings import as_typed
 from neurogames.viz import numbers
 
 
@@ -20,13 +21,6 @@ def describe_settings(settings: Any, prefix: str = "") -> list[dict[str, Any]]:
         doc += f" ({', '.join(choices)})" if choices else ""
         described.append({"name": prefix + field.name, "default": getattr(settings, field.name), "doc": doc})
     return described
-
-
-def as_typed(value: Any) -> str:
-    """Returns a value as one would write it after key=."""
-    if isinstance(value, list):
-        return f"[{','.join(map(as_typed, value))}]"
-    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
 
 
 def settings_table(described: list[dict[str, Any]]) -> str:

@@ -22,6 +22,7 @@ from neurogames.experiment.observer import Observer
 from neurogames.records.folder import TRAINING_MEASURES
 from neurogames.runtime.xla import device_name
 from neurogames.settings import make_settings
+from neurogames.viz import opponents
 from neurogames.viz.audits import audit_text
 from neurogames.viz.numbers import number_text
 
@@ -100,6 +101,8 @@ def _conclusion(summary: dict[str, Any], path: Path) -> str:
     if "solved" in summary:
         effort = f"{'Solved' if summary['solved'] else 'Not solved'} after {effort}"
     lines = [effort, tables.score_heading(summary, summary["test_opponents"]), tables.aligned(scores)]
+    if opponents.has_several(summary):
+        lines += ["Test scores of the champion", tables.aligned(opponents.table(summary["against"]))]
     if "gap" in summary:
         lines.append(f"On levels that it trained on: {summary['training_score']:.3f}, a gap of {summary['gap']:+.3f}")
     if formulas := summary.get("formulas"):

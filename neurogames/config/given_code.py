@@ -1,10 +1,11 @@
 """Settings whose values are the user's own code: how they are allowed to run, and given again for a stored run."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from neurogames.config.player_names import player_text
+from neurogames.config.player_names import player_text, rejoined
+from neurogames.config.pools import listed
 from neurogames.registry import PARTS, REGISTRIES
 from neurogames.settings import Spec
 from neurogames.user_code import names as code_names
@@ -14,6 +15,8 @@ def named(key: str, value: Any) -> Any:
     """Returns a setting's value as text if it is a class, an object or a function, and allows its code to run."""
     if type(value) is tuple:  # A sweep, or a field of a user's game.
         return tuple(named(key, one) for one in value)
+    if isinstance(value, list) and (key.startswith("task.") or key == "opponent"):  # A pool.
+        return [named(key, one) for one in value]
     if isinstance(value, os.PathLike):
         return os.fspath(value)
     if isinstance(value, str):
@@ -26,11 +29,15 @@ def named(key: str, value: Any) -> Any:
 
 def code_in(flat: Mapping[str, Any]) -> dict[str, list[str]]:
     """Returns the names of code in the settings that have any, by the setting."""
-    found = {
-        key: [name for one in (value if type(value) is tuple else (value,)) for name in code_names.names_in(one)]
-        for key, value in flat.items()
-    }
+    found = {key: [name for one in _each(value) for name in code_names.names_in(one)] for key, value in flat.items()}
     return {key: names for key, names in found.items() if names}
+
+
+def _each(value: Any) -> Sequence[Any]:
+    """Returns the values of a sweep or of a pool, or else the one value."""
+    if type(value) is tuple:
+        return [one for swept in value for one in _each(swept)]
+    return value if isinstance(value, list) else [value]
 
 
 def allowed_code_in(flat: Mapping[str, Any]) -> dict[str, str]:
@@ -43,13 +50,20 @@ def without_repeated_code(given: dict[str, Any], stored: Mapping[str, Any] | Non
     if stored is None:
         return {key: value for key, value in given.items() if key not in code_in(given)}
     used = {_comparable(name) for names in code_in(stored).values() for name in names}
-    repeated = [
-        key
-        for key in code_in(given)
-        if _comparable(str(given[key])) in (*used, _comparable(str(stored.get(key))))
-        and (key not in PARTS or is_same_name(given[key], stored.get(key)))
-    ]
+
+    def is_repeated(key: str) -> bool:
+        if key in PARTS:
+            return is_same_name(given[key], stored.get(key))
+        items, stored_items = (list(map(_comparable, _texts(side.get(key)))) for side in (given, stored))
+        return set(items) <= {*used, *stored_items}
+
+    repeated = list(filter(is_repeated, code_in(given)))
     return {key: value for key, value in given.items() if key not in repeated}
+
+
+def _texts(value: Any) -> list[str]:
+    """Returns each PLAYER of a pool, or else the one value, as text."""
+    return rejoined(list(map(str, listed(value) or [value])))
 
 
 def with_code_as_given(stored: dict[str, Any], given: Mapping[str, Any]) -> dict[str, Any]:

@@ -84,8 +84,8 @@ def with_fitness(task: "Task", text: str) -> "Task":
 
     if isinstance(task.sim, FitnessFunctionEnv):
         raise UserError(f"{task.sim.name} is itself a fitness function, so it takes no {KEY}.")
-    if task.coevolution:
-        raise UserError(f"{KEY} measures one side alone, so it takes no task.peers, task.hall or task.knockout.")
+    if task.coevolution and task.coevolution.schedule.knockout:
+        raise UserError(f"{KEY} measures one side alone, so it cannot decide the duels of task.knockout.")
     task = with_objective(task, _objective(text))
     task.fitness(random_games(task))
     return task

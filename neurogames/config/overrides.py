@@ -8,6 +8,7 @@ from typing import Any
 
 from neurogames.config import objective, snapshots
 from neurogames.config.given_code import is_same_name, named
+from neurogames.config.migrations import migrated
 from neurogames.errors import UserError, quote
 from neurogames.files.text import local_path
 from neurogames.files.yaml import read_yaml
@@ -93,17 +94,8 @@ def read_settings(path: str | Path) -> tuple[FlatConfig, bool]:
         if not re.fullmatch(r"[1-9][0-9]{0,8}", str(version)):
             raise UserError(f"format in {path} must be a version number, not {quote(version)}.")
         check_version(Path(path), int(version))
-        flat = code_names.recalled(local_path(path), _migrated(flat))
+        flat = code_names.recalled(local_path(path), migrated(flat))
     return flat, version is not None
-
-
-def _migrated(stored: FlatConfig) -> FlatConfig:
-    """Brings a stored run's settings up to date.
-
-    A Gymnasium run that does not say how far its unbounded actions go was trained with a limit of 1.
-    """
-    is_gymnasium = str(stored.get("task")).startswith("gymnasium:")
-    return {"task.action_limit": "1"} | stored if is_gymnasium and "task.options" in stored else stored
 
 
 def with_file(given: FlatConfig) -> FlatConfig:

@@ -122,8 +122,8 @@ def rejoined(items: list[str]) -> list[str]:
     """Returns the items of a list that was split at all its commas, with each PLAYER's further settings put back."""
     whole: list[str] = []
     for item in items:
-        key, equals, _ = item.partition("=")
-        if whole and ":" in whole[-1] and equals and ":" not in key:
+        key, equals, _ = str(item).partition("=")
+        if whole and ":" in str(whole[-1]) and equals and ":" not in key and not os.path.isdir(item):  # noqa: PTH112
             whole[-1] += f",{item}"
         else:
             whole.append(item)

@@ -1,10 +1,11 @@
 """Resolves a run's settings: defaults, then the preset, then files, then what was given directly."""
 
 import warnings
-from dataclasses import asdict, dataclass, fields, replace
+from collections.abc import Callable
+from dataclasses import asdict, dataclass, field, fields, replace
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
-from neurogames.config import objective
+from neurogames.config import objective, pools
 from neurogames.config.given_code import fields_of_objects
 from neurogames.config.overrides import (
     BUDGET,
@@ -13,6 +14,8 @@ from neurogames.config.overrides import (
     overlay,
     section,
 )
+from neurogames.config.player_names import rejoined
+from neurogames.config.pools import OPPONENT, Pools
 from neurogames.errors import Notice, UserError, unknown
 from neurogames.registry import ENCODINGS, OPTIMIZERS, PARTS, REGISTRIES, TASKS, is_plug_in
 from neurogames.settings import NONE_WORDS, Spec, make_settings, setting
@@ -68,16 +71,29 @@ class Config:
     optimizer: "Part[MethodSpec]"
     file_shape: tuple[int | None, int | None] = (None, None)  # inputs and outputs that optimizer.config expects
     fitness: str | None = None  # task.fitness, which every task takes
+    pools: Pools = field(default_factory=dict)  # the task's own settings hold the first of each
 
     def to_dict(self) -> dict[str, Any]:
         parts = zip(PARTS, (self.task, self.encoding, self.optimizer), strict=True)
         sections = {kind: {"name": part.name, **part.settings.as_dict()} for kind, part in parts}
+        sections["task"] |= {name: list(values) for name, values in self.pools.items()}
         if self.fitness:
             sections["task"]["fitness"] = self.fitness
         return asdict(self.run) | sections
 
-    def with_task(self, settings: "TaskSpec") -> "Config":
-        return replace(self, task=Part(self.task.name, settings))
+    def with_players(self, changed: Callable[[str], str]) -> "Config":
+        """Returns it with each PLAYER in the task's settings and in its pool replaced by `changed(player)`."""
+
+        def each(players: str | list[str]) -> str | list[str]:
+            if isinstance(players, str):
+                return changed(players)
+            return [player if pools.is_self_play(player) else changed(player) for player in players]
+
+        name, task = self.task
+        values = task.as_dict()
+        task = replace(task, **{key: each(values[key]) for key in task.player_fields if values[key]})
+        pooled = {key: list(each(some)) if key == OPPONENT else some for key, some in self.pools.items()}
+        return replace(self, task=Part(name, task), pools=pooled)
 
     def build_encoding(self, task: "Task") -> "Encoding":
         name, spec = self.encoding
@@ -143,7 +159,8 @@ def resolve(given: FlatConfig) -> Config:
     if all(getattr(run, key) is None for key in BUDGET):
         raise UserError("a run needs a budget: generations=, steps= or minutes=.")
     task, network, search = (self_contained(part_of(part, flat)) for part in PARTS)
-    return Config(run, task, network, search, file_shape, objective.checked(flat.get(objective.KEY)))
+    fitness, pooled = objective.checked(flat.get(objective.KEY)), pools.pools_of(task.settings, section(flat, "task"))
+    return Config(run, task, network, search, file_shape, fitness, pooled)
 
 
 def resolve_stored(stored: FlatConfig) -> Config:
@@ -158,7 +175,9 @@ def resolve_stored(stored: FlatConfig) -> Config:
         for part in PARTS
     )
     run = make_settings(RunSettings, _top_level(stored))
-    return Config(run, task, encoding, optimizer, fitness=objective.checked(stored.get(objective.KEY)))  # type: ignore[arg-type]
+    fitness = objective.checked(stored.get(objective.KEY))
+    pooled = pools.pools_of(task.settings, section(stored, "task"))  # type: ignore[arg-type]
+    return Config(run, task, encoding, optimizer, fitness=fitness, pools=pooled)  # type: ignore[arg-type]
 
 
 def _fitted_to_task(from_file: FlatConfig, given: FlatConfig) -> FlatConfig:
@@ -242,6 +261,9 @@ def part_of(part: str, flat: FlatConfig) -> Part[Any]:
     name = REGISTRIES[part].check(flat.get(part))
     declared = REGISTRIES[part].load(name)
     values = section({key: value for key, value in flat.items() if key != objective.KEY}, part)
-    if part == "task" and declared.canonical_name:
-        name = declared.canonical_name
+    if part == "task":
+        name, values = declared.canonical_name or name, pools.first_of_each(declared, values)
+        values |= {
+            key: rejoined(players) for key in declared.player_fields if (players := pools.listed(values.get(key)))
+        }
     return Part(name, make_settings(declared, values, prefix=f"{part}."))

@@ -2,8 +2,6 @@
 
 import hashlib
 import re
-from collections.abc import Callable
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,22 +12,26 @@ from neurogames.records.folder import RunFolder, is_run
 from neurogames.settings import NONE_WORDS
 
 if TYPE_CHECKING:
-    from neurogames.tasks import TaskSpec
+    from neurogames.config.resolve import Config
 
 Copies = dict[str, bytes]
 """The content of files, by their paths within a run folder."""
 _COPY = re.compile(r"opponents/[0-9a-f]{12}(\.txt)?")
 
 
-def with_players(task: "TaskSpec", changed: Callable[[str], str]) -> "TaskSpec":
-    """Returns the task's settings with each PLAYER in them replaced by `changed(player)`."""
-    values = task.as_dict()
-    return replace(task, **{key: changed(values[key]) for key in task.player_fields if values[key]})
-
-
-def snapshot(task: "TaskSpec") -> tuple["TaskSpec", Copies]:
+def snapshot(config: "Config") -> tuple["Config", Copies]:
     """Returns the settings as a run stores them, with the name of a copy in place of each path; and those copies."""
     copies: Copies = {}
+    return config.with_players(lambda player: _with_copies(player, copies)), copies
+
+
+def stored_name(player: str) -> str:
+    """Returns the PLAYER as a run would store it, which is the same wherever its files lie."""
+    return _with_copies(player, {})
+
+
+def _with_copies(player: str, copies: Copies) -> str:
+    """Returns the PLAYER with the name of a copy in place of each path, and adds those to `copies`."""
 
     def copied(path: str, is_a_file: bool) -> str:
         if is_a_file and "\n" not in path and path.lower() not in NONE_WORDS:
@@ -44,7 +46,7 @@ def snapshot(task: "TaskSpec") -> tuple["TaskSpec", Copies]:
             return name
         return path
 
-    return with_players(task, lambda player: with_paths(player, copied)), copies
+    return with_paths(player, copied)
 
 
 def _copy_name(content: bytes) -> str:
@@ -61,7 +63,9 @@ def write_copies(folder: Path, copies: Copies) -> None:
 def located(flat: dict[str, Any], folder: Path) -> dict[str, Any]:
     """Returns settings that were read from a file in `folder`, with the whole paths of the copies that they name."""
 
-    def with_whole_paths(text: str) -> str:
+    def with_whole_paths(text: Any) -> Any:
+        if not isinstance(text, str):
+            return list(map(with_whole_paths, text)) if isinstance(text, list) else text
         if _COPY.fullmatch(text):
             return str(folder / text)
         player = parse_player(text)
@@ -71,4 +75,4 @@ def located(flat: dict[str, Any], folder: Path) -> dict[str, Any]:
         return player.text
 
     named = (key for key, value in flat.items() if key.startswith("task.") and _COPY.search(str(value)))
-    return flat | {key: with_whole_paths(flat[key]) for key in named if isinstance(flat[key], str)}
+    return flat | {key: with_whole_paths(flat[key]) for key in named}

@@ -4,15 +4,18 @@ from dataclasses import replace
 from typing import Any
 
 from neurogames.arena.trial import check_observations
+from neurogames.config.migrations import migrated
 from neurogames.config.objective import with_fitness
+from neurogames.config.overrides import flatten
 from neurogames.config.player_names import with_paths
 from neurogames.config.resolve import Config, Part
-from neurogames.config.snapshots import snapshot, with_players
+from neurogames.config.snapshots import snapshot
 from neurogames.encodings import Genomes
 from neurogames.errors import UserError
 from neurogames.experiment import pretrained
 from neurogames.experiment.identity import GameIdentity, build_task
 from neurogames.experiment.players import make_player
+from neurogames.experiment.pools import build_pool, met_by, met_in, score_against_each, with_all_of
 from neurogames.experiment.run import Run, describe_seat, load
 from neurogames.experiment.second_population import SecondPopulation
 from neurogames.experiment.stored_network import packed_network
@@ -21,11 +24,11 @@ from neurogames.players import Agent
 from neurogames.players.search.negamax import Search
 from neurogames.records import archive
 from neurogames.records.folder import RunFolder, is_run
-from neurogames.registry import ADAPTERS, is_plug_in
+from neurogames.registry import ADAPTERS, PARTS, is_plug_in
 from neurogames.sims import Sim
 from neurogames.sims.agenda import Agenda
 from neurogames.sims.python_env import PythonEnv
-from neurogames.tasks import Task, TaskSpec
+from neurogames.tasks import Task
 from neurogames.training.champion import Champion
 from neurogames.training.coevolution import CoevolutionEvaluator, Population
 from neurogames.training.evaluator import ArenaEvaluator, Evaluator
@@ -33,6 +36,7 @@ from neurogames.training.learner import Evolution, Learner
 from neurogames.training.learners import LearnerSpec
 from neurogames.training.learners.contract import LearnerContext
 from neurogames.training.loop import Budget, Loop
+from neurogames.training.pool import PoolEvaluator
 from neurogames.user_code.errors import wrap_errors
 from neurogames.user_code.fingerprints import differences, in_words
 
@@ -46,13 +50,17 @@ class Experiment:
     def __init__(self, config: Config) -> None:
         self.config = config
         run = config.run
-        self.task, with_whole_paths = _built_task(config.task.settings)
+        seating = _Seating()
+        self.task = build_task(config.task.settings, seating)
         self._identity = GameIdentity(config, self.task)
-        stored_task, self.copies = snapshot(with_whole_paths)
-        stored_encoding = Part(config.encoding.name, config.encoding.settings.for_game(self.task.sim.name))
-        self.stored_settings = replace(config.with_task(stored_task), encoding=stored_encoding).to_dict()
         if config.fitness:
             self.task = with_fitness(self.task, config.fitness)
+        self._pool = build_pool(config, self.task, seating)
+        with_folders = config.with_players(seating.with_folders)
+        self._met = met_in(with_folders, self.task)
+        stored, self.copies = snapshot(with_folders)
+        stored_encoding = Part(config.encoding.name, config.encoding.settings.for_game(self.task.sim.name))
+        self.stored_settings = replace(stored, encoding=stored_encoding).to_dict()
         self.encoding = config.build_encoding(self.task)
         config.notice_file_shape(*self.encoding.evolved_shape)
         self._check_method()
@@ -70,7 +78,7 @@ class Experiment:
 
     def _header(self) -> dict[str, Any]:
         own = {"config": self.stored_settings, "fingerprints": self._identity.now(), "head_start": self._head_start}
-        return self._seat | own
+        return self._seat | own | {"met": self._met}
 
     @property
     def _is_built_in(self) -> bool:
@@ -96,7 +104,11 @@ class Experiment:
         return {"network": packed_network(self.encoding, genome)} if is_needed else {}
 
     def _evaluator(self) -> Evaluator:
-        fixed = ArenaEvaluator(self.task, self.encoding, self.config.run.seed, self.config.run.until_solved)
+        run = self.config.run
+        if len(self._pool.members) > 1 or self._pool.past_champions:
+            fixed: ArenaEvaluator = PoolEvaluator(self._pool, self.encoding, run.seed)
+        else:
+            fixed = ArenaEvaluator(self.task, self.encoding, run.seed, run.until_solved)
         return (
             CoevolutionEvaluator(Population(fixed), self._second.rivals if self._second else None)
             if self.task.coevolution
@@ -118,6 +130,10 @@ class Experiment:
                 raise UserError("task.knockout picks parents for optimizer=ga with the encoding marker, gp or hypergp.")
             if size > run.population:
                 raise UserError(f"task.knockout={size} needs a population of at least {size}.")
+        if any(member.is_peers for member in self._pool.members) and run.population < 2:
+            raise UserError("with peers among the opponents, population must be at least 2.")
+        if run.until_solved and task.solver and len(self._pool.members) > 1:
+            raise UserError("a success test is for one level, so a pool of them needs until_solved=false.")
         if run.until_solved and task.solver is None:
             way = " or task.solved_at set" if "solved_at" in self.stored_settings["task"] else ""
             raise UserError(f"{self.config.task.name} has no success test, so until_solved must be false{way}.")
@@ -146,6 +162,7 @@ class Experiment:
         source.check_seat(self.task.sim, self.task.seat_index)
         source.check_role(self.task)
         self._head_start = source.steps_behind_champion
+        self._met = with_all_of(self._met, met_by(source, self.task))
         if self._second and is_run(source.folder.rival.path):
             self._second.start_from(Run(source.folder.rival))
         return source.champion_in(self.encoding)
@@ -155,6 +172,7 @@ class Experiment:
             self._check_same_run(folder, checkpoint)
             self.loop.restore(folder, checkpoint)
             self._head_start = checkpoint.get("head_start")
+            self._met = with_all_of(self._met, checkpoint.get("met", {}))
             if self.loop.progress.generation:
                 self._identity.continue_from(checkpoint.get("fingerprints", {}))
         if not self._is_built_in:
@@ -171,11 +189,11 @@ class Experiment:
         agenda = checkpoint.get("agenda") and Agenda.of(*checkpoint["agenda"])
         if self.config.encoding.settings.uses_agenda and agenda != self._seat["agenda"]:
             raise UserError(f"the game's considerations have changed. Start a new run with init={folder.path}.")
-        stored, current = checkpoint["config"], self.stored_settings
-        for key in ("seed", "population", "task", "encoding", "optimizer"):
-            was, now = stored[key], current[key]
-            if any(now.get(name) != value for name, value in was.items()) if isinstance(was, dict) else was != now:
-                raise UserError(f"{key} in {folder.config} is not what the checkpoint was made with. Undo the edit.")
+        stored, current = flatten(checkpoint["config"]), flatten(self.stored_settings)
+        for key, value in migrated(stored).items():
+            part = key.partition(".")[0]
+            if key in stored and part in ("seed", "population", *PARTS) and current.get(key) != value:
+                raise UserError(f"{part} in {folder.config} is not what the checkpoint was made with. Undo the edit.")
         if checkpoint["progress"]["generation"]:
             for key, played in checkpoint.get("fingerprints", {}).items():
                 if changed := differences([played, self._identity.at_start.get(key, {})]):
@@ -187,7 +205,13 @@ class Experiment:
 
     def summarize(self, champion: Champion, folder: RunFolder) -> dict[str, Any]:
         """Plays the test episodes, and returns the contents of `summary.json`."""
+
+        def seated(task: Task) -> Agent:
+            return task.seated(self.encoding, champion.genome)
+
         summary = summarize(self.config, self.task, self.encoding, champion, self.loop.progress)
+        if against := score_against_each(self.config, self.task, summary, seated, self._met):
+            summary["against"] = against
         if self._second:
             summary["rival"] = self._second.conclude(folder.rival, self.loop.progress.generation)
         if self._head_start:
@@ -195,19 +219,19 @@ class Experiment:
         return summary
 
 
-def _built_task(spec: TaskSpec) -> tuple[Task, TaskSpec]:
-    """Returns the task, and its settings with the folder of each shipped champion in place of the word `champion`.
+class _Seating:
+    """Seats PLAYERs, and notes which shipped champion the word `champion` has meant. Only a task knows the seat."""
 
-    Which champion that word means depends on the seat, which only the task knows.
-    """
-    with_folders: dict[str, str] = {}
+    def __init__(self) -> None:
+        self._with_folders: dict[str, str] = {}
 
-    def seat_player(player: str, sim: Sim, seat: int, search: Search | None = None) -> Agent:
+    def __call__(self, player: str, sim: Sim, seat: int, search: Search | None = None) -> Agent:
         def located(path: str, is_a_file: bool) -> str:
             return pretrained.for_seat(sim, seat) if pretrained.is_meant(path) and not is_a_file else path
 
-        with_folders.setdefault(player, with_paths(player, located))
+        self._with_folders.setdefault(player, with_paths(player, located))
         return make_player(player, sim, seat, search)
 
-    task = build_task(spec, seat_player)
-    return task, with_players(spec, lambda player: with_folders.get(player, player))
+    def with_folders(self, player: str) -> str:
+        """Returns a PLAYER that has been seated, with a shipped champion's folder in place of the word."""
+        return self._with_folders.get(player, player)

@@ -61,12 +61,15 @@ def with_own_task(flat: FlatConfig, players: Sequence[str]) -> FlatConfig:
     return overlay(of_parts(source.settings, "task"), flat)
 
 
-def against(flat: FlatConfig, opponent: str) -> FlatConfig:
+def against(flat: FlatConfig, opponent: str | list[str]) -> FlatConfig:
+    """Returns the settings of a test against this opponent or pool, and no other."""
     name, settings = resolve(flat).task
     if "opponent" not in settings.player_fields:
         raise UserError(f"{name} is a game for one, so it takes no opponent.")
     if "test_opponent" in settings.player_fields:
         flat = flat | {"task.test_opponent": None}
+    if "held_out" in settings.player_fields:
+        flat = flat | {"task.held_out": []}
     return flat | {"task.opponent": opponent}
 
 

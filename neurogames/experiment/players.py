@@ -93,6 +93,8 @@ def own_search(player: str) -> dict[str, Any]:
 def _champion(run: Run, sim: "Sim", seat: int, search: "Search") -> "Agent":
     from neurogames.players.network.roles import network_agent
 
+    features = tuple(run.stored_champion["features"])
+    sim = next((view for view in (sim, *sim.with_other_inputs()) if view.seats[seat].features == features), sim)
     run.check_seat(sim, seat)
     if (trained_on := run.stored_champion["rules_version"]) != sim.version:
         message = f"{run.path} was trained on version {trained_on} of the {sim.name} rules; these are {sim.version}."

@@ -23,7 +23,7 @@ class SecondPopulation:
     def __init__(self, config: Config) -> None:
         rival_task = config.task.settings.rival_task()
         assert rival_task is not None
-        self._config = config = replace(config, task=Part(*rival_task))
+        self._config = config = replace(config, task=Part(*rival_task), pools={}, fitness=None)
         self._task: Task = config.task.settings.build(make_player)
         self._encoding = config.build_encoding(self._task)
         optimizer = config.build_optimizer(self._encoding.space, config.run.population)

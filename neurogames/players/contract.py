@@ -117,6 +117,8 @@ class PlayerSpec(Spec, ABC):
     """The settings that name a text file, of which a run keeps a copy too."""
     search_fields: ClassVar[tuple[str, ...]] = ()
     """The settings that stand for the task's settings of the same names, such as the depth of a search."""
+    mixes: ClassVar[tuple[str, ...]] = ()
+    """The registered players that it plays as by turns. A run that has met it has met them."""
     budget_field: ClassVar[str | None] = None
     """The setting that limits how many steps it may imagine for a decision, if it plans."""
 

@@ -161,6 +161,17 @@ def _metrics(runs: list[Record]) -> dict[str, float]:
     return {name: math.nan if np.isnan(own).any() else float(statistics.iqm(own)) for name, own in values.items()}
 
 
+def _against(runs: list[Record]) -> list[dict[str, Any]]:
+    """Returns the IQM against each opponent or level that all the runs were tested on, and whether any had met it."""
+    by_name = [{entry["name"]: entry for entry in run.summary.get("against", ())} for run in runs]
+    entries = []
+    for name in (name for name in by_name[0] if all(name in others for others in by_name)):
+        scores = np.array([own[name]["score"] for own in by_name], float)
+        iqm = math.nan if np.isnan(scores).any() else float(statistics.iqm(scores))
+        entries.append({"name": name, "met": any(own[name]["met"] for own in by_name), "iqm": iqm})
+    return entries
+
+
 def _arrival(run: Record, target: float) -> dict[str, Any] | None:
     """Returns the first line of the metrics in which the champion has reached the target."""
     reached = np.flatnonzero(_sign(run) * _validation_scores(run) >= _sign(run) * target)
@@ -188,6 +199,7 @@ def _method(name: str, runs: list[Record], target: float) -> dict[str, Any]:
         "links": float(np.median([run.summary["champion"]["links"] for run in runs])),
         "head_start": _head_start(runs),
         "metrics": _metrics(runs),
+        "against": _against(runs),
         "reached_target": sum(row is not None for row in arrivals),
         "steps_to_target": median_arrival("steps"),
         "seconds_to_target": median_arrival("seconds"),

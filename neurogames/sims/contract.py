@@ -172,6 +172,10 @@ class Sim(ABC):
         """Returns a state that the seat cannot tell from this one, with whatever is hidden from it drawn anew."""
         return state
 
+    def with_other_inputs(self) -> tuple["Sim", ...]:
+        """Returns the same game with each other choice of features, so that champions which see it differently meet."""
+        return ()
+
     def geometry(self, seat: int) -> Geometry | None:
         """Returns the places of the seat's features and actions, if they have any."""
         return None

@@ -10,7 +10,7 @@ from neurogames.sims import Sim
 from neurogames.sims.outside.spaces import StepLimit
 from neurogames.tasks.contract import game_count, levels
 from neurogames.tasks.general import OutsideDuelTask, OutsideSoloTask
-from neurogames.tasks.own import subclass, time_limit
+from neurogames.tasks.own import held_out_field, subclass, time_limit
 from neurogames.tasks.presets import presets_of
 from neurogames.types import Rules
 
@@ -40,7 +40,7 @@ def pgx(wanted: str) -> type:
         return sim, levels(*(pgx_games.Rules(np.int32(task.max_steps), swapped) for swapped in seatings))
 
     base = OutsideSoloTask if len(sim.seats) == 1 else OutsideDuelTask
-    fields = [("max_steps", int, time_limit(sim.usual_steps))]
+    fields = [("max_steps", int, time_limit(sim.usual_steps)), *held_out_field(sim)]
     return subclass(
         base, f"pgx's {sim.id}.", fields, game=game, canonical_name=sim.name, _stakes=pgx_games.STAKES.get(sim.id)
     )

@@ -7,10 +7,9 @@ from typing import Any, ClassVar
 import numpy as np
 
 from neurogames.players.rollout import EpisodeResults
-from neurogames.settings import setting
 from neurogames.sims.boards.backgammon import Backgammon
 from neurogames.tasks.boards import BoardTask, plies, points
-from neurogames.tasks.contract import game_count, training_games
+from neurogames.tasks.contract import game_count, held_out_players, opponent_setting, training_games
 from neurogames.tasks.presets import Preset, for_neat, for_weights_and_biases
 
 _TD_GAMMON = {"encoding.hidden": [40], "encoding.activation": "sigmoid"}
@@ -20,7 +19,7 @@ _DEFAULT = Preset(
     optimizers=for_neat({"target_species": 2, **for_weights_and_biases(init_stdev=0.1, mutate_power=0.05)}),
 )
 _PAPER = Preset(
-    {"encoding": "mlp", "optimizer": "hill_climb", "generations": 1000, "validate_every": 50},
+    {"encoding": "mlp", "optimizer": "hill_climb", "generations": 1000, "validate_every": 50, "task.past_champions": 0},
     optimizers={
         "hill_climb": {
             "encoding.hidden": [20],
@@ -54,7 +53,8 @@ class BackgammonTask(BoardTask):
         "paper": _PAPER,
     }
 
-    opponent: str = setting("pubeval", "the PLAYER in the other seat")
+    opponent: str = opponent_setting("pubeval")
+    held_out: list[str] = held_out_players("random", "material")
     episodes: int = training_games(4)
     max_plies: int = plies(2000, "a game this long is drawn", low=1)
     opening: int = plies(0, "random turns at the start of a game")

@@ -1,5 +1,6 @@
 """What the tasks on board games share: both colours, varied openings, search, and points for results."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar, TypeVar
 
@@ -83,6 +84,9 @@ class BoardTask(TurnTask):
     def test_conditions(self) -> Json:
         """Opponents look one ply ahead at depth 0 too, and whether the network searches is part of the method."""
         return super().test_conditions() | {"depth": self.depth or 1}
+
+    def also_met(self) -> Sequence[str]:
+        return [*super().also_met(), "random"] if self.warm_up else super().also_met()
 
     def _search(self, depth: int | None = None) -> Search | None:
         if self.simulations:

@@ -7,10 +7,10 @@ from typing import ClassVar
 import numpy as np
 
 from neurogames.players import PlayerFactory
-from neurogames.settings import probability, setting
+from neurogames.settings import probability
 from neurogames.sims import Sim
 from neurogames.sims.campaign import Campaign, Rules
-from neurogames.tasks.contract import Task, levels
+from neurogames.tasks.contract import Task, held_out_players, levels, opponent_setting
 from neurogames.tasks.general import DuelTask, with_lead_in_fitness
 from neurogames.tasks.presets import Preset, for_neat
 
@@ -40,7 +40,8 @@ class CampaignTask(DuelTask):
         "best": _DEFAULT.but({"population": 128, "steps": 240_000_000}),
     }
 
-    opponent: str = setting("utility", "the PLAYER in the other seat")
+    opponent: str = opponent_setting("utility")
+    held_out: list[str] = held_out_players("populist", "kingmaker", "random", "idle")
     leak_chance: float = probability(0.05, "that dirt in a district comes out by itself in a turn")
 
     def game(self) -> tuple[Sim, Rules]:

@@ -4,10 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import ClassVar
 
-from neurogames.settings import setting
 from neurogames.sims.boards.checkers import Checkers
 from neurogames.tasks.boards import BoardTask, search_depth
-from neurogames.tasks.contract import training_games
+from neurogames.tasks.contract import held_out_players, opponent_setting, training_games
 from neurogames.tasks.presets import Preset, for_neat, for_weights_and_biases
 
 _DEFAULT = Preset(
@@ -23,6 +22,7 @@ _PAPER = Preset(
         "generations": 840,
         "validate_every": 20,
         "task.episodes": 0,
+        "task.past_champions": 0,
         "task.peers": 5,
         "task.pairing_episodes": 1,
         "task.training_opening": 0,
@@ -54,6 +54,7 @@ class CheckersTask(BoardTask):
         "paper": _PAPER,
     }
 
-    opponent: str = setting("material", "the PLAYER in the other seat")
+    opponent: str = opponent_setting("material")
+    held_out: list[str] = held_out_players("random", "uct:simulations=100")
     episodes: int = training_games(8)
     depth: int = search_depth(4)

@@ -4,10 +4,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import ClassVar
 
-from neurogames.settings import setting
 from neurogames.sims.boards.chess import Chess
 from neurogames.tasks.boards import BoardTask, capture_extension, plies, search_depth
-from neurogames.tasks.contract import game_count, training_games
+from neurogames.tasks.contract import game_count, held_out_players, opponent_setting, training_games
 from neurogames.tasks.presets import Preset, for_neat, for_weights_and_biases
 
 _DEFAULT = Preset(
@@ -36,6 +35,7 @@ _PAPER = Preset(
         "task.depth": 4,
         "task.extension": 2,
         "task.episodes": 0,
+        "task.past_champions": 0,
         "task.peers": 5,
         "task.pairing_episodes": 1,
         "task.training_opening": 0,
@@ -69,7 +69,8 @@ class ChessTask(BoardTask):
         "paper": _PAPER,
     }
 
-    opponent: str = setting("material", "the PLAYER in the other seat")
+    opponent: str = opponent_setting("material")
+    held_out: list[str] = held_out_players("random")
     depth: int = search_depth(2)
     extension: int = capture_extension(6)
     max_plies: int = plies(300, "a game this long is drawn", low=1)

@@ -1,5 +1,6 @@
 """The settings with which a two-player task is learned against other candidates, or against itself."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar
 
@@ -8,18 +9,26 @@ from neurogames.players import Agent, PlayerFactory
 from neurogames.players.search.negamax import Search, refuse_hidden_state
 from neurogames.settings import setting
 from neurogames.sims import Discrete, Sim
-from neurogames.tasks.contract import Schedule, training_games
+from neurogames.tasks.contract import Schedule, held_out_players, opponent_setting, training_games
 from neurogames.tasks.spec import TaskSpec
 from neurogames.types import Json
 
 
 @dataclass(frozen=True)
 class TwoPlayerTask(TaskSpec):
-    training_only: ClassVar[tuple[str, ...]] = ("peers", "hall", "hall_size", "hall_every", "pairing_episodes")
-    player_fields: ClassVar[tuple[str, ...]] = ("opponent", "test_opponent")
+    training_only: ClassVar[tuple[str, ...]] = (
+        "held_out",
+        "peers",
+        "hall",
+        "hall_size",
+        "hall_every",
+        "pairing_episodes",
+    )
+    player_fields: ClassVar[tuple[str, ...]] = ("opponent", "test_opponent", "held_out")
 
-    opponent: str = setting("", "the PLAYER in the other seat")
+    opponent: str = opponent_setting("")
     test_opponent: str | None = setting(None, "another PLAYER for the test games")
+    held_out: list[str] = held_out_players()
     episodes: int = training_games(16)
     peers: int = setting(0, "rounds in a generation in which candidates play each other", low=0, high=1000)
     hall: int = setting(0, "rounds in a generation against a past generation's best", low=0, high=1000)
@@ -31,6 +40,9 @@ class TwoPlayerTask(TaskSpec):
         conditions = super().test_conditions()
         conditions["opponent"] = conditions.pop("test_opponent") or self.opponent
         return conditions
+
+    def held_out_opponents(self) -> Sequence[str]:
+        return self.held_out
 
     def _challenges(self) -> int | None:
         """Returns each candidate's games against the best so far, or None if the task has no such setting."""
@@ -47,15 +59,32 @@ class TwoPlayerTask(TaskSpec):
 
 
 @dataclass(frozen=True)
-class TurnTask(TwoPlayerTask):
+class SymmetricTask(TwoPlayerTask):
+    """For two seats alike, so that a run can play its own past champions."""
+
+    training_only: ClassVar[tuple[str, ...]] = (*TwoPlayerTask.training_only, "past_champions")
+
+    past_champions: int = setting(
+        8, "how many a run keeps, to train against and to choose its champion", low=0, high=64
+    )
+
+    def past_champion_count(self) -> int:
+        return self.past_champions
+
+
+@dataclass(frozen=True)
+class TurnTask(SymmetricTask):
     """For two alike who may take turns."""
 
-    training_only: ClassVar[tuple[str, ...]] = (*TwoPlayerTask.training_only, "teacher", "challenges", "simulations")
+    training_only: ClassVar[tuple[str, ...]] = (*SymmetricTask.training_only, "teacher", "challenges", "simulations")
     player_fields: ClassVar[tuple[str, ...]] = (*TwoPlayerTask.player_fields, "teacher")
 
     challenges: int = setting(0, "a candidate's games against the best so far in a generation", low=0, high=100_000)
     simulations: int = setting(0, "if above 0, a network guides a tree search of so many", low=0, high=10_000)
     teacher: str | None = setting(None, "a PLAYER whose games optimizer=alphazero starts by imitating")
+
+    def also_met(self) -> Sequence[str]:
+        return [self.teacher] if self.teacher else []
 
     def _challenges(self) -> int:
         return self.challenges

@@ -47,7 +47,9 @@ class Coevolution(NamedTuple):
 
     stage: Stage  # with both seats open; its episodes are those of one pair
     schedule: Schedule
-    rival_fitness: Callable[[EpisodeResults], np.ndarray]  # of those in the other seat
+    rival_fitness: (
+        Callable[[EpisodeResults], np.ndarray] | None
+    )  # of those in the other seat, if the games count for them
 
 
 class Curriculum(NamedTuple):
@@ -117,12 +119,15 @@ class Task:
     evolved_for_score: bool = True  # False for objectives that pull away from the score
     solver: Callable[[EpisodeResults, Trial], int | None] | None = None  # the candidate that passes the success test
     coevolution: Coevolution | None = None
-    pairings: Stage | None = None  # training games with both seats open, for a learner that plays itself
+    pairings: Stage | None = None  # training games with both seats open, for self-play
     drill: Drill | None = None
     teachers: tuple[Agent, ...] = ()  # one for each seat, for a learner that starts by imitation
     curriculum: Curriculum | None = None  # in place of `training`
     reports: tuple[Report, ...] = ()  # they add to a test result, and so to a run's summary
     margin: Callable[[EpisodeResults], np.ndarray] | None = None  # a finer measure of skill than the score, for `tune`
+    mastery: Callable[[EpisodeResults], np.ndarray] | None = (
+        None  # each game's success from 0 to 1, if the score is not
+    )
 
     @property
     def sim(self) -> Sim:
@@ -155,6 +160,14 @@ class Task:
         """Returns the scores of a game for two as shares from 0 to 1, of which the opponent has the rest."""
         return scores if self.stakes is None else (scores / self.stakes + 1) / 2
 
+    def mastery_in(self, games: EpisodeResults) -> float:
+        """Returns how well these games went, from 0 to 1; NaN if the task's scores have no such scale."""
+        with np.errstate(invalid="ignore", over="ignore"):
+            shares = self.mastery(games) if self.mastery else self.share(self.score(games))
+        shares = shares[np.isfinite(shares)]
+        has_scale = len(shares) and not self.minimize and shares.min() >= 0 and shares.max() <= 1
+        return float(shares.mean()) if has_scale else np.nan
+
     def training_in(self, generation: int, earned: int = 0) -> Stage:
         """Returns the stage that a generation trains on. `earned` is as for `Curriculum.level`."""
         return self.curriculum.stages[self.curriculum.level(generation, earned)] if self.curriculum else self.training
@@ -169,7 +182,15 @@ def game_count(default: int, doc: str) -> Any:
 
 
 def training_games(default: int) -> Any:
-    return setting(default, "a candidate's games against the opponent in a generation", low=0, high=MAX_EPISODES)
+    return setting(default, "a candidate's games against the opponents in a generation", low=0, high=MAX_EPISODES)
+
+
+def opponent_setting(default: str, who: str = "in the other seat") -> Any:
+    return setting(default, f"the PLAYER {who}, or a list of them")
+
+
+def held_out_players(*default: str) -> Any:
+    return setting(list(default), "PLAYERs that the champion meets in the test alone")
 
 
 def levels(*rules: Rules) -> Rules:

@@ -20,7 +20,16 @@ from neurogames.settings import setting
 from neurogames.sims import Sim
 from neurogames.sims.multi_action import MultiActionGame
 from neurogames.tasks.coevolution import TurnTask
-from neurogames.tasks.contract import Coevolution, Stage, Task, Trial, ending_shares, game_count
+from neurogames.tasks.contract import (
+    Coevolution,
+    Stage,
+    Task,
+    Trial,
+    ending_shares,
+    game_count,
+    held_out_players,
+    opponent_setting,
+)
 from neurogames.tasks.presets import Preset, presets_of
 from neurogames.tasks.spec import TaskSpec
 from neurogames.types import Rules
@@ -126,13 +135,14 @@ def _check_turns(sim: Sim, levels: Any) -> None:
 class DuelTask(TurnTask):
     """A game for two alike, which the greater reward wins. A subclass says which, in `game`."""
 
-    presets: ClassVar[Mapping[str, Preset]] = presets_of(10_000_000)
+    presets: ClassVar[Mapping[str, Preset]] = presets_of(10_000_000, **{"task.opponent": ["random", "past"]})
     _stakes: ClassVar[float | None] = None
     """If it is set, the score is the reward itself, of which this is the most that can be won or lost."""
     _plays_both_seats: ClassVar[bool] = False
     """Whether its levels come in pairs, one for each seat."""
 
-    opponent: str = setting("random", "the PLAYER in the other seat")
+    opponent: str = opponent_setting("random")
+    held_out: list[str] = held_out_players("idle")
     validation_episodes: int = game_count(500, "games on which the champion is chosen")
     test_episodes: int = game_count(1000, "games behind the reported score")
 

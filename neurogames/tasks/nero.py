@@ -14,7 +14,16 @@ from neurogames.settings import setting
 from neurogames.sims import Sim
 from neurogames.sims.nero import SLIDERS, Nero, Rules
 from neurogames.sims.nero.state import SIDE, Walls
-from neurogames.tasks.contract import Drill, Stage, Task, game_count, levels, training_games
+from neurogames.tasks.contract import (
+    Drill,
+    Stage,
+    Task,
+    game_count,
+    held_out_players,
+    levels,
+    opponent_setting,
+    training_games,
+)
 from neurogames.tasks.general import DuelTask, with_lead_in_fitness
 from neurogames.tasks.presets import Preset, presets_of
 from neurogames.tasks.spec import TaskSpec
@@ -107,9 +116,14 @@ class NeroTask(_Field):
 class BattleTask(_Field, DuelTask):
     """Two teams of NERO's robots fight, and the one with more health at the end wins."""
 
-    presets: ClassVar[Mapping[str, Preset]] = presets_of(3_000_000, population=24, validate_every=20)
+    presets: ClassVar[Mapping[str, Preset]] = presets_of(
+        3_000_000, population=24, validate_every=20, **{"task.opponent": ["hunter", "random", "past"]}
+    )
+    training_only: ClassVar[tuple[str, ...]] = (*DuelTask.training_only, "inputs")
 
-    opponent: str = setting("hunter", "the PLAYER in the other seat")
+    opponent: str = opponent_setting("hunter")
+    held_out: list[str] = held_out_players("untrained", "idle")
+    inputs: str = setting("battle", "the features; radars are those of the exercises", choices=("battle", "radars"))
     episodes: int = training_games(1)
     validation_episodes: int = game_count(20, "games on which the champion is chosen")
     test_episodes: int = game_count(200, "games behind the reported score")
@@ -117,7 +131,9 @@ class BattleTask(_Field, DuelTask):
 
     def game(self) -> tuple[Sim, Rules]:
         rules = self.rules(self.max_ticks)
-        return Nero(self.robots, turrets=0), levels(rules, rules._replace(swapped=np.bool_(True)))
+        return Nero(self.robots, turrets=0, has_battle_senses=self.inputs == "battle"), levels(
+            rules, rules._replace(swapped=np.bool_(True))
+        )
 
     def build(self, make_player: PlayerFactory) -> Task:
         task = with_lead_in_fitness(super().build(make_player), "lead", _LEAD_FOR_A_WIN)

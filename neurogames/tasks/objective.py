@@ -19,11 +19,18 @@ def with_objective(task: Task, objective: Objective) -> Task:
     curriculum = task.curriculum
     if curriculum:
         curriculum = curriculum._replace(stages=tuple(tracked(task, stage) for stage in curriculum.stages))
+    coevolution = task.coevolution
+    if coevolution:
+        coevolution = coevolution._replace(stage=tracked(task, coevolution.stage))
+        if task.sim.is_symmetric:  # The measures are those of one seat, so a game counts for that seat alone.
+            coevolution = coevolution._replace(rival_fitness=None)
     return replace(
         task,
         training=tracked(task, task.training),
         validation=tracked(task, task.validation),
         curriculum=curriculum,
+        coevolution=coevolution,
+        pairings=task.pairings and tracked(task, task.pairings),
         fitness=lambda games: np.array([objective(one) for one in all_measures(task, games)], float),
         metrics=lambda games: task.metrics(games) | {"objective": objective(all_measures(task, games)[0])},
         champion_by_fitness=True,

@@ -13,7 +13,7 @@ from neurogames.settings import probability, setting
 from neurogames.sims.boards import Rules, State
 from neurogames.sims.boards.othello import Othello
 from neurogames.tasks.boards import BoardTask, plies, points
-from neurogames.tasks.contract import Task, game_count, training_games
+from neurogames.tasks.contract import Task, game_count, held_out_players, opponent_setting, training_games
 from neurogames.tasks.presets import Preset, for_neat, for_weights_and_biases
 
 _DEFAULT = Preset(
@@ -97,11 +97,15 @@ class OthelloTask(BoardTask):
         "best": _DEFAULT.but(
             {"steps": 150_000_000, "task.inputs": "pairs", "task.episodes": 48, "task.validation_episodes": 2000}
         ),
-        "paper": Preset({"encoding": "marker", "population": 50, "generations": 500}, {"marker": _MARKER, "gp": _GP}),
+        "paper": Preset(
+            {"encoding": "marker", "population": 50, "generations": 500, "task.past_champions": 0},
+            {"marker": _MARKER, "gp": _GP},
+        ),
     }
 
     inputs: str = setting("default", "the features", choices=("default", "pairs", "planes", "counts"))
-    opponent: str = setting("wpc", "the PLAYER in the other seat")
+    opponent: str = opponent_setting("wpc")
+    held_out: list[str] = held_out_players("random", "uct:simulations=100")
     episodes: int = training_games(32)
     opening: int = plies(0, "random plies at the start of a game; 2 if nothing else makes games differ")
     noise: float = probability(0.1, "chance that a move of either side is replaced by a random one")

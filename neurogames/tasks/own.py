@@ -19,9 +19,9 @@ from neurogames.sims.outside.function import FunctionGame, check_signature
 from neurogames.sims.outside.inspection import inspect_game
 from neurogames.sims.outside.simple import SimpleGame
 from neurogames.sims.outside.spaces import MAX_ACTIONS, MAX_FEATURES, StepLimit
-from neurogames.tasks.contract import game_count, levels
+from neurogames.tasks.contract import game_count, held_out_players, levels
 from neurogames.tasks.general import DuelTask, OutsideDuelTask, OutsideSoloTask, SoloTask
-from neurogames.tasks.own_fields import Field, configured, settings_of
+from neurogames.tasks.own_fields import Field, configured, numbers_among, settings_of
 from neurogames.tasks.presets import Preset, presets_of
 from neurogames.types import Rules
 from neurogames.user_code.errors import wrap_errors
@@ -35,6 +35,13 @@ _made: dict[int, tuple[Any, object, type]] = {}
 
 def time_limit(default: int) -> Any:
     return setting(default, "a game this long is cut off", low=1, high=10**9)
+
+
+def held_out_field(sim: Sim) -> list[Field]:
+    """Returns the setting of a game for two whose opponents nobody has written. A planner would see hidden state."""
+    if len(sim.seats) != 2 or sim.hides_state:
+        return []
+    return [Field("held_out", list[str], held_out_players("idle", "rhea:calls=200"))]
 
 
 def task_of(thing: Any) -> type:
@@ -91,7 +98,7 @@ def _simple_task(game: Any) -> type:
     base = _base_for(game, seats=1)
     limit = Field("max_steps", int, time_limit(getattr(game, "max_steps", _USUAL_STEPS)))
     fields = [*settings_of(game, base, skipped=("max_steps",)), limit]
-    return subclass(base, _doc(game), fields, game=built)
+    return subclass(base, _doc(game), fields, game=built, level_fields=numbers_among(fields[:-1]))
 
 
 def _sim_task(sim: Sim) -> type:
@@ -113,7 +120,8 @@ def _sim_task(sim: Sim) -> type:
 
     base = _base_for(sim, len(sim.seats))
     fields = settings_of(sim, base)
-    return subclass(base, _doc(sim), fields, game=built, _plays_both_seats=True)
+    attributes = {"game": built, "level_fields": numbers_among(fields), "_plays_both_seats": True}
+    return subclass(base, _doc(sim), [*fields, *held_out_field(sim)], **attributes)
 
 
 @dataclass(frozen=True)

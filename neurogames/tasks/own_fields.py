@@ -52,6 +52,11 @@ def settings_of(game: Any, base: type, skipped: Collection[str] = ()) -> list[Fi
     return found
 
 
+def numbers_among(settings: list[Field]) -> tuple[str, ...]:
+    """Returns the names of those that hold one number. A list of values for such a setting makes a pool of levels."""
+    return tuple(field.name for field in settings if field.type in (int, float))
+
+
 def _list_for(hint: Any) -> Any:
     """Returns the type of list that stands for a tuple of one kind of item, such as `tuple[int, ...]`; else None."""
     items = set(typing.get_args(hint)) - {...}

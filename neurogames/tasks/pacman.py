@@ -14,7 +14,16 @@ from neurogames.sims.pacman import GHOST_SEAT, MAZES, PACMAN_SEAT, Pacman, load_
 from neurogames.sims.pacman.game import CAUGHT
 from neurogames.sims.pacman.interest import GhostVisits, interest, performance
 from neurogames.tasks.coevolution import TwoPlayerTask
-from neurogames.tasks.contract import Coevolution, Stage, Task, ending_shares, game_count, levels
+from neurogames.tasks.contract import (
+    Coevolution,
+    Stage,
+    Task,
+    ending_shares,
+    game_count,
+    held_out_players,
+    levels,
+    opponent_setting,
+)
 from neurogames.tasks.presets import Preset, for_neat, for_weights_and_biases
 
 OPENING_TICKS = 20
@@ -30,7 +39,10 @@ _NEAT = for_neat(
         **for_weights_and_biases(init_stdev=0.3, mutate_power=0.15, replace_rate=0.005),
     }
 )
-_GHOSTS = Preset({"encoding": "neat", "population": 128, "steps": 160_000_000}, optimizers=_NEAT)
+_GHOSTS = Preset(
+    {"encoding": "neat", "population": 128, "steps": 160_000_000, "task.opponent": ["cost_based", "advanced"]},
+    optimizers=_NEAT,
+)
 _GHOSTS_PAPER = Preset(
     {
         "encoding": "mlp",
@@ -57,7 +69,16 @@ _GHOSTS_PAPER = Preset(
         }
     },
 )
-_PLAYER = Preset({"encoding": "mlp", "population": 128, "steps": 80_000_000}, optimizers=_NEAT)
+_PLAYER = Preset(
+    {
+        "encoding": "mlp",
+        "population": 64,
+        "steps": 60_000_000,
+        "validate_every": 10,
+        "task.opponent": ["followers:noise=0.1", "near_optimal"],
+    },
+    optimizers=_NEAT,
+)
 _QUICK = {"steps": 1_000_000, "task.episodes": 8, "task.validation_episodes": 100}
 
 
@@ -65,13 +86,15 @@ _QUICK = {"steps": 1_000_000, "task.episodes": 8, "task.validation_episodes": 10
 class _PacmanTask(TwoPlayerTask):
     seat: ClassVar[int]
 
-    training_only: ClassVar[tuple[str, ...]] = (*TwoPlayerTask.training_only, "inputs")
+    training_only: ClassVar[tuple[str, ...]] = (*TwoPlayerTask.training_only, "inputs", "pacman_inputs")
+    level_fields: ClassVar[tuple[str, ...]] = ("maze",)
 
-    maze: str = setting("normal", f"{', '.join(MAZES)}, or an ASCII file")
+    maze: str = setting("normal", f"{', '.join(MAZES)}, an ASCII file, or a list")
     pills: bool = setting(False, "whether power pills work")
     fright_ticks: int = setting(30, "how long a pill makes the ghosts harmless", low=1, high=100_000)
     max_ticks: int = setting(300, "the length of a game", low=1, high=100_000)
     inputs: str = setting("default", "the ghosts' features; paper has four", choices=("default", "paper"))
+    pacman_inputs: str = setting("paths", "his features; sight knows no ways round", choices=("paths", "sight"))
     validation_episodes: int = game_count(500, "games on which the champion is chosen")
     test_episodes: int = game_count(1000, "games behind the reported score")
 
@@ -84,7 +107,7 @@ class _PacmanTask(TwoPlayerTask):
         self, make_player: PlayerFactory, tracker: EpisodeTracker | None, always_watched: bool
     ) -> tuple[Stage, Stage, Stage]:
         maze = load_maze(self.maze)
-        sim = Pacman(len(maze.ghost_starts()), self.pills, self.inputs == "paper")
+        sim = Pacman(len(maze.ghost_starts()), self.pills, self.inputs == "paper", self.pacman_inputs == "paths")
         rules = levels(make_rules(maze, self.max_ticks, self.fright_ticks))
 
         def stage(opponent: str, games: int, watched: bool) -> Stage:
@@ -102,7 +125,7 @@ class _PacmanTask(TwoPlayerTask):
     def rival_task(self) -> tuple[str, "_PacmanTask"]:
         """Returns the name and settings of the other seat's task on the same game, with its own usual opponent."""
         name, kind = ("pacman", PacmanPlayer) if self.seat == GHOST_SEAT else ("pacman_ghosts", PacmanGhosts)
-        shared = {field.name for field in fields(_PacmanTask)} - {"opponent", "test_opponent"}
+        shared = {field.name for field in fields(_PacmanTask)} - set(self.player_fields)
         return name, kind(**{setting: getattr(self, setting) for setting in shared})
 
     def _coevolution(
@@ -133,7 +156,8 @@ class PacmanGhosts(_PacmanTask):
         "paper": _GHOSTS_PAPER,
     }
 
-    opponent: str = setting("cost_based", "the PLAYER who is Pac-Man")
+    opponent: str = opponent_setting("cost_based", "who is Pac-Man")
+    held_out: list[str] = held_out_players("rule_based", "random")
     objective: str = setting("catch", "what is evolved for", choices=("catch", "interest"))
 
     def build(self, make_player: PlayerFactory) -> Task:
@@ -184,7 +208,8 @@ class PacmanPlayer(_PacmanTask):
         "best": _PLAYER.but({"steps": 1_000_000_000, "task.episodes": 32}),
     }
 
-    opponent: str = setting("followers:noise=0.1", "the PLAYER who moves the ghosts")
+    opponent: str = opponent_setting("followers:noise=0.1", "who moves the ghosts")
+    held_out: list[str] = held_out_players("random", "rhea:calls=200")
 
     def build(self, make_player: PlayerFactory) -> Task:
         training, validation, test = self._stages(make_player, None, always_watched=False)

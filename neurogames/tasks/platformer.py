@@ -51,7 +51,8 @@ _PAPER = Preset(
 class PlatformerTask(TaskSpec):
     """Run, jump and fight to the far end of a side-scrolling level."""
 
-    training_only: ClassVar[tuple[str, ...]] = ("grid", "training_level", "rising", "patience")
+    training_only: ClassVar[tuple[str, ...]] = ("grid", "inputs", "training_level", "rising", "patience")
+    level_fields: ClassVar[tuple[str, ...]] = ("difficulty", "level")
     presets: ClassVar[Mapping[str, Preset]] = {
         "quick": _DEFAULT.but({"steps": 2_000_000, "task.episodes": 4, "task.validation_episodes": 50}),
         "default": _DEFAULT,
@@ -67,9 +68,10 @@ class PlatformerTask(TaskSpec):
         "paper": _PAPER,
     }
 
-    difficulty: int = setting(3, "of generated levels", low=0, high=HARDEST)
-    level: str | None = setting(None, "an ASCII file to play in place of generated levels")
+    difficulty: int = setting(3, "of generated levels, or a list", low=0, high=HARDEST)
+    level: str | None = setting(None, "an ASCII file to play in place of generated levels, or a list")
     grid: int = setting(5, "the side of the square of tiles that the hero sees: 3, 5 or 7", low=3, high=7)
+    inputs: str = setting("grid", "scouting adds speeds and exact distances", choices=("grid", "scouting"))
     max_steps: int = setting(2000, "the time limit, at 25 steps a second", low=1, high=100_000)
     training_level: int | None = setting(None, "train on the one generated level of this number", low=0, high=10**9)
     rising: bool = setting(False, "train from difficulty 0, and one harder whenever a candidate clears its levels")
@@ -87,7 +89,8 @@ class PlatformerTask(TaskSpec):
             raise UserError(f"task.grid must be 3, 5 or 7, not {self.grid}.")
         if self.level and (self.rising or self.training_level is not None):
             raise UserError("task.rising and task.training_level are for generated levels, so they take no task.level.")
-        sim, own_level = Platformer(self.grid), load_level(self.level).level() if self.level else None
+        sim = Platformer(self.grid, self.inputs == "scouting")
+        own_level = load_level(self.level).level() if self.level else None
 
         def stage(episodes: int, difficulty: int, number: int | None = None, patience: int | None = None) -> Stage:
             numbers = difficulty, FRESH if number is None else number, self.max_steps, patience or self.max_steps

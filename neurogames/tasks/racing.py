@@ -1,6 +1,7 @@
 """Fast laps of unseen tracks, and clean overtakes on them."""
 
-from collections.abc import Mapping
+import itertools
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
 from typing import ClassVar, Self
@@ -17,12 +18,12 @@ from neurogames.players.scripted.constant import ConstantPlayer
 from neurogames.settings import setting
 from neurogames.sims.racing import DRIVER_SEAT, RIVAL_SEAT, Racing, Rules, generator, load_track, stacked
 from neurogames.sims.racing.car import TIME_STEP
-from neurogames.sims.racing.game import ANGLES, FINISHED, NEAR_BEHIND, PASSED, SLOWEST_PACE, TIME_OUT
+from neurogames.sims.racing.game import ANGLES, FINISHED, INPUTS, NEAR_BEHIND, PASSED, SLOWEST_PACE, TIME_OUT
 from neurogames.sims.racing.state import ANY_TRACK, OVERTAKER_SEAT
 from neurogames.sims.racing.track import Tracks
 from neurogames.sims.racing.track_files import track_text
 from neurogames.tasks import reports
-from neurogames.tasks.contract import Stage, Task, ending_shares, game_count
+from neurogames.tasks.contract import Stage, Task, ending_shares, game_count, held_out_players, opponent_setting
 from neurogames.tasks.presets import Preset, for_neat, for_weights_and_biases
 from neurogames.tasks.spec import TaskSpec
 
@@ -63,18 +64,23 @@ _OVERTAKER = Preset({"encoding": "mlp", "population": 64, "steps": 220_000_000, 
 
 
 @cache
-def _generated(stream: Stream) -> Tracks:
-    return stacked([generator.generated(stream, number) for number in range(TRACKS)], generator.MOST_GATES)
+def _generated(stream: Stream, circuits: str) -> Tracks:
+    styles = itertools.cycle(generator.STYLES if circuits == "all" else [circuits])
+    return stacked(
+        [generator.generated(stream, number, next(styles)) for number in range(TRACKS)], generator.MOST_GATES
+    )
 
 
 @dataclass(frozen=True)
 class _RacingTask(TaskSpec):
     training_only: ClassVar[tuple[str, ...]] = ("angles", "inputs", "training_track")
+    level_fields: ClassVar[tuple[str, ...]] = ("circuits", "track")
 
-    track: str | None = setting(None, f"{', '.join(generator.NAMED)} or a CSV file, in place of generated tracks")
+    circuits: str = setting("all", "the style of generated tracks, or a list", choices=("all", *generator.STYLES))
+    track: str | None = setting(None, f"{', '.join(generator.NAMED)}, a CSV file or a list, in place of those")
     training_track: str | None = setting(None, "such a track for the training games alone")
     angles: list[float] = setting(list(ANGLES), "of the range finders, in degrees to the left", low=-180, high=180)
-    inputs: str = setting("default", "paper has its own seven ranges, and the speed", choices=("default", "paper"))
+    inputs: str = setting("default", "map adds the road ahead; paper has seven ranges and the speed", choices=INPUTS)
 
     def self_contained(self) -> Self:
         """Puts the points of track files in place of their paths, so that a run outlives the files."""
@@ -84,12 +90,12 @@ class _RacingTask(TaskSpec):
     def _sim(self, traffic: bool, adding: bool = False) -> Racing:
         if not self.angles or len({f"{angle + 0:g}" for angle in self.angles}) < len(self.angles):
             raise UserError("task.angles needs at least one angle, and none twice.")
-        return Racing(tuple(self.angles), self.inputs == "paper", traffic, adding)
+        return Racing(tuple(self.angles), self.inputs, traffic, adding)
 
     def _levels(self, stream: Stream, laps: float = 1) -> Rules:
         """Returns the levels. Training games draw their tracks. The others take them in turn."""
         source = (stream == Stream.TRAINING and self.training_track) or self.track
-        tracks = stacked([load_track(source)]) if source else _generated(stream)
+        tracks = stacked([load_track(source)]) if source else _generated(stream, self.circuits)
         numbers = np.resize(ANY_TRACK if stream == Stream.TRAINING else np.arange(len(tracks.count)), TRACKS)
         rules = jax.tree.map(lambda leaf: np.asarray(leaf)[None], Rules(tracks, laps=np.float32(laps)))
         return rules._replace(track=numbers.astype(np.int32))
@@ -103,7 +109,7 @@ def _speeds(games: EpisodeResults) -> np.ndarray:
 
 @dataclass(frozen=True)
 class RacingTask(_RacingTask):
-    """Lap a circuit as fast as the tyres allow, by range finders alone."""
+    """Lap a circuit as fast as the tyres allow."""
 
     training_only: ClassVar[tuple[str, ...]] = (*_RacingTask.training_only, "training_laps")
     presets: ClassVar[Mapping[str, Preset]] = {
@@ -132,6 +138,7 @@ class RacingTask(_RacingTask):
                 name: share for name, share in ending_shares(sim, games).items() if name != "collided"
             },
             baselines=("random", "scripted"),
+            mastery=lambda games: (games.ending == FINISHED).astype(float),
         )
 
 
@@ -156,16 +163,21 @@ class OvertakeTask(_RacingTask):
         "best": _OVERTAKER.but({"steps": 600_000_000, "task.episodes": 64, "task.validation_episodes": 1000}),
     }
 
-    player_fields: ClassVar[tuple[str, ...]] = ("driver", "opponent")
+    player_fields: ClassVar[tuple[str, ...]] = ("driver", "opponent", "held_out")
+    training_only: ClassVar[tuple[str, ...]] = (*_RacingTask.training_only, "held_out")
 
     driver: str = setting("scripted", "the PLAYER who drives while the rival is not near, such as a run of racing")
     handover: str = setting(
         "add", "near the rival, the network adds to the driver's controls, or replaces them", choices=("add", "replace")
     )
-    opponent: str = setting("scripted:pace=0.75,lanes=0.3", "the PLAYER in the slower car")
+    opponent: str = opponent_setting("scripted:pace=0.75,lanes=0.3", "in the slower car")
+    held_out: list[str] = held_out_players("scripted:pace=0.6,lanes=0.6")
     episodes: int = game_count(24, "games for each candidate in a generation")
     validation_episodes: int = game_count(400, "games on which the champion is chosen")
     test_episodes: int = game_count(1000, "games behind the reported score")
+
+    def held_out_opponents(self) -> Sequence[str]:
+        return self.held_out
 
     def build(self, make_player: PlayerFactory) -> Task:
         sim = self._sim(traffic=True, adding=self.handover == "add")

@@ -11,8 +11,17 @@ from neurogames.players import PlayerFactory
 from neurogames.players.rollout import EpisodeResults
 from neurogames.settings import setting
 from neurogames.sims.roshambo import Roshambo, Rules
-from neurogames.tasks.coevolution import TwoPlayerTask
-from neurogames.tasks.contract import Coevolution, Stage, Task, game_count, levels, training_games
+from neurogames.tasks.coevolution import SymmetricTask
+from neurogames.tasks.contract import (
+    Coevolution,
+    Stage,
+    Task,
+    game_count,
+    held_out_players,
+    levels,
+    opponent_setting,
+    training_games,
+)
 from neurogames.tasks.presets import Preset, presets_of
 
 
@@ -21,12 +30,13 @@ def _score(games: EpisodeResults) -> np.ndarray:
 
 
 @dataclass(frozen=True)
-class RoshamboTask(TwoPlayerTask):
+class RoshamboTask(SymmetricTask):
     """Find out an opponent's habit at rock-paper-scissors, and use it."""
 
     presets: ClassVar[Mapping[str, Preset]] = presets_of(100_000_000, population=64, validate_every=20)
 
-    opponent: str = setting("mixed", "the PLAYER in the other seat")
+    opponent: str = opponent_setting("mixed")
+    held_out: list[str] = held_out_players("random", "opponent_model")
     rounds: int = setting(200, "in a game", low=1, high=100_000)
     episodes: int = training_games(32)
     validation_episodes: int = game_count(500, "games on which the champion is chosen")

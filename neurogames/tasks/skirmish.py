@@ -12,20 +12,26 @@ from neurogames.settings import probability, setting
 from neurogames.sims import Sim
 from neurogames.sims.skirmish import Rules, Skirmish
 from neurogames.sims.skirmish.state import MOST_UNITS
-from neurogames.tasks.contract import Task, game_count, levels, training_games
+from neurogames.tasks.contract import Task, game_count, held_out_players, levels, opponent_setting, training_games
 from neurogames.tasks.general import DuelTask, with_lead_in_fitness
 from neurogames.tasks.presets import Preset, presets_of
 
 _LTD2_FOR_A_WIN = 0.25
+_POOL = ["kiter", "nokav", "withdrawer", "gatherer", "random", "past"]
 
 
 @dataclass(frozen=True)
 class SkirmishTask(DuelTask):
     """Wipe out a like squad of melee and ranged units."""
 
-    presets: ClassVar[Mapping[str, Preset]] = presets_of(20_000_000, population=48, validate_every=10)
+    presets: ClassVar[Mapping[str, Preset]] = presets_of(
+        20_000_000, population=48, validate_every=10, **{"task.opponent": _POOL}
+    )
+    training_only: ClassVar[tuple[str, ...]] = (*DuelTask.training_only, "inputs")
 
-    opponent: str = setting("kiter", "the PLAYER in the other seat")
+    opponent: str = opponent_setting("kiter")
+    held_out: list[str] = held_out_players("charger", "attack_closest", "attack_weakest", "idle", "pgs")
+    inputs: str = setting("aware", "the features; basic are of the nearest enemy", choices=("aware", "basic"))
     episodes: int = training_games(8)
     validation_episodes: int = game_count(200, "games on which the champion is chosen")
     units: int = setting(8, "on each side", low=1, high=MOST_UNITS)
@@ -35,7 +41,7 @@ class SkirmishTask(DuelTask):
     def game(self) -> tuple[Sim, Rules]:
         is_ranged = np.arange(self.units) < round(self.ranged * self.units)
         sides = (Rules(is_ranged, np.bool_(swapped), np.int32(self.max_rounds)) for swapped in (False, True))
-        return Skirmish(self.units), levels(*sides)
+        return Skirmish(self.units, self.inputs == "aware"), levels(*sides)
 
     def build(self, make_player: PlayerFactory) -> Task:
         task = with_lead_in_fitness(super().build(make_player), "ltd2", _LTD2_FOR_A_WIN)

@@ -15,12 +15,28 @@ from neurogames.settings import setting
 from neurogames.sims.space_battle import MISSILE_KINDS, Rules, SpaceBattle
 from neurogames.sims.space_battle.game import slots_for
 from neurogames.sims.space_battle.state import HEIGHT, LARGEST_GRID, WIDTH, Hazards
-from neurogames.tasks.coevolution import TwoPlayerTask
-from neurogames.tasks.contract import Coevolution, Stage, Task, ending_shares, game_count, levels, training_games
+from neurogames.tasks.coevolution import SymmetricTask
+from neurogames.tasks.contract import (
+    Coevolution,
+    Stage,
+    Task,
+    ending_shares,
+    game_count,
+    held_out_players,
+    levels,
+    opponent_setting,
+    training_games,
+)
 from neurogames.tasks.presets import Preset, for_neat, for_weights_and_biases
 
 _DEFAULT = Preset(
-    {"encoding": "mlp", "population": 64, "steps": 120_000_000, "validate_every": 10},
+    {
+        "encoding": "mlp",
+        "population": 64,
+        "steps": 120_000_000,
+        "validate_every": 10,
+        "task.opponent": ["mixed", "random", "rotate_and_shoot", "one_step", "past"],
+    },
     optimizers=for_neat({"target_species": 3, **for_weights_and_biases(init_stdev=0.3, mutate_power=0.15)}),
 )
 _WINNERS_BONUS = 1000
@@ -34,10 +50,10 @@ def _whole(default: int, doc: str, low: int, high: int) -> Any:
 
 
 @dataclass(frozen=True)
-class SpaceBattleTask(TwoPlayerTask):
+class SpaceBattleTask(SymmetricTask):
     """Outshoot another ship on a field that wraps round."""
 
-    training_only: ClassVar[tuple[str, ...]] = (*TwoPlayerTask.training_only, "training_ticks")
+    training_only: ClassVar[tuple[str, ...]] = (*SymmetricTask.training_only, "training_ticks", "inputs")
     play_testers: ClassVar[tuple[str, ...]] = ("rotate_and_shoot", "one_step", "rhea")
     presets: ClassVar[Mapping[str, Preset]] = {
         "quick": _DEFAULT.but({"steps": 1_000_000, "task.episodes": 4, "task.validation_episodes": 50}),
@@ -45,7 +61,9 @@ class SpaceBattleTask(TwoPlayerTask):
         "best": _DEFAULT.but({"steps": 350_000_000, "task.episodes": 16, "task.validation_episodes": 500}),
     }
 
-    opponent: str = setting("mixed", "the PLAYER in the other seat")
+    opponent: str = opponent_setting("mixed")
+    held_out: list[str] = held_out_players("idle", "rhea")
+    inputs: str = setting("gunsight", "the features; basic lacks aim and escapes", choices=("gunsight", "basic"))
     episodes: int = training_games(8)
     max_ticks: int = _whole(1000, "the length of a game", 1, 100_000)
     training_ticks: int | None = setting(None, "another length for training games", low=1, high=100_000)
@@ -73,7 +91,7 @@ class SpaceBattleTask(TwoPlayerTask):
     ) -> Stage:
         hazards, missiles_a_shot = self.hazards(), 2 if self.missile == "twin" else 1
         slots = slots_for(self.missile_lifetime, self.missile_cooldown, missiles_a_shot) if self.weapons else 1
-        sim = SpaceBattle(slots, hazards is not None, self.weapons)
+        sim = SpaceBattle(slots, hazards is not None, self.weapons, self.inputs == "gunsight")
         rules = Rules(
             swapped=np.bool_(False),
             max_ticks=np.int32(ticks or self.max_ticks),
@@ -115,6 +133,7 @@ class SpaceBattleTask(TwoPlayerTask):
             metrics=metrics,
             baselines=("idle", "random", "rotate_and_shoot", "one_step"),
             margin=lambda games: games.facts["lead"] / 100 + _WINNERS_BONUS * np.sign(games.facts["lead"]),
+            pairings=pairings,
             coevolution=schedule and Coevolution(pairings, schedule, lambda games: -_fitness(games)),
         )
 

@@ -22,6 +22,8 @@ class TaskSpec(Spec, ABC):
     """The settings that leave the test as it is, so that runs which differ in them can be compared."""
     player_fields: ClassVar[tuple[str, ...]] = ()
     """The settings that hold a PLAYER. With `opponent` among them, `evaluate` and `league` can seat other opponents."""
+    level_fields: ClassVar[tuple[str, ...]] = ()
+    """The settings that pick a level, such as a maze. Like `opponent`, each takes a list, which makes a pool."""
     search_fields: ClassVar[tuple[str, ...]] = ()
     """The settings that say how far players search. A PLAYER that is evaluated may bring its own values for them."""
     tuning_space: ClassVar[Mapping[str, Sequence[Any]]] = {}
@@ -36,6 +38,23 @@ class TaskSpec(Spec, ABC):
     @abstractmethod
     def build(self, make_player: PlayerFactory) -> Task:
         """Returns the task. `make_player` seats the PLAYERs that the settings name."""
+
+    @classmethod
+    def pool_fields(cls) -> tuple[str, ...]:
+        """Returns the settings for which a user may list several values."""
+        return ("opponent", *cls.level_fields) if "opponent" in cls.player_fields else cls.level_fields
+
+    def held_out_opponents(self) -> Sequence[str]:
+        """Returns the PLAYERs that a champion meets in the test alone."""
+        return ()
+
+    def also_met(self) -> Sequence[str]:
+        """Returns the PLAYERs from which a run learns besides its `opponent`."""
+        return ()
+
+    def past_champion_count(self) -> int:
+        """Returns how many past champions a run keeps as opponents. Above 0, the task needs `pairings`."""
+        return 0
 
     def rival_task(self) -> "tuple[str, TaskSpec] | None":
         """Returns the name and the settings of the other seat's task, if co-evolution needs a second population."""

@@ -9,7 +9,7 @@ from neurogames.players import PlayerFactory
 from neurogames.settings import setting
 from neurogames.sims.boards.tictactoe import TicTacToe
 from neurogames.tasks.boards import BoardTask, plies, points
-from neurogames.tasks.contract import Task, Tested, game_count, training_games
+from neurogames.tasks.contract import Task, Tested, game_count, held_out_players, opponent_setting, training_games
 from neurogames.tasks.presets import Preset, for_neat, for_weights_and_biases
 
 _EMPTY_SQUARES = (9, 8, 7, 6, 5, 4, 3, 2, 1)
@@ -33,6 +33,7 @@ _PAPER = Preset(
         "task.colours": "first",
         "task.opponent": "rule_based",
         "task.episodes": 32,
+        "task.past_champions": 0,
         "task.win": 1,
         "task.loss": -10,
     },
@@ -63,7 +64,8 @@ class TicTacToeTask(BoardTask):
         "paper": _PAPER,
     }
 
-    opponent: str = setting("perfect:noise=0.5", "the PLAYER in the other seat")
+    opponent: str = opponent_setting("perfect:noise=0.5")
+    held_out: list[str] = held_out_players("perfect", "random")
     test_opponent: str | None = setting("rule_based", "another PLAYER for the test games")
     episodes: int = training_games(128)
     opening: int = plies(0, "random plies at the start of a game; 2 if neither player has any luck")

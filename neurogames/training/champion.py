@@ -1,7 +1,7 @@
 """What a run keeps of its search: the best genome on the validation episodes, and the optimizer's archive."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from neurogames.encodings import Genomes, Space
@@ -10,7 +10,7 @@ from neurogames.records import archive
 from neurogames.records.files import write_atomically
 from neurogames.records.folder import RunFolder
 from neurogames.records.json_text import with_nulls
-from neurogames.training.evaluator import ValidationResult
+from neurogames.training.evaluator import Evaluator, ValidationResult
 from neurogames.types import Packed
 
 
@@ -47,29 +47,33 @@ def save_archive(folder: RunFolder, header: Packed, generation: int, elites: Arc
 
 
 class ChampionTracker:
-    """Keeps a population's champion. `validate` gives a result for each of some genomes."""
+    """Keeps a population's champion, whom the evaluator chooses."""
 
-    def __init__(self, validate: Callable[[Genomes], list[ValidationResult]], space: Space) -> None:
-        self._validate, self._space = validate, space
+    def __init__(self, evaluator: Evaluator, space: Space) -> None:
+        self._evaluator, self._space = evaluator, space
         self.champion: Champion | None = None
 
-    def consider(self, candidates: Genomes, generation: int) -> float | None:
-        """Validates the candidates, and returns the best one's score. It becomes champion if it ranks higher."""
-        results = self._validate(candidates)
-        best = max(range(len(results)), key=lambda index: results[index].rank)
-        if self.champion is None or results[best].rank > self.champion.validation.rank:
-            self.champion = Champion(candidates.take([best]), results[best], generation)
-        return results[best].score
+    def consider(self, candidates: Genomes, generation: int) -> Champion:
+        """Validates the candidates, and returns the best one. It takes the title if it stands above the champion."""
+        results = self._evaluator.validate(candidates)
+        challengers = [Champion(candidates.take([index]), result, generation) for index, result in enumerate(results)]
+        contenders = [*challengers, self.champion] if self.champion else challengers
+        ranks = [contender.validation.rank for contender in contenders]
+        standings = self._evaluator.standings([contender.genome for contender in contenders], ranks)
+        best = max(range(len(challengers)), key=standings.__getitem__)
+        if self.champion is None or standings[best] > standings[-1]:
+            self.champion = challengers[best]
+        return challengers[best]
 
-    def replace(self, genome: Genomes, generation: int) -> float | None:
-        """Makes the genome champion however it ranks, and returns its validation score."""
+    def replace(self, genome: Genomes, generation: int) -> Champion:
+        """Makes the genome champion however it ranks."""
         self.champion = None
         return self.consider(genome, generation)
 
     def validate_again(self) -> None:
         """Scores the champion afresh, so that it holds no title on a score that today's game would not give it."""
         if self.champion:
-            validation = self._validate(self.champion.genome)[0]
+            validation = self._evaluator.validate(self.champion.genome)[0]
             if not validation.is_close_to(self.champion.validation):
                 self.champion = self.champion._replace(validation=validation)
 

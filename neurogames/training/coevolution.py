@@ -14,8 +14,9 @@ from neurogames.optimizers import Archive, Optimizer, Outcome
 from neurogames.players import Agent
 from neurogames.players.rollout import EpisodeResults
 from neurogames.tasks.contract import Coevolution
+from neurogames.training import matchmaking
 from neurogames.training.champion import ChampionTracker
-from neurogames.training.evaluator import ArenaEvaluator, Evaluation, Evaluator, ValidationResult, effort
+from neurogames.training.evaluator import ArenaEvaluator, Evaluation, Evaluator, Rank, Round, ValidationResult, effort
 from neurogames.training.knockout import finalists, winner
 from neurogames.training.learner import Evolution
 from neurogames.types import Json, Packed
@@ -81,7 +82,7 @@ class OpponentPopulation(Population):
         _refuse_measures(optimizer.measure_names())
         self._evolution = Evolution(optimizer, fixed, fixed.encoding.space, seed, population_index=1)
         self._state = self._evolution.init(None)
-        self.tracker = ChampionTracker(fixed.validate, fixed.encoding.space)
+        self.tracker = ChampionTracker(fixed, fixed.encoding.space)
 
     def start(self, genome: Genomes) -> None:
         """Starts the search again, around a population of one."""
@@ -141,24 +142,25 @@ class CoevolutionEvaluator(Evaluator):
         played = []
 
         for round_key in round_keys[: schedule.peers]:
-            partners = _partners(len(genomes), rng)
+            partners = matchmaking.partners(len(genomes), rng)
             played.append(games := own.meet(genomes, other, opponents.take(partners), round_key))
             ours.add(own.fixed.task.fitness(games), games)
-            theirs.add(own.coevolution.rival_fitness(games), games, partners)
+            if rival_fitness := own.coevolution.rival_fitness:
+                theirs.add(rival_fitness(games), games, partners)
 
         sides = [(own, genomes, ours, other)]
         if rivals:
             sides.append((rivals, opponents, theirs, own))
         for side, members, points, facing in sides:
             task, hall = side.fixed.task, facing.hall
-            rounds = [side.fixed.train(members, key, generation)] if task.training.episodes else []
+            rounds = side.fixed.train(members, key, generation) if task.training.episodes else []
             if hall:
                 for round_key in round_keys[schedule.peers :]:
                     past_best = hall.take(np.full(len(members), rng.integers(len(hall))))
-                    rounds.append(side.meet(members, facing, past_best, round_key))
-            for games in rounds:
-                points.add(task.fitness(games), games)
-            played += rounds
+                    rounds.append(Round(task, side.meet(members, facing, past_best, round_key)))
+            for scored_by, games in rounds:
+                points.add(scored_by.fitness(games), games)
+                played.append(games)
 
         new_best = self._challenge(genomes, ours, draw_key, played) if schedule.challenges else None
         if schedule.hall and generation % schedule.hall_every == 0:
@@ -201,6 +203,7 @@ class CoevolutionEvaluator(Evaluator):
         def duel(first: np.ndarray, second: np.ndarray) -> np.ndarray:
             games = own.meet(genomes.take(first), own, genomes.take(second), jax.random.fold_in(key, len(played)))
             played.append(games)
+            assert own.coevolution.rival_fitness is not None
             lead = own.fixed.task.fitness(games) - own.coevolution.rival_fitness(games)
             lead += so_far.fitness[first] - so_far.fitness[second]
             return np.where(lead == 0, lengths[first] <= lengths[second], lead > 0)
@@ -230,6 +233,13 @@ class CoevolutionEvaluator(Evaluator):
             return [validation._replace(rank=(self._generation,)) for validation in results]
         return results
 
+    def standings(self, contenders: Sequence[Genomes], ranks: Sequence[Rank]) -> list[Rank]:
+        return self._own.fixed.standings(contenders, ranks)
+
+    def remember(self, genome: Genomes, generation: int) -> None:
+        if not self._own.coevolution.schedule.knockout:
+            self._own.fixed.remember(genome, generation)
+
     def report(self) -> Json:
         champion = self._rivals and self._rivals.tracker.champion
         titles = {"new_bests": self._titles} if self._best else {}
@@ -251,11 +261,3 @@ class CoevolutionEvaluator(Evaluator):
         self._titles = int(packed.get("titles", 0))
         if self._rivals:
             self._rivals.unpack(packed["rivals"])
-
-
-def _partners(count: int, rng: np.random.Generator) -> np.ndarray:
-    """Pairs the genomes in a random ring, so that all play equally often."""
-    ring = rng.permutation(count)
-    partners = np.empty(count, int)
-    partners[ring] = np.roll(ring, 1)
-    return partners

@@ -25,10 +25,13 @@ _GROWN = 8
 """From this capacity on, the programs that networks outgrow are freed. Each holds about 10 MB."""
 
 
+Rank = tuple[float, ...]
+
+
 class ValidationResult(NamedTuple):
     """How a candidate did on the validation episodes. The greater `rank` is the better champion."""
 
-    rank: tuple[float, ...]
+    rank: Rank
     score: float | None  # None if it is not a finite number
 
     def is_close_to(self, other: "ValidationResult") -> bool:
@@ -52,6 +55,20 @@ def _validation_result(task: Task, scores: np.ndarray, fitness: float) -> Valida
     return ValidationResult(rank, score if math.isfinite(score) else None)
 
 
+class Round(NamedTuple):
+    """All candidates' games against one opponent on one level, and the task that scores them."""
+
+    task: Task
+    games: EpisodeResults
+
+
+def mean_over(rounds: Sequence[Round], values: Sequence[np.ndarray]) -> np.ndarray:
+    """Returns each candidate's mean over all its games, from its mean in each round."""
+    if len(rounds) == 1:
+        return values[0]
+    return np.average(values, axis=0, weights=[games.steps.shape[1] for _, games in rounds])
+
+
 class Evaluation(NamedTuple):
     """What one generation's games showed. Only the `outcome` goes to the optimizer."""
 
@@ -73,6 +90,16 @@ class Evaluator(ABC):
     @abstractmethod
     def validate(self, genomes: Genomes) -> list[ValidationResult]:
         """Returns each genome's result on the validation episodes."""
+
+    def standings(self, contenders: Sequence[Genomes], ranks: Sequence[Rank]) -> list[Rank]:
+        """Returns what decides the title among single genomes that have these ranks from `validate`.
+
+        Unlike a rank, a standing may depend on opponents that change during the run.
+        """
+        return list(ranks)
+
+    def remember(self, genome: Genomes, generation: int) -> None:  # noqa: B027
+        """Hears of the best candidate of each validation."""
 
     def check_measures(self, names: Sequence[str]) -> None:
         """Raises UserError unless `evaluate` can give these measures. By default it can give none."""
@@ -118,17 +145,24 @@ class ArenaEvaluator(Evaluator):
         return self.encoding.decode(genomes, self._capacity)
 
     def play(self, genomes: Genomes, stage: Stage, key: Array) -> EpisodeResults:
-        return play(stage.match, self.player(stage, self.task.seat_index), self.decode(genomes), key, stage.episodes)
+        return self.play_decoded(self.decode(genomes), stage, key)
 
-    def train(self, genomes: Genomes, key: Array, generation: int, with_metrics: bool = False) -> EpisodeResults:
-        """Plays the generation's training stage, and moves on in the task's curriculum if the games pass it."""
+    def play_decoded(self, candidates: Params, stage: Stage, key: Array) -> EpisodeResults:
+        return play(stage.match, self.player(stage, self.task.seat_index), candidates, key, stage.episodes)
+
+    def train(self, genomes: Genomes, key: Array, generation: int, with_metrics: bool = False) -> list[Round]:
+        """Plays the generation's training games."""
         stage = self.task.training_in(generation, self._earned_level)
-        games = self.play(genomes, tracked(self.task, stage) if with_metrics else stage, key)
+        rounds = [Round(self.task, self.play(genomes, tracked(self.task, stage) if with_metrics else stage, key))]
+        self.follow_curriculum(rounds, generation)
+        return rounds
+
+    def follow_curriculum(self, rounds: Sequence[Round], generation: int) -> None:
+        """Moves on in the task's curriculum, if the generation's games pass its level."""
         if curriculum := self.task.curriculum:
-            if curriculum.is_passed and curriculum.is_passed(games):
+            if curriculum.is_passed and all(curriculum.is_passed(games) for _, games in rounds):
                 self._earned_level = curriculum.level(generation, curriculum.level(generation, self._earned_level) + 1)
             self._next_level = curriculum.level(generation + 1, self._earned_level)
-        return games
 
     def check_measures(self, names: Sequence[str]) -> None:
         with np.errstate(invalid="ignore", over="ignore"):
@@ -138,17 +172,22 @@ class ArenaEvaluator(Evaluator):
         def trial(index: int, stage: Stage) -> EpisodeResults:
             return self.play(genomes.take([index]), stage, self._validation_key)
 
-        games = self.train(genomes, key, generation, needs_metrics(measures))
-        solver = self._solver(games, trial) if self._solver else None
+        rounds = self.train(genomes, key, generation, needs_metrics(measures))
+        solver = self._solver(rounds[0].games, trial) if self._solver else None
         with np.errstate(invalid="ignore", over="ignore"):
-            outcome = Outcome(self.task.fitness(games), named_measures(self.task, games, measures))
-        return Evaluation(outcome, *effort(games), solver=solver)
+            fitness = mean_over(rounds, [task.fitness(games) for task, games in rounds])
+            by_round = [named_measures(task, games, measures) for task, games in rounds]
+            outcome = Outcome(fitness, {name: mean_over(rounds, [one[name] for one in by_round]) for name in measures})
+        return Evaluation(outcome, *effort(*(games for _, games in rounds)), solver=solver)
 
     def validate(self, genomes: Genomes) -> list[ValidationResult]:
-        games = self.play(genomes, self.task.validation, self._validation_key)
+        return self.validate_on(self.task, genomes)
+
+    def validate_on(self, task: Task, genomes: Genomes) -> list[ValidationResult]:
+        games = self.play(genomes, task.validation, self._validation_key)
         with np.errstate(invalid="ignore", over="ignore"):
-            results = zip(self.task.score(games), np.asarray(self.task.fitness(games), float).tolist(), strict=True)
-            return [_validation_result(self.task, scores, fitness) for scores, fitness in results]
+            results = zip(task.score(games), np.asarray(task.fitness(games), float).tolist(), strict=True)
+            return [_validation_result(task, scores, fitness) for scores, fitness in results]
 
     def report(self) -> Json:
         curriculum = self.task.curriculum

@@ -62,7 +62,7 @@ class Loop:
         self._learner, self._evaluator, self._header = learner, evaluator, header
         self._describe, self._texts, self._extras = describe, texts, extras
         self._state: LearnerState = None
-        self._tracker = ChampionTracker(evaluator.validate, space)
+        self._tracker = ChampionTracker(evaluator, space)
         self.progress = Progress()
 
     def start(self, genome: Genomes | None, holder: Genomes | None = None) -> None:
@@ -70,6 +70,7 @@ class Loop:
         self._state = self._learner.init(genome)
         if first := genome or holder:
             self._tracker.replace(first, self.progress.generation)
+            self._evaluator.remember(first, self.progress.generation)
 
     def take_over(self, learner: Packed, progress: Progress) -> None:
         """Goes on from a learner's packed state, with no champion yet."""
@@ -128,12 +129,13 @@ class Loop:
         progress.steps += result.steps
         progress.model_calls += result.model_calls
         progress.solved = result.solved
-        validation = None
+        best = None
         with timed(result.seconds, "validation"):
             if result.solved:
-                validation = self._tracker.replace(result.best, progress.generation)
+                best = self._tracker.replace(result.best, progress.generation)
             elif progress.generation == 1 or progress.generation % validate_every == 0:
-                validation = self._tracker.consider(self._learner.candidates(self._state), progress.generation)
+                best = self._tracker.consider(self._learner.candidates(self._state), progress.generation)
+                self._evaluator.remember(best.genome, progress.generation)
         folder.add_history(progress.generation, result.best.arrays())
         if result.new_best:
             folder.add_best(progress.generation, result.new_best.arrays(), self._texts(result.new_best))
@@ -144,7 +146,7 @@ class Loop:
             **({"model_calls": progress.model_calls} if progress.model_calls else {}),
             **result.metrics,
             **self._evaluator.report(),
-            "validation": validation,
+            "validation": best.validation.score if best else None,
             "champion": champion.validation.score if (champion := self._tracker.champion) else None,
             **self._describe(result.best),
             "seconds": result.seconds,

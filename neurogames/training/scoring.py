@@ -57,6 +57,19 @@ def repeats_itself(task: Task, agent: Agent, games: EpisodeResults, seed: int, s
     return all(course(episode) == first for episode in range(levels, task.test.episodes, levels)[:_GAMES_COMPARED])
 
 
+def _mean_score(task: Task, agent: Agent, games: EpisodeResults, seed: int) -> dict[str, Any]:
+    with np.errstate(invalid="ignore", over="ignore"):
+        scores = task.score(games)[0]
+        score = float(scores.mean())
+    has_interval = math.isfinite(score) and not repeats_itself(task, agent, games, seed)
+    return {"episodes": task.test.episodes, "score": score, "ci95": interval(task, scores) if has_interval else None}
+
+
+def brief_score(task: Task, agent: Agent, seed: int = 0) -> dict[str, Any]:
+    """Returns the `episodes`, the `score` and the `ci95` of `score_on_test`, without the work of the rest."""
+    return with_nulls(_mean_score(task, agent, play_test(task, agent, seed), seed))
+
+
 def score_on_test(task: Task, agent: Agent, seed: int = 0, origin: Origin | None = None) -> dict[str, Any]:
     """Returns the test result, with what the task's reports add. `origin` is given for a run's champion.
 
@@ -66,14 +79,7 @@ def score_on_test(task: Task, agent: Agent, seed: int = 0, origin: Origin | None
     games = play_test(task, agent, seed)
     with np.errstate(invalid="ignore", over="ignore"):
         scores, metrics = task.score(games)[0], task.metrics(games)
-        score = float(scores.mean())
-    has_interval = math.isfinite(score) and not repeats_itself(task, agent, games, seed)
-    result: dict[str, Any] = {
-        "episodes": task.test.episodes,
-        "score": score,
-        "ci95": interval(task, scores) if has_interval else None,
-        "metrics": metrics,
-    }
+    result: dict[str, Any] = _mean_score(task, agent, games, seed) | {"metrics": metrics}
     if task.minimize:
         result["minimize"] = True
     if failures := int((~np.isfinite(scores)).sum()):
@@ -81,7 +87,7 @@ def score_on_test(task: Task, agent: Agent, seed: int = 0, origin: Origin | None
         result |= {"non_finite_episodes": failures, "score_of_the_rest": float(sound.mean()) if len(sound) else None}
     for report in task.reports:
         with np.errstate(invalid="ignore", over="ignore"):
-            entries = report(Tested(task, agent, score, origin))
+            entries = report(Tested(task, agent, result["score"], origin))
         for key, value in entries.items():
             result[key] = result[key] | value if isinstance(result.get(key), dict) else value
     return with_nulls(result)

@@ -13,7 +13,15 @@ from matplotlib.axes import Axes
 from neurogames.records.comparison import Curve
 from neurogames.viz import charts, pages
 from neurogames.viz.colours import MUTED, SERIES
-from neurogames.viz.comparison_text import everyone, findings, heading, method_table, pair_table, seed_table
+from neurogames.viz.comparison_text import (
+    everyone,
+    findings,
+    heading,
+    method_table,
+    opponent_table,
+    pair_table,
+    seed_table,
+)
 
 Result = dict[str, Any]
 
@@ -85,6 +93,8 @@ def comparison_page(result: Result, figure: bytes) -> str:
         pages.section("Result", *sentences, table(method_table(result)), pages.image(figure, "curves and scores")),
         pages.section("Each seed", table(seed_table(result))),
     ]
+    if against := opponent_table(result):
+        sections.append(pages.section("Against each opponent or level", table(against)))
     if result["pairs"]:
         sections.append(pages.section("Pairs", table(pair_table(result))))
     return pages.page(f"Comparison on {result['task']}", sections)
@@ -108,6 +118,8 @@ def comparison_markdown(result: Result) -> str:
         "![Curves and scores](comparison.png)",
         table(seed_table(result)),
     ]
+    if against := opponent_table(result):
+        blocks.append(table(against))
     if result["pairs"]:
         blocks.append(table(pair_table(result)))
     return "\n\n".join(blocks) + "\n"

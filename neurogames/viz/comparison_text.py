@@ -80,6 +80,20 @@ def seed_table(result: Result) -> list[list[str]]:
     return [["seed", *scores], *rows]
 
 
+def opponent_table(result: Result) -> list[list[str]]:
+    """Returns each method's IQM against each opponent and level; no rows where the test has only one."""
+    entries = [{entry["name"]: entry for entry in method.get("against", ())} for method in everyone(result)]
+    names = list(dict.fromkeys(name for own in entries for name in own))
+    if len(names) < 2:
+        return []
+
+    def cell(entry: dict[str, Any] | None) -> str:
+        return "-" if entry is None else f"{number_text(entry['iqm'])} ({'met' if entry['met'] else 'not met'})"
+
+    rows = [[name, *(cell(own.get(name)) for own in entries)] for name in names]
+    return [["against", *(method["name"] for method in everyone(result))], *rows]
+
+
 def pair_table(result: Result) -> list[list[str]]:
     rows = [
         [pair["first"], pair["second"], f"{pair['probability']:.2f}", f"{pair['p_adjusted']:.2g}"]

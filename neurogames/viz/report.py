@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from neurogames.shapes import Scene
-from neurogames.viz import pages
+from neurogames.viz import opponents, pages
 from neurogames.viz.audits import audit_text
 from neurogames.viz.fonts import FAMILY
 from neurogames.viz.numbers import NOT_FINITE, number_text, score_text
@@ -100,7 +100,11 @@ def _result(report: Report) -> str:
     metrics = {"champion": summary["metrics"], **summary["baseline_metrics"]}
     rows = [[name, number_text(score), *map(_three_digits, metrics[name].values())] for name, score in scores.items()]
     header = ["player", "score", *(name.replace("_", " ") for name in summary["metrics"])]
-    return pages.section("Result", *(pages.element("p", text) for text in sentences), pages.table(header, rows))
+    parts = [*(pages.element("p", text) for text in sentences), pages.table(header, rows)]
+    if opponents.has_several(summary):
+        header, *rows = opponents.table(summary["against"])
+        parts += [pages.element("p", opponents.EXPLANATION), pages.table(header, rows)]
+    return pages.section("Result", *parts)
 
 
 def _three_digits(value: float | None) -> str:

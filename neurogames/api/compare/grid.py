@@ -132,7 +132,7 @@ def conditions_of_test(config: Config) -> dict[str, Any]:
 
 def _as_stored(config: Config) -> Config:
     """Returns the config as a run stores it, so that an opponent that is a run has one name wherever it lies."""
-    return config.with_task(snapshot(config.task.settings)[0])
+    return snapshot(config)[0]
 
 
 def with_seed(config: Config, offset: int) -> Config:

@@ -9,6 +9,7 @@ from typing import Any
 
 from neurogames.config.given_code import code_in
 from neurogames.config.overrides import flatten
+from neurogames.config.pools import listed
 from neurogames.errors import UserError, quote
 from neurogames.files.text import is_file
 from neurogames.records import archive
@@ -49,7 +50,8 @@ class PlannedRun:
         code = {name: key for key, names in code_in(flat).items() for name in names}
         needed = {name: key for name, key in code.items() if not key.startswith("task.") or code_names.is_allowed(name)}
         names = [code_names.for_another_process(name, key) for name, key in needed.items()]
-        players = [str(value).partition(":")[0] for key, value in flat.items() if key.startswith("task.")]
+        values = (one for key, value in flat.items() if key.startswith("task.") for one in listed(value) or [value])
+        players = [str(value).partition(":")[0] for value in values]
         is_local = any(REGISTRIES[part].is_local(flat[part]) for part in PARTS) or any(map(PLAYERS.is_local, players))
         return None if is_local or None in names else list(map(str, names))
 

@@ -9,6 +9,7 @@ import numpy as np
 
 from neurogames.config.overrides import FlatConfig, section
 from neurogames.config.player_names import parse_player, rejoined, split_players
+from neurogames.config.pools import pools_of
 from neurogames.config.resolve import part_of, self_contained
 from neurogames.encodings import Genomes
 from neurogames.encodings.choices import Choices
@@ -31,6 +32,9 @@ class GameSpace:
         self._given = section(flat, "task").keys()
         if unused := self._given & {"fitness", "test_opponent"}:
             raise UserError(f"tune scores a game by its own players and opponent, so it takes no task.{min(unused)}.")
+        if pooled := pools_of(self._settings, section(flat, "task")):
+            name = min(pooled)
+            raise UserError(f"tune takes one task.{name}. To search among several, list them as space.{name}.")
         declared = self._settings.tuning_space
         values = {key: self._values(key, value) for key, value in listed.items()} or declared
         self.values = {key: list(some) for key, some in values.items() if key in listed or not self._fixes(key)}

@@ -20,17 +20,17 @@ class Recruits(Player):
 
     def start(self, params: Params, key: Array) -> Array:
         seat = self.sim.seats[self.seat]
-        return jax.random.normal(key, (len(seat.features) + 1, len(seat.actions.names), *seat.unit_shape))
+        return jax.random.normal(key, (len(senses.FEATURES) + 1, len(seat.actions.names), *seat.unit_shape))
 
     def act(self, params: Params, memory: Array, rules: Rules, state: State, key: Array) -> tuple[Array, Array]:
-        features = self.sim.observe(rules, state, self.seat).T
+        features = senses.features(rules, *state.facing(self.seat)).T
         return jnp.tanh(memory[-1] + weighted_sum(memory[:-1], features[:, None])).T, memory
 
 
 @dataclass(frozen=True)
 class Hunters(Player):
     def act(self, params: Params, memory: Memory, rules: Rules, state: State, key: Array) -> tuple[Array, Memory]:
-        sensed = dict(zip(senses.FEATURES, self.sim.observe(rules, state, self.seat).T, strict=True))
+        sensed = dict(zip(senses.FEATURES, senses.features(rules, *state.facing(self.seat)).T, strict=True))
         left, ahead_left, ahead_right, right, behind = (sensed[f"enemy {sector}"] for sector in senses.SECTORS)
         ahead, aside = jnp.maximum(ahead_left, ahead_right), jnp.maximum(jnp.maximum(left, right), behind)
         is_ahead = (ahead > 0) & (ahead + params["loyalty"] >= aside)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import jax.numpy as jnp
-from jax import Array
+from jax import Array, lax
 
 from neurogames.keys import quick_uniform
 from neurogames.players.contract import Agent, Player, PlayerContext, PlayerSpec, as_params
@@ -16,6 +16,21 @@ from neurogames.sims.racing.track import WINDOW
 from neurogames.types import Params
 
 TOP_SPEED = (POWER / DRAG) ** (1 / 3)
+
+
+def _fastest(params: Params, in_bends: Array, gaps: Array) -> Array:
+    """Returns the speed from which the car can slow to each gate's limit. `in_bends` are those limits, squared.
+
+    It works back from the last gate. Grip that a bend takes is not there for the brakes.
+    """
+
+    def one_gate_back(squared: Array, stretch: tuple[Array, Array, Array]) -> tuple[Array, None]:
+        limit_before, per_limit, gap = stretch
+        spare = jnp.sqrt(jnp.maximum(1 - (squared * per_limit) ** 2, 0))
+        return jnp.minimum(limit_before, squared + gap * spare), None
+
+    stretches = in_bends[:-1], params["sharing"] / in_bends[1:], 2 * params["braking"] * BRAKES * gaps
+    return jnp.sqrt(lax.scan(one_gate_back, in_bends[-1], fusion_barrier(stretches), reverse=True)[0])
 
 
 @dataclass(frozen=True)
@@ -31,14 +46,14 @@ class Pursuer(Player):
     def act(self, params: Params, lane: Array, rules: Rules, state: State, key: Array) -> tuple[Array, Array]:
         index = int(self.seat == RIVAL_SEAT)
         car, spot = state.cars[index], state.spots[index]
-        gates, beyond = (road.gates_from(rules.tracks, state.track, car.gate + n, 0, WINDOW) for n in (0, WINDOW))
+        gates = road.gates_from(rules.tracks, state.track, car.gate, 0, WINDOW)
         spacing = senses.gate_spacing(rules, state)
-        distances = (jnp.arange(WINDOW) - (spot.gates - car.gate)) * spacing
+        distances = (jnp.arange(2 * WINDOW) - (spot.gates - car.gate)) * spacing
 
         width = spot.to_left + spot.to_right
         reach = params["look_metres"] + params["look_seconds"] * car.speed + params["look_widths"] * width
         reach = jnp.clip(reach, 1, (WINDOW - 2) * spacing)
-        shares = jnp.maximum(1 - abs(distances - reach) / spacing, 0)
+        shares = jnp.maximum(1 - abs(distances[:WINDOW] - reach) / spacing, 0)
         aim_x = (shares * ((1 + lane) * gates.left_x + (1 - lane) * gates.right_x)).sum() / 2
         aim_y = (shares * ((1 + lane) * gates.left_y + (1 - lane) * gates.right_y)).sum() / 2
         ahead, left = fusion_barrier(road.seen_from(car, aim_x, aim_y))
@@ -46,13 +61,9 @@ class Pursuer(Player):
         wheels = 2 * AXLE * arc + params["damping"] * (arc * car.speed - car.spin)
         steering = jnp.clip(wheels / lock(car.speed), -1, 1)
 
-        def fastest(curvature: Array, distances: Array) -> Array:
-            in_bends = params["cornering"] * GRIP * (1 / jnp.maximum(abs(curvature), 1e-6) + params["room"] * width)
-            return jnp.sqrt((in_bends + 2 * params["braking"] * BRAKES * jnp.maximum(distances, 0)).min())
-
-        allowed = jnp.minimum(
-            fastest(gates.curvature, distances), fastest(beyond.curvature, distances + WINDOW * spacing)
-        )
+        radii = 1 / jnp.maximum(abs(road.curvature_ahead(rules.tracks, state.track, car.gate)), 1e-6)
+        in_bends = params["cornering"] * GRIP * (radii + params["room"] * width)
+        allowed = _fastest(params, in_bends, jnp.diff(jnp.maximum(distances, 0)))
         wanted = params["pace"] * jnp.minimum(allowed, TOP_SPEED)
         pedal = jnp.clip(wanted - car.speed, params["easing"] * abs(steering) - 1, params["pace"])
         return jnp.stack([steering, pedal]), lane
@@ -69,6 +80,7 @@ class Scripted(PlayerSpec):
     cornering: float = setting(0.889, "the share of the grip that a bend's centre line may ask", low=0.01, high=5)
     room: float = setting(0.118, "cutting a bend adds this share of the road's width to its radius", low=0, high=5)
     braking: float = setting(0.939, "the share of the brakes that it plans with", low=0.01, high=2)
+    sharing: float = setting(1.0, "how much of its grip a bend at the limit takes from the brakes", low=0, high=2)
     easing: float = setting(0.197, "the share of the brakes that it gives up at full steering", low=0, high=1)
     pace: float = setting(1.0, "the share of its speeds and its engine that it uses", low=0.05, high=1)
     lanes: float = setting(0.0, "it keeps to a random track position, up to this far out", low=0, high=0.7)

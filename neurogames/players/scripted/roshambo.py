@@ -97,6 +97,8 @@ class Biased(ForRoshambo):
 class Mixed(ForRoshambo):
     """Roshambo: in each game one of three cycles, the three copycats, or `biased`."""
 
+    mixes = ("cycle", "copycat", "biased")
+
     def build(self, context: PlayerContext) -> Agent:
         cycles = [Cycle(pattern).build(context) for pattern in ("rps", "rsp", "rrppss")]
         copycats = [Copycat(shift).build(context) for shift in range(len(MOVES))]

@@ -59,18 +59,13 @@ def _danger(start: physics.Vector, velocity: physics.Vector, ticks: Array) -> Ar
 
 
 @dataclass(frozen=True)
-class Idle(PlayerSpec):
-    """Space Battle: does nothing."""
-
+class _Pilot(PlayerSpec):
     def fits(self, sim: Sim, seat: int) -> bool:
         return isinstance(sim, SpaceBattle)
 
-    def build(self, context: PlayerContext) -> Agent:
-        return Agent(ConstantPlayer(context.sim, context.seat), np.zeros(len(Controls._fields), bool))
-
 
 @dataclass(frozen=True)
-class RotateAndShoot(Idle):
+class RotateAndShoot(_Pilot):
     """Space Battle: spins on the spot, and fires as often as it can."""
 
     def build(self, context: PlayerContext) -> Agent:
@@ -81,7 +76,7 @@ class RotateAndShoot(Idle):
 
 
 @dataclass(frozen=True)
-class OneStep(Idle):
+class OneStep(_Pilot):
     """Space Battle: looks one tick ahead, to aim in front of the enemy, keep its range and dodge."""
 
     lead: float = setting(1.14, "the share of a missile's flight time that it aims ahead for", low=0, high=10)
@@ -98,8 +93,10 @@ class OneStep(Idle):
 
 
 @dataclass(frozen=True)
-class Mixed(Idle):
+class Mixed(_Pilot):
     """Space Battle: random, rotate_and_shoot or one_step, drawn for each game."""
+
+    mixes = ("random", "rotate_and_shoot", "one_step")
 
     def build(self, context: PlayerContext) -> Agent:
         return one_of([one.build(context) for one in (Random(), RotateAndShoot(), OneStep())])

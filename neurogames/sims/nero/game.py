@@ -12,7 +12,7 @@ from neurogames.shapes import Scene
 from neurogames.sims.contract import RUNNING, Continuous, Seat
 from neurogames.sims.drill import DrillGame
 from neurogames.sims.input_keys import Key
-from neurogames.sims.nero import drawing, moves, senses
+from neurogames.sims.nero import battle_senses, drawing, moves, senses
 from neurogames.sims.nero import state as game
 from neurogames.sims.nero.state import CENTRE, NOBODY, SIDE, Rules, State, Team
 
@@ -39,10 +39,15 @@ class Nero(DrillGame):
 
     robots: int = 50
     turrets: int = 1
+    has_battle_senses: bool = False  # in place of the radars
 
     @property
     def seats(self) -> tuple[Seat, ...]:
-        return (Seat("robots", Continuous(game.CONTROLS), senses.FEATURES, self.robots),) * (1 if self.turrets else 2)
+        features = battle_senses.FEATURES if self.has_battle_senses else senses.FEATURES
+        return (Seat("robots", Continuous(game.CONTROLS), features, self.robots),) * (1 if self.turrets else 2)
+
+    def with_other_inputs(self) -> tuple["Nero", ...]:
+        return (replace(self, has_battle_senses=not self.has_battle_senses),)
 
     def side(self, seat: int) -> str:
         return drawing.SIDES[seat]
@@ -118,6 +123,8 @@ class Nero(DrillGame):
         return ending if self.turrets else jnp.where(both_stand, ending, WIPED_OUT)
 
     def observe(self, rules: Rules, state: State, seat: int) -> Array:
+        if self.has_battle_senses:
+            return battle_senses.features(rules, *state.facing(seat), state.tick)
         return senses.features(rules, *state.facing(seat))
 
     def heuristic(self, rules: Rules, state: State, seat: int) -> Array:

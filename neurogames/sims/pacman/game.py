@@ -1,7 +1,7 @@
 """Pac-Man after Yannakakis and Hallam, "Evolving opponents for interesting interactive computer games"."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 import jax.numpy as jnp
@@ -11,7 +11,7 @@ from neurogames.runtime.fusion import fusion_barrier
 from neurogames.shapes import Scene
 from neurogames.sims.contract import RUNNING, Discrete, Seat, Sim
 from neurogames.sims.geometry import Geometry, Place, planes
-from neurogames.sims.pacman import senses
+from neurogames.sims.pacman import paths, senses
 from neurogames.sims.pacman.drawing import draw
 from neurogames.sims.pacman.maze import DEFAULT_GHOSTS, DIRECTIONS
 from neurogames.sims.pacman.state import GHOST_SEAT, PACMAN_SEAT, Cell, Rules, State
@@ -31,15 +31,17 @@ class Pacman(Sim):
 
     ghosts: int = DEFAULT_GHOSTS
     pills: bool = False
-    paper_inputs: bool = False
+    paper_inputs: bool = False  # of the ghosts
+    path_inputs: bool = False  # of Pac-Man
 
     @property
     def seats(self) -> tuple[Seat, ...]:
         moves = Discrete(DIRECTIONS)
         fright = ("fright",) if self.pills else ()
         ghost_features = senses.PAPER_GHOST_FEATURES if self.paper_inputs else senses.GHOST_FEATURES
+        pacman_features = senses.PACMAN_FEATURES + (paths.PACMAN_FEATURES if self.path_inputs else ())
         return (
-            Seat("pacman", moves, senses.PACMAN_FEATURES + fright),
+            Seat("pacman", moves, pacman_features + fright),
             Seat("ghosts", moves, ghost_features + fright, units=self.ghosts),
         )
 
@@ -52,9 +54,13 @@ class Pacman(Sim):
         offset = right, down
         if seat == PACMAN_SEAT:
             sheets: tuple[tuple[Place, ...], ...] = ways, ways, offset, offset
+            sheets += (ways, ways, ways) if self.path_inputs else ()
         else:
             sheets = (offset, offset) if self.paper_inputs else (offset, offset, ways, offset)
         return Geometry(planes(*sheets, singles=int(self.pills)), (up, down, left, right))
+
+    def with_other_inputs(self) -> tuple["Pacman", ...]:
+        return replace(self, paper_inputs=not self.paper_inputs), replace(self, path_inputs=not self.path_inputs)
 
     def init(self, rules: Rules, key: Array) -> State:
         zero = jnp.int32(0)
@@ -120,6 +126,7 @@ class Pacman(Sim):
     def observe(self, rules: Rules, state: State, seat: int) -> Array:
         if seat == PACMAN_SEAT:
             features = senses.pacman_features(rules, state)
+            features += paths.pacman_features(rules, state) if self.path_inputs else []
         elif self.paper_inputs:
             features = senses.paper_ghost_features(state)
         else:

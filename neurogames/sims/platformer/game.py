@@ -12,7 +12,7 @@ from neurogames.runtime.fusion import fusion_barrier
 from neurogames.shapes import Scene
 from neurogames.sims import contract
 from neurogames.sims.geometry import Geometry, Place, grid, planes
-from neurogames.sims.platformer import enemies, motion
+from neurogames.sims.platformer import enemies, motion, scouting
 from neurogames.sims.platformer.drawing import draw
 from neurogames.sims.platformer.generator import generate
 from neurogames.sims.platformer.level import TILE, Kind, holds, rows, tile_of, window
@@ -27,9 +27,10 @@ _BUTTON_PLACES = Place(-1, 0), Place(1, 0), Place(0, 1), Place(0, -1), Place(0, 
 
 @dataclass(frozen=True)
 class Platformer(contract.Sim):
-    """`grid` is the side of the square of tiles that the hero sees."""
+    """`grid` is the side of the square of tiles that the hero sees. If he `scouts`, he gets further features."""
 
     grid: int = 7
+    scouts: bool = False
 
     name: ClassVar[str] = "platformer"
     version: ClassVar[int] = 1
@@ -45,11 +46,16 @@ class Platformer(contract.Sim):
             "bias",
             "on ground",
             "may jump",
+            *(scouting.FEATURES if self.scouts else ()),
         )
         return (contract.Seat("hero", contract.Buttons(Buttons._fields), features),)
 
     def geometry(self, seat: int) -> Geometry:
-        return Geometry(planes(*[grid(self.grid, self.grid)] * 2, singles=3), _BUTTON_PLACES)
+        singles = len(self.seats[seat].features) - 2 * self.grid**2
+        return Geometry(planes(*[grid(self.grid, self.grid)] * 2, singles=singles), _BUTTON_PLACES)
+
+    def with_other_inputs(self) -> tuple["Platformer", ...]:
+        return tuple(Platformer(size, scouts) for size in GRIDS for scouts in (False, True))
 
     def init(self, rules: Rules, key: Array) -> State:
         level = rules.level
@@ -113,7 +119,10 @@ class Platformer(contract.Sim):
         from_the_top = tile_of(hero.y) + radius - jnp.arange(self.grid)
         cells = holds(fusion_barrier(jnp.stack([tiles, taken]))[:, None, :], from_the_top[:, None]).astype(jnp.float32)
         flags = jnp.stack([jnp.bool_(True), hero.is_grounded, hero.may_jump]).astype(jnp.float32)
-        return fusion_barrier(jnp.concatenate(fusion_barrier((cells.ravel(), flags))))
+        parts = [cells.ravel(), flags]
+        if self.scouts:
+            parts.append(scouting.features(state))
+        return fusion_barrier(jnp.concatenate(fusion_barrier(parts)))
 
     def facts(self, rules: Rules, state: State) -> dict[str, Array]:
         return {"covered": _covered(state), "kills": state.kills, "hits": LIVES - state.lives}

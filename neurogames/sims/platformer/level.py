@@ -67,6 +67,11 @@ def holds(words: Numeric, row: Numeric) -> Numeric:
     return words >> jnp.uint32(row + _ROW_ZERO) & 1 == 1
 
 
+def top_of(word: Array) -> Array:
+    """Returns the row above a column's highest tile. It is below the level if the column is empty."""
+    return 32 - lax.clz(word).astype(jnp.int32) - _ROW_ZERO
+
+
 def column_at(columns: Array, column: Array) -> Array:
     return lax.dynamic_index_in_dim(columns, jnp.uint32(column + MARGIN), keepdims=False)
 

@@ -1,7 +1,7 @@
 """Racing as a `Sim`: a lap alone, or one overtake."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 import jax.numpy as jnp
@@ -13,7 +13,7 @@ from neurogames.shapes import Scene
 from neurogames.sims.contract import RUNNING, Continuous, Seat, Sim
 from neurogames.sims.geometry import Geometry, Place, planes
 from neurogames.sims.input_keys import Key
-from neurogames.sims.racing import road, senses
+from neurogames.sims.racing import map_senses, road, senses
 from neurogames.sims.racing.car import HALF_WIDTH, TIME_STEP, collide, driven
 from neurogames.sims.racing.drawing import draw
 from neurogames.sims.racing.state import ANY_TRACK, OVERTAKER_SEAT, RIVAL_SEAT, Car, Rules, Spot, State
@@ -26,18 +26,26 @@ START_SPEED, RIVAL_GATES_AHEAD = 8.0, 10
 NEAR_BEHIND, NEAR_AHEAD, PASSED = 40.0, 8.0, 25.0
 """Metres of road: the overtaker drives from so far behind the rival to so far ahead, and then has passed."""
 _CONTROLS = Continuous(("steering", "pedal"))
+_FURTHER_FEATURES = {
+    "default": senses.MOTION_NAMES,
+    "map": (*senses.MOTION_NAMES, *map_senses.NAMES),
+    "paper": ("front", "speed"),
+}
+INPUTS = tuple(_FURTHER_FEATURES)
 
 
 @dataclass(frozen=True)
 class Racing(Sim):
-    """`angles` are the range finders', in degrees to the left. With `paper`, the sensors are the paper's.
+    """`angles` are the range finders', in degrees to the left.
+
+    With `inputs` of "paper" the sensors are the paper's, and "map" adds the course of the road ahead.
 
     With `traffic` there is a rival's car, and ours has two seats, of which one drives at a time. With
     `adding`, the driver goes on while the overtaker is to move, and their controls are added.
     """
 
     angles: tuple[float, ...] = ANGLES
-    paper: bool = False
+    inputs: str = "default"
     traffic: bool = False
     adding: bool = False
 
@@ -48,15 +56,18 @@ class Racing(Sim):
 
     @property
     def beams(self) -> tuple[float, ...]:
-        return senses.PAPER_ANGLES if self.paper else self.angles
+        return senses.PAPER_ANGLES if self.inputs == "paper" else self.angles
 
     @property
     def seats(self) -> tuple[Seat, ...]:
-        features = *senses.beam_names(self.beams), *(("front", "speed") if self.paper else senses.MOTION_NAMES)
+        features = *senses.beam_names(self.beams), *_FURTHER_FEATURES[self.inputs]
         driver = Seat("driver", _CONTROLS, features)
         if not self.traffic:
             return (driver,)
         return driver, Seat("overtaker", _CONTROLS, features + senses.RIVAL_NAMES), Seat("rival", _CONTROLS, features)
+
+    def with_other_inputs(self) -> tuple["Racing", ...]:
+        return tuple(replace(self, inputs=inputs) for inputs in INPUTS)
 
     def keys(self, seat: int) -> tuple[Key, ...]:
         return Key("left", "steering"), Key("right", "steering", -1), Key("up", "pedal"), Key("down", "pedal", -1)
@@ -131,7 +142,10 @@ class Racing(Sim):
 
     def observe(self, rules: Rules, state: State, seat: int) -> Array:
         car = int(seat == RIVAL_SEAT)
-        parts = senses.paper(rules, state, car) if self.paper else senses.usual(rules, state, car, self.angles)
+        is_paper = self.inputs == "paper"
+        parts = senses.paper(rules, state, car) if is_paper else senses.usual(rules, state, car, self.angles)
+        if self.inputs == "map":
+            parts.append(map_senses.features(rules, state, car))
         if seat == OVERTAKER_SEAT:
             parts += senses.rival(rules, state)
         return fusion_barrier(jnp.concatenate(fusion_barrier(parts)))

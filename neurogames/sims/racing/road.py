@@ -21,6 +21,11 @@ def gates_from(tracks: Tracks, track: Array, gate: Array, first: int, count: int
     return jax.tree.map(lambda rows: lax.dynamic_slice(rows, corner, (1, count))[0], tracks.gates)
 
 
+def curvature_ahead(tracks: Tracks, track: Array, gate: Array) -> Array:
+    """Returns the curvature at this gate and those after it, two windows in all."""
+    return jnp.concatenate([gates_from(tracks, track, gate + skip, 0, WINDOW).curvature for skip in (0, WINDOW)])
+
+
 def _beside(car: Car, x: Array, y: Array, to_x: Array, to_y: Array) -> Array:
     """Returns how far the car is to the left of the line from one point to another."""
     dx, dy = to_x - x, to_y - y

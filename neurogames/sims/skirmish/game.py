@@ -1,6 +1,6 @@
 """Skirmish as a `Sim`. Both sides give their orders at once, and all of them act on the round's first positions."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 import jax.numpy as jnp
@@ -8,11 +8,12 @@ import numpy as np
 from jax import Array, lax
 
 from neurogames.keys import quick_uniform
+from neurogames.runtime.fusion import fusion_barrier
 from neurogames.shapes import Scene
 from neurogames.sims.boards import stack
 from neurogames.sims.contract import RUNNING, Discrete, Seat, Sim
 from neurogames.sims.input_keys import Key
-from neurogames.sims.skirmish import drawing, senses
+from neurogames.sims.skirmish import awareness, drawing, senses
 from neurogames.sims.skirmish import state as game
 from neurogames.sims.skirmish.state import HEIGHT, MELEE, NOBODY, RANGED, WIDTH, Rules, Squad, State
 
@@ -73,10 +74,15 @@ class Skirmish(Sim):
     ignores_illegal: ClassVar[bool] = True
 
     units: int = 8
+    is_aware: bool = False  # whether units get the features of `awareness` too
 
     @property
     def seats(self) -> tuple[Seat, ...]:
-        return (Seat("squad", Discrete(game.ORDERS), senses.FEATURES, self.units),) * 2
+        features = senses.FEATURES + (awareness.FEATURES if self.is_aware else ())
+        return (Seat("squad", Discrete(game.ORDERS), features, self.units),) * 2
+
+    def with_other_inputs(self) -> tuple["Skirmish", ...]:
+        return (replace(self, is_aware=not self.is_aware),)
 
     def side(self, seat: int) -> str:
         return drawing.SIDES[seat]
@@ -101,7 +107,7 @@ class Skirmish(Sim):
         self, rules: Rules, state: State, actions: tuple[Array, ...], key: Array
     ) -> tuple[State, tuple[Array, ...]]:
         squads, healths = [], []
-        for seat, orders in enumerate(actions):
+        for seat, orders in enumerate(fusion_barrier(actions)):
             own, enemy = state.facing(seat)
             near = senses.nearest(own, enemy)
             attacks = (orders >= game.ATTACK_CLOSEST) & senses.can_attack(rules, own, near)
@@ -125,7 +131,11 @@ class Skirmish(Sim):
         return jnp.where(both_stand, jnp.where(state.round >= rules.max_rounds, TIME_OUT, RUNNING), WIPED_OUT)
 
     def observe(self, rules: Rules, state: State, seat: int) -> Array:
-        return senses.features(rules, *state.facing(seat))
+        features = senses.features(rules, *state.facing(seat))
+        if not self.is_aware:
+            return features
+        further = awareness.features(rules, *state.facing(seat), state.round)
+        return fusion_barrier(jnp.concatenate([features.T, further.T])).T
 
     def heuristic(self, rules: Rules, state: State, seat: int) -> Array:
         return senses.lead(rules, *state.facing(seat))

@@ -1,6 +1,6 @@
 """Space Battle as a `Sim`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 import jax
@@ -11,7 +11,7 @@ from neurogames.keys import quick_uniform
 from neurogames.runtime.fusion import fusion_barrier
 from neurogames.shapes import Scene
 from neurogames.sims.contract import RUNNING, Buttons, Seat, Sim
-from neurogames.sims.space_battle import physics, senses
+from neurogames.sims.space_battle import gunsight, physics, senses
 from neurogames.sims.space_battle.drawing import draw
 from neurogames.sims.space_battle.physics import Vector
 from neurogames.sims.space_battle.prospects import prospects
@@ -55,6 +55,7 @@ class SpaceBattle(Sim):
     slots: int = 16
     evolved: bool = False
     armed: bool = True
+    has_gunsight: bool = False
 
     name: ClassVar[str] = "space_battle"
     version: ClassVar[int] = 1
@@ -64,7 +65,12 @@ class SpaceBattle(Sim):
     @property
     def seats(self) -> tuple[Seat, ...]:
         """Both have one name, so that a champion can take either."""
-        return (Seat("ship", Buttons(Controls._fields), senses.NAMES + senses.HAZARD_NAMES * self.evolved),) * 2
+        features = senses.NAMES + (senses.HAZARD_NAMES if self.evolved else ())
+        features += gunsight.NAMES if self.has_gunsight else ()
+        return (Seat("ship", Buttons(Controls._fields), features),) * 2
+
+    def with_other_inputs(self) -> tuple["SpaceBattle", ...]:
+        return (replace(self, has_gunsight=not self.has_gunsight),)
 
     def side(self, seat: int) -> str:
         return ("yellow", "blue")[seat]
@@ -131,7 +137,10 @@ class SpaceBattle(Sim):
         return jnp.where(is_destroyed, DESTROYED, jnp.where(state.tick >= rules.max_ticks, TIME_OUT, RUNNING))
 
     def observe(self, rules: Rules, state: State, seat: int) -> Array:
-        return senses.features(rules, state, seat)
+        features = senses.features(rules, state, seat)
+        if not self.has_gunsight:
+            return features
+        return fusion_barrier(jnp.concatenate([features, gunsight.features(rules, state, seat)]))
 
     def heuristic(self, rules: Rules, state: State, seat: int) -> Array:
         return jnp.where(self.ending(rules, state) == RUNNING, prospects(rules, state, seat, self.armed), 0.0)

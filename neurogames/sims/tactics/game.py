@@ -13,7 +13,7 @@ from neurogames.shapes import Scene
 from neurogames.sims.contract import RUNNING, Discrete, Seat
 from neurogames.sims.input_keys import Choice
 from neurogames.sims.multi_action import MultiActionGame
-from neurogames.sims.tactics import board, drawing, effects, options, senses
+from neurogames.sims.tactics import board, drawing, effects, options, senses, threats
 from neurogames.sims.tactics import state as game
 from neurogames.sims.tactics.state import IS_UNIT, OWN, RIVAL, Rules, State
 
@@ -59,9 +59,16 @@ class Tactics(MultiActionGame):
     longest_turn: ClassVar[int] = game.ACTION_POINTS
     end_turn: ClassVar[int] = options.END_TURN
 
+    sees_threats: bool = False
+
     @property
     def seats(self) -> tuple[Seat, ...]:
-        return (Seat("army", Discrete(options.NAMES), senses.NAMES),) * 2
+        of_a_side = (*senses.SCALES, *threats.SCALES) if self.sees_threats else senses.SCALES
+        features = tuple(f"{side}{name}" for side in ("", "rival_") for name in of_a_side)
+        return (Seat("army", Discrete(options.NAMES), features),) * 2
+
+    def with_other_inputs(self) -> tuple["Tactics", ...]:
+        return (Tactics(not self.sees_threats),)
 
     def side(self, seat: int) -> str:
         return drawing.SIDES[seat]
@@ -108,6 +115,8 @@ class Tactics(MultiActionGame):
 
     def observe(self, rules: Rules, state: State, seat: int) -> Array:
         features = senses.features(state)
+        if self.sees_threats:
+            features = jnp.concatenate([features, threats.features(state)], axis=1)
         return fusion_barrier(jnp.where(_mover(rules, state) == seat, features, features[::-1]).ravel())
 
     def heuristic(self, rules: Rules, state: State, seat: int) -> Array:

@@ -14,7 +14,7 @@ WIN = 60_000
 _GEAR_WORTH, _SQUARE_WORTH, _BLOCKED_HOME = 40, 60, 75
 _RESERVE_WORTH = np.array([7 * game.KINDS[card].health // 4 if card in game.KINDS else 0 for card in game.CARDS])
 
-_SCALES = {
+SCALES = {
     "standing": 4,
     "down": 2,
     "health": 3000,
@@ -28,7 +28,6 @@ _SCALES = {
     "threatened": 4,
     "reserves": 8,
 }
-NAMES = tuple(f"{side}{name}" for side in ("", "rival_") for name in _SCALES)
 
 
 def _gear_count(state: State) -> Array:
@@ -74,4 +73,4 @@ def features(state: State) -> Array:
         is_fit & (board.looked_up(board.ONLY, state.square) & danger).any(axis=-1),
     )
     totals = [fusion_barrier(part.sum(axis=1, dtype=jnp.int32)) for part in (*by_piece, game.reserves(state))]
-    return jnp.stack(totals, axis=1) / np.array([*_SCALES.values()], np.float32)
+    return jnp.stack(totals, axis=1) / np.array([*SCALES.values()], np.float32)
