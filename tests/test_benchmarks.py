@@ -21,7 +21,13 @@ def measured(monkeypatch, tmp_path):
 
     monkeypatch.setattr(row, "RESULTS", tmp_path)
     monkeypatch.setattr(reproduce, "ALL_ROWS", {"toy": row.Row(measure, table, tasks=("xor",))})
-    for effect in ("docs.publish", "reproductions.publish", "every_task.publish", "jax.clear_caches"):
+    for effect in (
+        "docs.publish",
+        "reproductions.publish",
+        "every_task.publish",
+        "strength.publish",
+        "jax.clear_caches",
+    ):
         monkeypatch.setattr(f"benchmarks.learning.reproduce.{effect}", lambda *arguments: None)
     return calls
 

@@ -10,12 +10,12 @@ import jax
 
 import neurogames
 from benchmarks import docs
-from benchmarks.learning import every_task, reproductions, tables
+from benchmarks.learning import every_task, reproductions, strength, tables
 from benchmarks.learning.row import is_current, measure_and_store, stored
 from benchmarks.learning.rows import ROWS
 from neurogames.errors import unknown
 
-ALL_ROWS = ROWS | every_task.ROWS
+ALL_ROWS = ROWS | every_task.ROWS | strength.ROWS
 
 
 def reproduce(name: str) -> None:
@@ -47,6 +47,7 @@ def main(names: list[str]) -> None:
             docs.publish(name, rendered(name))
     reproductions.publish()
     every_task.publish()
+    strength.publish()
 
 
 if __name__ == "__main__":

@@ -15,9 +15,10 @@ _BEFORE_THEY_WERE_SETTINGS: dict[str, dict[str, str]] = {
     "racing_overtake": {"task.circuits": "technical"},
     "space_battle": {"task.inputs": "basic"},
     "space_battle_evolved": {"task.inputs": "basic"},
+    "tictactoe": {"task.inputs": "squares"},
     "skirmish": {"task.inputs": "basic"},
     "tactics": {"task.inputs": "basic"},
-    "nero_battle": {"task.inputs": "radars"},
+    "nero_battle": {"task.inputs": "radars", "task.training_robots": "none"},
 }
 """By task: how it was, before each of these settings gave a choice."""
 _FIRST_DRIVER = {

@@ -15,7 +15,7 @@ from neurogames.errors import UserError
 from neurogames.experiment import pretrained
 from neurogames.experiment.identity import GameIdentity, build_task
 from neurogames.experiment.players import make_player
-from neurogames.experiment.pools import build_pool, met_by, met_in, score_against_each, with_all_of
+from neurogames.experiment.pools import build_pool, met_by, met_in, with_all_of
 from neurogames.experiment.run import Run, describe_seat, load
 from neurogames.experiment.second_population import SecondPopulation
 from neurogames.experiment.stored_network import packed_network
@@ -28,7 +28,6 @@ from neurogames.registry import ADAPTERS, PARTS, is_plug_in
 from neurogames.sims import Sim
 from neurogames.sims.agenda import Agenda
 from neurogames.sims.python_env import PythonEnv
-from neurogames.tasks import Task
 from neurogames.training.champion import Champion
 from neurogames.training.coevolution import CoevolutionEvaluator, Population
 from neurogames.training.evaluator import ArenaEvaluator, Evaluator
@@ -205,13 +204,7 @@ class Experiment:
 
     def summarize(self, champion: Champion, folder: RunFolder) -> dict[str, Any]:
         """Plays the test episodes, and returns the contents of `summary.json`."""
-
-        def seated(task: Task) -> Agent:
-            return task.seated(self.encoding, champion.genome)
-
-        summary = summarize(self.config, self.task, self.encoding, champion, self.loop.progress)
-        if against := score_against_each(self.config, self.task, summary, seated, self._met):
-            summary["against"] = against
+        summary = summarize(self.config, self.task, self.encoding, champion, self.loop.progress, self._met)
         if self._second:
             summary["rival"] = self._second.conclude(folder.rival, self.loop.progress.generation)
         if self._head_start:

@@ -5,10 +5,12 @@ import warnings
 from importlib import metadata
 from typing import Any
 
+from neurogames.config.pools import Pools
 from neurogames.config.resolve import Config
 from neurogames.encodings import Encoding
 from neurogames.errors import Notice
 from neurogames.experiment.players import make_player
+from neurogames.experiment.pools import score_against_each
 from neurogames.players import Agent
 from neurogames.runtime.xla import device_name
 from neurogames.tasks import Task
@@ -21,14 +23,16 @@ from neurogames.version import __version__
 _PACKAGES = ("jax", "numpy", "evosax", "neat-python")
 
 
-def summarize(config: Config, task: Task, encoding: Encoding, champion: Champion, progress: Progress) -> dict[str, Any]:
-    """Plays the test episodes, and returns the summary."""
+def summarize(
+    config: Config, task: Task, encoding: Encoding, champion: Champion, progress: Progress, met: Pools
+) -> dict[str, Any]:
+    """Plays the test episodes, and returns the summary. `met` is what the run has trained and validated on."""
     seated, origin = task.seated(encoding, champion.genome), Origin(config.run.seed, champion.generation)
     result = score_champion(task, seated, origin, _baselines(config, task, encoding))
     hidden, links = encoding.size(champion.genome)
     if encoding.is_network and not links:
         warnings.warn("the champion has no links, so what it does cannot depend on what it sees.", Notice, stacklevel=2)
-    met_before = {*task.training.opponents, *task.validation.opponents}
+    against = score_against_each(config, task, result, lambda on: on.seated(encoding, champion.genome), met)
     return {
         "task": config.task.name,
         "encoding": config.encoding.name,
@@ -39,7 +43,8 @@ def summarize(config: Config, task: Task, encoding: Encoding, champion: Champion
         "evolved_for_score": task.evolved_for_score,
         **result,
         "test_opponents": list(task.test.opponents),
-        "test_opponent_met_before": not met_before.isdisjoint(task.test.opponents),
+        "test_opponent_met_before": bool(task.test.opponents) and (against[0]["met"] if against else _is_met(task)),
+        **({"against": against} if against else {}),
         **({"solved": progress.solved} if config.run.until_solved else {}),
         "generations": progress.generation,
         "evaluations": progress.evaluations,
@@ -56,6 +61,10 @@ def summarize(config: Config, task: Task, encoding: Encoding, champion: Champion
         },
         "device": device_name(),
     }
+
+
+def _is_met(task: Task) -> bool:
+    return not {*task.training.opponents, *task.validation.opponents}.isdisjoint(task.test.opponents)
 
 
 def _baselines(config: Config, task: Task, encoding: Encoding) -> dict[str, Agent]:

@@ -95,7 +95,7 @@ class Sim(ABC):
 
     name: ClassVar[str]
     version: ClassVar[int]
-    """Raised by any change to the rules, the features or the game's scripted players."""
+    """Raised by any change to the rules, the features or the game's scripted players that no setting can undo."""
     endings: ClassVar[tuple[str, ...]]
     """The name of each value of `ending`; the first is "running"."""
     lockstep: ClassVar[bool] = False

@@ -37,6 +37,7 @@ _QUICK = {
     "task.depth": 2,
     "task.validation_episodes": 20,
     "task.test_episodes": 100,
+    "task.held_out": ["random"],
 }
 
 

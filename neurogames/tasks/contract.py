@@ -131,7 +131,7 @@ class Task:
 
     @property
     def sim(self) -> Sim:
-        return self.training.match.sim
+        return self.test.match.sim
 
     @property
     def seat_index(self) -> int:

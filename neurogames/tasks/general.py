@@ -34,6 +34,9 @@ from neurogames.tasks.presets import Preset, presets_of
 from neurogames.tasks.spec import TaskSpec
 from neurogames.types import Rules
 
+_SELF_PLAY = presets_of(10_000_000, **{"task.opponent": ["random", "past"]})
+_DUEL_PRESETS = _SELF_PLAY | {"quick": _SELF_PLAY["quick"].but({"task.held_out": ["idle"]})}
+
 
 def _returns(games: EpisodeResults, seat: int = 0) -> np.ndarray:
     """Returns a seat's rewards, summed over its units."""
@@ -135,7 +138,7 @@ def _check_turns(sim: Sim, levels: Any) -> None:
 class DuelTask(TurnTask):
     """A game for two alike, which the greater reward wins. A subclass says which, in `game`."""
 
-    presets: ClassVar[Mapping[str, Preset]] = presets_of(10_000_000, **{"task.opponent": ["random", "past"]})
+    presets: ClassVar[Mapping[str, Preset]] = _DUEL_PRESETS
     _stakes: ClassVar[float | None] = None
     """If it is set, the score is the reward itself, of which this is the most that can be won or lost."""
     _plays_both_seats: ClassVar[bool] = False

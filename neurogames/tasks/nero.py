@@ -25,12 +25,28 @@ from neurogames.tasks.contract import (
     training_games,
 )
 from neurogames.tasks.general import DuelTask, with_lead_in_fitness
-from neurogames.tasks.presets import Preset, presets_of
+from neurogames.tasks.presets import GENERAL_NEAT, Preset, presets_of
 from neurogames.tasks.spec import TaskSpec
 
 MOST_ROBOTS = 1000
 _ENDLESS = np.iinfo(np.int32).max
 _LEAD_FOR_A_WIN = 0.25
+_BATTLE = Preset(
+    {
+        "encoding": "mlp",
+        "population": 48,
+        "steps": 20_000_000,
+        "validate_every": 40,
+        "task.opponent": ["hunter", "random", "past"],
+        "task.training_robots": 16,
+    },
+    encodings={"mlp": {"encoding.hidden": []}},
+    optimizers={"cma_es": {"optimizer.sigma": 0.5}, **GENERAL_NEAT},
+)
+_BEST = replace(
+    _BATTLE.but({"steps": 120_000_000, "validate_every": 80, "task.episodes": 8, "task.validation_episodes": 40}),
+    encodings={"mlp": {"encoding.hidden": [6]}},
+)
 
 
 def _slider(default: float, doc: str) -> Any:
@@ -116,17 +132,20 @@ class NeroTask(_Field):
 class BattleTask(_Field, DuelTask):
     """Two teams of NERO's robots fight, and the one with more health at the end wins."""
 
-    presets: ClassVar[Mapping[str, Preset]] = presets_of(
-        3_000_000, population=24, validate_every=20, **{"task.opponent": ["hunter", "random", "past"]}
-    )
-    training_only: ClassVar[tuple[str, ...]] = (*DuelTask.training_only, "inputs")
+    presets: ClassVar[Mapping[str, Preset]] = {
+        "quick": _BATTLE.but({"steps": 500_000, "task.validation_episodes": 4, "task.test_episodes": 20}),
+        "default": _BATTLE,
+        "best": _BEST,
+    }
+    training_only: ClassVar[tuple[str, ...]] = (*DuelTask.training_only, "inputs", "training_robots")
 
     opponent: str = opponent_setting("hunter")
     held_out: list[str] = held_out_players("untrained", "idle")
     inputs: str = setting("battle", "the features; radars are those of the exercises", choices=("battle", "radars"))
-    episodes: int = training_games(1)
+    episodes: int = training_games(4)
     validation_episodes: int = game_count(20, "games on which the champion is chosen")
     test_episodes: int = game_count(200, "games behind the reported score")
+    training_robots: int | None = setting(None, "at most so many in a team in training", low=1, high=MOST_ROBOTS)
     max_ticks: int = setting(900, "the length of a battle, at 30 ticks a second", low=1, high=100_000)
 
     def game(self) -> tuple[Sim, Rules]:
@@ -137,4 +156,7 @@ class BattleTask(_Field, DuelTask):
 
     def build(self, make_player: PlayerFactory) -> Task:
         task = with_lead_in_fitness(super().build(make_player), "lead", _LEAD_FOR_A_WIN)
+        if self.training_robots and self.training_robots < self.robots:
+            small = replace(self, robots=self.training_robots).build(make_player)
+            task = replace(task, training=small.training, pairings=small.pairings, coevolution=small.coevolution)
         return replace(task, baselines=("random", "untrained", "hunter"))

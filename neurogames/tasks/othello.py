@@ -92,7 +92,7 @@ class OthelloTask(BoardTask):
     baselines = ("random", "wpc")
     training_only = (*BoardTask.training_only, "inputs")
     presets: ClassVar[Mapping[str, Preset]] = {
-        "quick": _DEFAULT.but({"steps": 1_000_000, "task.validation_episodes": 100}),
+        "quick": _DEFAULT.but({"steps": 1_000_000, "task.validation_episodes": 100, "task.held_out": ["random"]}),
         "default": _DEFAULT,
         "best": _DEFAULT.but(
             {"steps": 150_000_000, "task.inputs": "pairs", "task.episodes": 48, "task.validation_episodes": 2000}

@@ -43,6 +43,19 @@ _GHOSTS = Preset(
     {"encoding": "neat", "population": 128, "steps": 160_000_000, "task.opponent": ["cost_based", "advanced"]},
     optimizers=_NEAT,
 )
+_GHOSTS_BEST = replace(
+    _GHOSTS.but(
+        {
+            "encoding": "mlp",
+            "steps": 800_000_000,
+            "validate_every": 50,
+            "task.maze": ["normal", "easy", "hard", "expert"],
+            "task.episodes": 40,
+            "task.validation_episodes": 1500,
+        }
+    ),
+    encodings={"mlp": {"encoding.hidden": [16]}},
+)
 _GHOSTS_PAPER = Preset(
     {
         "encoding": "mlp",
@@ -79,7 +92,11 @@ _PLAYER = Preset(
     },
     optimizers=_NEAT,
 )
-_QUICK = {"steps": 1_000_000, "task.episodes": 8, "task.validation_episodes": 100}
+_PLAYER_BEST = replace(
+    _PLAYER.but({"population": 96, "steps": 300_000_000, "validate_every": 25, "task.episodes": 24}),
+    encodings={"mlp": {"encoding.hidden": [12], "optimizer": "sep_cma_es"}},
+)
+_QUICK = {"steps": 1_000_000, "task.episodes": 8, "task.validation_episodes": 100, "task.held_out": ["random"]}
 
 
 @dataclass(frozen=True)
@@ -152,7 +169,7 @@ class PacmanGhosts(_PacmanTask):
     presets: ClassVar[Mapping[str, Preset]] = {
         "quick": _GHOSTS.but(_QUICK),
         "default": _GHOSTS,
-        "best": _GHOSTS.but({"steps": 1_000_000_000, "task.episodes": 64, "task.validation_episodes": 2000}),
+        "best": _GHOSTS_BEST,
         "paper": _GHOSTS_PAPER,
     }
 
@@ -205,7 +222,7 @@ class PacmanPlayer(_PacmanTask):
     presets: ClassVar[Mapping[str, Preset]] = {
         "quick": _PLAYER.but(_QUICK),
         "default": _PLAYER,
-        "best": _PLAYER.but({"steps": 1_000_000_000, "task.episodes": 32}),
+        "best": _PLAYER_BEST,
     }
 
     opponent: str = opponent_setting("followers:noise=0.1", "who moves the ghosts")

@@ -21,7 +21,7 @@ from neurogames.tasks.reports import generalization_gap
 from neurogames.tasks.spec import TaskSpec
 
 _DEFAULT = Preset(
-    {"encoding": "rnn", "optimizer": "pgpe", "population": 128, "steps": 200_000_000, "validate_every": 20},
+    {"encoding": "mlp", "optimizer": "sep_cma_es", "population": 128, "steps": 100_000_000, "validate_every": 20},
     encodings={name: {"encoding.hidden": [12]} for name in ("mlp", "rnn")},
     optimizers={"pgpe": {"optimizer.sigma": 0.5, "optimizer.learning_rate": 0.05}},
 )
@@ -32,7 +32,7 @@ _PAPER = Preset(
         "population": 100,
         "generations": 100,
         "validate_every": 100,
-        "task.grid": 3,
+        "task.inputs": "grid",
         "task.episodes": 1,
         "task.training_level": 0,
         "task.rising": True,
@@ -59,7 +59,7 @@ class PlatformerTask(TaskSpec):
         "best": _DEFAULT.but(
             {
                 "population": 256,
-                "steps": 2_200_000_000,
+                "steps": 600_000_000,
                 "validate_every": 50,
                 "task.episodes": 8,
                 "task.validation_episodes": 1000,
@@ -70,8 +70,8 @@ class PlatformerTask(TaskSpec):
 
     difficulty: int = setting(3, "of generated levels, or a list", low=0, high=HARDEST)
     level: str | None = setting(None, "an ASCII file to play in place of generated levels, or a list")
-    grid: int = setting(5, "the side of the square of tiles that the hero sees: 3, 5 or 7", low=3, high=7)
-    inputs: str = setting("grid", "scouting adds speeds and exact distances", choices=("grid", "scouting"))
+    grid: int = setting(3, "the side of the square of tiles that the hero sees: 3, 5 or 7", low=3, high=7)
+    inputs: str = setting("scouting", "the features; grid lacks speeds and distances", choices=("scouting", "grid"))
     max_steps: int = setting(2000, "the time limit, at 25 steps a second", low=1, high=100_000)
     training_level: int | None = setting(None, "train on the one generated level of this number", low=0, high=10**9)
     rising: bool = setting(False, "train from difficulty 0, and one harder whenever a candidate clears its levels")

@@ -29,8 +29,12 @@ def for_weights_and_biases(**values: float) -> dict[str, float]:
     return {f"{gene}_{name}": value for gene in ("weight", "bias") for name, value in values.items()}
 
 
+GENERAL_NEAT = for_neat({"target_species": 4, **for_weights_and_biases(mutate_power=0.3)})
+
+
 def presets_of(steps: int, **settings: Any) -> dict[str, Preset]:
     """Returns presets for a game of which nothing is known. Separable CMA-ES takes a network of any size."""
-    neat = for_neat({"target_species": 4, **for_weights_and_biases(mutate_power=0.3)})
-    default = Preset({"encoding": "mlp", "optimizer": "sep_cma_es", "steps": steps, **settings}, optimizers=neat)
+    default = Preset(
+        {"encoding": "mlp", "optimizer": "sep_cma_es", "steps": steps, **settings}, optimizers=GENERAL_NEAT
+    )
     return {"quick": default.but({"steps": steps // 20}), "default": default, "best": default.but({"steps": 8 * steps})}

@@ -18,22 +18,29 @@ from neurogames.tasks.presets import Preset, presets_of
 
 _LTD2_FOR_A_WIN = 0.25
 _POOL = ["kiter", "nokav", "withdrawer", "gatherer", "random", "past"]
+_DEFAULT = presets_of(30_000_000, population=64, validate_every=20, **{"task.opponent": _POOL})["default"]
+_BEST = replace(
+    _DEFAULT.but({"population": 96, "steps": 200_000_000, "validate_every": 40, "task.past_champions": 16}),
+    encodings={"mlp": {"encoding.hidden": [16]}},
+)
 
 
 @dataclass(frozen=True)
 class SkirmishTask(DuelTask):
     """Wipe out a like squad of melee and ranged units."""
 
-    presets: ClassVar[Mapping[str, Preset]] = presets_of(
-        20_000_000, population=48, validate_every=10, **{"task.opponent": _POOL}
-    )
+    presets: ClassVar[Mapping[str, Preset]] = {
+        "quick": _DEFAULT.but({"steps": 1_000_000, "task.validation_episodes": 20, "task.held_out": ["charger"]}),
+        "default": _DEFAULT,
+        "best": _BEST,
+    }
     training_only: ClassVar[tuple[str, ...]] = (*DuelTask.training_only, "inputs")
 
     opponent: str = opponent_setting("kiter")
     held_out: list[str] = held_out_players("charger", "attack_closest", "attack_weakest", "idle", "pgs")
     inputs: str = setting("aware", "the features; basic are of the nearest enemy", choices=("aware", "basic"))
     episodes: int = training_games(8)
-    validation_episodes: int = game_count(200, "games on which the champion is chosen")
+    validation_episodes: int = game_count(100, "games on which the champion is chosen")
     units: int = setting(8, "on each side", low=1, high=MOST_UNITS)
     ranged: float = probability(0.5, "the share of them that is ranged")
     max_rounds: int = setting(250, "the length of a game", low=1, high=100_000)

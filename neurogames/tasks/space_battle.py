@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
 import numpy as np
@@ -32,13 +32,19 @@ from neurogames.tasks.presets import Preset, for_neat, for_weights_and_biases
 _DEFAULT = Preset(
     {
         "encoding": "mlp",
+        "optimizer": "sep_cma_es",
         "population": 64,
-        "steps": 120_000_000,
-        "validate_every": 10,
+        "steps": 80_000_000,
+        "validate_every": 20,
         "task.opponent": ["mixed", "random", "rotate_and_shoot", "one_step", "past"],
     },
     optimizers=for_neat({"target_species": 3, **for_weights_and_biases(init_stdev=0.3, mutate_power=0.15)}),
 )
+_BEST = replace(
+    _DEFAULT.but({"population": 96, "steps": 600_000_000, "validate_every": 30, "task.past_champions": 16}),
+    encodings={"mlp": {"encoding.hidden": [16]}},
+)
+_QUICK = {"steps": 1_000_000, "task.episodes": 4, "task.validation_episodes": 20, "task.held_out": ["idle"]}
 _WINNERS_BONUS = 1000
 _CELLS = [f"holes.{cell + 1}" for cell in range(LARGEST_GRID**2)]
 _CLEAR_LEAD = 500.0
@@ -56,9 +62,9 @@ class SpaceBattleTask(SymmetricTask):
     training_only: ClassVar[tuple[str, ...]] = (*SymmetricTask.training_only, "training_ticks", "inputs")
     play_testers: ClassVar[tuple[str, ...]] = ("rotate_and_shoot", "one_step", "rhea")
     presets: ClassVar[Mapping[str, Preset]] = {
-        "quick": _DEFAULT.but({"steps": 1_000_000, "task.episodes": 4, "task.validation_episodes": 50}),
+        "quick": _DEFAULT.but(_QUICK),
         "default": _DEFAULT,
-        "best": _DEFAULT.but({"steps": 350_000_000, "task.episodes": 16, "task.validation_episodes": 500}),
+        "best": _BEST,
     }
 
     opponent: str = opponent_setting("mixed")
@@ -80,7 +86,7 @@ class SpaceBattleTask(SymmetricTask):
     missile_radius: float = setting(4.0, "pixels", low=0, high=50)
     missile_lifetime: int = _whole(100, "ticks", 1, 500)
     bomb_radius: float = setting(30.0, "of a bomb's blast", low=0, high=150)
-    validation_episodes: int = game_count(300, "games on which the champion is chosen")
+    validation_episodes: int = game_count(150, "games on which the champion is chosen")
     test_episodes: int = game_count(1000, "games behind the reported score")
 
     def hazards(self) -> Hazards | None:

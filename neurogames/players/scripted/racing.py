@@ -73,15 +73,15 @@ class Pursuer(Player):
 class Scripted(PlayerSpec):
     """Racing: follows the road, and brakes in time for each bend."""
 
-    look_metres: float = setting(5.38, "how far down the road it steers for, at rest", low=0, high=100)
-    look_seconds: float = setting(0.197, "and how much further at speed", low=0, high=5)
-    look_widths: float = setting(0.236, "and for each metre of the road's width", low=0, high=5)
-    damping: float = setting(0.866, "steering for each rad/s by which the car turns too little", low=0, high=5)
-    cornering: float = setting(0.889, "the share of the grip that a bend's centre line may ask", low=0.01, high=5)
-    room: float = setting(0.118, "cutting a bend adds this share of the road's width to its radius", low=0, high=5)
-    braking: float = setting(0.939, "the share of the brakes that it plans with", low=0.01, high=2)
-    sharing: float = setting(1.0, "how much of its grip a bend at the limit takes from the brakes", low=0, high=2)
-    easing: float = setting(0.197, "the share of the brakes that it gives up at full steering", low=0, high=1)
+    look_metres: float = setting(3.06, "how far down the road it steers for, at rest", low=0, high=100)
+    look_seconds: float = setting(0.105, "and how much further at speed", low=0, high=5)
+    look_widths: float = setting(0.478, "and for each metre of the road's width", low=0, high=5)
+    damping: float = setting(0.799, "steering for each rad/s by which the car turns too little", low=0, high=5)
+    cornering: float = setting(0.831, "the share of the grip that a bend's centre line may ask", low=0.01, high=5)
+    room: float = setting(0.379, "cutting a bend adds this share of the road's width to its radius", low=0, high=5)
+    braking: float = setting(0.888, "the share of the brakes that it plans with", low=0.01, high=2)
+    sharing: float = setting(0.916, "how much of its grip a bend at the limit takes from the brakes", low=0, high=2)
+    easing: float = setting(0.539, "the share of the brakes that it gives up at full steering", low=0, high=1)
     pace: float = setting(1.0, "the share of its speeds and its engine that it uses", low=0.05, high=1)
     lanes: float = setting(0.0, "it keeps to a random track position, up to this far out", low=0, high=0.7)
 

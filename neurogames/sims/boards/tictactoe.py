@@ -28,6 +28,8 @@ EVERYWHERE = 0o777
 LINES = (0o007, 0o070, 0o700, 0o111, 0o222, 0o444, 0o421, 0o124)
 """In octal, a digit is a row."""
 FULL_BOARD = 2
+_CENTRE, _CORNERS, _EDGES = 0o020, 0o505, 0o252
+_COUNTS = ("ones", "twos", "forks", "centre", "corners", "edges")
 _MEMBERS = np.argsort(~np.arange(EVERYWHERE + 1)[:, None] >> np.arange(9) & 1, kind="stable").astype(np.int32).ravel()
 """Nine entries for each set: its squares in order, then the others."""
 _CROSS, _NOUGHT = "#5aa9ff", "#ffb347"
@@ -47,9 +49,22 @@ def _by_square(marks: Array) -> Array:
     return (marks >> jnp.arange(9, dtype=jnp.uint32) & 1).astype(jnp.int32)
 
 
+def _counts(own: Array, theirs: Array) -> list[Array]:
+    """Returns a side's open lines with one mark and with two, the squares that would make it two twos, and its marks."""
+    ones, twos, on_one, on_two = jnp.int32(0), jnp.int32(0), jnp.uint32(0), jnp.uint32(0)
+    for line in LINES:
+        marks = jnp.where(theirs & line == 0, bits.size(own & line), 0)
+        ones, twos = ones + (marks == 1), twos + (marks == 2)
+        gaps = jnp.where(marks == 1, line & ~own, jnp.uint32(0))
+        on_one, on_two = on_one | gaps, on_two | (on_one & gaps)
+    return [ones / 2, twos, bits.size(on_two) / 2, *(bits.size(own & kind) for kind in (_CENTRE, _CORNERS, _EDGES))]
+
+
 @dataclass(frozen=True)
 class TicTacToe(BoardGame):
-    """An action is a square."""
+    """An action is a square. With `counts_lines`, the features are the same for all eight turnings of a board."""
+
+    counts_lines: bool = False
 
     name: ClassVar[str] = "tictactoe"
     version: ClassVar[int] = 1
@@ -57,10 +72,16 @@ class TicTacToe(BoardGame):
     lockstep: ClassVar[bool] = True
     steps_per_second: ClassVar[float] = 1.0
     colours: ClassVar[tuple[str, str]] = ("crosses", "noughts")
-    feature_names: ClassVar[tuple[str, ...]] = SQUARES
     actions: ClassVar[Discrete] = Discrete(SQUARES)
     deepest_perft: ClassVar[int] = 9
     perft_counts_finished: ClassVar[bool] = True
+
+    @property
+    def feature_names(self) -> tuple[str, ...]:  # type: ignore[override]
+        return tuple(f"{whose}{name}" for whose in ("", "their ") for name in _COUNTS) if self.counts_lines else SQUARES
+
+    def with_other_inputs(self) -> tuple["TicTacToe", ...]:
+        return (TicTacToe(not self.counts_lines),)
 
     def start(self) -> Board:
         return Board(jnp.uint32(0), jnp.uint32(0), jnp.uint32(EVERYWHERE))
@@ -86,11 +107,15 @@ class TicTacToe(BoardGame):
         return _by_square(state.board.open) == 1
 
     def features(self, board: Board, colour: Array) -> Array:
+        if self.counts_lines:
+            is_mover = self.colour(board) == colour
+            own, theirs = jnp.where(is_mover, board.mover, board.other), jnp.where(is_mover, board.other, board.mover)
+            return jnp.stack([*_counts(own, theirs), *_counts(theirs, own)]).astype(jnp.float32)
         lead = _by_square(board.mover) - _by_square(board.other)
         return jnp.where(self.colour(board) == colour, lead, -lead).astype(jnp.float32)
 
-    def geometry(self, seat: int) -> Geometry:
-        return Geometry(grid(3, 3), grid(3, 3))
+    def geometry(self, seat: int) -> Geometry | None:
+        return None if self.counts_lines else Geometry(grid(3, 3), grid(3, 3))
 
     def parse(self, text: str) -> Board:
         """Parses nine of X, O and -, row by row. The side to move may follow."""

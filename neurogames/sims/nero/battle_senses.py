@@ -16,6 +16,8 @@ FEATURES = (
     *("friends ahead", "friends right", "lead", "time"),
 )
 _GAP_UNIT = 30.0
+_DECISIVE = 3.0
+"""The features for aiming and firing are so many times as large as the others, so that evolution finds them first."""
 
 
 def _nearest(own: Team, enemy: Team) -> tuple[Array, Array]:
@@ -37,11 +39,11 @@ def features(rules: Rules, own: Team, enemy: Team, tick: Array) -> Array:
     lead = fusion_barrier((own.health.sum() - enemy.health.sum()) / (HEALTH * len(own.x)))
     columns = (
         ahead,
-        jnp.where(ahead > 0, jnp.clip(right / TOP_TURN, -1, 1), jnp.where(right < 0, -1, 1)),
+        _DECISIVE * jnp.where(ahead > 0, jnp.clip(right / TOP_TURN, -1, 1), jnp.where(right < 0, -1, 1)),
         jnp.clip((distance - GUN_RANGE) / _GAP_UNIT, -1, 1),
-        distance / GUN_RANGE - 1,
-        senses.target(rules, pose, enemy) != NOBODY,
-        own.reload == 0,
+        jnp.minimum(distance / GUN_RANGE - 1, 1),
+        jnp.where(senses.target(rules, pose, enemy) == NOBODY, -_DECISIVE, _DECISIVE),
+        jnp.where(own.reload == 0, 1, -1),
         2 * own.health / HEALTH - 1,
         jnp.clip((usual_distance - distance) / (2 * _GAP_UNIT), -1, 1),
         *(jnp.maximum(1 - senses.to_wall(rules.walls, pose.turned(ray)) / RAY_RANGE, 0) for ray in _RAYS.values()),

@@ -1,8 +1,8 @@
 """Makes circuits in four styles, which between them have the bends and the widths of real ones."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 from scipy.ndimage import gaussian_filter1d
@@ -19,7 +19,8 @@ _ARC_POINTS = 40
 _WIDEST_ROAD = 30.0
 
 
-class _Polygons(NamedTuple):
+@dataclass(frozen=True)
+class _Polygons:
     """Circuits whose corners are rounded into bends. Each pair is a range, in metres."""
 
     corners: tuple[int, int]
@@ -32,7 +33,8 @@ class _Polygons(NamedTuple):
 
     def __call__(self, rng: np.random.Generator) -> Track | None:
         corners = _with_chicanes(_outline(self, rng), rng)
-        radii = np.minimum(np.exp(rng.uniform(*np.log(self.radii), len(corners))), _room(corners))
+        least, most = np.log(self.radii)
+        radii = np.minimum(np.exp(rng.uniform(least, most, len(corners))), _room(corners))
         if radii.min() < self.radii[0]:
             return None
         widths = rng.uniform(*self.widths) * (1 + rng.uniform(-self.width_spread, self.width_spread, len(corners)))
