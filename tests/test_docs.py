@@ -6,7 +6,7 @@ import urllib.request
 import pytest
 
 from benchmarks import docs
-from benchmarks.learning import every_task, reproduce, reproductions, study
+from benchmarks.learning import every_task, reproduce, reproductions, strength, study
 from benchmarks.learning.row import is_current, stored
 from benchmarks.learning.rows import ROWS
 from neurogames.cli import main
@@ -43,6 +43,12 @@ def test_the_page_of_reproductions_shows_the_stored_results():
     assert shown == reproductions.tables() + "\n"
     assert "{" not in shown
     assert f"| 4,755 evaluations | {stored('xor')['figures']['mean']:,.0f}, with" in shown
+
+
+def test_the_page_of_opponents_shows_the_stored_results():
+    assert (
+        docs.block("strength").search((docs.ROOT / "docs" / "opponents.md").read_text())[2] == strength.table() + "\n"
+    )
 
 
 def test_the_page_of_games_shows_the_stored_results_and_each_task_has_a_champion():

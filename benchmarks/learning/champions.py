@@ -13,12 +13,15 @@ from neurogames.experiment.pretrained import HOME
 from neurogames.experiment.run import Run
 from neurogames.registry import TASKS
 
-BEST = ("backgammon", "platformer", "racing", "racing_overtake")
+BEST = (
+    *("pacman_ghosts", "pacman", "tictactoe", "backgammon", "platformer", "racing", "racing_overtake"),
+    *("space_battle", "tactics", "skirmish", "nero_battle"),
+)
 """The others are default runs."""
 
 
 def train_and_ship(task: str) -> None:
-    more = {"task.driver": str(train("task=racing").path)} if "overtake" in task else {}
+    more = {"task.driver": "champion"} if "overtake" in task else {}
     more |= {"optimizer": "td"} if task == "backgammon" else {}
     ship(train(f"task={task}", preset="best" if task in BEST else "default", **more))
 

@@ -16,7 +16,7 @@ EXPLOITERS = {
     "campaign": "task=campaign task.episodes=16 task.challenges=0 task.hall=0",
     **{task: f"task={task}" for task in ("tactics", "skirmish", "nero_battle")},
 }
-"""By the champion's task, the settings of the run that trains against it. The campaign's default would only self-play."""
+"""By the champion's task, the settings of the run that trains against it. The campaign's default is self-play."""
 _SLOW_GAMES = {"tactics": 400, "nero_battle": 200}
 _HEADINGS = ["Champion", "Against those that it met", "Against those that it never met", "Against an exploiter"]
 

@@ -27,6 +27,7 @@ ROUNDS = 2
 _PATIENCE = 300
 _PEER_HEADINGS = ["Work", "Ours", "Peer", "Peer's", "Ratio", "Compiling, ours / peer", "Peak memory, ours / peer"]
 TRAIN = ("neurogames.train", "task=pacman_ghosts")
+_ONE_OPPONENT = "task=pacman_ghosts task.opponent=cost_based"
 
 
 def measure(*arguments: str, until: Callable[[], bool] | None = None, **environment: str) -> tuple[str, Figures]:
@@ -213,7 +214,7 @@ def crowds() -> Table:
 
 def cores(scratch: Path) -> Table:
     def sweep(workers: int, steps: str = "8e7") -> float:
-        settings = f"task=pacman_ghosts encoding=mlp seeds=2 random_search=false {steps=!s} {workers=}"
+        settings = f"{_ONE_OPPONENT} encoding=mlp seeds=2 random_search=false {steps=!s} {workers=}"
         out = f"out={tempfile.mkdtemp(dir=scratch)}"
         with _on_cores(workers):
             return measure("neurogames", "compare", *settings.split(), out)[1]["wall"]

@@ -22,13 +22,21 @@ from tests.twins import platformer, racing, space_battle
 
 Network = Callable[[list[float]], list[float]]
 _PLAIN_NETWORKS = 8
+_BASIC_SHIPS = {"task.inputs": "basic", "task.opponent": "mixed", "optimizer": "cma_es"}
+AS_IN_THE_TWINS: dict[str, dict[str, Any]] = {
+    "platformer": {"task.inputs": "grid", "task.grid": 5, "optimizer": "pgpe"},
+    "racing": {"task.circuits": "technical"},
+    "space_battle": _BASIC_SHIPS,
+    "space_battle_evolved": _BASIC_SHIPS,
+}
+"""The plain-Python games have each game's first set of features, so ours are timed with the same."""
 
 
 def _setting(task: str) -> tuple[Experiment, dict[str, np.ndarray]]:
     """The experiment, and the params of a generation around a `quick` run's champion."""
     with tempfile.TemporaryDirectory() as folder:
         settings: dict[str, Any] = {"task": task, "encoding": "mlp", "preset": "quick", "task.test_episodes": 2}
-        run = neurogames.evolve(**settings, plots=False, out=folder)
+        run = neurogames.evolve(**settings, **AS_IN_THE_TWINS[task], plots=False, out=folder)
         experiment, champion = Experiment(run.config), run.champion
     jax.clear_caches()
     optimizer = run.config.build_optimizer(experiment.encoding.space, run.config.run.population)
@@ -82,7 +90,7 @@ def _platformer(settings: Any, start: Any) -> Callable[[tuple[Network, Network]]
 
 
 def _racing(settings: Any, start: Any) -> Callable[[tuple[Network, Network]], int]:
-    road = racing.Road(generator.generated(Stream.TRAINING, int(start.track)))
+    road = racing.Road(generator.generated(Stream.TRAINING, int(start.track), settings.circuits))
     return lambda networks: racing.lap(road, networks[0], settings.angles, int(start.cars[0].gate), 0.4)
 
 

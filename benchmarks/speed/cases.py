@@ -221,7 +221,9 @@ def large_generation(cores: str) -> Figures:
     from neurogames.config.resolve import resolve
     from neurogames.experiment.build import Experiment
 
-    learner = Experiment(resolve({"task": "pacman_ghosts", "encoding": "neat", "population": 2000})).learner
+    learner = Experiment(
+        resolve({"task": "pacman_ghosts", "task.opponent": "cost_based", "encoding": "neat", "population": 2000})
+    ).learner
     state = learner.init(None)
 
     def generation() -> int:

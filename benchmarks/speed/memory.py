@@ -11,7 +11,10 @@ from pathlib import Path
 from neurogames.records.folder import RunFolder
 
 # The run is killed at the last mark, so that no test or picture is measured.
-_ENDLESS = "task=pacman_ghosts encoding=neat population=40 task.episodes=1 validate_every=50 generations=1000000"
+_ENDLESS = (
+    "task=pacman_ghosts task.opponent=cost_based encoding=neat population=40 "
+    "task.episodes=1 validate_every=50 generations=1000000"
+)
 
 
 def long_run() -> list[list[str]]:

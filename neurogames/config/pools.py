@@ -61,9 +61,15 @@ def _lists_in(declared: type["TaskSpec"], values: dict[str, Any]) -> Pools:
     return {name: items for name, items in lists.items() if items}
 
 
-def first_of_each(declared: type["TaskSpec"], values: dict[str, Any]) -> dict[str, Any]:
-    """Returns a task's settings with the first item in place of each pool."""
-    return values | {name: items[0] for name, items in _lists_in(declared, values).items()}
+def with_one_of_each(declared: type["TaskSpec"], values: dict[str, Any]) -> dict[str, Any]:
+    """Returns a task's settings as its class takes them: with the first item in place of each pool."""
+    values = values | {name: items[0] for name, items in _lists_in(declared, values).items()}
+    if "held_out" in declared.player_fields and "held_out" in values:
+        players = listed(values["held_out"])
+        if players is None:
+            players = [] if str(values["held_out"]).strip().lower() in NONE_WORDS else [values["held_out"]]
+        values["held_out"] = rejoined(players)
+    return values
 
 
 def pools_of(settings: "TaskSpec", values: dict[str, Any]) -> Pools:

@@ -14,8 +14,8 @@ from neurogames.config.overrides import (
     overlay,
     section,
 )
-from neurogames.config.player_names import rejoined
 from neurogames.config.pools import OPPONENT, Pools
+from neurogames.config.snapshots import Copies, with_copies
 from neurogames.errors import Notice, UserError, unknown
 from neurogames.registry import ENCODINGS, OPTIMIZERS, PARTS, REGISTRIES, TASKS, is_plug_in
 from neurogames.settings import NONE_WORDS, Spec, make_settings, setting
@@ -94,6 +94,11 @@ class Config:
         task = replace(task, **{key: each(values[key]) for key in task.player_fields if values[key]})
         pooled = {key: list(each(some)) if key == OPPONENT else some for key, some in self.pools.items()}
         return replace(self, task=Part(name, task), pools=pooled)
+
+    def as_stored(self) -> "tuple[Config, Copies]":
+        """Returns it as a run stores it, with the name of a copy in place of each path; and those copies."""
+        copies: Copies = {}
+        return self.with_players(lambda player: with_copies(player, copies)), copies
 
     def build_encoding(self, task: "Task") -> "Encoding":
         name, spec = self.encoding
@@ -262,8 +267,5 @@ def part_of(part: str, flat: FlatConfig) -> Part[Any]:
     declared = REGISTRIES[part].load(name)
     values = section({key: value for key, value in flat.items() if key != objective.KEY}, part)
     if part == "task":
-        name, values = declared.canonical_name or name, pools.first_of_each(declared, values)
-        values |= {
-            key: rejoined(players) for key in declared.player_fields if (players := pools.listed(values.get(key)))
-        }
+        name, values = declared.canonical_name or name, pools.with_one_of_each(declared, values)
     return Part(name, make_settings(declared, values, prefix=f"{part}."))

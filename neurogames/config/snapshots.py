@@ -3,7 +3,7 @@
 import hashlib
 import re
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from neurogames.config.player_names import parse_player, with_paths
 from neurogames.files.text import read_text
@@ -11,26 +11,17 @@ from neurogames.records.files import write_atomically, writing
 from neurogames.records.folder import RunFolder, is_run
 from neurogames.settings import NONE_WORDS
 
-if TYPE_CHECKING:
-    from neurogames.config.resolve import Config
-
 Copies = dict[str, bytes]
 """The content of files, by their paths within a run folder."""
 _COPY = re.compile(r"opponents/[0-9a-f]{12}(\.txt)?")
 
 
-def snapshot(config: "Config") -> tuple["Config", Copies]:
-    """Returns the settings as a run stores them, with the name of a copy in place of each path; and those copies."""
-    copies: Copies = {}
-    return config.with_players(lambda player: _with_copies(player, copies)), copies
-
-
 def stored_name(player: str) -> str:
     """Returns the PLAYER as a run would store it, which is the same wherever its files lie."""
-    return _with_copies(player, {})
+    return with_copies(player, {})
 
 
-def _with_copies(player: str, copies: Copies) -> str:
+def with_copies(player: str, copies: Copies) -> str:
     """Returns the PLAYER with the name of a copy in place of each path, and adds those to `copies`."""
 
     def copied(path: str, is_a_file: bool) -> str:

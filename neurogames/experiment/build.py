@@ -9,7 +9,6 @@ from neurogames.config.objective import with_fitness
 from neurogames.config.overrides import flatten
 from neurogames.config.player_names import with_paths
 from neurogames.config.resolve import Config, Part
-from neurogames.config.snapshots import snapshot
 from neurogames.encodings import Genomes
 from neurogames.errors import UserError
 from neurogames.experiment import pretrained
@@ -57,7 +56,7 @@ class Experiment:
         self._pool = build_pool(config, self.task, seating)
         with_folders = config.with_players(seating.with_folders)
         self._met = met_in(with_folders, self.task)
-        stored, self.copies = snapshot(with_folders)
+        stored, self.copies = with_folders.as_stored()
         stored_encoding = Part(config.encoding.name, config.encoding.settings.for_game(self.task.sim.name))
         self.stored_settings = replace(stored, encoding=stored_encoding).to_dict()
         self.encoding = config.build_encoding(self.task)

@@ -5,7 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 from neurogames.config import pools
+from neurogames.config.migrations import migrated
 from neurogames.config.objective import with_fitness
+from neurogames.config.overrides import flatten, section
 from neurogames.config.player_names import parse_player
 from neurogames.config.pools import OPPONENT, PAST, PEERS, Pools
 from neurogames.config.resolve import Config
@@ -45,7 +47,9 @@ def build_pool(config: Config, first: Task, seat_player: PlayerFactory) -> Pool:
         if opponent == PAST and not past_champions:
             raise UserError("the opponent past needs task.past_champions of at least 1.")
         members.append(Member(name, task, is_past=opponent == PAST, is_peers=opponent == PEERS))
-    for opponent in settings.held_out_opponents():
+    for opponent in settings.held_out_opponents():  # A mistake in one must show before any budget is spent.
+        if pools.is_self_play(opponent):
+            raise UserError(f"task.held_out takes PLAYERs. The word {opponent} is for task.opponent.")
         build_task(pools.settings_for(settings, {OPPONENT: opponent}), seat_player)
     return Pool(tuple(members), past_champions)
 
@@ -62,7 +66,12 @@ def met_in(config: Config, task: Task) -> Pools:
 
 def met_by(run: Run, task: Task) -> Pools:
     """Returns what a run's champion has met, in that run or in those that it started from."""
-    return run.stored_champion.get("met") or met_in(run.config, task)
+    if "met" in run.stored_champion:
+        return run.stored_champion["met"]
+    stored = section(migrated(flatten(run.stored_champion["config"])), "task")  # It is from before there were pools.
+    players = [stored.get(OPPONENT), stored.get("teacher"), "random" if stored.get("warm_up") else None]
+    names = [name for player in players if player and isinstance(player, str) for name in _names_of(player, task)]
+    return {name: [value] for name, value in stored.items()} | {OPPONENT: names}
 
 
 def with_all_of(met: Pools, more: Pools) -> Pools:

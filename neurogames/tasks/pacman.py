@@ -47,11 +47,13 @@ _GHOSTS_BEST = replace(
     _GHOSTS.but(
         {
             "encoding": "mlp",
-            "steps": 800_000_000,
+            "steps": 1_000_000_000,
             "validate_every": 50,
+            "task.opponent": ["cost_based", "rule_based", "advanced"],
+            "task.held_out": ["random", "olmcts:calls=200"],
             "task.maze": ["normal", "easy", "hard", "expert"],
             "task.episodes": 40,
-            "task.validation_episodes": 1500,
+            "task.validation_episodes": 1000,
         }
     ),
     encodings={"mlp": {"encoding.hidden": [16]}},

@@ -48,6 +48,21 @@ _DRIVER = Preset(
     encodings={"mlp": _DENSE, "rnn": _DENSE},
     optimizers=_NEAT | {"cma_es": {"optimizer.sigma": 0.5}},
 )
+_BEST = Preset(
+    {
+        "encoding": "mlp",
+        "population": 64,
+        "steps": 600_000_000,
+        "validate_every": 30,
+        "task.inputs": "map",
+        "task.episodes": 24,
+        "task.training_laps": 0.3,
+        "task.training_margin": 0.6,
+        "task.validation_episodes": 400,
+    },
+    encodings={"mlp": {"optimizer": "sep_cma_es"}},
+    optimizers=_NEAT | {"sep_cma_es": {"optimizer.sigma": 0.5}},
+)
 _PAPER = Preset(
     {
         "encoding": "neat",
@@ -92,12 +107,13 @@ class _RacingTask(TaskSpec):
             raise UserError("task.angles needs at least one angle, and none twice.")
         return Racing(tuple(self.angles), self.inputs, traffic, adding)
 
-    def _levels(self, stream: Stream, laps: float = 1) -> Rules:
+    def _levels(self, stream: Stream, laps: float = 1, margin: float = 0) -> Rules:
         """Returns the levels. Training games draw their tracks. The others take them in turn."""
         source = (stream == Stream.TRAINING and self.training_track) or self.track
         tracks = stacked([load_track(source)]) if source else _generated(stream, self.circuits)
         numbers = np.resize(ANY_TRACK if stream == Stream.TRAINING else np.arange(len(tracks.count)), TRACKS)
-        rules = jax.tree.map(lambda leaf: np.asarray(leaf)[None], Rules(tracks, laps=np.float32(laps)))
+        rules = Rules(tracks, laps=np.float32(laps), margin=np.float32(margin))
+        rules = jax.tree.map(lambda leaf: np.asarray(leaf)[None], rules)
         return rules._replace(track=numbers.astype(np.int32))
 
 
@@ -111,23 +127,25 @@ def _speeds(games: EpisodeResults) -> np.ndarray:
 class RacingTask(_RacingTask):
     """Lap a circuit as fast as the tyres allow."""
 
-    training_only: ClassVar[tuple[str, ...]] = (*_RacingTask.training_only, "training_laps")
+    training_only: ClassVar[tuple[str, ...]] = (*_RacingTask.training_only, "training_laps", "training_margin")
     presets: ClassVar[Mapping[str, Preset]] = {
         "quick": _DRIVER.but({"steps": 2_000_000, "task.episodes": 2, "task.validation_episodes": 10}),
         "default": _DRIVER,
-        "best": _DRIVER.but({"steps": 800_000_000, "task.episodes": 8, "task.validation_episodes": 200}),
+        "best": _BEST,
         "paper": _PAPER,
     }
 
     training_laps: float = setting(0.4, "the length of a training game", low=0.01, high=100)
+    training_margin: float = setting(0.0, "metres that a car must keep from the edges in training", low=0, high=0.9)
     episodes: int = game_count(4, "games for each candidate in a generation")
     validation_episodes: int = game_count(100, "games on which the champion is chosen")
     test_episodes: int = game_count(100, "games behind the reported score")
 
     def build(self, make_player: PlayerFactory) -> Task:
         sim = self._sim(traffic=False)
+        training = self._levels(Stream.TRAINING, self.training_laps, self.training_margin)
         return Task(
-            Stage(Match(sim, self._levels(Stream.TRAINING, self.training_laps), (None,)), self.episodes),
+            Stage(Match(sim, training, (None,)), self.episodes),
             Stage(Match(sim, self._levels(Stream.VALIDATION), (None,)), self.validation_episodes),
             Stage(Match(sim, self._levels(Stream.TEST), (None,)), self.test_episodes),
             fitness=lambda games: _speeds(games).mean(axis=1),

@@ -40,8 +40,15 @@ _DEFAULT = Preset(
     },
     optimizers=for_neat({"target_species": 3, **for_weights_and_biases(init_stdev=0.3, mutate_power=0.15)}),
 )
+# With a full stock, self-play settles on brawling at close range. A small one teaches dodging and thrift.
+_SPARRING = {
+    "task.opponent": ["mixed", "one_step", "one_step:range=120", "past"],
+    "task.missiles": [100, 30],
+    "task.past_champions": 16,
+    "task.validation_episodes": 100,
+}
 _BEST = replace(
-    _DEFAULT.but({"population": 96, "steps": 600_000_000, "validate_every": 30, "task.past_champions": 16}),
+    _DEFAULT.but({"population": 96, "steps": 600_000_000, "validate_every": 30, **_SPARRING}),
     encodings={"mlp": {"encoding.hidden": [16]}},
 )
 _QUICK = {"steps": 1_000_000, "task.episodes": 4, "task.validation_episodes": 20, "task.held_out": ["idle"]}
@@ -60,6 +67,7 @@ class SpaceBattleTask(SymmetricTask):
     """Outshoot another ship on a field that wraps round."""
 
     training_only: ClassVar[tuple[str, ...]] = (*SymmetricTask.training_only, "training_ticks", "inputs")
+    level_fields: ClassVar[tuple[str, ...]] = ("missiles", "missile_speed", "lives")
     play_testers: ClassVar[tuple[str, ...]] = ("rotate_and_shoot", "one_step", "rhea")
     presets: ClassVar[Mapping[str, Preset]] = {
         "quick": _DEFAULT.but(_QUICK),

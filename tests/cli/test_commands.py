@@ -32,10 +32,10 @@ def test_train_prints_its_summary_and_evaluate_repeats_the_score(capsys):
 
 
 def test_train_tells_the_device_the_progress_the_baselines_and_the_folder(capsys):
-    assert main(["train", *words(SMALL), "task.test_opponent=advanced", "out=here"]) == 0
+    assert main(["train", *words(SMALL), "task.test_opponent=rule_based", "out=here"]) == 0
     out, err = capsys.readouterr()
     assert all(word in err for word in ("seed 0, on ", "fitness", "validation", "steps/s"))
-    assert all(word in out for word in ("champion", "followers", "against advanced", "here"))
+    assert all(word in out for word in ("champion", "followers", "against rule_based", "here"))
     assert not json.loads(Path("here/summary.json").read_text())["test_opponent_met_before"]
 
 
@@ -96,7 +96,7 @@ def test_every_task_and_every_encoding_trains(task, encoding, capsys):
         ("evaluate followers", "name a task"),
         ("evaluate followers:nois=1 task=pacman_ghosts", "Did you mean 'followers:noise'"),
         ("evaluate run task=pacman", "plays the ghosts seat"),
-        ("evaluate run task.inputs=paper", "these task settings give"),
+        ("evaluate run task.pills=true", "these task settings give"),
         ("evaluate random task=xor opponent=random", "takes no opponent"),
         ("visualize nowhere", "not a run folder"),
         ("list net", "Did you mean 'neat'"),

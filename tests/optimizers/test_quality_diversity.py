@@ -213,7 +213,7 @@ def test_a_measure_that_cannot_be_had_is_refused_before_the_run(settings, cause,
 
 
 def test_each_candidate_gets_the_measures_asked_for_even_those_that_only_the_test_tracks():
-    experiment = Experiment(resolve(SMALL | {"encoding": "mlp", "optimizer": "ga"}))
+    experiment = Experiment(resolve(SMALL | {"encoding": "mlp", "optimizer": "ga", "task.opponent": "cost_based"}))
     task, evaluator, key = experiment.task, experiment.learner.evaluator, jax.random.key(0)
     genomes = experiment.encoding.space.fresh(3, np.random.default_rng(0))
     assert task.training.match.tracker is None

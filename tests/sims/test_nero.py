@@ -52,7 +52,7 @@ def agree(team, robots):
 
 def test_a_battle_agrees_with_the_twin():
     events = Counter()
-    for tick, controls, after, rewards, ending in ticks("nero_battle"):
+    for tick, controls, after, rewards, ending in ticks("nero_battle", inputs="radars"):
         tick.battle(controls)
         events += tick.events + Counter([ending, *["close"] * tick.was_close])
         if not tick.was_close:

@@ -7,6 +7,7 @@ import jax.numpy as jnp
 import numpy as np
 import pytest
 
+import neurogames
 from neurogames.errors import Notice, UserError
 from neurogames.keys import Stream
 from neurogames.players.scripted.racing import Scripted
@@ -17,7 +18,10 @@ from neurogames.sims.racing.track_files import track_text
 from tests.twins import racing as twin
 
 KEY = jax.random.key(0)
-TRACKS = [*(generator.generated(Stream.TRAINING, number) for number in range(5)), *map(load_track, generator.NAMED)]
+TRACKS = [
+    *(generator.generated(Stream.TRAINING, number, "technical") for number in range(5)),
+    *map(load_track, generator.NAMED),
+]
 RULES = jax.device_put(Rules(stacked(TRACKS)))
 RING = [(round(80 * math.cos(a), 2), round(60 * math.sin(a), 2)) for a in np.arange(60) * math.pi / 30]
 
@@ -38,7 +42,11 @@ def test_laps_and_overtakes_agree_with_the_twin():
             one.act(params, lane, rules, state, KEY)[0] for (one, params), lane in zip(drivers, (0, lanes), strict=True)
         )
         actions = ours, jnp.clip(ours + wobble, -1, 1), theirs
-        views = sim.observe(rules, state, 1), sim.observe(rules, state, 2), Racing(paper=True).observe(rules, state, 0)
+        views = (
+            sim.observe(rules, state, 1),
+            sim.observe(rules, state, 2),
+            Racing(inputs="paper").observe(rules, state, 0),
+        )
         after, _ = sim.step(rules, state, actions, KEY)
         return after, actions, sim.to_move(rules, state), jnp.concatenate(views), sim.ending(rules, after)
 
@@ -121,12 +129,22 @@ def test_a_bend_taken_too_fast_ends_off_the_track():
     assert steps_at(30) * twin.DT * 30 < 0.6 * lap_length
 
 
+def test_the_scripted_driver_finishes_an_ellipse_whose_bends_tighten():
+    angles = np.linspace(0, 2 * np.pi, 2000, endpoint=False)
+    ellipse = "".join(f"{337 * math.cos(angle)},{112 * math.sin(angle)}\n" for angle in angles)
+    finished = [
+        neurogames.evaluate(driver, task={"name": "racing", "track": ellipse}, episodes=8)["metrics"]["finished"]
+        for driver in ("scripted", "scripted:sharing=0,braking=1,cornering=0.9")
+    ]
+    assert finished == [1, 0]
+
+
 def test_generated_tracks_are_closed_apart_and_their_streams_unrelated():
-    for track in TRACKS:
+    for track in (*TRACKS, *(generator.generated(Stream.TRAINING, 0, style) for style in generator.STYLES)):
         assert abs(abs(np.roll(track.centre, -1) - track.centre) - 5).max() < 0.2
         assert abs(track.curvature.sum() * 5) == pytest.approx(2 * math.pi, rel=0.01)
         assert abs(track.left[:, None] - track.right).min() > 3
-    assert len({generator.generated(stream, 0).length for stream in list(Stream)[:3]}) == 3
+    assert len({generator.generated(stream, 0, "fast").length for stream in list(Stream)[:3]}) == 3
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ from collections import Counter
 import jax
 import numpy as np
 
+import neurogames
 from neurogames.players.scripted.skirmish import SCRIPTS
 from neurogames.sims.skirmish import Rules, Skirmish
 from neurogames.sims.skirmish.state import ORDERS
@@ -62,3 +63,9 @@ def test_a_deal_played_from_the_other_side_is_the_same_field():
     straight, swapped = (SIM.init(Rules(IS_RANGED, np.bool_(side), 1), KEY).squads for side in (0, 1))
     assert np.array_equal(straight, swapped[::-1])
     assert straight[0].x.max() < 440 < 840 < straight[1].x.min()
+
+
+def test_two_networks_can_play_each_other():
+    """LLVM never finishes compiling this if both networks' choices are fused into the rules."""
+    result = neurogames.evaluate("champion", task="skirmish", opponent="champion", episodes=2)
+    assert result["score"] == 0.5

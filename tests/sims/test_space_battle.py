@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 
 import jax
 import numpy as np
@@ -22,7 +23,7 @@ SETTINGS = {
 
 
 def game_of(settings):
-    match = settings.build(make_player).test.match
+    match = replace(settings, inputs="basic").build(make_player).test.match
     return match.sim, jax.device_put(level_of(match.levels, 0))
 
 

@@ -80,7 +80,7 @@ def test_ships_co_evolve_and_a_champion_draws_with_itself():
         ("train task=platformer task.level=none.txt", "none.txt"),
         ("train task=racing task.angles=[0,0]", "none twice"),
         ("train task=racing task.track=ovall", "'oval'"),
-        ("train task=racing_overtake task.driver=idle", "scripted"),
+        ("train task=racing_overtake task.driver=one_step", "scripted"),
         ("train task=space_battle_evolved task.grid=3", "9 switches"),
     ],
 )

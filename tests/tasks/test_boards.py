@@ -145,7 +145,7 @@ def test_names_stay_text_in_a_saved_game():
         ("train task=chess task.depth=0", "at least 1"),
         ("train task=tictactoe encoding=rnn encoding.evolve_width=true", "one hidden layer"),
         ("evaluate material:depth=0 task=checkers", "material:depth must"),
-        ("evaluate perfect task=checkers", "Choices: random, material, alphabeta"),
+        ("evaluate perfect task=checkers", "Choices: random, idle, material, alphabeta"),
         ("evaluate material:values=[1] task=checkers", "man, king"),
         ("evaluate alphabeta:evaluator=random task=checkers", "cannot judge"),
         ("evaluate random task=checkers save=a.pgn", ".pdn"),

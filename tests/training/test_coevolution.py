@@ -20,7 +20,8 @@ CONTEST = {"task.episodes": 0, "task.peers": 2, "task.hall": 1, "task.hall_every
 def side_and_genomes(count, **settings):
     encoding = Mlp().build(SeatIO.of_size(9, 1))
     genomes = encoding.space.genomes(np.random.default_rng(0).normal(size=(count, encoding.space.size)))
-    return Population(ArenaEvaluator(build_task("tictactoe", episodes=0, **settings), encoding, 0)), genomes
+    task = build_task("tictactoe", episodes=0, inputs="squares", **settings)
+    return Population(ArenaEvaluator(task, encoding, 0)), genomes
 
 
 def test_each_row_meets_its_own_rival():

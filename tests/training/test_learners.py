@@ -72,7 +72,8 @@ def test_lambda_returns_are_those_of_the_formula(trace, stride):
 
 
 def bars(**settings):
-    run = neurogames.evolve(**LEARNERS["hill_climb"] | settings, optimizer="hill_climb", generations=5)
+    network = {"task.inputs": "squares", "encoding.hidden": [32]}  # It learns slowly, so challengers go on passing.
+    run = neurogames.evolve(**LEARNERS["hill_climb"] | network | settings, optimizer="hill_climb", generations=5)
     return [row["bar"] for row in run.metrics], [row["passed"] for row in run.metrics]
 
 

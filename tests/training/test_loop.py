@@ -108,7 +108,7 @@ def test_each_stage_uses_its_own_stream_and_only_training_is_charged(monkeypatch
 
 
 def test_the_champion_is_the_best_on_validation():
-    run = neurogames.evolve(**SMALL | {"validate_every": 1}, encoding="mlp")
+    run = neurogames.evolve(**SMALL | {"validate_every": 1, "task.opponent": "cost_based"}, encoding="mlp")
     assert run.stored_champion["validation"] == max(row["validation"] for row in run.metrics)
 
 
@@ -119,6 +119,7 @@ def test_a_step_budget_ends_with_the_generation_that_reaches_it(toy):
 
 @pytest.mark.parametrize("method", METHODS)
 def test_init_starts_from_the_champion(method):
+    method = method | {"task.opponent": "cost_based"}  # With a pool, a new champion may score less against the first.
     source = neurogames.evolve(**SMALL | method)
     run = neurogames.evolve(**SMALL | method | {"generations": 1}, init=source.path)
     assert run.metrics[0]["champion"] >= source.stored_champion["validation"]

@@ -254,6 +254,7 @@ def test_a_comparison_marks_the_opponents_that_each_method_met():
         ({"task.opponent": "[random,random]"}, "lists 'random' twice"),
         ({"task.opponent": "[random,randon]"}, "unknown player"),
         ({"task.held_out": "[randon]"}, "unknown player"),
+        ({"task.held_out": "past"}, "is for task.opponent"),
         ({"task.opponent": "[random,past]", "task.past_champions": 0}, "needs task.past_champions"),
         ({"task.opponent": "[random,peers]", "population": 1, "optimizer": "random_search"}, "at least 2"),
         ({"task": "pacman", "task.opponent": "[random,past]"}, "needs two seats alike"),

@@ -1,4 +1,4 @@
-"""The learning figures of the platformer, racing and Space Battle."""
+"""The learning figures of the platformer and racing."""
 
 import numpy as np
 
@@ -10,7 +10,6 @@ from neurogames.experiment.run import Run
 from neurogames.sims.racing.generator import NAMED
 
 DIFFICULTIES = (0, 3, 5, 10)
-PILOTS = ("idle", "random", "rotate_and_shoot", "one_step")
 _PUBLISHED_DISTANCES = {
     "mlp": (1784, 864, 559),
     "rnn": (3050, 1625, 757),
@@ -109,22 +108,6 @@ def overtakes_table(figures: Figures) -> Table:
     return [*lines, [f"The driver is the champion of `{figures['driver']}`."]]
 
 
-def duels(row: Row) -> Figures:
-    figures = {}
-    for settings in row.runs:
-        run = train(settings)
-        figures[settings] = {name: neurogames.evaluate(run, opponent=name)["score"] for name in PILOTS} | duration(run)
-    return figures
-
-
-def duels_table(figures: Figures) -> Table:
-    lines = [["Settings", *(f"Against `{name}`" for name in PILOTS), minutes_heading(figures.values())]]
-    for settings, run in figures.items():
-        lines.append([f"`{settings}`", *(f"{run[name]:.3f}" for name in PILOTS), minutes(run)])
-    return lines
-
-
-_CO_EVOLUTION = "task=space_battle task.episodes=0 task.peers=3 task.hall=3 task.opponent=rotate_and_shoot"
 ROWS = {
     "platformer": Row(levels, levels_table, ("task=platformer preset=default", "task=platformer preset=best")),
     "platformer_paper": Row(
@@ -147,6 +130,4 @@ ROWS = {
         overtakes_table,
         ("task=racing", "task=racing_overtake preset=default", "task=racing_overtake preset=best"),
     ),
-    "space_battle": Row(duels, duels_table, ("task=space_battle", "task=space_battle_evolved", _CO_EVOLUTION)),
-    "space_battle_best": Row(duels, duels_table, ("task=space_battle preset=best",)),
 }

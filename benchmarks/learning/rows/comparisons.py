@@ -72,11 +72,14 @@ def _compared(name: str, shared: str, choice: str, methods: tuple[str, ...]) -> 
 
 ROWS = {
     "es_vs_neat": _compared(
-        "es_vs_neat", "task=pacman_ghosts", "encoding=mlp,neat target=0.9", ("encoding=mlp", "encoding=neat")
+        "es_vs_neat",
+        "task=pacman_ghosts task.opponent=cost_based",
+        "encoding=mlp,neat target=0.9",
+        ("encoding=mlp", "encoding=neat"),
     ),
     "neat_classes": _compared(
         "neat_classes",
-        "task=pacman_ghosts steps=4e7",
+        "task=pacman_ghosts task.opponent=cost_based steps=4e7",
         "methods=neat/neat,neat/neat_stock random_search=false",
         ("optimizer=neat", "optimizer=neat_stock"),
     ),

@@ -77,6 +77,9 @@ def kills_table(figures: Figures) -> Table:
     return lines
 
 
-_SMALL = "task=pacman_ghosts population=24 generations=500 task.episodes=2 task.validation_episodes=8"
+_SMALL = (
+    "task=pacman_ghosts task.opponent=cost_based population=24 generations=500 "
+    "task.episodes=2 task.validation_episodes=8"
+)
 _METHODS = ("encoding=mlp", "encoding=rnn optimizer=ep", "encoding=neat", "encoding=marker", "encoding=gp")
 ROWS = {"kills": Row(kills, kills_table, tuple(f"{_SMALL} {method}" for method in _METHODS))}

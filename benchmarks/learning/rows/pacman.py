@@ -88,7 +88,7 @@ def _against_each_bot(settings: str) -> tuple[str, ...]:
     return tuple(f"task=pacman_ghosts {settings} task.opponent={bot}" for bot in BOTS)
 
 
-_GHOSTS = "task=pacman_ghosts encoding=mlp"
+_GHOSTS = "task=pacman_ghosts encoding=mlp task.opponent=cost_based"
 ROWS = {
     "ghosts_neat": Row(scores, scores_table, _against_each_bot("encoding=neat"), seeds=3),
     "ghosts_mlp": Row(scores, scores_table, _against_each_bot("encoding=mlp"), seeds=3),
@@ -99,13 +99,16 @@ ROWS = {
     "ghosts_indirect": Row(
         scores,
         scores_table,
-        tuple(f"task=pacman_ghosts encoding={name}" for name in ("marker", "gp", "hyperneat", "hypergp")),
+        tuple(
+            f"task=pacman_ghosts encoding={name} task.opponent=cost_based"
+            for name in ("marker", "gp", "hyperneat", "hypergp")
+        ),
     ),
     "pacman": Row(scores, scores_table, ("task=pacman encoding=mlp", "task=pacman encoding=neat"), seeds=2),
     "pacman_coevolution": Row(
         coevolution,
         coevolution_table,
-        (f"{_GHOSTS} task.episodes=0 task.peers=4 task.hall=4 steps=1e8 validate_every=20",),
+        (f"{_GHOSTS} task.episodes=0 task.peers=4 task.hall=4 steps=1e8 validate_every=20 task.pacman_inputs=sight",),
         seeds=2,
     ),
 }

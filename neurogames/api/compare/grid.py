@@ -9,11 +9,10 @@ from typing import Any
 from neurogames.config.overrides import FlatConfig, flatten, overlay
 from neurogames.config.player_names import split_players
 from neurogames.config.resolve import Config, check_keys, resolve
-from neurogames.config.snapshots import snapshot
 from neurogames.errors import UserError
 from neurogames.experiment.run import with_inheritance
 from neurogames.registry import ENCODINGS, OPTIMIZERS, PARTS
-from neurogames.settings import setting
+from neurogames.settings import as_typed, setting
 from neurogames.user_code import names as code_names
 
 MAX_METHODS = 64
@@ -132,7 +131,7 @@ def conditions_of_test(config: Config) -> dict[str, Any]:
 
 def _as_stored(config: Config) -> Config:
     """Returns the config as a run stores it, so that an opponent that is a run has one name wherever it lies."""
-    return snapshot(config)[0]
+    return config.as_stored()[0]
 
 
 def with_seed(config: Config, offset: int) -> Config:
@@ -158,5 +157,5 @@ def name_methods(configs: list[Config]) -> list[str]:
 
 
 def _short(value: Any) -> str:
-    text = str(value)
+    text = as_typed(value) if isinstance(value, list) else str(value)
     return f"custom-{zlib.crc32(text.encode()):08x}" if "\n" in text else text

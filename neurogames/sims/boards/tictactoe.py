@@ -50,7 +50,7 @@ def _by_square(marks: Array) -> Array:
 
 
 def _counts(own: Array, theirs: Array) -> list[Array]:
-    """Returns a side's open lines with one mark and with two, the squares that would make it two twos, and its marks."""
+    """Returns a side's open lines with one mark and with two, the squares on which it could fork, and its marks."""
     ones, twos, on_one, on_two = jnp.int32(0), jnp.int32(0), jnp.uint32(0), jnp.uint32(0)
     for line in LINES:
         marks = jnp.where(theirs & line == 0, bits.size(own & line), 0)

@@ -136,7 +136,7 @@ class Racing(Sim):
             distance = _distance(rules, state)
             is_done = distance >= _goal(rules, state)
             is_late = distance + HEAD_START < SLOWEST_PACE * TIME_STEP * state.steps
-        is_off = jnp.minimum(state.spots[0].to_left, state.spots[0].to_right) < HALF_WIDTH
+        is_off = jnp.minimum(state.spots[0].to_left, state.spots[0].to_right) < HALF_WIDTH + rules.margin
         ending = jnp.where(is_done, FINISHED, jnp.where(is_late, TIME_OUT, RUNNING))
         return jnp.where(state.has_collided, COLLIDED, jnp.where(is_off, OFF_TRACK, ending))
 

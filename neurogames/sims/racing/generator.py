@@ -1,4 +1,4 @@
-"""Makes circuits in four styles, which between them have the bends and the widths of real ones."""
+"""Makes circuits in five styles, which between them have the bends and the widths of real ones."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -63,6 +63,7 @@ STYLES: dict[str, Callable[[np.random.Generator], Track | None]] = {
     "fast": _Polygons((6, 14), (150, 800), (8, 700), (8, 16), 0.25, (2500, LONGEST), blur=40),
     "hairpins": _Polygons((3, 7), (60, 500), (8, 60), (10, 26), 0.35, (1000, 3000), blur=10),
     "flowing": _flowing,
+    "winding": _Polygons((10, 20), (60, 520), (8, 600), (7.5, 12), 0.12, (2000, LONGEST), blur=8),
 }
 """Each makes one attempt at a track."""
 

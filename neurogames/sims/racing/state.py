@@ -16,6 +16,7 @@ class Rules(NamedTuple):
     track: Numeric = np.int32(ANY_TRACK)  # which of them is driven; ANY_TRACK for one at random
     laps: Numeric = np.float32(1)
     overtaking_steps: Numeric = np.int32(750)
+    margin: Numeric = np.float32(0)  # metres beside each edge that count as off the track too
 
 
 class Car(NamedTuple):
