@@ -30,6 +30,8 @@ def reproduce(name: str) -> None:
 
 
 def rendered(name: str) -> str:
+    if not is_current(name, ALL_ROWS[name]):
+        return f"Not measured with today's defaults. Command: `make reproduce ROWS={name}`"
     result = stored(name)
     return tables.markdown(ALL_ROWS[name].table(result["figures"]), result["command"])
 

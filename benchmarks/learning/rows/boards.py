@@ -134,7 +134,7 @@ def _othello(settings: str, seeds: int = 1) -> Row:
 
 
 ROWS = {
-    "tictactoe": Row(audits, audits_table, ("task=tictactoe preset=default", "task=tictactoe preset=best"), seeds=2),
+    "tictactoe": Row(audits, audits_table, ("task=tictactoe preset=default",), seeds=5),
     "tictactoe_paper": Row(payoffs, payoffs_table, ("task=tictactoe preset=paper",), seeds=20),
     "checkers": Row(matches, matches_table, ("task=checkers preset=default", "task=checkers preset=best")),
     "checkers_paper": Row(matches, matches_table, (_BLONDIE,)),

@@ -10,7 +10,7 @@ from benchmarks.learning.running import pick
 from benchmarks.learning.tables import Table
 from neurogames.registry import TASKS
 
-CIRCUITS = ("Monza", "Norisring")
+CIRCUITS = ("Austin", "Monza", "Norisring", "Spa")
 
 
 def shipped(row: Row) -> Figures:

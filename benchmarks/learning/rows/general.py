@@ -10,6 +10,8 @@ from benchmarks.learning.running import pick, summary, train
 from benchmarks.learning.tables import Table, optional
 from neurogames.experiment.run import Run
 
+_CONNECT_FOUR = "pgx:connect_four task.opponent=random task.past_champions=0"
+
 
 def scores(row: Row) -> Figures:
     return {
@@ -92,7 +94,7 @@ ROWS = {
         scores_table,
         tuple(
             f"task={task} encoding={encoding}"
-            for task in ("gymnasium:CartPole-v1", "gymnax:Acrobot-v1", "pgx:connect_four")
+            for task in ("gymnasium:CartPole-v1", "gymnax:Acrobot-v1", _CONNECT_FOUR)
             for encoding in ("mlp", "neat")
         ),
     ),

@@ -11,7 +11,7 @@ from neurogames.experiment.run import Run
 from neurogames.viz.beads import draw_beads
 from neurogames.viz.render import to_png
 
-_MENACE = "task=tictactoe optimizer=menace task.test_opponent=perfect"
+_MENACE = "task=tictactoe optimizer=menace task.test_opponent=perfect task.past_champions=0"
 _SCHEMES = (
     "preset=paper",
     "optimizer.rewards=michie",
@@ -19,7 +19,10 @@ _SCHEMES = (
     "preset=default",
 )
 _OTHELLO = "task=othello optimizer=alphazero task.test_opponent=uct:simulations=100"
-_GO = "task=pgx:go_9x9 optimizer=alphazero preset=quick population=16 steps=4e4"
+_GO = (
+    "task=pgx:go_9x9 optimizer=alphazero preset=quick population=16 steps=4e4 "
+    "task.past_champions=0 task.opponent=random"
+)
 _ROSHAMBO_PLAYERS = "random", "champion", "opponent_model:levels=1", "opponent_model"
 _ROSHAMBO_OPPONENTS = (
     "cycle",
@@ -132,7 +135,7 @@ ROWS = {
         guides,
         guides_table,
         (
-            "task=tictactoe optimizer=alphazero preset=default task.test_opponent=perfect",
+            "task=tictactoe optimizer=alphazero preset=default task.test_opponent=perfect task.past_champions=0",
             f"{_OTHELLO} preset=best",
             _GO,
         ),

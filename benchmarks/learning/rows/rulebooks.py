@@ -91,7 +91,9 @@ def _runs(task: str, *settings: str) -> tuple[str, ...]:
 ROWS = {
     "space_invaders": Row(invaders, invaders_table, _runs("space_invaders", "fuzzy", "fuzzy seed=1", "mlp", "neat")),
     "campaign": Row(
-        elections, elections_table, _runs("campaign", "utility", "utility seed=1", "utility seed=2", "mlp")
+        elections,
+        elections_table,
+        _runs("campaign task.past_champions=0", "utility", "utility seed=1", "utility seed=2", "mlp"),
     ),
     "campaign_balance": Row(balance, balance_table, tasks=("campaign",)),
 }

@@ -3,7 +3,7 @@ preset: best
 seed: 0
 population: 256
 generations: null
-steps: 2200000000
+steps: 600000000
 minutes: null
 until_solved: false
 init: null
@@ -14,7 +14,8 @@ task:
   name: platformer
   difficulty: 3
   level: null
-  grid: 5
+  grid: 3
+  inputs: scouting
   max_steps: 2000
   training_level: null
   rising: false
@@ -23,7 +24,7 @@ task:
   validation_episodes: 1000
   test_episodes: 1000
 encoding:
-  name: rnn
+  name: mlp
   hidden: [12]
   activation: tanh
   output_activation: identity
@@ -31,6 +32,5 @@ encoding:
   weight_limit: null
   evolve_width: false
 optimizer:
-  name: pgpe
-  sigma: 0.5
-  learning_rate: 0.05
+  name: sep_cma_es
+  sigma: 1.0
