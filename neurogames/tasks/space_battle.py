@@ -48,7 +48,7 @@ _SPARRING = {
     "task.validation_episodes": 100,
 }
 _BEST = replace(
-    _DEFAULT.but({"population": 96, "steps": 600_000_000, "validate_every": 30, **_SPARRING}),
+    _DEFAULT.but({"population": 96, "steps": 1_300_000_000, "validate_every": 30, **_SPARRING}),
     encodings={"mlp": {"encoding.hidden": [16]}},
 )
 _QUICK = {"steps": 1_000_000, "task.episodes": 4, "task.validation_episodes": 20, "task.held_out": ["idle"]}

@@ -1,86 +1,35 @@
 format: 1
 preset: best
 seed: 0
-population: 128
+population: 64
 generations: null
-steps: 800000000
+steps: 600000000
 minutes: null
 until_solved: false
 init: null
-validate_every: 10
+validate_every: 30
 checkpoint_seconds: 10.0
 plots: false
 task:
   name: racing
+  circuits: all
   track: null
   training_track: null
   angles: [60.0, 30.0, 15.0, 6.0, 0.0, -6.0, -15.0, -30.0, -60.0]
-  inputs: default
-  training_laps: 0.4
-  episodes: 8
-  validation_episodes: 200
+  inputs: map
+  training_laps: 0.3
+  training_margin: 0.6
+  episodes: 24
+  validation_episodes: 400
   test_episodes: 100
 encoding:
-  name: neat
-  recurrent: false
-  activations: [tanh]
-  aggregations: [sum]
+  name: mlp
+  hidden: [8]
+  activation: tanh
+  output_activation: identity
+  weight_scale: null
+  weight_limit: null
+  evolve_width: false
 optimizer:
-  name: neat
-  config: null
-  target_species: 1
-  compatibility_threshold: 3.0
-  compatibility_disjoint_coefficient: 1.0
-  compatibility_weight_coefficient: 0.4
-  species_fitness_func: max
-  max_stagnation: 40
-  species_elitism: 2
-  elitism: 1
-  min_species_size: 1
-  survival_threshold: 0.3
-  initial_connection: auto
-  connection_fraction: 0.5
-  num_hidden: 0
-  conn_add_prob: 0.2
-  conn_delete_prob: 0.0
-  node_add_prob: 0.03
-  node_delete_prob: 0.0
-  single_structural_mutation: false
-  structural_mutation_surer: false
-  enabled_default: 'true'
-  enabled_mutate_rate: 0.01
-  enabled_rate_to_true_add: 0.0
-  enabled_rate_to_false_add: 0.0
-  random_activation: false
-  random_aggregation: false
-  activation_mutate_rate: 0.02
-  aggregation_mutate_rate: 0.02
-  weight_init_type: gaussian
-  weight_init_mean: 0.0
-  weight_init_stdev: 0.5
-  weight_mutate_rate: 0.25
-  weight_mutate_power: 0.1
-  weight_replace_rate: 0.0
-  weight_min_value: -30.0
-  weight_max_value: 30.0
-  bias_init_type: gaussian
-  bias_init_mean: 0.0
-  bias_init_stdev: 0.5
-  bias_mutate_rate: 0.25
-  bias_mutate_power: 0.1
-  bias_replace_rate: 0.0
-  bias_min_value: -30.0
-  bias_max_value: 30.0
-  response_init_type: gaussian
-  response_init_mean: 1.0
-  response_init_stdev: 0.0
-  response_mutate_rate: 0.0
-  response_mutate_power: 0.0
-  response_replace_rate: 0.0
-  response_min_value: -30.0
-  response_max_value: 30.0
-  compatibility_excess_coefficient: null
-  genome_mutate_prob: 1.0
-  crossover_prob: 1.0
-  interspecies_prob: 0.001
-  elitism_species_size: 6
+  name: sep_cma_es
+  sigma: 0.5
