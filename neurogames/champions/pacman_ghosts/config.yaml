@@ -1,94 +1,43 @@
 format: 1
-preset: default
+preset: best
 seed: 0
 population: 128
 generations: null
-steps: 160000000
+steps: 1000000000
 minutes: null
 until_solved: false
 init: null
-validate_every: 5
+validate_every: 50
 checkpoint_seconds: 10.0
 plots: false
 task:
   name: pacman_ghosts
-  opponent: cost_based
+  opponent: [cost_based, rule_based, advanced]
   test_opponent: null
-  episodes: 16
+  held_out: [random, 'olmcts:calls=200']
+  episodes: 40
   peers: 0
   hall: 0
   hall_size: 50
   hall_every: 5
   pairing_episodes: 2
-  maze: normal
+  maze: [normal, easy, hard, expert]
   pills: false
   fright_ticks: 30
   max_ticks: 300
   inputs: default
-  validation_episodes: 500
+  pacman_inputs: paths
+  validation_episodes: 1000
   test_episodes: 1000
   objective: catch
 encoding:
-  name: neat
-  recurrent: false
-  activations: [tanh]
-  aggregations: [sum]
+  name: mlp
+  hidden: [16]
+  activation: tanh
+  output_activation: identity
+  weight_scale: null
+  weight_limit: null
+  evolve_width: false
 optimizer:
-  name: neat
-  config: null
-  target_species: 3
-  compatibility_threshold: 3.0
-  compatibility_disjoint_coefficient: 1.0
-  compatibility_weight_coefficient: 0.4
-  species_fitness_func: max
-  max_stagnation: 40
-  species_elitism: 2
-  elitism: 1
-  min_species_size: 1
-  survival_threshold: 0.2
-  initial_connection: auto
-  connection_fraction: 0.5
-  num_hidden: 0
-  conn_add_prob: 0.2
-  conn_delete_prob: 0.02
-  node_add_prob: 0.03
-  node_delete_prob: 0.02
-  single_structural_mutation: false
-  structural_mutation_surer: false
-  enabled_default: 'true'
-  enabled_mutate_rate: 0.01
-  enabled_rate_to_true_add: 0.0
-  enabled_rate_to_false_add: 0.0
-  random_activation: false
-  random_aggregation: false
-  activation_mutate_rate: 0.02
-  aggregation_mutate_rate: 0.02
-  weight_init_type: gaussian
-  weight_init_mean: 0.0
-  weight_init_stdev: 0.3
-  weight_mutate_rate: 0.8
-  weight_mutate_power: 0.15
-  weight_replace_rate: 0.005
-  weight_min_value: -30.0
-  weight_max_value: 30.0
-  bias_init_type: gaussian
-  bias_init_mean: 0.0
-  bias_init_stdev: 0.3
-  bias_mutate_rate: 0.8
-  bias_mutate_power: 0.15
-  bias_replace_rate: 0.005
-  bias_min_value: -30.0
-  bias_max_value: 30.0
-  response_init_type: gaussian
-  response_init_mean: 1.0
-  response_init_stdev: 0.0
-  response_mutate_rate: 0.0
-  response_mutate_power: 0.0
-  response_replace_rate: 0.0
-  response_min_value: -30.0
-  response_max_value: 30.0
-  compatibility_excess_coefficient: null
-  genome_mutate_prob: 1.0
-  crossover_prob: 0.75
-  interspecies_prob: 0.001
-  elitism_species_size: 6
+  name: cma_es
+  sigma: 1.0

@@ -1,0 +1,41 @@
+format: 1
+preset: default
+seed: 0
+population: 6
+generations: 3
+steps: null
+minutes: null
+until_solved: false
+init: null
+validate_every: 2
+checkpoint_seconds: 10.0
+plots: false
+task:
+  name: pacman_ghosts
+  opponent: cost_based
+  test_opponent: null
+  episodes: 2
+  peers: 0
+  hall: 0
+  hall_size: 50
+  hall_every: 5
+  pairing_episodes: 2
+  maze: normal
+  pills: false
+  fright_ticks: 30
+  max_ticks: 300
+  inputs: default
+  validation_episodes: 4
+  test_episodes: 8
+  objective: catch
+encoding:
+  name: mlp
+  hidden: [2]
+  activation: tanh
+  output_activation: identity
+  weight_scale: null
+  weight_limit: null
+  evolve_width: false
+optimizer:
+  name: sep_cma_es
+  sigma: 1.0

@@ -1,0 +1,50 @@
+format: 1
+preset: default
+seed: 0
+population: 6
+generations: 3
+steps: null
+minutes: null
+until_solved: false
+init: null
+validate_every: 2
+checkpoint_seconds: 10.0
+plots: false
+task:
+  name: space_battle
+  opponent: mixed
+  test_opponent: null
+  episodes: 2
+  peers: 0
+  hall: 0
+  hall_size: 50
+  hall_every: 5
+  pairing_episodes: 2
+  max_ticks: 200
+  training_ticks: null
+  weapons: true
+  lives: 20
+  missiles: 100
+  turn: 10.0
+  thrust: 0.3
+  top_speed: 10.0
+  shot_cost: 0
+  missile: normal
+  missile_speed: 6.0
+  missile_cooldown: 7
+  missile_radius: 4.0
+  missile_lifetime: 100
+  bomb_radius: 30.0
+  validation_episodes: 4
+  test_episodes: 8
+encoding:
+  name: mlp
+  hidden: [2]
+  activation: tanh
+  output_activation: identity
+  weight_scale: null
+  weight_limit: null
+  evolve_width: false
+optimizer:
+  name: sep_cma_es
+  sigma: 1.0
