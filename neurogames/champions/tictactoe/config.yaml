@@ -1,5 +1,5 @@
 format: 1
-preset: default
+preset: best
 seed: 0
 population: 128
 generations: null
@@ -14,12 +14,17 @@ task:
   name: tictactoe
   opponent: perfect:noise=0.5
   test_opponent: rule_based
-  episodes: 128
+  held_out: [perfect, random]
+  episodes: 256
   peers: 0
   hall: 0
   hall_size: 50
   hall_every: 5
   pairing_episodes: 2
+  past_champions: 8
+  challenges: 0
+  simulations: 0
+  teacher: null
   depth: 1
   extension: 0
   max_plies: 200
@@ -36,11 +41,12 @@ task:
   draw: 0.0
   loss: -10.0
   lead: 0.0
-  validation_episodes: 4096
+  validation_episodes: 20480
   test_episodes: 1000
+  inputs: null
 encoding:
   name: mlp
-  hidden: [32]
+  hidden: [12]
   activation: tanh
   output_activation: identity
   weight_scale: null
