@@ -24,6 +24,14 @@ _DEFAULT = Preset(
         **for_neat({"target_species": 2, **for_weights_and_biases(init_stdev=0.1, mutate_power=0.05)}),
     },
 )
+_BEST = {
+    "steps": 150_000_000,
+    "task.inputs": "pairs",
+    "task.opponent": ["wpc", "random", "past"],
+    "task.held_out": ["idle", "uct:simulations=100"],
+    "task.episodes": 48,
+    "task.validation_episodes": 2000,
+}
 _MARKER = {
     "population": 50,
     "generations": 2000,
@@ -94,9 +102,7 @@ class OthelloTask(BoardTask):
     presets: ClassVar[Mapping[str, Preset]] = {
         "quick": _DEFAULT.but({"steps": 1_000_000, "task.validation_episodes": 100, "task.held_out": ["random"]}),
         "default": _DEFAULT,
-        "best": _DEFAULT.but(
-            {"steps": 150_000_000, "task.inputs": "pairs", "task.episodes": 48, "task.validation_episodes": 2000}
-        ),
+        "best": _DEFAULT.but(_BEST),
         "paper": Preset(
             {"encoding": "marker", "population": 50, "generations": 500, "task.past_champions": 0},
             {"marker": _MARKER, "gp": _GP},

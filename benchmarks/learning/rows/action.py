@@ -28,7 +28,7 @@ def _by_difficulty(player: Run | str) -> Figures:
 def levels(row: Row) -> Figures:
     runs = {settings: train(settings) for settings in row.runs}
     figures = {name: _by_difficulty(run) | pick(summary(run), "gap") | duration(run) for name, run in runs.items()}
-    return figures | {name: _by_difficulty(name) for name in ("run_and_jump", "random")}
+    return figures | {name: _by_difficulty(name) for name in ("champion", "run_and_jump", "random")}
 
 
 def levels_table(figures: Figures) -> Table:
@@ -75,9 +75,8 @@ def laps(row: Row) -> Figures:
         return {track or "unseen": lap(player, track) for track in (None, *NAMED)}
 
     runs = {settings: train(settings) for settings in row.runs}
-    return {settings: by_track(run) | duration(run) for settings, run in runs.items()} | {
-        "scripted": by_track("scripted")
-    }
+    figures = {settings: by_track(run) | duration(run) for settings, run in runs.items()}
+    return figures | {name: by_track(name) for name in ("champion", "scripted")}
 
 
 def laps_table(figures: Figures) -> Table:
@@ -89,27 +88,24 @@ def laps_table(figures: Figures) -> Table:
 
 
 def overtakes(row: Row) -> Figures:
-    """The first run is the driver, and the others are evolved on top of it."""
-    driver, runs = train(row.runs[0]), {}
-    for settings in row.runs[1:]:
-        run = train(settings, **{"task.driver": str(driver.path)})
+    def measure(run: Run) -> Figures:
         alone = {"driver_alone": summary(run)["baselines"]["driver alone"]}
-        runs[settings] = pick(summary(run), "score", "ci95", *_FAILURES) | alone | duration(run)
-    return {"driver": row.runs[0], "runs": runs}
+        return pick(summary(run), "score", "ci95", *_FAILURES) | alone | duration(run)
+
+    return {settings: measure(train(settings)) for settings in row.runs}
 
 
 def overtakes_table(figures: Figures) -> Table:
-    runs = figures["runs"]
-    headings = "Clean overtakes (95% interval)", *_FAILURES.values(), "Driver alone", minutes_heading(runs.values())
+    headings = "Clean overtakes (95% interval)", *_FAILURES.values(), "Driver alone", minutes_heading(figures.values())
     lines = [["Settings", *headings]]
-    for settings, run in runs.items():
+    for settings, run in figures.items():
         shares = (f"{run[share]:.3f}" for share in (*_FAILURES, "driver_alone"))
         lines.append([without_task(settings), scored(run), *shares, minutes(run)])
-    return [*lines, [f"The driver is the champion of `{figures['driver']}`."]]
+    return lines
 
 
 ROWS = {
-    "platformer": Row(levels, levels_table, ("task=platformer preset=default", "task=platformer preset=best")),
+    "platformer": Row(levels, levels_table, ("task=platformer preset=default",)),
     "platformer_paper": Row(
         encodings_by_grid,
         encodings_by_grid_table,
@@ -123,11 +119,11 @@ ROWS = {
     "racing": Row(
         laps,
         laps_table,
-        tuple(f"task=racing {more}" for more in ("preset=default", "preset=best", "encoding=mlp", "preset=paper")),
+        tuple(f"task=racing {more}" for more in ("preset=default", "encoding=mlp", "preset=paper")),
     ),
     "racing_overtake": Row(
         overtakes,
         overtakes_table,
-        ("task=racing", "task=racing_overtake preset=default", "task=racing_overtake preset=best"),
+        ("task=racing_overtake preset=default", "task=racing_overtake preset=best task.driver=champion"),
     ),
 }
