@@ -1,20 +1,21 @@
 format: 1
-preset: default
+preset: best
 seed: 0
-population: 128
+population: 96
 generations: null
-steps: 80000000
+steps: 300000000
 minutes: null
 until_solved: false
 init: null
-validate_every: 5
+validate_every: 25
 checkpoint_seconds: 10.0
 plots: false
 task:
   name: pacman
-  opponent: followers:noise=0.1
+  opponent: ['followers:noise=0.1', near_optimal, random]
   test_opponent: null
-  episodes: 16
+  held_out: ['followers:noise=0.5', 'rhea:calls=200']
+  episodes: 24
   peers: 0
   hall: 0
   hall_size: 50
@@ -25,16 +26,17 @@ task:
   fright_ticks: 30
   max_ticks: 300
   inputs: default
+  pacman_inputs: paths
   validation_episodes: 500
   test_episodes: 1000
 encoding:
   name: mlp
-  hidden: [8]
+  hidden: [12]
   activation: tanh
   output_activation: identity
   weight_scale: null
   weight_limit: null
   evolve_width: false
 optimizer:
-  name: cma_es
+  name: sep_cma_es
   sigma: 1.0
