@@ -14,8 +14,8 @@ from neurogames.experiment.run import Run
 from neurogames.registry import TASKS
 
 BEST = (
-    *("pacman_ghosts", "pacman", "tictactoe", "backgammon", "platformer", "racing", "racing_overtake"),
-    *("space_battle", "tactics", "skirmish", "nero_battle"),
+    *("pacman_ghosts", "pacman", "tictactoe", "othello", "backgammon", "platformer", "racing", "racing_overtake"),
+    *("space_battle", "space_battle_evolved", "tactics", "skirmish", "nero_battle"),
 )
 """The others are default runs."""
 

@@ -160,6 +160,7 @@ def _fitness(games: EpisodeResults) -> np.ndarray:
 class EvolvedTask(SpaceBattleTask):
     """Space Battle with black holes, bombs and supply packs, and heavier ships."""
 
+    presets: ClassVar[Mapping[str, Preset]] = {**SpaceBattleTask.presets, "best": _BEST.but({"steps": 700_000_000})}
     tuning_space: ClassVar[Mapping[str, Sequence[Any]]] = {
         "missile_speed": range(1, 11),
         "missile_cooldown": range(1, 10),
