@@ -6,6 +6,7 @@ from benchmarks.learning.row import Figures, Row, is_current, stored
 from benchmarks.learning.running import pick, train
 from benchmarks.learning.tables import Table
 from neurogames.config.player_names import parse_player
+from neurogames.config.resolve import resolve
 from neurogames.registry import PLAYERS
 
 EPISODES, PLANNER_EPISODES = 1000, 200
@@ -26,7 +27,8 @@ def against_all(row: Row) -> Figures:
     config = neurogames.load("champion", task).config
     settings = config.task.settings.as_dict()
     pool = config.pools.get("opponent", [settings["opponent"]])
-    named = [settings["test_opponent"], *pool, *settings["held_out"]]
+    usual_pool = resolve({"task": task}).pools.get("opponent", [])
+    named = [settings["test_opponent"], *pool, *usual_pool, *settings["held_out"]]
     episodes, entries = _SLOW_GAMES.get(task, EPISODES), []
     for opponent in dict.fromkeys(name for name in named if name and parse_player(name).name):
         plans = PLAYERS.load(parse_player(opponent).name or "").budget_field

@@ -33,12 +33,13 @@ def located(player: str, task: Any) -> str:
 
 
 def for_seat(sim: "Sim", seat: int) -> str:
-    """Returns the folder of the seat's champion, preferring one with its features, then with as many seats."""
+    """Returns the folder of the seat's champion, preferring one whose features it can show, then with as many seats."""
     chair, fitting = sim.seats[seat], {}
+    shown = [list(view.seats[seat].features) for view in (sim, *sim.with_other_inputs())]
     for folder in sorted(HOME.iterdir()):
         stored = archive.load(RunFolder(folder).champion) if is_run(folder) else {}
         if (stored.get("sim"), stored.get("seat")) == (sim.name, chair.name):
-            fitting[str(folder)] = stored["features"] == list(chair.features), stored.get("seats") == len(sim.seats)
+            fitting[str(folder)] = stored["features"] in shown, stored.get("seats") == len(sim.seats)
     if not fitting:
         raise UserError(f"no champion comes with the {chair.name} seat of {sim.name}. Train one, and give its folder.")
     return max(fitting, key=fitting.__getitem__)

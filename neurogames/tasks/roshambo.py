@@ -24,10 +24,6 @@ from neurogames.tasks.contract import (
 )
 from neurogames.tasks.presets import Preset, presets_of
 
-_PRESETS = presets_of(100_000_000, population=64, validate_every=20)
-# A player that only ever meets habits forms one itself. An opponent who looks for habits keeps it from that.
-_BEST = {"encoding": "rnn", "steps": 800_000_000, "task.opponent": ["mixed", "opponent_model:levels=1"]}
-
 
 def _score(games: EpisodeResults) -> np.ndarray:
     return (games.returns[0] / games.steps + 1).astype(float) / 2
@@ -37,7 +33,7 @@ def _score(games: EpisodeResults) -> np.ndarray:
 class RoshamboTask(SymmetricTask):
     """Find out an opponent's habit at rock-paper-scissors, and use it."""
 
-    presets: ClassVar[Mapping[str, Preset]] = _PRESETS | {"best": _PRESETS["default"].but(_BEST)}
+    presets: ClassVar[Mapping[str, Preset]] = presets_of(100_000_000, population=64, validate_every=20)
 
     opponent: str = opponent_setting("mixed")
     held_out: list[str] = held_out_players("random", "opponent_model")
