@@ -1,9 +1,9 @@
 format: 1
-preset: default
+preset: best
 seed: 0
 population: 64
 generations: null
-steps: 60000000
+steps: 150000000
 minutes: null
 until_solved: false
 init: null
@@ -12,14 +12,19 @@ checkpoint_seconds: 10.0
 plots: false
 task:
   name: othello
-  opponent: wpc
+  opponent: [wpc, random, past]
   test_opponent: null
-  episodes: 32
+  held_out: [idle, 'uct:simulations=100']
+  episodes: 48
   peers: 0
   hall: 0
   hall_size: 50
   hall_every: 5
   pairing_episodes: 2
+  past_champions: 8
+  challenges: 0
+  simulations: 0
+  teacher: null
   depth: 1
   extension: 0
   max_plies: 200
@@ -36,9 +41,9 @@ task:
   draw: 0.5
   loss: 0.0
   lead: 0.01
-  validation_episodes: 500
+  validation_episodes: 2000
   test_episodes: 2000
-  inputs: default
+  inputs: pairs
 encoding:
   name: mlp
   hidden: []
