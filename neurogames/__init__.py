@@ -22,9 +22,13 @@ _EXPORTS = {
     "export": "api.export",
     "league": "api.league",
     "load": "experiment.run",
+    "make_env": "api.envs.making",
+    "make_jax_env": "api.envs.making",
+    "make_pettingzoo_env": "api.envs.making",
     "moves": "api.moves",
     "play": "api.play.command",
     "register": "registry",
+    "search": "api.search.command",
     "tune": "api.tune.command",
     "visualize": "api.visualize",
 }
@@ -42,9 +46,13 @@ __all__ = [
     "export",
     "league",
     "load",
+    "make_env",
+    "make_jax_env",
+    "make_pettingzoo_env",
     "moves",
     "play",
     "register",
+    "search",
     "tune",
     "visualize",
 ]
@@ -52,12 +60,14 @@ __all__ = [
 if TYPE_CHECKING:
     from neurogames.api.compare.command import compare
     from neurogames.api.diff import diff
+    from neurogames.api.envs.making import make_env, make_jax_env, make_pettingzoo_env
     from neurogames.api.evaluate import evaluate
     from neurogames.api.evolve import evolve
     from neurogames.api.export import export
     from neurogames.api.league import league
     from neurogames.api.moves import moves
     from neurogames.api.play.command import drill, play
+    from neurogames.api.search.command import search
     from neurogames.api.tune.command import tune
     from neurogames.api.visualize import visualize
     from neurogames.errors import Notice, UserError

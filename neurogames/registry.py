@@ -23,7 +23,12 @@ EVOSAX_NAMES = (
     *("sv_open_es", "xnes"),
 )
 """evosax's algorithms beyond the tuned ones."""
-ADAPTERS = {"gymnax": "Acrobot-v1", "pgx": "connect_four", "gymnasium": "CartPole-v1"}
+ADAPTERS = {
+    "gymnax": "Acrobot-v1",
+    "pgx": "connect_four",
+    "gymnasium": "CartPole-v1",
+    "pettingzoo": "classic/connect_four-v3",
+}
 """The libraries whose games are tasks, each with an example."""
 
 

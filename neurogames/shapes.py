@@ -45,7 +45,17 @@ class Text(NamedTuple):
     anchor: Literal["start", "middle", "end"] = "start"
 
 
-Shape = Rect | Circle | Polygon | Line | Text
+class Bitmap(NamedTuple):
+    """A picture that is stretched over a rectangle."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+    png: bytes
+
+
+Shape = Rect | Circle | Polygon | Line | Text | Bitmap
 
 
 class Scene(NamedTuple):

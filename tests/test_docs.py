@@ -1,4 +1,5 @@
 import re
+import runpy
 import shlex
 import shutil
 import urllib.request
@@ -98,3 +99,23 @@ def test_the_examples_work(finished_run, tmp_path):
     for line in code_blocks("docs/commands.md", "sh")[0].splitlines():
         arguments = shlex.split(line, comments=True)[1:]
         assert main(arguments + ["generations=1", "plots=false"] * (arguments[0] == "train")) == 0
+
+
+def test_the_tutorial_for_two_shows_the_example_and_its_commands_work(monkeypatch):
+    monkeypatch.setattr("webbrowser.open", lambda url: None)
+    monkeypatch.setattr("neurogames.viz.server.PlayServer.wait", lambda server: None)
+    shutil.copytree(docs.ROOT / "examples", ".", dirs_exist_ok=True)
+    assert code_blocks("docs/two_players.md", "python") == [(docs.ROOT / "examples" / "connect_four.py").read_text()]
+    shorter = {
+        "train": "population=4 plots=false task.validation_episodes=2 task.test_episodes=2",
+        "league": "episodes=4",
+    }
+    for line in "".join(code_blocks("docs/two_players.md", "sh")).splitlines():
+        arguments = shlex.split(re.sub(r"steps=\S+", "steps=1", line))[1:]
+        assert main(arguments + shorter.get(arguments[0], "").split()) == 0
+
+
+def test_the_examples_of_our_environments_work(tmp_path):
+    (tmp_path / "example.py").write_text("\n".join(code_blocks("docs/environments.md", "python")))
+    names = runpy.run_path("example.py")
+    assert 0 <= names["info"]["score"] <= 1 and names["rewards"].max() == 0 > names["rewards"].mean()

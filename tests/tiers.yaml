@@ -16,6 +16,8 @@ process:
     - test_a_mistake_on_the_first
   cli/test_stopping.py: [test_]
   cli/test_uci.py: [test_]
+  own_games/test_workers.py: [test_]
+  api/test_research.py: [test_the_command, test_the_example_notebook]
   own_games/test_identity.py: [test_an_environment_is_known_again, test_a_fingerprint_is_the_same_in_another]
   tasks/test_own_games.py: [test_another_packages_game]
   test_machine.py: [test_damaged_programs, test_the_cache_sheds]
@@ -27,6 +29,7 @@ oracle:
   encodings/test_fuzzy.py: [test_the_engine_agrees]
   encodings/test_neat_network.py: [test_200_heavily_mutated]
   own_games/test_gymnasium.py: [test_a_champion_and_its_exports]
+  own_games/test_simple_duels.py: [test_the_example_has]
   sims/test_backgammon.py: [test_random_turns, test_crowded_endings, test_pubeval_scores]
   sims/test_campaign.py: [test_whole_games]
   sims/test_checkers.py: [test_random_games]
@@ -42,8 +45,10 @@ oracle:
 
 slow:
   api/test_compare.py: [test_existing_runs, test_runs_that_are_not]
+  api/test_make_env.py: [test_every_task, test_games_pass, test_a_champion, test_a_move, test_the_batched]
   api/test_league.py: [test_a_league_ranks]
   api/test_play.py: [test_a_run_keeps_the_shipped]
+  api/test_research.py: [test_a_search, test_a_comparison]
   api/test_rulebooks.py: [test_a_fuzzy_run, test_a_game_of_ones_own, test_a_utility_run]
   api/test_tune.py: [test_a_stopped_search]
   arena/test_cuda.py: [test_]
@@ -52,10 +57,13 @@ slow:
   encodings/test_painted.py: [test_only_a_painted_champion]
   optimizers/test_quality_diversity.py: [test_it_fills]
   optimizers/test_reals.py: [test_defaults_climb]
+  own_games/test_environments.py: [test_pettingzoos, test_running_statistics, test_each_part, test_render]
   own_games/test_fields.py: [test_a_run_on_the_largest]
   own_games/test_gymnasium.py: [test_an_action_beyond, test_gymnax_may_show]
   own_games/test_identity.py: [test_an_edit_of_a_compiled, test_an_edited_game, test_each_run_keeps, test_quick_edits]
+  own_games/test_neat_programs.py: [test_a_program_runs, test_one_comparison]
   own_games/test_non_finite.py: [test_every_command, test_the_scale_of]
+  own_games/test_simple_duels.py: [test_a_deep, test_the_examples, test_a_network, test_a_game_in, test_pgxs]
   own_games/test_stored.py: [test_a_stored_run, test_a_run_without]
   own_games/test_two_seats.py: [test_equal_players, test_a_champion_learns]
   players/test_adaptive.py: [test_ghosts_change, test_they_tell]
@@ -93,7 +101,7 @@ slow:
     - test_a_game_in_memory
     - test_a_fitness_function_as
   test_contracts.py: [test_task, test_player, test_optimizer, test_encoding, test_learner]
-  test_docs.py: [test_the_examples, test_the_readmes_commands]
+  test_docs.py: [test_the_examples, test_the_readmes_commands, test_the_tutorial]
   test_pairings.py: [test_a_resumed_run]
   test_parsers.py: [test_a_champion_with_any_part]
   test_plug_ins.py:
@@ -112,6 +120,7 @@ slow:
 # These cases of the tests above stay in the fast tier, so that each of those paths is tried once.
 fast:
   arena/test_cuda.py: ["test_a_rollout_stays_on_the_device_and_multiplies_at_full_precision[cartpole"]
+  api/test_make_env.py: ["test_every_task_passes_gymnasiums_checker[cartpole"]
   cli/test_commands.py: ["test_every_task_and_every_encoding_trains[xor"]
   records/test_stored.py:
     - "test_a_stored_run_opens_scores_as_it_did_and_goes_on[format_1-neat]"

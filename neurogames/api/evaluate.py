@@ -52,6 +52,7 @@ def evaluate(player: Any, /, **settings: Any) -> dict[str, Any]:
         flat = eval_task.against(flat, opponent) | {key: given[key] for key in given.keys() & {"task.held_out"}}
     config = resolve(flat)
 
+    from neurogames.arena.environments import environments_kept_open
     from neurogames.experiment.game_records import checked_target, transcript
     from neurogames.experiment.pools import met_by, score_against_each
     from neurogames.training.scoring import score_on_test
@@ -70,10 +71,11 @@ def evaluate(player: Any, /, **settings: Any) -> dict[str, Any]:
         source.check_role(task)
         if given.keys() <= {"task", "task.opponent"}:
             source.notice_other_game(config, task)
-    result = score_on_test(task, agent, options.seed)
     met = met_by(source, task) if source else None
-    if against := score_against_each(config, task, result, seated, met, options.seed, in_full=opponent is not None):
-        result["against"] = against
+    with environments_kept_open():
+        result = score_on_test(task, agent, options.seed)
+        if against := score_against_each(config, task, result, seated, met, options.seed, in_full=opponent is not None):
+            result["against"] = against
     if target:
         games = (transcript(task, agent, player, episode, options.seed) for episode in range(task.test.episodes))
         write_atomically(target, "\n".join(games))

@@ -2,12 +2,13 @@
 
 import warnings
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from neurogames.config.given_code import with_code_as_given, without_repeated_code
 from neurogames.config.overrides import BUDGET, FlatConfig, as_given, flatten, overlay, with_file
-from neurogames.config.resolve import RunSettings, check_keys, resolve
+from neurogames.config.resolve import TIMEOUT, RunSettings, check_keys, resolve
 from neurogames.config.snapshots import write_copies
 from neurogames.errors import Notice, UserError
 from neurogames.experiment.observer import Observer, goes_on
@@ -27,7 +28,7 @@ if TYPE_CHECKING:
     from neurogames.training.loop import Progress
     from neurogames.types import Packed
 
-MAY_CHANGE_ON_RESUME = (*BUDGET, "plots", "checkpoint_seconds")
+MAY_CHANGE_ON_RESUME = (*BUDGET, "plots", "checkpoint_seconds", "tensorboard", TIMEOUT)
 
 
 def evolve(*, observer: Observer | None = None, **settings: Any) -> Run:
@@ -113,6 +114,8 @@ def _resume(run: Run, given: FlatConfig, observer: Observer) -> Run:
         from neurogames.experiment.build import Experiment
 
         experiment = Experiment(config)
+        if TIMEOUT in given and not experiment.is_in_python:
+            raise UserError(f"resume= keeps the game's own settings, so it takes no {TIMEOUT}=.")
         if checkpoint is None:
             experiment.start()
         else:
@@ -148,7 +151,8 @@ def _as_it_ended(experiment: "Experiment", run: Run, observer: Observer) -> Run:
     observer.evolving(experiment.config, experiment.loop.progress.generation)
     observer.testing()
     _remember_code(experiment, run.folder)
-    return _with_pictures(experiment, run.folder)
+    with _logging(experiment, run.folder):
+        return _with_pictures(experiment, run.folder)
 
 
 def _config_text(experiment: "Experiment") -> str:
@@ -166,6 +170,7 @@ def _write_config(experiment: "Experiment", folder: RunFolder) -> None:
 
 def _run_to_the_end(experiment: "Experiment", folder: RunFolder, observer: Observer) -> Run:
     from neurogames.arena.environments import environments_kept_open
+    from neurogames.training.loop import Schedule
 
     config = experiment.config
     _write_config(experiment, folder)
@@ -173,18 +178,27 @@ def _run_to_the_end(experiment: "Experiment", folder: RunFolder, observer: Obser
     observer.evolving(config, experiment.loop.progress.generation)
 
     def go_on(metrics: Json, spent: float) -> bool:
+        log(metrics)
         observer.generation(metrics)
         return goes_on(observer, spent)
 
-    with environments_kept_open():
-        champion = experiment.loop.run(
-            folder, experiment.budget, config.run.validate_every, config.run.checkpoint_seconds, go_on
-        )
-    if champion is None:
-        return Run(folder)
-    observer.testing()
-    write_json(folder.summary, experiment.summarize(champion, folder))
+    with environments_kept_open(), _logging(experiment, folder) as log:
+        schedule = Schedule(config.run.validate_every, config.run.checkpoint_seconds, experiment.is_in_python)
+        champion = experiment.loop.run(folder, experiment.budget, schedule, go_on)
+        if champion is None:
+            return Run(folder)
+        observer.testing()
+        write_json(folder.summary, experiment.summarize(champion, folder))
     return _with_pictures(experiment, folder)
+
+
+def _logging(experiment: "Experiment", folder: RunFolder) -> AbstractContextManager[Callable[[Json], None]]:
+    """Returns the context of a function that hands each generation's metrics to TensorBoard, if that is wanted."""
+    if not experiment.config.run.tensorboard:
+        return nullcontext(lambda metrics: None)
+    from neurogames.records.tensorboard import event_log
+
+    return event_log(folder.path / "tensorboard", folder.read_metrics()[: experiment.loop.progress.generation])
 
 
 def _with_pictures(experiment: "Experiment", folder: RunFolder) -> Run:

@@ -66,7 +66,7 @@ def _fitness(run: Run) -> float:
 
 
 def _content(run: Run, chosen: str) -> str | bytes:
-    from neurogames.exports.circuit import circuit_of
+    from neurogames.encodings.circuit import circuit_of
     from neurogames.exports.json_file import json_file
 
     if run.encoding.text_format == chosen:

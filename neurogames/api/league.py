@@ -47,7 +47,13 @@ def league(*players: Any, observer: Observer | None = None, **settings: Any) -> 
         A dict with `players`, the best first, each with its `rating` and `ci95`; and `pairs`, each with the first
         player's `score`. It is None if the observer stopped the league.
     """
-    names = list(map(player_text, players))
+    from neurogames.arena.environments import environments_kept_open
+
+    with environments_kept_open():
+        return _round_robin(list(map(player_text, players)), observer, settings)
+
+
+def _round_robin(names: list[str], observer: Observer | None, settings: dict[str, Any]) -> dict[str, Any] | None:
     given, own = eval_task.split_settings(settings)
     options = make_settings(LeagueSettings, own)
     if not 2 <= len(names) <= MAX_PLAYERS or len(set(names)) < len(names):

@@ -2,6 +2,7 @@
 
 import math
 import shlex
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 import jax
 import numpy as np
 
-from neurogames.arena import replay
+from neurogames.arena import begin
 from neurogames.config.given_code import code_in, with_code_as_given, without_repeated_code
 from neurogames.config.overrides import as_given
 from neurogames.config.player_names import parse_player
@@ -23,7 +24,7 @@ from neurogames.experiment.players import make_player
 from neurogames.experiment.run import Run, load
 from neurogames.files.yaml import read_config
 from neurogames.keys import Stream, stream_key
-from neurogames.players.network.roles import activity
+from neurogames.players import Agent
 from neurogames.records import archive
 from neurogames.records.comparison import is_validated_as_tested
 from neurogames.records.files import write_atomically
@@ -146,15 +147,17 @@ def _png(scene: Scene, scale: float) -> bytes:
 def _replay(run: Run, task: Task, network: DrawnNetwork) -> Replay:
     """Returns the first test episode, whichever way it went."""
     sim, seat = task.sim, task.seat_index
-    agent = task.seated(run.encoding, run.champion)
+    player, params = task.seated(run.encoding, run.champion)
+    agent = Agent(player, jax.device_put(params))
     stride = math.ceil(sim.steps_per_second / MOST_FRAMES_PER_SECOND)
-    rules, positions = replay(task.test.match, agent, stream_key(0, Stream.TEST), 0, MOST_FRAMES * stride)
-    shown = [*positions[:-1:stride], positions[-1]]
-
-    params, on_device = jax.device_put((agent.params, rules))
-    values = np.stack([activity(agent.player, params, one.memories[seat], on_device, one.state) for one in shown])
+    with closing(begin(task.test.match, agent, stream_key(0, Stream.TEST), 0, draws=True)) as game:
+        scenes, values = [game.scene()], [game.activity(seat, agent)]
+        while game.is_running and len(scenes) <= MOST_FRAMES:
+            game.turn()
+            if game.position.steps % stride == 0 or not game.is_running:
+                scenes.append(game.scene())
+                values.append(game.activity(seat, agent))
     whose = f"the first of the {task.seat.name}" if task.seat.units else "the champion"
     lamps = f" Nodes show their values for {whose}: blue above zero, orange below."
     caption = "The first test episode." + (lamps if network.lamps and run.encoding.is_network else "")
-    scenes = [sim.scene(rules, position.state) for position in shown]
-    return Replay(scenes, network, values, sim.steps_per_second / stride, caption)
+    return Replay(scenes, network, np.stack(values), sim.steps_per_second / stride, caption)

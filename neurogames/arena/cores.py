@@ -14,6 +14,12 @@ T = TypeVar("T")
 _CALLS_AHEAD = 4
 
 
+def core_count() -> int:
+    """Returns how many cores games are shared among: as many as JAX was told to have devices, or else all."""
+    devices = jax.config.values["jax_num_cpu_devices"]
+    return devices if devices > 0 else len(usable_cores())
+
+
 def in_turn(calls: Iterable[Callable[[], T]]) -> Iterator[T]:
     """Yields the result of every call in order, copied to the host."""
     return map(jax.device_get, _ahead((call() for call in calls), _CALLS_AHEAD))
@@ -21,8 +27,7 @@ def in_turn(calls: Iterable[Callable[[], T]]) -> Iterator[T]:
 
 def on_all_cores(calls: Iterable[Callable[[], T]]) -> Iterator[T]:
     """Yields the result of every call in order. Threads take the calls as they come free, and XLA gives each a core."""
-    devices = jax.config.values["jax_num_cpu_devices"]
-    threads = devices if devices > 0 else len(usable_cores())
+    threads = core_count()
     if threads == 1:
         yield from in_turn(calls)
         return

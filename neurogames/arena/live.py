@@ -8,14 +8,16 @@ import jax
 import numpy as np
 from jax import Array
 
-from neurogames.arena import python_envs
+from neurogames.arena import lanes, python_envs
+from neurogames.arena.environments import make_room_for_an_environment
 from neurogames.arena.match import Match, level_of
 from neurogames.errors import UserError
 from neurogames.players import Agent
 from neurogames.players.network.roles import activity
 from neurogames.players.rollout import EpisodeKeys, EpisodeResults, Rollout, RolloutState
+from neurogames.shapes import Scene
 from neurogames.sims import RUNNING, Sim
-from neurogames.sims.python_env import SteppedEnv, WithOwnLuck, global_generators_kept
+from neurogames.sims.python_env import SteppedEnv, Transition, View, WithOwnLuck, global_generators_kept
 from neurogames.types import Params, Rules, State
 from neurogames.user_code.errors import wrap_errors
 
@@ -27,7 +29,8 @@ class LiveGame:
     ending: int
     to_move: np.ndarray = np.ones(1, bool)
 
-    def __init__(self, match: Match, agent: Agent, key: Array, episode: int) -> None:
+    def __init__(self, match: Match, agent: Agent, key: Array, episode: int, draws: bool = False) -> None:
+        self._draws = draws
         self._rollout, self.rules = match.rollout(agent.player), level_of(match.levels, episode)
         self._rules, self._params = jax.device_put((self.rules, match.params(agent.params)))
         self._open(key, episode)
@@ -56,6 +59,11 @@ class LiveGame:
         now = self.position
         return np.asarray(activity(network.player, network.params, now.memories[seat], self._rules, now.state))
 
+    def scene(self, seat: int | None = None) -> Scene:
+        """Returns a picture of the game, for a person in the seat or for one who watches."""
+        sim, state = self._rollout.sim, self.position.state
+        return sim.scene(self.rules, state) if seat is None else sim.scene_for(self.rules, state, seat)
+
     def outcome(self) -> EpisodeResults:
         """Returns the result as that of one candidate's one game."""
         return jax.tree.map(lambda leaf: np.asarray(leaf)[None, None], self._closed())
@@ -69,26 +77,39 @@ class LiveGame:
 
 class _LivePythonGame(LiveGame):
     def _open(self, key: Array, episode: int) -> None:
-        game, player = self._rollout.sim, self._rollout.players[0]
+        game, players = self._rollout.sim, self._rollout.players
         assert isinstance(game, SteppedEnv)
-        self._seed, self._episodes = python_envs.episode_seeds(key, episode + 1)[-1], WithOwnLuck(game.episodes())
+        self._seed = python_envs.episode_seeds(key, episode // self._rollout.repeats + 1)[-1]
+        make_room_for_an_environment()
+        self._episodes = WithOwnLuck(game.episodes(self._draws))
         try:
             with wrap_errors(game.name), global_generators_kept():
-                features = self._episodes.start(self._seed)
+                transition = self._episodes.start(self.rules, self._seed)
         except UserError:
             self.close()
             raise
-        memory, action = player.start(self._params[0], key), game.seats[0].idle_action()
-        self.position, self.ending = RolloutState(features, (memory,), (np.float64(0),), 0, (), (action,)), RUNNING
+        memories = tuple(player.start(params, key) for player, params in zip(players, self._params, strict=True))
+        actions = tuple(seat.idle_action() for seat in game.seats)
+        self._arrive(transition, RolloutState(None, memories, (np.float64(0),) * len(players), 0, (), actions))
+
+    def _arrive(self, transition: Transition, position: RolloutState) -> None:
+        returns = tuple(total + reward for total, reward in zip(position.returns, transition.rewards, strict=True))
+        self.position = position._replace(state=View(transition.features, transition.legal), returns=returns)
+        self.ending, self.to_move = transition.ending, np.array(transition.to_move)
 
     def _turn(self, params: tuple[Params, ...]) -> None:
-        now, progress = self.position, np.array([0, self._seed, self.position.steps], np.uint32)
-        lane = jax.tree.map(lambda leaf: np.asarray(leaf)[None], (params[0], now.memories[0], now.state, progress))
-        decided = python_envs.decide(self._rollout.players[0], *lane)
-        action, memory = jax.tree.map(lambda leaf: np.asarray(leaf)[0], decided)
-        with wrap_errors(self._rollout.sim.name), global_generators_kept():
-            features, reward, self.ending = self._episodes.step(action)
-        self.position = RolloutState(features, (memory,), (now.returns[0] + reward,), now.steps + 1, (), (action,))
+        now, rollout = self.position, self._rollout
+        progress = np.array([0, self._seed, now.steps, *self.to_move], np.uint32)
+        lane = jax.tree.map(lambda leaf: np.asarray(leaf)[None], (params, now.memories, now.state, progress))
+        decided = lanes.decide(rollout.players, rollout.opening_steps, *lane)
+        actions, memories = jax.tree.map(lambda leaf: np.asarray(leaf)[0], decided)
+        with wrap_errors(rollout.sim.name), global_generators_kept():
+            transition = self._episodes.step(actions)
+        self._arrive(transition, now._replace(memories=memories, steps=now.steps + 1, actions=actions))
+
+    def scene(self, seat: int | None = None) -> Scene:
+        with global_generators_kept():
+            return (self._draws and self._episodes.picture()) or super().scene(seat)
 
     def close(self) -> None:
         with wrap_errors(f"closing {self._rollout.sim.name}"):
@@ -98,8 +119,9 @@ class _LivePythonGame(LiveGame):
         return EpisodeResults(self.position.steps, self.ending, self.position.returns, {})
 
 
-def begin(match: Match, agent: Agent, key: Array, episode: int) -> LiveGame:
-    return (_LivePythonGame if isinstance(match.sim, SteppedEnv) else LiveGame)(match, agent, key, episode)
+def begin(match: Match, agent: Agent, key: Array, episode: int, draws: bool = False) -> LiveGame:
+    """Starts an episode. With `draws`, an environment in Python is made ready to render its own scenes."""
+    return (_LivePythonGame if isinstance(match.sim, SteppedEnv) else LiveGame)(match, agent, key, episode, draws)
 
 
 def replay(match: Match, agent: Agent, key: Array, episode: int, most_steps: int) -> tuple[Rules, list[RolloutState]]:

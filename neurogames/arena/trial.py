@@ -23,9 +23,10 @@ def check_observations(match: Match, games: int = 16, steps: int = 100) -> None:
     if isinstance(sim, FitnessFunctionEnv):
         return
     if isinstance(sim, SteppedEnv):
-        episodes = (replay(match, Random().seated(sim, 0), key, episode, steps)[1] for episode in range(min(games, 3)))
-        seen = np.array([position.state for positions in episodes for position in positions[:-1]])
-        faults = [~np.isfinite(seen).all(axis=0)]
+        agent = Random().seated(sim, match.open_seat)
+        episodes = (replay(match, agent, key, episode, steps)[1] for episode in range(min(games, 3)))
+        seen = np.array([position.state.features for positions in episodes for position in positions[:-1]])
+        faults = ~np.isfinite(seen).all(axis=0)
     else:
         rollout = Rollout(sim, tuple(UniformPlayer(sim, seat) for seat in range(len(sim.seats))))
         faults = _non_finite_features(rollout, games, steps, match.levels, key)

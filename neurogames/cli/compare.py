@@ -11,7 +11,7 @@ from neurogames.api.compare.command import compare
 from neurogames.api.compare.grid import CompareSettings
 from neurogames.cli import tables
 from neurogames.cli.arguments import Arguments, Result, again, say, stopping_gently
-from neurogames.cli.display import Display, beside_observer
+from neurogames.cli.display import RunsDisplay, beside_observer
 from neurogames.viz import comparison_text as text
 
 
@@ -19,18 +19,8 @@ def usage() -> str:
     return tables.with_settings(__doc__, CompareSettings())
 
 
-class _RunsDisplay(Display):
-    _has_begun = False
-
-    def runs(self, ended: int, planned: int, workers: int) -> None:
-        if not self._has_begun:
-            say(f"{planned} runs, {workers} at a time, in {self.path}")
-            self._has_begun = True
-        self.bar().set_description_str(f"{ended} of {planned} runs", refresh=False)
-
-
 def run(arguments: Arguments) -> Result:
-    with stopping_gently() as stop, _RunsDisplay("starting", stop) as display:
+    with stopping_gently() as stop, RunsDisplay("starting", stop) as display:
         result = compare(*arguments.words, observer=display, **beside_observer(arguments.settings))
     if result is None:
         say(f"Stopped and saved. To go on:\n  neurogames compare {again(display.path, arguments)}")

@@ -24,6 +24,7 @@ COMMANDS = {
     "visualize": "a run's curves, topologies, replay and report",
     "play": "play a champion or any player in the browser, or watch two",
     "league": "a round robin, with ratings",
+    "search": "find the settings of a method that give the best validation score",
     "tune": "evolve a game's own parameters for skill depth",
     "diff": "how a fuzzy controller or a utility AI has changed, in plain language",
     "export": "a champion as ONNX, one Python file or JSON; one of rules as YAML or XML",
@@ -33,7 +34,7 @@ COMMANDS = {
 }
 _SHARING = ("train", "evaluate", "league", "tune")
 """The commands that share their games among the cores."""
-_SAVING = ("train", "compare", "tune", "play")
+_SAVING = ("train", "compare", "search", "tune", "play")
 """The commands whose work is a folder, and so is worth finishing when nobody reads their output."""
 _HELP_WORDS = ("-h", "--help")
 

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 from tqdm import tqdm
 
-from neurogames.cli.arguments import Stopped
+from neurogames.cli.arguments import Stopped, say
 from neurogames.errors import unknown
 from neurogames.experiment.observer import Observer
 
@@ -50,6 +50,18 @@ class Display(Observer):
         if spent or self._bar is not None:
             self.bar().update(max(spent - self.bar().n, 0))
         return not self._stop.signal
+
+
+class RunsDisplay(Display):
+    """The bar of a command that does many runs."""
+
+    _has_begun = False
+
+    def runs(self, ended: int, planned: int, workers: int) -> None:
+        if not self._has_begun:
+            say(f"{planned} runs, {workers} at a time, in {self.path}")
+            self._has_begun = True
+        self.bar().set_description_str(f"{ended} of {planned} runs", refresh=False)
 
 
 def beside_observer(settings: Mapping[str, str]) -> dict[str, Any]:

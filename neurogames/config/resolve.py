@@ -26,6 +26,9 @@ if TYPE_CHECKING:
     from neurogames.optimizers.contract import MethodSpec, Optimizer
     from neurogames.tasks import Preset, Task, TaskSpec
 
+TIMEOUT = "task.timeout"
+"""Of a game that runs in Python. It changes no result, so a run may be resumed with another."""
+NEAT_FILE = "optimizer.config"
 _FITNESS_KEYS = {"task.minimize": "fitness_criterion = min", "task.solved_at": "fitness_threshold"}
 """The task's settings that a NEAT file can give, as the file writes them."""
 
@@ -43,6 +46,7 @@ class RunSettings:
     validate_every: int = setting(5, "generations between validations", low=1)
     checkpoint_seconds: float = setting(10.0, "time between checkpoints", low=0)
     plots: bool = setting(True, "draw the pictures and the report at the end")
+    tensorboard: bool = setting(False, "also log each generation for TensorBoard, in the run's folder")
 
 
 SpecT = TypeVar("SpecT", covariant=True)
@@ -101,15 +105,24 @@ class Config:
         return self.with_players(lambda player: with_copies(player, copies)), copies
 
     def build_encoding(self, task: "Task") -> "Encoding":
+        from neurogames.encodings.normalized import Normalized
+        from neurogames.optimizers import OptimizerSpec
+
         name, spec = self.encoding
         if spec.only_for not in (None, task.sim.name):
             raise UserError(f"encoding {name} is for {spec.only_for} alone. For {self.task.name}, try mlp or neat.")
         with wrap_errors(f"building {name}", only_if=is_plug_in(type(spec))):
-            return spec.build(task.io)
+            encoding = spec.build(task.io)
+        can_normalize = encoding.is_network and isinstance(self.optimizer.settings, OptimizerSpec)
+        return Normalized.of(encoding) if task.normalizes and can_normalize else encoding
 
     def build_optimizer(self, space: "Space", population: int) -> "Optimizer":
+        from neurogames.encodings.normalized import NormalizedSpace
         from neurogames.optimizers import OptimizerSpec
+        from neurogames.optimizers.normalizing import Normalizing
 
+        if isinstance(space, NormalizedSpace):
+            return Normalizing(self.build_optimizer(space.inner, population), space.inputs)
         name, method = self.optimizer
         if not isinstance(method, OptimizerSpec):
             raise UserError(f"optimizer {name} is a learner, which has no population to ask for.")
@@ -151,10 +164,13 @@ def resolve(given: FlatConfig) -> Config:
     optimizer = flat["optimizer"]
 
     file_shape: tuple[int | None, int | None] = None, None
+    if given.get(NEAT_FILE) and OPTIMIZERS.load(optimizer).settings_file_field is None and takes_neat_file(given):
+        given = dict(given)
+        flat = flat | _for_another_method(given.pop(NEAT_FILE), encoding, given)
     method: MethodSpec = part_of("optimizer", flat | given | {"optimizer": optimizer}).settings
     if path := method.as_dict().get(method.settings_file_field or ""):
         from_file, file_shape = method.read_settings_file(path)
-        flat = flat | _fitted_to_task(from_file, given)
+        flat = flat | _fitted_to_task(from_file, given) | _sizes(file_shape, given)
         given = given | {f"optimizer.{method.settings_file_field}": None}
     if str(given.get("task.solved_at")).strip().lower() not in NONE_WORDS:
         flat = flat | {"until_solved": True}
@@ -183,6 +199,33 @@ def resolve_stored(stored: FlatConfig) -> Config:
     fitness = objective.checked(stored.get(objective.KEY))
     pooled = pools.pools_of(task.settings, section(stored, "task"))  # type: ignore[arg-type]
     return Config(run, task, encoding, optimizer, fitness=fitness, pools=pooled)  # type: ignore[arg-type]
+
+
+def takes_neat_file(given: FlatConfig) -> bool:
+    """Returns whether the task is a function, which neat-python's file describes whatever evolves its networks."""
+    from neurogames.tasks.functions import FunctionTask
+
+    return issubclass(TASKS.load(given["task"]), FunctionTask)
+
+
+def _sizes(file_shape: tuple[int | None, int | None], given: FlatConfig) -> FlatConfig:
+    return dict(zip(("task.inputs", "task.outputs"), file_shape, strict=True)) if takes_neat_file(given) else {}
+
+
+def _for_another_method(path: str, encoding: str, given: FlatConfig) -> FlatConfig:
+    """Returns what a NEAT file says that holds for any method: the sizes, the goal, the population and the seed.
+
+    A program reads its outputs in the range of the file's activation, so a layered network's outputs get that too.
+    """
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "species_elitism", Notice)
+        from_file, file_shape = OPTIMIZERS.load("neat").read_settings_file(path)
+    settings = {key: value for key, value in from_file.items() if not key.startswith(("encoding.", "optimizer."))}
+    activation = from_file.get("encoding.activations", [None])[0]
+    for declared in fields(ENCODINGS.load(encoding)):
+        if declared.name == "output_activation" and activation in declared.metadata.get("choices", ()):
+            settings["encoding.output_activation"] = activation
+    return settings | _sizes(file_shape, given)
 
 
 def _fitted_to_task(from_file: FlatConfig, given: FlatConfig) -> FlatConfig:

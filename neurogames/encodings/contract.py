@@ -108,7 +108,10 @@ class Node(NamedTuple):
 
 
 class Diagram(NamedTuple):
-    """One network for pictures and export: inputs first, then outputs, then hidden nodes."""
+    """One network for pictures and export: inputs first, then outputs, then hidden nodes.
+
+    An input's value is its bias plus its response times the feature, which is how a network normalizes it.
+    """
 
     nodes: tuple[Node, ...]
     source: np.ndarray  # [edges], indices into nodes
@@ -278,6 +281,10 @@ class Encoding(ABC):
         """Returns the network as nodes and edges, for pictures and exports. One that `is_network` must."""
         way = f" Export it with format={self.text_format}." if self.text_format else ""
         raise UserError(f"this champion is not a network.{way}")
+
+    def graphs(self, genomes: OwnGenomes) -> list[Diagram]:
+        """Returns the `graph` of each genome of a population. An encoding may know a faster way."""
+        return [self.graph(genomes.take([index])) for index in range(len(genomes))]
 
     def figure(self, genome: OwnGenomes, io: SeatIO) -> Figure:
         """Returns the structure that evolves, which `topology.png` and the report's slider show."""

@@ -1,5 +1,6 @@
 """A run's settings turned into objects. Building them checks the settings and writes nothing."""
 
+import importlib
 from dataclasses import replace
 from typing import Any
 
@@ -8,7 +9,7 @@ from neurogames.config.migrations import migrated
 from neurogames.config.objective import with_fitness
 from neurogames.config.overrides import flatten
 from neurogames.config.player_names import with_paths
-from neurogames.config.resolve import Config, Part
+from neurogames.config.resolve import TIMEOUT, Config, Part
 from neurogames.encodings import Genomes
 from neurogames.errors import UserError
 from neurogames.experiment import pretrained
@@ -48,6 +49,8 @@ class Experiment:
     def __init__(self, config: Config) -> None:
         self.config = config
         run = config.run
+        if run.tensorboard:  # Its library is an extra, whose absence must show before anything is written.
+            importlib.import_module("neurogames.records.tensorboard")
         seating = _Seating()
         self.task = build_task(config.task.settings, seating)
         self._identity = GameIdentity(config, self.task)
@@ -82,6 +85,11 @@ class Experiment:
     def _is_built_in(self) -> bool:
         """Whether the game's rules come with the package, whose version of them then says all."""
         return not self._identity.at_start["task"] and not self.config.task.name.startswith(tuple(ADAPTERS))
+
+    @property
+    def is_in_python(self) -> bool:
+        """Whether its game runs in Python, and so may fail at any time."""
+        return isinstance(self.task.sim, PythonEnv)
 
     def _learner(self, evaluator: Evaluator) -> Learner:
         (name, method), run, space = self.config.optimizer, self.config.run, self.encoding.space
@@ -148,7 +156,7 @@ class Experiment:
             raise UserError(f"population times the network's weights is past the limit of {MAX_POPULATION_NUMBERS:,}.")
 
     def start(self) -> None:
-        if self._identity.at_start["task"] or isinstance(self.task.sim, PythonEnv):
+        if self._identity.at_start["task"] or self.is_in_python:
             check_observations(self.task.training.match)
         self.loop.start(self.first_genome(), self.encoding.initial_genome)
 
@@ -190,7 +198,8 @@ class Experiment:
         stored, current = flatten(checkpoint["config"]), flatten(self.stored_settings)
         for key, value in migrated(stored).items():
             part = key.partition(".")[0]
-            if key in stored and part in ("seed", "population", *PARTS) and current.get(key) != value:
+            is_fixed = part in ("seed", "population", *PARTS) and not (key == TIMEOUT and self.is_in_python)
+            if key in stored and is_fixed and current.get(key) != value:
                 raise UserError(f"{part} in {folder.config} is not what the checkpoint was made with. Undo the edit.")
         if checkpoint["progress"]["generation"]:
             for key, played in checkpoint.get("fingerprints", {}).items():

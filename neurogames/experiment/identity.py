@@ -43,10 +43,10 @@ def _sim_fingerprint(task: "Task") -> Fingerprint:
     sim, levels = task.sim, task.test.match.levels
     if isinstance(sim, PythonEnv):
         return sim.fingerprint()
-    if isinstance(sim, SimpleGame):
-        return sim.programs or {}
     if isinstance(sim, BothSeats):
         sim, levels = sim.game, levels.game
+    if isinstance(sim, SimpleGame):
+        return sim.programs or {}
     if not is_plug_in(type(sim)):
         return {}
     numbers: Fingerprint = {"numbers": {"levels": tree_digest(jax.tree.leaves(levels))}}

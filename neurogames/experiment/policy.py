@@ -1,5 +1,7 @@
 """A champion as a Python function from a game's observations to its actions."""
 
+from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 import jax
@@ -7,9 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from neurogames.encodings import Encoding, Genomes
-from neurogames.encodings.calling import Network
+from neurogames.encodings.calling import CallableParams, HostNetwork, Network
 from neurogames.errors import UserError
 from neurogames.records.interface import Interface
+from neurogames.sims.multi_discrete import chosen_options
 
 _LOWEST = float(np.finfo(np.float32).min)
 
@@ -19,11 +22,25 @@ class Policy:
 
     def __init__(self, encoding: Encoding, genome: Genomes, interface: Interface) -> None:
         self._network = Network(encoding, jax.tree.map(lambda leaf: leaf[0], encoding.decode(genome)))
+        self._encoding, self._genome = encoding, genome
         self.interface, self._action_scale = interface, interface.action_scale
+        self._is_scaled = any(scale != 1 for scale in interface.scales)
+
+    @cached_property
+    def _host_network(self) -> HostNetwork:
+        return CallableParams.of(self._encoding, self._genome).networks(self._encoding)[0]
 
     def reset(self) -> None:
         """Clears the memory, as each new game needs."""
         self._network.reset()
+        if "_host_network" in vars(self):
+            self._host_network.reset()
+
+    def activate(self, observation: Sequence[float]) -> list[float]:
+        """Returns the network's own outputs as a list, as neat-python does. It is the fastest call for one row."""
+        if self._is_scaled:
+            observation = (self._network.checked(observation) * self.interface.scales).tolist()
+        return self._host_network.activate(observation)
 
     def outputs(self, observation: ArrayLike) -> np.ndarray:
         """Returns the network's own outputs, from which a call makes the action."""
@@ -43,6 +60,8 @@ class Policy:
             value = outputs[..., 0] - interface.middle
             return value if value.ndim else float(value)
         shape = (*outputs.shape[:-1], *interface.shape)
+        if interface.kind == "multi_discrete":
+            return chosen_options(outputs, interface.options).reshape(shape)
         if interface.kind == "continuous":
             action = np.nan_to_num((outputs - interface.middle) * interface.gain)
             if not interface.has_bounded_outputs:

@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -43,6 +43,15 @@ class Run:
 
     def __repr__(self) -> str:
         return f"Run({str(self.path)!r})"
+
+    def _repr_html_(self) -> str:
+        """Returns the result, the curve and the champion, for a notebook."""
+        from neurogames.viz.genomes import draw_figure
+        from neurogames.viz.notebook import run_html
+
+        has_champion = self.folder.champion.exists()
+        drawn = draw_figure(self.encoding.figure(self.champion, self.io), "Champion").scene if has_champion else None
+        return run_html(self.path, self.summary, self.metrics, drawn)
 
     def __fspath__(self) -> str:
         return str(self.path)
@@ -134,9 +143,15 @@ class Run:
         from neurogames.experiment.stored_network import StoredNetwork
 
         if self._encoding_spec is not None:
-            return self._encoding_spec.build(self.io)
+            return self._as_trained(self._encoding_spec.build(self.io))
         with archive.unpacking(self.folder.champion):
             return StoredNetwork.unpack(self.stored_champion["network"])
+
+    def _as_trained(self, encoding: "Encoding") -> "Encoding":
+        """Returns the encoding with the normalization of its inputs, if the champion carries one."""
+        from neurogames.encodings.normalized import Normalized, is_normalized
+
+        return Normalized.of(encoding) if is_normalized(self.stored_champion["genome"]) else encoding
 
     @property
     def _follows_geometry(self) -> bool:
@@ -148,7 +163,8 @@ class Run:
 
         if self._encoding_spec is None or not self._follows_geometry:
             return self.encoding
-        return self._encoding_spec.build(SeatIO.of(sim, seat, self.io.outputs if self._searches else None))
+        io = SeatIO.of(sim, seat, self.io.outputs if self._searches else None)
+        return self._as_trained(self._encoding_spec.build(io))
 
     @cached_property
     def champion(self) -> "Genomes":
@@ -186,6 +202,12 @@ class Run:
 
     def champion_in(self, encoding: "Encoding") -> "Genomes | None":
         """Returns the genome from which a run of this encoding starts, when it has this run as its `init`."""
+        from neurogames.encodings.normalized import Normalized
+
+        if isinstance(self.encoding, Normalized) and not isinstance(encoding, Normalized):
+            raise UserError(
+                f"init={self.path} normalizes its observations, so it needs task.normalize and an optimizer."
+            )
         own_format = self.encoding.text_format
         text = {own_format: self.encoding.text(self.champion)} if own_format else {}
         return self.champion_for(partial(encoding.inherited, text=text), f"init={self.path} does not fit this encoding")
@@ -235,6 +257,10 @@ class Run:
     def outputs(self, observation: ArrayLike) -> Any:
         """Returns the network's own outputs, from which a call makes the action."""
         return self._policy.outputs(observation)
+
+    def activate(self, observation: Sequence[float]) -> list[float]:
+        """Returns the network's own outputs as a list, so that the run can stand in for a network of neat-python's."""
+        return self._policy.activate(observation)
 
     def reset(self) -> None:
         """Clears a recurrent champion's memory, for a new game."""

@@ -11,8 +11,8 @@ import numpy as np
 from jax import Array
 
 from neurogames.encodings import Diagram, Encoding, Genomes, Leaf, Node, RealSpace
+from neurogames.encodings.circuit import Circuit, Unit, circuit_of
 from neurogames.encodings.graph_functions import ACTIVATIONS, AGGREGATIONS
-from neurogames.exports.circuit import Circuit, Unit, circuit_of
 from neurogames.types import Memory, Packed, Params
 
 _ACTIVATIONS: dict[str, Callable[[Array], Array]] = ACTIVATIONS | {
@@ -83,11 +83,12 @@ class StoredNetwork(Encoding):
     def start(self, params: Params, units: tuple[int, ...] = ()) -> Memory:
         if not self.diagram.delayed.any():
             return ()
-        initial = jnp.array([node.initial for node in self.diagram.nodes], jnp.float32)
+        initial = np.zeros(self._circuit.size, np.float32)
+        initial[: len(self.diagram.nodes)] = [node.initial for node in self.diagram.nodes]
         return jnp.broadcast_to(initial, (*units, len(initial)))
 
     def run(self, params: Params, memory: Memory, features: Array) -> tuple[Array, Sequence[Array], Memory]:
-        count, is_recurrent = len(self.diagram.nodes), self.diagram.delayed.any()
+        count, is_recurrent = self._circuit.size, self.diagram.delayed.any()
         values = jnp.zeros((*features.shape[:-1], count), jnp.float32).at[..., : self.inputs].set(features)
         before = memory if is_recurrent else values
         for level in self._circuit.levels:
@@ -98,7 +99,8 @@ class StoredNetwork(Encoding):
             for units in alike.values():
                 values = values.at[..., np.array([unit.number for unit in units])].set(self._fire(units, sources))
         first_hidden = self.inputs + self.outputs
-        return values[..., self.inputs : first_hidden], [values[..., first_hidden:]], values if is_recurrent else ()
+        outputs, hidden = values[..., self.inputs : first_hidden], values[..., first_hidden : len(self.diagram.nodes)]
+        return outputs, [hidden], values if is_recurrent else ()
 
     def _fire(self, units: list[Unit], sources: Array) -> Array:
         """Returns the values of units that have the same functions. `sources` are this pass's, then the last one's."""
@@ -106,7 +108,7 @@ class StoredNetwork(Encoding):
         columns, weights, is_linked = np.zeros(shape, int), np.zeros(shape, np.float32), np.zeros(shape, bool)
         for row, unit in enumerate(units):
             for place, (source, weight, delayed) in enumerate(unit.links):
-                columns[row, place] = source + len(self.diagram.nodes) if delayed else source
+                columns[row, place] = source + self._circuit.size if delayed else source
                 weights[row, place], is_linked[row, place] = weight, True
         terms = jnp.where(is_linked, sources[..., columns] * weights, 0)
         if units[0].aggregation == "divide":

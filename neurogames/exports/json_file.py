@@ -4,8 +4,8 @@ import json
 from datetime import UTC, datetime
 from typing import Any
 
+from neurogames.encodings.circuit import Circuit, Link, Unit
 from neurogames.encodings.graph_functions import ACTIVATIONS, AGGREGATIONS
-from neurogames.exports.circuit import Circuit, Link, Unit
 from neurogames.exports.synchronous import relay, synchronous
 from neurogames.records.interface import Interface
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from neurogames.exports.circuit import Circuit, Unit
+from neurogames.encodings.circuit import Circuit, Unit
 from neurogames.exports.onnx_ops import ACTIVATIONS, AGGREGATIONS, OPSET, Graph, TensorProto, helper
 from neurogames.records.interface import Interface
 from neurogames.sims.action_ranges import LARGEST_OUTPUT, NEAREST_TO_AN_OPEN_END
@@ -60,6 +60,16 @@ def _in_own_units(op: Graph, interface: Interface) -> str:
     return op("Cast", op("Round", value), to=TensorProto.INT64) if scale.is_whole else value
 
 
+def _chosen_options(op: Graph, interface: Interface) -> str:
+    """Adds the nodes that pick each part of a multi-discrete action."""
+    choices, start = [], 0
+    for values in interface.options:
+        preferences = op.columns("outputs", list(range(start, start + len(values))))
+        choices.append(op("Add", op("ArgMax", preferences, axis=1), np.array(values[0], np.int64)))
+        start += len(values)
+    return op("Concat", *choices, axis=1)
+
+
 def _action(op: Graph, interface: Interface) -> tuple[int, list[int]]:
     """Adds the value `action`, and returns its type and the shape of a row."""
     if interface.kind == "discrete":
@@ -68,6 +78,8 @@ def _action(op: Graph, interface: Interface) -> tuple[int, list[int]]:
         return TensorProto.INT64, []
     if interface.kind == "buttons":
         flat, kind = op("Greater", "outputs", interface.middle), TensorProto.BOOL
+    elif interface.kind == "multi_discrete":
+        flat, kind = _chosen_options(op, interface), TensorProto.INT64
     elif interface.kind == "continuous":
         flat = _in_own_units(op, interface)
         kind = TensorProto.INT64 if interface.action_scale.is_whole else TensorProto.FLOAT

@@ -1,9 +1,10 @@
 """One Python file: `standalone.py`, with the champion's numbers filled in."""
 
+import re
 import textwrap
 from importlib import resources
 
-from neurogames.exports.circuit import Circuit
+from neurogames.encodings.circuit import Circuit
 from neurogames.records.interface import Interface
 
 
@@ -12,8 +13,18 @@ def _wrapped(text: str, indent: int) -> str:
     return textwrap.fill(text, 120, initial_indent=" " * indent, subsequent_indent=" " * (indent + 1))
 
 
-def python_file(circuit: Circuit, interface: Interface) -> str:
+def _template() -> str:
+    """Returns `standalone.py`, with the source of the functions in place of its one import from this package."""
     template = (resources.files(__package__) / "standalone.py").read_text(encoding="utf-8")
+    functions = (resources.files("neurogames.encodings") / "scalar_functions.py").read_text(encoding="utf-8")
+    definitions = functions[functions.index("\ndef ") :].rstrip()
+    template = template.replace("import math\n", "import math\nimport statistics\n", 1)
+    template = template.replace("import Sequence\n", "import Callable, Sequence\n", 1)
+    return re.sub(r"^from neurogames\..*$", lambda _: definitions, template, count=1, flags=re.MULTILINE)
+
+
+def python_file(circuit: Circuit, interface: Interface) -> str:
+    template = _template()
     entries = [f"    {key!a}: {value!a}," for key, value in (interface._asdict() | {"limit": circuit.limit}).items()]
     units = [_wrapped(f"{(*unit[:-1], list(map(tuple, unit.links)))!a},", 8) for unit in circuit.units]
     return "\n".join([template.rstrip().removesuffix("}"), *entries, "    'units': [", *units, "    ],", "}", ""])

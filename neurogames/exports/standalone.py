@@ -6,58 +6,18 @@ policy.reset()                # before each new game
 """
 
 import math
-import statistics
 from array import array
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-
-def _within(z: float, limit: float) -> float:
-    return max(-limit, min(limit, z))
-
-
-ACTIVATIONS: dict[str, Callable[[float], float]] = {
-    "sigmoid": lambda z: 1 / (1 + math.exp(-_within(5 * z, 100))),
-    "tanh": lambda z: math.tanh(2.5 * z),
-    "sin": lambda z: math.sin(_within(5 * z, 60)),
-    "gauss": lambda z: math.exp(-5 * _within(z, 3.4) ** 2),
-    "relu": lambda z: max(z, 0.0),
-    "elu": lambda z: z if z > 0 else math.expm1(z),
-    "lelu": lambda z: z if z > 0 else 0.005 * z,
-    "selu": lambda z: 1.0507009873554805 * (z if z > 0 else 1.6732632423543772 * math.expm1(z)),
-    "softplus": lambda z: 0.2 * math.log1p(math.exp(_within(5 * z, 60))),
-    "identity": lambda z: z,
-    "clamped": lambda z: _within(z, 1),
-    "inv": lambda z: 1 / z if z else 0.0,
-    "log": lambda z: math.log(max(z, 1e-7)),
-    "exp": lambda z: math.exp(_within(z, 60)),
-    "abs": abs,
-    "hat": lambda z: max(0.0, 1 - abs(z)),
-    "square": lambda z: z * z,
-    "cube": lambda z: z * z * z,
-    "step": lambda z: float(z > 0),
-    "sine": math.sin,
-    "cos": math.cos,
-    "atan": math.atan,
-    "sqrt": lambda z: math.sqrt(abs(z)),
-}
-AGGREGATIONS: dict[str, Callable[[list[float]], float]] = {
-    "sum": sum,
-    "product": math.prod,
-    "max": lambda terms: max(terms, default=0.0),
-    "min": lambda terms: min(terms, default=0.0),
-    "maxabs": lambda terms: max(terms, key=lambda term: (abs(term), term), default=0.0),
-    "median": lambda terms: statistics.median(terms or [0.0]),
-    "mean": lambda terms: sum(terms) / max(len(terms), 1),
-    "divide": lambda terms: 1.0 if abs(terms[1]) < 1e-9 else terms[0] / terms[1],
-}
+from neurogames.encodings.scalar_functions import ACTIVATIONS, AGGREGATIONS, within
 
 
 def _in_own_units(action: float, low: float | None, high: float | None) -> float:
     """Maps an action from [-1, 1] to a range, of which an end is None if it is open. Whole numbers get equal shares."""
     if None in (low, high) and not NETWORK["has_bounded_outputs"]:
         action = 2 * action / (1 + math.hypot(1, 2 * action))
-    action = _within(action, 1)
+    action = within(action, 1)
     is_whole = not NETWORK["dtype"].startswith("float")
     margin = 0.5 if is_whole else 0.0
     rising, falling = min(action, 0.9999), max(action, -0.9999)
@@ -100,8 +60,10 @@ class Policy:
         for number, activation, aggregation, bias, response, _, links in NETWORK["units"]:
             terms = [weight * (before if delayed else values)[source] for source, weight, delayed in links]
             value = ACTIVATIONS[activation](bias + response * AGGREGATIONS[aggregation](terms))
-            values[number] = value if limit is None else 0.0 if math.isnan(value) else _within(value, limit)
+            values[number] = value if limit is None else 0.0 if math.isnan(value) else within(value, limit)
         return values[inputs : inputs + len(NETWORK["actions"])].tolist()
+
+    activate = outputs  # neat-python's name for it
 
     def __call__(self, observation: Sequence[float], legal: Any = None) -> Any:
         """Returns the action; or, from a judge of positions, the value. `legal` has a flag for each discrete action."""
@@ -110,6 +72,10 @@ class Policy:
         if kind == "discrete":
             allowed = [action for action in range(len(outputs)) if legal is None or legal[action]]
             return NETWORK["first_action"] + max(allowed, key=outputs.__getitem__)
+        if kind == "multi_discrete":
+            preferences = iter(outputs)
+            choices = [max(values, key=lambda _: next(preferences)) for values in NETWORK["options"]]
+            return _nested(choices, NETWORK["shape"])
         if kind == "buttons":
             return _nested([output > (low + high) / 2 for output in outputs], NETWORK["shape"])
         if kind == "continuous":

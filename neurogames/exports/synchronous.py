@@ -8,7 +8,7 @@ as long as the ticks between its ends. Run with its links' own `delayed` flags, 
 import itertools
 from collections.abc import Iterator
 
-from neurogames.exports.circuit import Link, Unit
+from neurogames.encodings.circuit import Link, Unit
 
 
 def relay(number: int, link: Link) -> Unit:

@@ -26,6 +26,7 @@ class Outcome:
     raw_fitness: np.ndarray  # [population]; it may hold NaN or infinity
     measures: Mapping[str, np.ndarray] = field(default_factory=dict)  # each [population], and as raw as that
     parents: np.ndarray | None = None  # [pairs, 2], where a knockout has already decided who breeds
+    observations: np.ndarray | None = None  # [3, features]: their count, sum and sum of squares, if they are normalized
 
     @property
     def failures(self) -> int:

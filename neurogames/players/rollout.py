@@ -37,6 +37,7 @@ class EpisodeResults(NamedTuple):
     returns: tuple[Numeric, ...]  # each seat's summed rewards
     facts: dict[str, Any]
     model_calls: Numeric = None  # the steps that players took in thought, if any looks ahead
+    moments: Numeric = None  # [3, features]: the count, sum and sum of squares of a candidate's observations
 
 
 class RolloutState(NamedTuple):

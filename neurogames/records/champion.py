@@ -11,7 +11,7 @@ import numpy as np
 from neurogames.records import archive
 
 Check = Callable[[Any], bool]
-_KINDS = ("discrete", "buttons", "continuous", "value", "outputs", "moves")
+_KINDS = ("discrete", "multi_discrete", "buttons", "continuous", "value", "outputs", "moves")
 _NUMBER_TYPES = r"bool|u?int(8|16|32|64)|float(16|32|64)"
 
 

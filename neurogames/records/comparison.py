@@ -30,6 +30,8 @@ class Record(NamedTuple):
     rows: list[dict[str, Any]]
     fingerprints: Mapping[str, Fingerprint] = MappingProxyType({})  # of the user's own code, by setting
     init: str | None = None  # the run whose champion it started from
+    settings: Mapping[str, Any] = MappingProxyType({})  # all of its method's, by their dotted names
+    validation: float | None = None  # the champion's score
 
 
 class Curve(NamedTuple):
@@ -51,7 +53,8 @@ def analyse(
     objections = _objections(records) or _other_code(methods, floor)
     if unscored:
         objections.append(f"{unscored} of them scored NaN or infinity, and leaving those out flatters their method")
-    entries = [_method(name, runs, target) for name, runs in methods.items()]
+    swept = _swept(records)
+    entries = [_method(name, runs, target, swept) for name, runs in methods.items()]
     first = records[0].summary
     return {
         "task": first["task"],
@@ -60,7 +63,7 @@ def analyse(
         "episodes": first["episodes"],
         "target": target,
         "methods": entries,
-        "random_search": _method("random search", floor, target) if floor else None,
+        "random_search": _method("random search", floor, target, swept) if floor else None,
         "baselines": first["baselines"] if all(r.summary["baselines"] == first["baselines"] for r in records) else {},
         "validated_as_tested": all(is_validated_as_tested(record.summary) for record in records),
         "comparable": not objections,
@@ -178,7 +181,16 @@ def _arrival(run: Record, target: float) -> dict[str, Any] | None:
     return run.rows[reached[0]] if len(reached) else None
 
 
-def _method(name: str, runs: list[Record], target: float) -> dict[str, Any]:
+def _swept(records: list[Record]) -> list[str]:
+    """Returns the settings in which the methods differ, among those methods that have them."""
+    names = dict.fromkeys(name for record in records for name in record.settings)
+    differing = [
+        name for name in names if len({str(run.settings[name]) for run in records if name in run.settings}) > 1
+    ]
+    return list(dict.fromkeys(["encoding", "optimizer", *differing]))
+
+
+def _method(name: str, runs: list[Record], target: float, swept: list[str]) -> dict[str, Any]:
     scores = [run.summary["score"] for run in runs]
     arrivals = [_arrival(run, target) for run in runs]
 
@@ -189,6 +201,7 @@ def _method(name: str, runs: list[Record], target: float) -> dict[str, Any]:
 
     return {
         "name": name,
+        "settings": {key: runs[0].settings.get(key) for key in swept},
         "seeds": [run.summary["seed"] for run in runs],
         "scores": scores,
         "iqm": float(statistics.iqm(scores)),
@@ -204,6 +217,16 @@ def _method(name: str, runs: list[Record], target: float) -> dict[str, Any]:
         "steps_to_target": median_arrival("steps"),
         "seconds_to_target": median_arrival("seconds"),
         "runs": [run.path for run in runs],
+        "by_run": [_own_figures(run, arrival) for run, arrival in zip(runs, arrivals, strict=True)],
+    }
+
+
+def _own_figures(run: Record, arrival: dict[str, Any] | None) -> dict[str, Any]:
+    return {
+        "validation": run.validation,
+        **{key: run.summary[key] for key in ("steps", "seconds")},
+        **{key: run.summary["champion"][key] for key in ("hidden", "links")},
+        **{f"{along}_to_target": arrival and _position(arrival, along) for along in ("steps", "seconds")},
     }
 
 

@@ -6,12 +6,13 @@ from typing import Any, NamedTuple
 
 from neurogames.encodings import Encoding
 from neurogames.sims.action_ranges import ActionScale
+from neurogames.sims.multi_discrete import options_of
 
-_LIBRARIES_WITH_SPACES = ("gymnasium:", "gymnax:")
+_LIBRARIES_WITH_SPACES = ("gymnasium:", "gymnax:", "pettingzoo:")
 
 
 class Interface(NamedTuple):
-    """`kind` says what an action is: "discrete", "buttons", "continuous", a position's "value", or the "outputs"."""
+    """An action's `kind` is "discrete", "multi_discrete", "buttons", "continuous", a "value" or "outputs"."""
 
     features: list[str]
     scales: list[float]  # an observation times these is the network's input
@@ -23,6 +24,7 @@ class Interface(NamedTuple):
     shape: Sequence[int]  # of buttons or continuous actions, as the game takes them
     dtype: str  # of continuous actions
     has_bounded_outputs: bool  # if not, outputs for actions with an open end are eased into their range
+    options: Sequence[Sequence[int]] = ()  # the values that each part of a multi-discrete action can take
 
     @classmethod
     def of(cls, stored: dict[str, Any], encoding: Encoding) -> "Interface":
@@ -35,10 +37,12 @@ class Interface(NamedTuple):
             if kind == "discrete":
                 first_action = int(actions[0])
             else:
-                shape = [int(last) + 1 for last in re.findall(r"\d+", actions[-1])]
+                shape = [int(last) + 1 for last in re.findall(r"\d+", actions[-1].partition("=")[0])]
         dtype = stored.get("dtype") or "float32"
         output_range, is_bounded = encoding.output_range, encoding.has_bounded_outputs
-        return cls(features, scales, actions, kind, ranges, output_range, first_action, shape, dtype, is_bounded)
+        options = options_of(actions) if kind == "multi_discrete" else []
+        layout = first_action, shape, dtype, is_bounded, options
+        return cls(features, scales, actions, kind, ranges, output_range, *layout)
 
     @property
     def middle(self) -> float:

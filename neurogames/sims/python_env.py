@@ -1,22 +1,25 @@
 """Games that run in Python. They have a sim's seats and names, but no `step` that could be compiled or planned with.
 
-To a player, the state of such a game is its features.
+To a player, the state of such a game is a `View`.
 """
 
+import math
 import random
 from abc import abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, NoReturn, Protocol
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, NoReturn, Protocol
 
 import numpy as np
 from jax import Array
+from numpy.random import get_bit_generator, set_bit_generator  # type: ignore[attr-defined]
 
 from neurogames.errors import UserError
 from neurogames.shapes import Scene
 from neurogames.sims.contract import Sim
 from neurogames.sims.gauges import gauges
-from neurogames.types import Rules, State
+from neurogames.types import Numeric, Rules, State
 from neurogames.user_code.fingerprints import Fingerprint
 
 GeneratorStates = tuple[Any, Any]
@@ -28,20 +31,16 @@ def global_generator_states() -> GeneratorStates:
     return random.getstate(), (name, np.asarray(words).tobytes(), *rest)
 
 
-def restore_global_generators(states: GeneratorStates) -> None:
-    pythons, (name, words, position, has_gauss, gauss) = states
-    random.setstate(pythons)
-    np.random.set_state((name, np.frombuffer(words, np.uint32), position, has_gauss, gauss))
-
-
 @contextmanager
 def global_generators_kept() -> Iterator[None]:
     """Restores the global generators after the block, so that the user's program finds them as it left them."""
-    states = global_generator_states()
+    pythons, bits, numpys = random.getstate(), get_bit_generator(), np.random.get_state(legacy=False)
     try:
         yield
     finally:
-        restore_global_generators(states)
+        random.setstate(pythons)
+        set_bit_generator(bits)
+        np.random.set_state(numpys)
 
 
 def seed_global_generators(seed: int) -> None:
@@ -49,10 +48,33 @@ def seed_global_generators(seed: int) -> None:
     np.random.seed(seed)
 
 
+class View(NamedTuple):
+    """What the seats can see of a game."""
+
+    features: Numeric  # [seats, features]
+    legal: Numeric = None  # bool [seats, actions]; None if all actions always are
+
+
+@dataclass(frozen=True)
 class PythonEnv(Sim):
+    timeout: float = field(default=math.inf, kw_only=True)  # seconds that one call may take in a worker process
+    first_fingerprint: Fingerprint = field(init=False, compare=False, repr=False)  # before any game was played
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "first_fingerprint", self.fingerprint())
+
+    @property
+    def is_in_memory(self) -> bool:
+        """Whether it was given as an object, whose owner may read what it keeps, and not named by a file or an ID."""
+        return False
+
     def fingerprint(self) -> Fingerprint:
         """Returns the fingerprint of the game's code as it is now; empty if that is a library's."""
         return {}
+
+    def generators_held(self) -> list[str]:
+        """Returns the kinds of random generator that its code keeps between games. A fingerprint shows no draw."""
+        return []
 
     def _refuse(self) -> NoReturn:
         raise UserError(f"{self.name} runs in Python, so nothing can look ahead in it.")
@@ -66,57 +88,94 @@ class PythonEnv(Sim):
     def ending(self, rules: Rules, state: State) -> Array:
         self._refuse()
 
-    def observe(self, rules: Rules, state: State, seat: int) -> Array:
-        return state
+    def observe(self, rules: Rules, state: View, seat: int) -> Array:
+        return state.features[seat]
 
-    def scene(self, rules: Rules, state: State) -> Scene:
-        return gauges(self.seats[0].features, state, self.name)
+    def legal(self, rules: Rules, state: View, seat: int) -> Array:
+        return super().legal(rules, state, seat) if state.legal is None else state.legal[seat]
+
+    def scene(self, rules: Rules, state: View) -> Scene:
+        return gauges(self.seats[0].features, state.features[0], self.name)
+
+
+class Transition(NamedTuple):
+    """What an environment says at the start of an episode, and after each step."""
+
+    features: np.ndarray  # [seats, features]
+    rewards: Sequence[float]  # one for each seat
+    ending: int
+    to_move: Sequence[bool] = (True,)
+    legal: np.ndarray | None = None  # as in a `View`
 
 
 class Episodes(Protocol):
-    """One game at a time, for one seat."""
+    """One game at a time."""
 
-    def start(self, seed: int) -> np.ndarray:
-        """Begins an episode, and returns the first features."""
+    def start(self, rules: Rules, seed: int) -> Transition: ...
 
-    def step(self, action: np.ndarray) -> tuple[np.ndarray, float, int]:
-        """Plays one step, and returns the features, the reward and the ending."""
+    def step(self, actions: Sequence[np.ndarray]) -> Transition:
+        """Plays one step. There is an action for each seat, and those of seats that are not to move mean nothing."""
+
+    def picture(self) -> Scene | None:
+        """Returns the environment's own drawing of the game as it stands, if it has one."""
 
     def close(self) -> None: ...
 
 
 class WithOwnLuck:
-    """Episodes whose draws from the global generators follow from their seed, whatever else draws in between."""
+    """Episodes whose draws from the global generators follow from their seed, whatever else draws in between.
+
+    Its calls belong inside `global_generators_kept`. It swaps NumPy's generator whole, since copying its state is slow.
+    """
 
     def __init__(self, episodes: Episodes) -> None:
-        self._episodes = episodes
+        self._episodes, self.picture, self.close = episodes, episodes.picture, episodes.close
+        self._numpys = np.random.MT19937(0)
 
-    def start(self, seed: int) -> np.ndarray:
+    def start(self, rules: Rules, seed: int) -> Transition:
+        set_bit_generator(self._numpys)
         seed_global_generators(seed)
-        features = self._episodes.start(seed)
-        self._luck = global_generator_states()
-        return features
+        transition = self._episodes.start(rules, seed)
+        self._pythons = random.getstate()
+        return transition
 
-    def step(self, action: np.ndarray) -> tuple[np.ndarray, float, int]:
-        restore_global_generators(self._luck)
-        result = self._episodes.step(action)
-        self._luck = global_generator_states()
-        return result
-
-    def close(self) -> None:
-        self._episodes.close()
+    def step(self, actions: Sequence[np.ndarray]) -> Transition:
+        set_bit_generator(self._numpys)
+        random.setstate(self._pythons)
+        transition = self._episodes.step(actions)
+        self._pythons = random.getstate()
+        return transition
 
 
+@dataclass(frozen=True)
 class SteppedEnv(PythonEnv):
     """The arena asks it for each step."""
 
+    normalizes: bool = field(default=False, kw_only=True)  # whether networks get running statistics of its features
+
+    @property
+    def has_masks(self) -> bool:
+        """Whether its transitions say which actions are `legal`."""
+        return False
+
     @abstractmethod
-    def episodes(self) -> Episodes:
-        """Returns a new environment, which the caller must close."""
+    def episodes(self, draws: bool = False) -> Episodes:
+        """Returns a new environment, which the caller must close. One that `draws` will be asked for pictures."""
 
 
 class FitnessFunctionEnv(PythonEnv):
-    """It is handed a network, and calls that as it likes."""
+    """It is handed networks, and calls them as it likes."""
+
+    @property
+    def takes_all_at_once(self) -> bool:
+        """Whether a batch of candidates is one call, and not a call for each."""
+        return False
+
+    @property
+    def stays_in_this_process(self) -> bool:
+        """Whether it must not be sent to worker processes."""
+        return False
 
     @abstractmethod
-    def fitness(self, network: Callable[[Any], np.ndarray], seed: int) -> float: ...
+    def fitnesses(self, networks: Sequence[Any], seed: int) -> list[float]:
+        """Makes one call, and returns the fitness of each `HostNetwork`. There is one, unless it takes all at once."""

@@ -1,18 +1,20 @@
-"""The tasks `gymnax:ID`, `pgx:ID` and `gymnasium:ID`. Each function imports its library, and takes the ID."""
+"""The tasks `gymnax:ID`, `pgx:ID`, `gymnasium:ID` and `pettingzoo:ID`. Each function imports its library,"""
 
 from functools import cache
 from typing import Any
 
 import numpy as np
 
-from neurogames.settings import setting
 from neurogames.sims import Sim
 from neurogames.sims.outside.spaces import StepLimit
-from neurogames.tasks.contract import game_count, levels
-from neurogames.tasks.general import OutsideDuelTask, OutsideSoloTask
-from neurogames.tasks.own import held_out_field, subclass, time_limit
-from neurogames.tasks.presets import presets_of
+from neurogames.tasks.contract import levels
+from neurogames.tasks.general import OutsideDuelTask, OutsideSoloTask, subclass, time_limit
+from neurogames.tasks.own import duel_attributes, duel_fields
+from neurogames.tasks.python_envs import USUAL_STEPS, GymnasiumTask, PettingZooTask, env_task
 from neurogames.types import Rules
+
+_PETTINGZOO_STEPS = 100_000
+"""Its own games all end by themselves."""
 
 
 @cache
@@ -40,38 +42,35 @@ def pgx(wanted: str) -> type:
         return sim, levels(*(pgx_games.Rules(np.int32(task.max_steps), swapped) for swapped in seatings))
 
     base = OutsideSoloTask if len(sim.seats) == 1 else OutsideDuelTask
-    fields = [("max_steps", int, time_limit(sim.usual_steps)), *held_out_field(sim)]
-    return subclass(
-        base, f"pgx's {sim.id}.", fields, game=game, canonical_name=sim.name, _stakes=pgx_games.STAKES.get(sim.id)
-    )
+    more = duel_fields(sim)
+    fields = [("max_steps", int, time_limit(sim.usual_steps)), *more]
+    attributes = {"canonical_name": sim.name, "_stakes": pgx_games.STAKES.get(sim.id), **duel_attributes(more)}
+    return subclass(base, f"pgx's {sim.id}.", fields, game=game, **attributes)
 
 
 def gymnasium(wanted: str) -> type:
-    from neurogames.sims.outside.gymnasium_ids import is_known_elsewhere, spelled, usual_steps
+    from neurogames.sims.outside.gymnasium_ids import Registered, is_known_elsewhere, spelled
 
     name = spelled(wanted)
-    return _gymnasium(name, usual_steps(name), is_known_elsewhere(name))
+    make = Registered.of(name)
+    max_steps = make.spec.max_episode_steps or USUAL_STEPS
+    return _registered_task(GymnasiumTask, f"gymnasium:{name}", make, max_steps, is_known_elsewhere(name))
 
 
-@cache
-def _gymnasium(name: str, usual_steps: int, is_known_elsewhere: bool) -> type:
-    from neurogames.sims.outside.gymnasium_games import GymnasiumGame
+def pettingzoo(wanted: str) -> type:
+    from neurogames.sims.outside.pettingzoo_games import Registered, spelled
 
-    def game(task: Any) -> tuple[Sim, Rules]:
-        return GymnasiumGame.made(name, task.max_steps, tuple(task.options), task.action_limit), ()
+    name = spelled(wanted)
+    make = Registered.of(name)
+    return _registered_task(PettingZooTask, f"pettingzoo:{name}", make, _PETTINGZOO_STEPS, make.is_known_elsewhere)
 
-    fields = [
-        ("max_steps", int, time_limit(usual_steps)),
-        ("options", list[str], setting([], "for gymnasium.make, as in [is_slippery=false]")),
-        ("action_limit", float | None, setting(None, "how far an action without a bound may go", low=1e-9, high=1e9)),
-        ("episodes", int, game_count(3, "games for each candidate in a generation")),
-        ("validation_episodes", int, game_count(30, "games on which the champion is chosen")),
-        ("test_episodes", int, game_count(100, "games behind the reported score")),
-    ]
-    attributes = {
-        "presets": presets_of(2_000_000, population=48),
-        "exists_only_here": not is_known_elsewhere,
-        "canonical_name": f"gymnasium:{name}",
-        "training_only": (*OutsideSoloTask.training_only, "action_limit"),
-    }
-    return subclass(OutsideSoloTask, f"Gymnasium's {name}.", fields, game=game, **attributes)
+
+_tasks: dict[str, Any] = {}
+"""By name. A notebook may register another environment under the same one."""
+
+
+def _registered_task(base: type, name: str, make: Any, max_steps: int, is_known_elsewhere: bool) -> type:
+    if name not in _tasks or _tasks[name].make.spec is not make.spec:
+        where = dict.fromkeys(("exists_only_here", "is_in_memory"), not is_known_elsewhere)
+        _tasks[name] = env_task(base, f"The environment {name}.", name, make, max_steps, canonical_name=name, **where)
+    return _tasks[name]

@@ -17,6 +17,7 @@ from neurogames.players.search.negamax import Search
 from neurogames.settings import setting
 from neurogames.sims import Seat, Sim
 from neurogames.sims.drill import DrillGame
+from neurogames.sims.python_env import SteppedEnv
 from neurogames.types import Rules
 
 MAX_EPISODES = 1_000_000
@@ -120,6 +121,7 @@ class Task:
     solver: Callable[[EpisodeResults, Trial], int | None] | None = None  # the candidate that passes the success test
     coevolution: Coevolution | None = None
     pairings: Stage | None = None  # training games with both seats open, for self-play
+    contest: Stage | None = None  # games in which the contenders for the title all meet each other
     drill: Drill | None = None
     teachers: tuple[Agent, ...] = ()  # one for each seat, for a learner that starts by imitation
     curriculum: Curriculum | None = None  # in place of `training`
@@ -150,6 +152,11 @@ class Task:
     def io(self) -> SeatIO:
         """What a candidate's network takes and gives."""
         return SeatIO.of(self.sim, self.seat_index, self.outputs)
+
+    @property
+    def normalizes(self) -> bool:
+        """Whether networks see the features normalized by running statistics."""
+        return isinstance(self.sim, SteppedEnv) and self.sim.normalizes
 
     @property
     def sign(self) -> int:

@@ -4,7 +4,7 @@ The fields of a user's game become settings of these classes, so their hooks hav
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, make_dataclass, replace
 from typing import Any, ClassVar
 
 import numpy as np
@@ -14,7 +14,7 @@ from neurogames.errors import UserError
 from neurogames.keys import Stream, stream_key
 from neurogames.players import PlayerFactory
 from neurogames.players.rollout import EpisodeResults
-from neurogames.players.search.negamax import ONE_PLY
+from neurogames.players.search.negamax import ONE_PLY, Search
 from neurogames.players.uniform import Random
 from neurogames.settings import setting
 from neurogames.sims import Sim
@@ -32,10 +32,24 @@ from neurogames.tasks.contract import (
 )
 from neurogames.tasks.presets import Preset, presets_of
 from neurogames.tasks.spec import TaskSpec
-from neurogames.types import Rules
+from neurogames.types import Json, Rules
 
 _SELF_PLAY = presets_of(10_000_000, **{"task.opponent": ["random", "past"]})
 _DUEL_PRESETS = _SELF_PLAY | {"quick": _SELF_PLAY["quick"].but({"task.held_out": ["idle"]})}
+
+
+def subclass(base: type, doc: str, fields: list[Any], **attributes: Any) -> type:
+    """Returns a task with further settings, which are as `make_dataclass` takes them."""
+    namespace = {"__doc__": doc, "__module__": __name__, **attributes}
+    return make_dataclass(base.__name__, fields, bases=(base,), namespace=namespace, frozen=True)
+
+
+def time_limit(default: int) -> Any:
+    return setting(default, "a game this long is cut off", low=1, high=10**9)
+
+
+def timeout_setting() -> Any:
+    return setting(300.0, "seconds after which a call of your code in a worker counts as hung", low=0.01, high=1e6)
 
 
 def _returns(games: EpisodeResults, seat: int = 0) -> np.ndarray:
@@ -128,8 +142,8 @@ def _check_turns(sim: Sim, levels: Any) -> None:
     while game.is_running:
         if game.to_move.sum() != 1 or np.any(game.position.returns):
             raise UserError(
-                "task.simulations and optimizer=alphazero need a game in which the seats take turns and only the last "
-                f"move pays, and {sim.name} is not one."
+                "task.depth, task.simulations and optimizer=alphazero need a game in which the seats take turns and "
+                f"only the last move pays, and {sim.name} is not one."
             )
         game.turn()
 
@@ -157,18 +171,30 @@ class DuelTask(TurnTask):
     def _opening_steps(self) -> int:
         return 0
 
+    @property
+    def _depth(self) -> int:
+        """The plies of a network's search, in a task that has that setting."""
+        return self.as_dict()["depth"] if "depth" in self.search_fields else 0
+
+    def test_conditions(self) -> Json:
+        """Opponents look one ply ahead at depth 0 too, and whether the network searches is part of the method."""
+        conditions = super().test_conditions()
+        return conditions | {"depth": self._depth or 1} if "depth" in self.search_fields else conditions
+
     def build(self, make_player: PlayerFactory) -> Task:
         (sim, levels), schedule = self.game(), self.schedule()
-        search = ONE_PLY if isinstance(sim, MultiActionGame) else None
+        search = Search(self._depth) if self._depth else ONE_PLY if isinstance(sim, MultiActionGame) else None
         if self.simulations:
-            search = self.guided_search(sim, ONE_PLY)
+            search = self.guided_search(sim, search or ONE_PLY)
+        if self.simulations or self._depth:
             _check_turns(sim, levels)
         open_match = Match(sim, levels, (None, None), opening_steps=self._opening_steps, paired=True)
 
         def stage(opponent: str | None, episodes: int) -> Stage:
             if opponent is None:
                 return Stage(open_match, episodes, (), search)
-            return Stage(open_match.with_seat(1, make_player(opponent, sim, 1)), episodes, (opponent,), search)
+            rival = make_player(opponent, sim, 1, Search(self._depth) if self._depth else None)
+            return Stage(open_match.with_seat(1, rival), episodes, (opponent,), search)
 
         def for_training(episodes: int) -> int:
             """Returns the number of training episodes.

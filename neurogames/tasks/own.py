@@ -1,47 +1,53 @@
-"""Makes a task of what a user brings: a simple game, a whole `Sim`, or a fitness function."""
+"""Makes a task of what a user brings: a simple game, a whole `Sim`, an environment, or a fitness function."""
 
-import dataclasses
-import inspect
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
-from typing import Any, ClassVar
+from collections.abc import Callable, Collection
+from typing import Any
 
 import numpy as np
 
 from neurogames.errors import UserError, quote
-from neurogames.players.rollout import EpisodeResults
-from neurogames.settings import setting
 from neurogames.sims import Sim
 from neurogames.sims.boards import BoardGame
 from neurogames.sims.boards.contract import Rules as BoardRules
+from neurogames.sims.boards.turn_tree import is_searchable
 from neurogames.sims.outside.both_seats import from_both_seats
-from neurogames.sims.outside.function import FunctionGame, check_signature
+from neurogames.sims.outside.function import takes
 from neurogames.sims.outside.inspection import inspect_game
 from neurogames.sims.outside.simple import SimpleGame
-from neurogames.sims.outside.spaces import MAX_ACTIONS, MAX_FEATURES, StepLimit
-from neurogames.tasks.contract import game_count, held_out_players, levels
-from neurogames.tasks.general import DuelTask, OutsideDuelTask, OutsideSoloTask, SoloTask
+from neurogames.sims.outside.simple_duel import SimpleDuel
+from neurogames.sims.outside.spaces import StepLimit
+from neurogames.tasks.boards import search_depth
+from neurogames.tasks.contract import held_out_players, levels
+from neurogames.tasks.functions import function_task
+from neurogames.tasks.general import DuelTask, OutsideDuelTask, OutsideSoloTask, SoloTask, subclass, time_limit
 from neurogames.tasks.own_fields import Field, configured, numbers_among, settings_of
-from neurogames.tasks.presets import Preset, presets_of
+from neurogames.tasks.python_envs import USUAL_STEPS, is_environment, own_env_task
 from neurogames.types import Rules
 from neurogames.user_code.errors import wrap_errors
 from neurogames.user_code.reach import reach
 
+_MANY = 100
 _METHODS = ("init", "step", "observe")
-_USUAL_STEPS = 1000
 _made: dict[int, tuple[Any, object, type]] = {}
 """By the identity of what was brought: that itself, to keep it alive; its `_defaults`; and its task."""
 
 
-def time_limit(default: int) -> Any:
-    return setting(default, "a game this long is cut off", low=1, high=10**9)
+def duel_fields(sim: Sim, taken: Collection[str] = ()) -> list[Field]:
+    """Returns the settings that a game for two has if nothing is hidden in it, since they are for searches.
 
-
-def held_out_field(sim: Sim) -> list[Field]:
-    """Returns the setting of a game for two whose opponents nobody has written. A planner would see hidden state."""
+    A name that the game has `taken` for a field of its own stays with that.
+    """
     if len(sim.seats) != 2 or sim.hides_state:
         return []
-    return [Field("held_out", list[str], held_out_players("idle", "rhea:calls=200"))]
+    fields = [Field("held_out", list[str], held_out_players("idle", "rhea:calls=200"))]
+    if is_searchable(sim) and "depth" not in taken:
+        fields.append(Field("depth", int, search_depth(0)))
+    return fields
+
+
+def duel_attributes(fields: list[Field]) -> dict[str, Any]:
+    """Returns what a task with these `duel_fields` must declare."""
+    return {"search_fields": ("depth",)} if any(field.name == "depth" for field in fields) else {}
 
 
 def task_of(thing: Any) -> type:
@@ -60,18 +66,20 @@ def _defaults(thing: Any) -> object:
 
 
 def _task_of(thing: Any) -> type:
+    if is_environment(thing):
+        return own_env_task(thing)
     if isinstance(thing, type) or hasattr(thing, "step"):
         with wrap_errors(f"making {getattr(thing, '__name__', 'the game')} without arguments"):
             game = thing() if isinstance(thing, type) else thing
         return _sim_task(game) if isinstance(game, Sim) else _simple_task(game)
     if not callable(thing):
-        raise UserError(f"a task must be a game or a fitness function, not {quote(thing)}.")
-    return subclass(_FunctionTask, inspect.getdoc(thing) or "A fitness function.", [], function=staticmethod(thing))
+        raise UserError(f"a task must be a game, an environment or a fitness function, not {quote(thing)}.")
+    return own_env_task(thing) if _makes_an_environment(thing) else function_task(thing)
 
 
-def subclass(base: type, doc: str, fields: list[Any], **attributes: Any) -> type:
-    namespace = {"__doc__": doc, "__module__": __name__, **attributes}
-    return dataclasses.make_dataclass(base.__name__, fields, bases=(base,), namespace=namespace, frozen=True)
+def _makes_an_environment(function: Callable[..., Any]) -> bool:
+    """Returns whether a function needs no argument, and is not one that takes any, as a decorator's wrapper does."""
+    return takes(function, 0) and not takes(function, _MANY)
 
 
 def _doc(game: Any) -> str:
@@ -91,14 +99,23 @@ def _simple_task(game: Any) -> type:
     if missing := [name for name in _METHODS if not callable(getattr(game, name, None))]:
         raise UserError(f"{type(game).__name__} has no {missing[0]}. A game needs actions, init, step and observe.")
 
-    def built(task: Any) -> tuple[Sim, Rules]:
-        sim, rules = SimpleGame(configured(game, task, fields)), StepLimit(np.int32(task.max_steps))
-        return sim.inspected(inspect_game(sim, rules, sim.game)), levels(rules)
+    is_for_two = takes(game.observe, 2) and not takes(game.observe, 1)
+    adapter = SimpleDuel if is_for_two else SimpleGame
 
-    base = _base_for(game, seats=1)
-    limit = Field("max_steps", int, time_limit(getattr(game, "max_steps", _USUAL_STEPS)))
-    fields = [*settings_of(game, base, skipped=("max_steps",)), limit]
-    return subclass(base, _doc(game), fields, game=built, level_fields=numbers_among(fields[:-1]))
+    def built(task: Any) -> tuple[Sim, Rules]:
+        traced, rules = adapter(configured(game, task, fields)), StepLimit(np.int32(task.max_steps))
+        sim = traced.inspected(inspect_game(traced, rules, traced.game))
+        playable, all_rules = from_both_seats(sim, [rules]) if is_for_two else (sim, [rules])
+        return playable, levels(*all_rules)
+
+    base = _base_for(game, seats=2 if is_for_two else 1)
+    own = settings_of(game, base, skipped=("max_steps",))
+    fields = [*own, Field("max_steps", int, time_limit(getattr(game, "max_steps", USUAL_STEPS)))]
+    attributes = {"game": built, "level_fields": numbers_among(own)}
+    if not is_for_two:
+        return subclass(base, _doc(game), fields, **attributes)
+    more = duel_fields(adapter(game), [field.name for field in own])
+    return subclass(base, _doc(game), [*fields, *more], _plays_both_seats=True, **attributes, **duel_attributes(more))
 
 
 def _sim_task(sim: Sim) -> type:
@@ -121,27 +138,5 @@ def _sim_task(sim: Sim) -> type:
     base = _base_for(sim, len(sim.seats))
     fields = settings_of(sim, base)
     attributes = {"game": built, "level_fields": numbers_among(fields), "_plays_both_seats": True}
-    return subclass(base, _doc(sim), [*fields, *held_out_field(sim)], **attributes)
-
-
-@dataclass(frozen=True)
-class _FunctionTask(OutsideSoloTask):
-    function: ClassVar[Callable[..., float]]
-    presets: ClassVar[Mapping[str, Preset]] = presets_of(30_000, encoding="neat", population=150)
-    baselines = ()
-    score_name = "fitness"
-
-    inputs: int | None = setting(None, "numbers that the network takes", low=1, high=MAX_FEATURES)
-    outputs: int | None = setting(None, "numbers that it gives", low=1, high=MAX_ACTIONS)
-    episodes: int = game_count(1, "calls for each candidate in a generation")
-    validation_episodes: int = game_count(10, "calls on which the champion is chosen")
-    test_episodes: int = game_count(100, "calls behind the reported score")
-
-    def game(self) -> tuple[Sim, Rules]:
-        check_signature(type(self).function)
-        if self.inputs is None or self.outputs is None:
-            raise UserError("a fitness function needs the network's size, as in task.inputs=2 task.outputs=1.")
-        return FunctionGame(type(self).function, self.inputs, self.outputs), ()
-
-    def metrics(self, sim: Sim, games: EpisodeResults) -> dict[str, float]:
-        return {}
+    more = duel_fields(sim, [field.name for field in fields])
+    return subclass(base, _doc(sim), [*fields, *more], **attributes, **duel_attributes(more))

@@ -18,7 +18,7 @@ from neurogames.errors import UserError
 from neurogames.experiment.eval_task import split_settings, task_from
 from neurogames.players import Player
 from neurogames.players.genes import action_of, gene_shape
-from neurogames.players.network.roles import network_player
+from neurogames.players.network.roles import network_params, network_player
 from neurogames.players.rollout import EpisodeResults
 from neurogames.players.uniform import Random
 from neurogames.sims.python_env import FitnessFunctionEnv, PythonEnv
@@ -98,6 +98,8 @@ def _check_fitness_function(match: Match) -> None:
     encoding = Mlp().build(SeatIO.of_size(len(seat.features), len(seat.actions.names)))
     genomes = encoding.space.genomes(encoding.space.scattered(_NETWORKS, 1.0, np.random.default_rng(0)))
     player = network_player(match.sim, 0, encoding)
-    fitness = play(match, player, encoding.decode(genomes), jax.random.key(0), _CALLS_EACH).returns[0]
+    fitness = play(match, player, network_params(match.sim, encoding, genomes), jax.random.key(0), _CALLS_EACH).returns[
+        0
+    ]
     failures = (~np.isfinite(fitness)).sum()
     assert not failures, f"the fitness is not finite in {failures:,} of {fitness.size:,} calls with random networks"

@@ -16,7 +16,16 @@ from neurogames.players.rollout import EpisodeResults
 from neurogames.tasks.contract import Coevolution
 from neurogames.training import matchmaking
 from neurogames.training.champion import ChampionTracker
-from neurogames.training.evaluator import ArenaEvaluator, Evaluation, Evaluator, Rank, Round, ValidationResult, effort
+from neurogames.training.evaluator import (
+    ArenaEvaluator,
+    Evaluation,
+    Evaluator,
+    Rank,
+    Round,
+    ValidationResult,
+    effort,
+    observations_in,
+)
 from neurogames.training.knockout import finalists, winner
 from neurogames.training.learner import Evolution
 from neurogames.types import Json, Packed
@@ -170,7 +179,8 @@ class CoevolutionEvaluator(Evaluator):
             rivals.tell(opponents, Outcome(theirs.means()), tell_key)
         self._generation = generation + 1
         if not schedule.knockout:
-            return Evaluation(Outcome(ours.means()), *effort(*played), new_best=new_best)
+            outcome = Outcome(ours.means(), observations=observations_in(played))
+            return Evaluation(outcome, *effort(*played), new_best=new_best)
         parents = self._knock_out(genomes, Outcome(ours.means()), ask_key, played)
         best = self._tournament_winner(genomes, tell_key, played)
         return Evaluation(Outcome(ours.means(), parents=parents), *effort(*played), winner=best, new_best=new_best)

@@ -1,5 +1,6 @@
 """Turns genomes into outcomes by playing a task's episodes in the arena."""
 
+import functools
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -15,7 +16,7 @@ from neurogames.errors import UserError, quote
 from neurogames.keys import Stream, stream_key
 from neurogames.optimizers import Outcome
 from neurogames.players import Player
-from neurogames.players.network.roles import network_player
+from neurogames.players.network.roles import network_params, network_player
 from neurogames.players.rollout import EpisodeResults
 from neurogames.tasks import Stage, Task
 from neurogames.tasks.measures import check_names, named_measures, needs_metrics, tracked
@@ -142,7 +143,7 @@ class ArenaEvaluator(Evaluator):
 
     def decode(self, genomes: Genomes) -> Params:
         self.make_room(genomes)
-        return self.encoding.decode(genomes, self._capacity)
+        return network_params(self.task.sim, self.encoding, genomes, self._capacity)
 
     def play(self, genomes: Genomes, stage: Stage, key: Array) -> EpisodeResults:
         return self.play_decoded(self.decode(genomes), stage, key)
@@ -177,8 +178,20 @@ class ArenaEvaluator(Evaluator):
         with np.errstate(invalid="ignore", over="ignore"):
             fitness = mean_over(rounds, [task.fitness(games) for task, games in rounds])
             by_round = [named_measures(task, games, measures) for task, games in rounds]
-            outcome = Outcome(fitness, {name: mean_over(rounds, [one[name] for one in by_round]) for name in measures})
-        return Evaluation(outcome, *effort(*(games for _, games in rounds)), solver=solver)
+            means = {name: mean_over(rounds, [one[name] for one in by_round]) for name in measures}
+        played = [games for _, games in rounds]
+        return Evaluation(
+            Outcome(fitness, means, observations=observations_in(played)), *effort(*played), solver=solver
+        )
+
+    def standings(self, contenders: Sequence[Genomes], ranks: Sequence[Rank]) -> list[Rank]:
+        """Where the task has a contest, a contender's fitness in that comes before its rank."""
+        if self.task.contest is None:
+            return list(ranks)
+        with np.errstate(invalid="ignore", over="ignore"):
+            fitness = self.task.fitness(self.play(joined(contenders), self.task.contest, self._validation_key))
+        results = np.where(np.isfinite(fitness), fitness, -np.inf).tolist()
+        return [(result, *rank) for result, rank in zip(results, ranks, strict=True)]
 
     def validate(self, genomes: Genomes) -> list[ValidationResult]:
         return self.validate_on(self.task, genomes)
@@ -199,6 +212,19 @@ class ArenaEvaluator(Evaluator):
 
     def unpack(self, packed: Packed) -> None:
         self._capacity, self._earned_level = int(packed["capacity"]), int(packed["rung"])
+
+
+def joined(populations: Sequence[Genomes]) -> Genomes:
+    return functools.reduce(lambda first, second: first.join(second), populations)
+
+
+def observations_in(played: Sequence[EpisodeResults]) -> np.ndarray | None:
+    """Returns the summed moments of what the candidates saw, if the game gathers them. NaN leaves a game out."""
+    by_game = [games.moments.reshape(-1, *games.moments.shape[2:]) for games in played if games.moments is not None]
+    if not by_game:
+        return None
+    moments = np.concatenate(by_game)
+    return moments[np.isfinite(moments).all(axis=(1, 2))].sum(axis=0)
 
 
 def effort(*played: EpisodeResults) -> tuple[int, int]:

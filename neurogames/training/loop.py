@@ -1,12 +1,14 @@
 """The generation loop. It alone counts the budget, validates, logs and checkpoints."""
 
 import time
-from collections.abc import Callable
-from copy import copy
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
+from copy import copy, deepcopy
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
 from neurogames.encodings import Genomes, Space
+from neurogames.errors import UserError
 from neurogames.records import archive
 from neurogames.records.folder import RunFolder
 from neurogames.runtime import distributed
@@ -39,6 +41,12 @@ class Budget(NamedTuple):
         """Returns the share of the budget that is used up."""
         used = progress.generation, progress.steps, progress.seconds / 60
         return max(amount / limit for amount, limit in zip(used, self, strict=True) if limit is not None)
+
+
+class Schedule(NamedTuple):
+    validate_every: int  # generations
+    checkpoint_seconds: float
+    may_fail: bool = False  # then the state is copied after each generation, to be saved if the next one fails
 
 
 class Loop:
@@ -92,12 +100,7 @@ class Loop:
         return self.progress.solved or (self.progress.generation > 0 and budget.spent(self.progress) >= 1)
 
     def run(
-        self,
-        folder: RunFolder,
-        budget: Budget,
-        validate_every: int,
-        checkpoint_seconds: float,
-        go_on: Callable[[dict[str, Any], float], bool],
+        self, folder: RunFolder, budget: Budget, schedule: Schedule, go_on: Callable[[dict[str, Any], float], bool]
     ) -> Champion | None:
         """Evolves until the budget is spent, and returns the champion; or None, if told not to go on.
 
@@ -111,15 +114,27 @@ class Loop:
         origin, last_saved = time.monotonic() - self.progress.seconds, time.monotonic()
         wanted = True
         while wanted and not self.is_over(budget):
-            row = self._generation(folder, validate_every)
+            with self._saved_on_failure(folder) if schedule.may_fail else nullcontext():
+                row = self._generation(folder, schedule.validate_every)
             self.progress.seconds = row["seconds"]["elapsed"] = round(distributed.first(time.monotonic() - origin), 3)
             folder.append_metrics(row)
-            if time.monotonic() - last_saved >= checkpoint_seconds:
+            if time.monotonic() - last_saved >= schedule.checkpoint_seconds:
                 self.save(folder)
                 last_saved = time.monotonic()
             wanted = distributed.all_say(go_on(row, budget.spent(self.progress)))
         self.save(folder)
         return self._finalize(folder) if self.is_over(budget) else None
+
+    @contextmanager
+    def _saved_on_failure(self, folder: RunFolder) -> Iterator[None]:
+        """Saves the run as it was before the block, if the user's code fails in it."""
+        before = deepcopy(self._checkpoint())
+        try:
+            yield
+        except UserError:
+            self.restore(folder, before)
+            self.save(folder)
+            raise
 
     def _generation(self, folder: RunFolder, validate_every: int) -> dict[str, Any]:
         progress = self.progress
@@ -161,15 +176,17 @@ class Loop:
         self._save_results(folder, tracker.champion)
         return tracker.champion
 
-    def save(self, folder: RunFolder) -> None:
-        """Writes the checkpoint, and the champion and the archive so far."""
-        checkpoint = {
+    def _checkpoint(self) -> Packed:
+        return {
             "progress": asdict(self.progress),
             "learner": self._learner.pack(self._state),
             "evaluator": self._evaluator.pack(),
             "champion": self._tracker.pack(),
         }
-        archive.save(folder.checkpoint, self._header() | checkpoint)
+
+    def save(self, folder: RunFolder) -> None:
+        """Writes the checkpoint, and the champion and the archive so far."""
+        archive.save(folder.checkpoint, self._header() | self._checkpoint())
         self._save_results(folder, self._tracker.champion)
 
     def _save_results(self, folder: RunFolder, champion: Champion | None) -> None:

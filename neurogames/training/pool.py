@@ -17,7 +17,7 @@ from neurogames.tasks import Stage, Task
 from neurogames.tasks.measures import tracked
 from neurogames.tasks.pool import Member, Pool
 from neurogames.training import matchmaking
-from neurogames.training.evaluator import ArenaEvaluator, Rank, Round, ValidationResult
+from neurogames.training.evaluator import ArenaEvaluator, Rank, Round, ValidationResult, joined
 from neurogames.training.past import PastChampion, with_newest
 from neurogames.types import Json, Packed, Params
 
@@ -121,9 +121,7 @@ class PoolEvaluator(ArenaEvaluator):
         task, stage = self.task, _self_play(self._members[0])
         pairs = math.ceil(task.validation.episodes / len(self._past) / stage.match.repeats)
         stage = stage._replace(episodes=pairs * stage.match.repeats)
-        genomes = contenders[0]
-        for contender in contenders[1:]:
-            genomes = genomes.join(contender)
+        genomes = joined(contenders)
         for some in (genomes, *(champion.genome for champion in self._past)):
             self.make_room(some)
         results = []

@@ -52,6 +52,11 @@ def import_file(path: Path) -> ModuleType:
     return folder.games[path]
 
 
+def imported_files() -> dict[Path, ModuleType]:
+    """Returns the module of each file that `import_file` has been given."""
+    return {path: module for folder in _folders.values() for path, module in folder.games.items()}
+
+
 @contextmanager
 def importing_from(folder: Path) -> Iterator[None]:
     """Lets imports find the folder's modules, after those that are installed."""

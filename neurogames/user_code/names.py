@@ -14,7 +14,7 @@ from typing import Any, Self
 from neurogames.errors import UserError, quote, unknown
 from neurogames.files.text import is_file, local_path
 from neurogames.settings import Spec
-from neurogames.user_code.importing import import_file
+from neurogames.user_code.importing import import_file, imported_files
 
 IN_MEMORY = "python:"
 _IN_FILE = re.compile(r"(.+\.py)\s*:\s*(\w+)", re.IGNORECASE)
@@ -101,6 +101,11 @@ def allow_all(value: str) -> str:
 
 def is_allowed(name: str) -> bool:
     return any(short(known) == short(name) for known in _allowed)
+
+
+def is_in_a_named_file(thing: Any) -> bool:
+    """Returns whether the thing is what some `FILE.py:Name` stands for."""
+    return any(value is thing for module in imported_files().values() for value in vars(module).values())
 
 
 def _can_change(thing: Any) -> bool:

@@ -1,7 +1,5 @@
 """A comparison's result as a figure, a page, Markdown and CSV."""
 
-import csv
-import io
 import itertools
 import re
 import textwrap
@@ -11,6 +9,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from neurogames.records.comparison import Curve
+from neurogames.records.spreadsheet import csv_text
 from neurogames.viz import charts, pages
 from neurogames.viz.colours import MUTED, SERIES
 from neurogames.viz.comparison_text import (
@@ -126,20 +125,15 @@ def comparison_markdown(result: Result) -> str:
 
 
 def comparison_csv(result: Result) -> str:
-    """Returns a line for each run, with its method's figures beside it."""
-
-    def inert(cell: Any) -> Any:
-        """Escapes text that a spreadsheet would take for a formula."""
-        return f"'{cell}" if isinstance(cell, str) and cell.startswith(tuple("=+-@\t\r")) else cell
-
+    """Returns a line for each run, with its method's figures, the swept settings and its own figures."""
     shared = ("iqm", "steps", "seconds", "hidden", "links", "steps_to_target", "seconds_to_target")
-    buffer = io.StringIO()
-    writer = csv.writer(buffer, lineterminator="\n")
-    figures = [f"method_{key}" for key in (*shared, "ci95_low", "ci95_high")]
-    writer.writerow(["method", "seed", "score", "run", *figures, "method_init", "method_head_start_steps"])
+    figures = [f"method_{key}" for key in (*shared, "ci95_low", "ci95_high", "init", "head_start_steps")]
+    first = result["methods"][0]
+    settings = [f"{key}_budget" if key == "steps" else key for key in first["settings"]]
+    rows = [["method", "seed", "score", "run", *figures, *settings, *first["by_run"][0]]]
     for method in everyone(result):
         start = method.get("head_start") or {}
         values = [*(method[key] for key in shared), *method["ci95"], start.get("init"), start.get("steps")]
-        for run in zip(method["seeds"], method["scores"], method["runs"], strict=True):
-            writer.writerow(map(inert, [method["name"], *run, *values]))
-    return buffer.getvalue()
+        for *run, own in zip(method["seeds"], method["scores"], method["runs"], method["by_run"], strict=True):
+            rows.append([method["name"], *run, *values, *method["settings"].values(), *own.values()])
+    return csv_text(rows)

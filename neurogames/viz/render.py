@@ -1,5 +1,6 @@
 """Draws scenes: as images, as SVG, as an animated GIF, and as data for the report's canvas."""
 
+import base64
 import io
 from collections.abc import Callable, Iterable, Sequence
 from html import escape
@@ -7,7 +8,7 @@ from typing import Any
 
 from PIL import Image, ImageDraw
 
-from neurogames.shapes import Circle, Line, Point, Polygon, Rect, Scene, Shape, Text
+from neurogames.shapes import Bitmap, Circle, Line, Point, Polygon, Rect, Scene, Shape, Text
 from neurogames.viz.fonts import FAMILY, font, printable
 
 _OVERSAMPLING = 2
@@ -35,6 +36,12 @@ def to_image(scene: Scene, scale: float) -> Image.Image:
                 pen.line([(x * zoom, y * zoom) for x, y in points], colour, max(round(width * zoom), 1))
             case Text(x, y, text, height, colour, anchor):
                 pen.text((x * zoom, y * zoom), printable(text), colour, font(height * zoom), _ANCHORS[anchor])
+            case Bitmap(x, y, width, height, png):
+                pixels = Image.open(io.BytesIO(png))
+                is_coarse = pixels.width < width * scale / 2  # Its pixels are then the cells of a grid.
+                smoothing = Image.Resampling.NEAREST if is_coarse else Image.Resampling.BILINEAR
+                stretched = pixels.resize((round(width * zoom), round(height * zoom)), smoothing)
+                image.paste(stretched, (round(x * zoom), round(y * zoom)))
     return image.reduce(_OVERSAMPLING)
 
 
@@ -72,6 +79,9 @@ def to_svg(scene: Scene) -> str:
 
 
 def _svg_element(shape: Shape) -> str:
+    if isinstance(shape, Bitmap):
+        place = f'x="{shape.x:.1f}" y="{shape.y:.1f}" width="{shape.width:.1f}" height="{shape.height:.1f}"'
+        return f'<image {place} preserveAspectRatio="none" href="{_data_url(shape.png)}"/>'
     colour = escape(shape.colour)
     match shape:
         case Rect(x, y, width, height):
@@ -87,6 +97,10 @@ def _svg_element(shape: Shape) -> str:
         case Text(x, y, text, size, _, anchor):
             style = f'font-size="{size:g}" fill="{colour}" text-anchor="{escape(anchor)}" dominant-baseline="central"'
             return f'<text x="{x:.1f}" y="{y:.1f}" {style}>{escape(printable(text))}</text>'
+
+
+def _data_url(png: bytes) -> str:
+    return f"data:image/png;base64,{base64.b64encode(png).decode()}"
 
 
 def _svg_points(points: Iterable[Point]) -> str:
@@ -106,6 +120,8 @@ def to_data(scenes: Sequence[Scene]) -> dict[str, Any]:
 def _rounded(value: Any) -> Any:
     if isinstance(value, tuple):
         return [_rounded(item) for item in value]
+    if isinstance(value, bytes):
+        return _data_url(value)
     return printable(value) if isinstance(value, str) else round(float(value), 2)
 
 
@@ -127,5 +143,7 @@ def placed(scene: Scene, left: float, top: float, scale: float = 1.0) -> list[Sh
                 return Line(tuple(at(*point) for point in points), width * scale, colour)
             case Text(x, y, text, size, colour, anchor):
                 return Text(*at(x, y), text, size * scale, colour, anchor)
+            case Bitmap(x, y, width, height, png):
+                return Bitmap(*at(x, y), width * scale, height * scale, png)
 
     return [move(shape) for shape in (Rect(0, 0, scene.width, scene.height, scene.background), *scene.shapes)]

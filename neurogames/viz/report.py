@@ -37,7 +37,7 @@ class Report:
 
 def report_page(report: Report) -> str:
     data: dict[str, Any] = {"font": FAMILY}
-    sections = [_result(report)]
+    sections = [result_section(report.summary, report.rows)]
     if replay := report.replay:
         sections.append(pages.section("Replay", pages.element("p", replay.caption), _REPLAY))
         still = replay.network.scene
@@ -68,12 +68,11 @@ def report_page(report: Report) -> str:
     return pages.page(report.title, sections, "report.js", data)
 
 
-def _result(report: Report) -> str:
-    summary = report.summary
+def result_section(summary: dict[str, Any] | None, generations: list[dict[str, Any]]) -> str:
     if summary is None:
         text = "This run has not finished a generation yet."
-        if report.rows:
-            last = report.rows[-1]
+        if generations:
+            last = generations[-1]
             text = (
                 f"This run has not ended, so it has no test score. After {last['generation']:,} generations and "
                 f"{last['steps']:,} game steps, its champion scores {number_text(last['champion'])} in validation."

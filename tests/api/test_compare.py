@@ -7,6 +7,7 @@ import pytest
 
 import neurogames
 from neurogames.api.compare.grid import conditions_of_test, plan_methods, random_search_for
+from neurogames.api.compare.plan import PlannedRun
 from neurogames.cli import main
 from neurogames.errors import UserError
 from neurogames.records import comparison
@@ -91,6 +92,14 @@ def test_an_interrupted_comparison_goes_on_and_a_failed_run_loses_no_other(capsy
     Path("out/plan.json").write_text('{"format": 2}')
     with pytest.raises(UserError, match="newer neurogames"):
         neurogames.compare(resume="out")
+
+
+def test_a_stored_plan_is_not_extended_under_defaults_that_came_later():
+    task = {"name": "gymnasium:CartPole-v1", "options": []}
+    stored = PlannedRun("mlp", {"task": task}, "1-mlp-s0")
+    for normalize in (True, False):
+        now = PlannedRun("mlp", {"task": task | {"normalize": normalize, "action_limit": 1.0}}, "1-mlp-s0")
+        assert now.extends(stored) != normalize
 
 
 def test_existing_runs_are_grouped_and_their_names_stay_text():

@@ -15,12 +15,12 @@ import neurogames
 from neurogames.arena import replay
 from neurogames.cli import main
 from neurogames.config.resolve import resolve
+from neurogames.encodings.circuit import Circuit, Link, Unit
 from neurogames.encodings.graph_functions import ACTIVATIONS, AGGREGATIONS
 from neurogames.experiment.build import Experiment
 from neurogames.experiment.players import make_player
 from neurogames.experiment.run import describe_seat
 from neurogames.exports import onnx_ops, standalone
-from neurogames.exports.circuit import Circuit, Link, Unit
 from neurogames.exports.onnx_file import onnx_file
 from neurogames.exports.python_file import python_file
 from neurogames.files.yaml import to_yaml

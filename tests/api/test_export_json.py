@@ -7,10 +7,10 @@ import pytest
 from neat.export.json_format import validate_json
 
 import neurogames
+from neurogames.encodings.circuit import Circuit, Link, Unit
 from neurogames.errors import UserError
 from neurogames.experiment.pretrained import HOME
 from neurogames.exports import standalone
-from neurogames.exports.circuit import Circuit, Link, Unit
 from neurogames.exports.json_file import json_file
 from neurogames.records.interface import Interface
 

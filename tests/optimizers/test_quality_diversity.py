@@ -22,7 +22,7 @@ from neurogames.testing import check_optimizer
 from neurogames.testing.trees import same
 from neurogames.training.evaluator import Evaluation, Evaluator, ValidationResult
 from neurogames.training.learner import Evolution
-from neurogames.training.loop import Budget, Loop
+from neurogames.training.loop import Budget, Loop, Schedule
 from tests.helpers import SMALL, assert_same_run
 
 
@@ -184,7 +184,7 @@ def test_it_finds_each_cells_best_choices_and_the_champion_comes_from_its_candid
             loop.restore(folder, checkpoint)
         else:
             loop.start(None)
-        champion = loop.run(folder, Budget(generations), 100, 100, lambda *_: True)
+        champion = loop.run(folder, Budget(generations), Schedule(100, 100), lambda *_: True)
         means = [row["mean"] for row in folder.read_metrics()]
         return (
             space.points(champion.genome).tolist(),

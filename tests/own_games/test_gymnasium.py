@@ -9,7 +9,7 @@ import gymnasium
 import numpy as np
 import onnxruntime
 import pytest
-from gymnasium.spaces import Box, Discrete, MultiBinary
+from gymnasium.spaces import Box, Discrete, MultiBinary, MultiDiscrete
 
 import neurogames
 from neurogames import testing
@@ -51,6 +51,7 @@ SPACES = [
     Discrete(3, start=-1),
     Discrete(2, start=7),
     MultiBinary((2, 2)),
+    MultiDiscrete([[3, 2], [1, 4]], start=[[-1, 0], [5, 0]]),
     Box(-1, 1, (2, 2)),
     Box(0.1, 0.7, (), np.float64),
     Box(-3, 3, (2,), np.int32),

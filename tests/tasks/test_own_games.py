@@ -112,7 +112,7 @@ def test_a_misspelt_metric_is_named():
 
 
 def test_a_fitness_function_as_neat_python_users_write_it():
-    Path("xor.py").write_text(code_blocks("docs/own_games.md", "python")[0])
+    Path("xor.py").write_text(code_blocks("docs/neat_python.md", "python")[0])
     settings = {"task": "xor.py:fitness", "task.inputs": 2, "task.outputs": 1, "task.solved_at": 3.9}
     run = neurogames.evolve(**settings, until_solved=True, generations=300)
     assert [round(float(run([a, b])[0])) for a in (0, 1) for b in (0, 1)] == [0, 1, 1, 0]

@@ -13,6 +13,7 @@ from neurogames.api.compare.grid import (
     OWN_KEYS,
     CompareSettings,
     conditions_of_test,
+    method_settings,
     name_methods,
     plan_methods,
     random_search_for,
@@ -31,6 +32,16 @@ from neurogames.records.files import exclusively, write_atomically
 from neurogames.records.folder import make_folder
 from neurogames.records.json_text import with_nulls, write_json
 from neurogames.settings import make_settings
+
+
+class Comparison(dict[str, Any]):
+    """The contents of `comparison.json`, and its `folder`. A notebook shows it as its verdicts and its figure."""
+
+    def _repr_html_(self) -> str:
+        from neurogames.viz.notebook import comparison_html
+
+        figure = Path(self["folder"], "comparison.png")
+        return comparison_html(self, figure.read_bytes() if figure.exists() else None)
 
 
 def compare(*runs: str | Path | Run, observer: Observer | None = None, **settings: Any) -> dict[str, Any] | None:
@@ -131,8 +142,11 @@ def _analyse(members: list[Any], target: float | None) -> tuple[dict[str, Any], 
             if any(other.summary["seed"] == summary["seed"] for other in groups[method]):
                 raise UserError("it repeats the method and seed of another run")
             budget = run.config.run.steps if summary.get("solved") else None
-            conditions, init = conditions_of_test(run.config), run.config.run.init
-            groups[method].append(comparison.Record(shown, conditions, budget, summary, rows, run.fingerprints, init))
+            validation = run.stored_champion["validation"] if run.folder.champion.exists() else None
+            origin = run.fingerprints, run.config.run.init, method_settings(run.config), validation
+            groups[method].append(
+                comparison.Record(shown, conditions_of_test(run.config), budget, summary, rows, *origin)
+            )
         except UserError as error:
             failures.append({"run": shown, "cause": str(error)})
     floor = groups.pop(None, [])
@@ -153,4 +167,4 @@ def _write_up(folder: Path, result: dict[str, Any], curves: dict[str, list[compa
     write_atomically(folder / "comparison.md", formats.comparison_markdown(result))
     write_atomically(folder / "comparison.csv", formats.comparison_csv(result))
     write_atomically(folder / "comparison.html", formats.comparison_page(result, figure))
-    return result | {"folder": str(folder)}
+    return Comparison(result, folder=str(folder))

@@ -8,7 +8,7 @@ from typing import Any
 
 from neurogames.config.overrides import FlatConfig, flatten, overlay
 from neurogames.config.player_names import split_players
-from neurogames.config.resolve import Config, check_keys, resolve
+from neurogames.config.resolve import NEAT_FILE, Config, check_keys, resolve, takes_neat_file
 from neurogames.errors import UserError
 from neurogames.experiment.run import with_inheritance
 from neurogames.registry import ENCODINGS, OPTIMIZERS, PARTS
@@ -18,7 +18,7 @@ from neurogames.user_code import names as code_names
 MAX_METHODS = 64
 _ENCODING_IN_A_FILE = re.compile(r"(.+?\.py:\w+)(?:/(.*))?")
 _SAME_FOR_ALL = ("task", "seed", "steps")
-_NOT_PART_OF_A_METHOD = ("seed", "plots", "checkpoint_seconds")
+_NOT_PART_OF_A_METHOD = ("seed", "plots", "checkpoint_seconds", "tensorboard", "task.timeout")
 
 
 @dataclass(frozen=True)
@@ -98,6 +98,8 @@ def _applicable(flat: FlatConfig) -> FlatConfig:
     general = {key: value for key, value in flat.items() if not key.startswith(("encoding.", "optimizer."))}
     config = resolve(general)
     known = flatten(config.to_dict())
+    if NEAT_FILE in flat and takes_neat_file(flat):
+        known[NEAT_FILE] = flat[NEAT_FILE]
     if "task.teacher" in flat and _has_teacher(config) and not config.optimizer.settings.imitates_teacher:
         del general["task.teacher"], known["task.teacher"]
     return {key: value for key, value in flat.items() if key in general or key in known}
@@ -138,12 +140,21 @@ def with_seed(config: Config, offset: int) -> Config:
     return replace(config, run=replace(config.run, seed=config.run.seed + offset))
 
 
+def _of_the_method(config: Config) -> FlatConfig:
+    flat = flatten(_as_stored(config).to_dict())
+    return {key: value for key, value in flat.items() if key not in _NOT_PART_OF_A_METHOD}
+
+
+def method_settings(config: Config) -> FlatConfig:
+    """Returns the settings that runs of one method share, each as a number, a flag or a line of text."""
+    return {
+        key: _short(value) if isinstance(value, list | str) else value for key, value in _of_the_method(config).items()
+    }
+
+
 def name_methods(configs: list[Config]) -> list[str]:
     """Returns a name for each run's method, made of what sets it apart. Runs that differ only by seed share one."""
-    settings = [
-        {key: value for key, value in flatten(_as_stored(config).to_dict()).items() if key not in _NOT_PART_OF_A_METHOD}
-        for config in configs
-    ]
+    settings = list(map(_of_the_method, configs))
     names = []
     for own in settings:
         same_encoding = [other for other in settings if other["encoding"] == own["encoding"]]

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from neurogames.config.given_code import code_in
+from neurogames.config.migrations import migrated
 from neurogames.config.overrides import flatten
 from neurogames.config.pools import listed
 from neurogames.errors import UserError, quote
@@ -15,6 +16,7 @@ from neurogames.files.text import is_file
 from neurogames.records import archive
 from neurogames.records.folder import RunFolder
 from neurogames.registry import PARTS, PLAYERS, REGISTRIES
+from neurogames.settings import NONE_WORDS, as_typed
 from neurogames.user_code import names as code_names
 
 PLAN_FILE = "plan.json"
@@ -32,9 +34,9 @@ class PlannedRun:
         return RunFolder(folder / "runs" / self.name)
 
     def extends(self, earlier: "PlannedRun") -> bool:
-        """Returns whether it is the same run as one of a stored plan, which may lack settings added since."""
-        own = flatten(self.settings)
-        is_alike = all(own.get(key) == value for key, value in flatten(earlier.settings).items())
+        """Returns whether it is the same run as one of a stored plan, which is read as a stored run's settings are."""
+        own, stored = flatten(self.settings), migrated(flatten(earlier.settings))
+        is_alike = all(as_typed(own.get(key)) in _spellings(value) for key, value in stored.items())
         return (self.method, self.name) == (earlier.method, earlier.name) and is_alike
 
     def share(self, folder: Path) -> float:
@@ -54,6 +56,12 @@ class PlannedRun:
         players = [str(value).partition(":")[0] for value in values]
         is_local = any(REGISTRIES[part].is_local(flat[part]) for part in PARTS) or any(map(PLAYERS.is_local, players))
         return None if is_local or None in names else list(map(str, names))
+
+
+def _spellings(value: Any) -> set[str]:
+    """A migration gives its values as text, in which a number may lack its decimals."""
+    text = as_typed(value)
+    return {text, f"{text}.0", ""} if text in NONE_WORDS else {text, f"{text}.0"}
 
 
 def with_plan(folder: Path) -> Path:

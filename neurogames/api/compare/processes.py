@@ -7,18 +7,15 @@ Nothing is said through a pipe: on Windows, a thread that waits on standard inpu
 import os
 import subprocess
 import sys
-import threading
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-import psutil
-
 from neurogames.records.files import writing
+from neurogames.runtime.worker_process import die_with, kill_family
 from neurogames.runtime.xla import DEVICES_VARIABLE, allowed_cores
 
 _CORE_VARIABLE, _SWEEP_VARIABLE, _PERMIT_VARIABLE = "NEUROGAMES_CORE", "NEUROGAMES_SWEEP", "NEUROGAMES_PERMIT"
@@ -79,7 +76,7 @@ class _Worker:
     def end(self) -> int:
         """Kills the worker if it still runs, and returns its exit status."""
         if not self.has_ended():
-            _kill_family(self.process.pid)
+            kill_family(self.process.pid)
         self.ask_to_stop()
         _workers.discard(self)
         return self.process.wait()
@@ -138,15 +135,6 @@ def kill_workers() -> None:
         worker.end()
 
 
-def _kill_family(pid: int) -> None:
-    """Kills what a process has started, such as a game's emulator, and then the process."""
-    with suppress(psutil.Error):
-        head = psutil.Process(pid)
-        for member in (*head.children(recursive=True), head):
-            with suppress(psutil.Error):
-                member.kill()
-
-
 def last_line(log: Path, status: int) -> str:
     """Returns why a job ended."""
     return log.read_text("utf-8", errors="replace").strip().rpartition("\n")[2][:300] or f"exit status {status}"
@@ -156,13 +144,5 @@ def join_sweep() -> Callable[[], bool]:
     """Pins a worker to its core and ties its life to the sweep's. Returns a test of whether it should go on."""
     if _CORE_VARIABLE in os.environ and hasattr(os, "sched_setaffinity"):
         os.sched_setaffinity(0, {int(os.environ.pop(_CORE_VARIABLE))})
-    threading.Thread(target=_die_with, args=(int(os.environ.pop(_SWEEP_VARIABLE)),), daemon=True).start()
+    die_with(int(os.environ.pop(_SWEEP_VARIABLE)))
     return Path(os.environ.pop(_PERMIT_VARIABLE)).exists
-
-
-def _die_with(pid: int) -> None:
-    with suppress(psutil.NoSuchProcess):
-        sweep = psutil.Process(pid)
-        while sweep.is_running() and sweep.status() != psutil.STATUS_ZOMBIE:
-            time.sleep(_POLL_SECONDS)
-    _kill_family(os.getpid())

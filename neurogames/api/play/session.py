@@ -68,7 +68,7 @@ class PlaySession:
         if person is not None:
             agent = Agent(Person(self._sim, seat, agent.player), self._with_action(self._hands.action)[seat])
         self.close()
-        game = begin(match.with_seat(seat, None), agent, self._key, self._episode)
+        game = begin(match.with_seat(seat, None), agent, self._key, self._episode, draws=True)
         return self._open_games.enter_context(closing(game))
 
     def _new_game(self) -> None:
@@ -230,16 +230,14 @@ class PlaySession:
         }
 
     def frame(self) -> dict[str, Any]:
-        sim, game, person = self._sim, self._game, self._lineup.person
-        state = game.position.state
-        scene = sim.scene(game.rules, state) if person is None else sim.scene_for(game.rules, state, person)
+        game = self._game
         lamps: list[str] = []
         if self._shown and self._shown.drawing.lamps:
             values = game.activity(self._shown.seat, seated(self._lineup, self._shown.seat))
             lamps = [lamp.colour for lamp in self._shown.drawing.lit(values)]
         return {
             "position": self._position,
-            "scene": to_data([scene]),
+            "scene": to_data([game.scene(self._lineup.person)]),
             "lamps": lamps,
             "choices": [{"name": choice.name, "path": choice.path} for choice in self._choices],
             "status": self._status(),

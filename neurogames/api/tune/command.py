@@ -39,6 +39,8 @@ def tune(*, observer: Observer | None = None, **settings: Any) -> dict[str, Any]
     out = given.pop("out", None)
     flat = of_parts(given, "task")
     listed = section(given, "space")
+    if method := [key for key in listed if key.partition(".")[0] in ("optimizer", "encoding", "population")]:
+        raise UserError(f"tune changes the game. To find a good {method[0]}, use the command search.")
     own = {key: value for key, value in given.items() if key not in flat and not key.startswith("space.")}
     options = make_settings(TuneSettings, own)
     check_keys(flat)

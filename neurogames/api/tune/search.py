@@ -13,7 +13,7 @@ from neurogames.records.folder import RunFolder
 from neurogames.records.statistics import mean_interval
 from neurogames.training.game_tuning import DepthEvaluator, depth, skills
 from neurogames.training.learner import Evolution
-from neurogames.training.loop import Budget, Loop
+from neurogames.training.loop import Budget, Loop, Schedule
 
 _CHECKPOINT_SECONDS = 10
 
@@ -35,7 +35,8 @@ class GameSearch:
         else:
             self._loop.restore(folder, checkpoint)
         last = self._tuner.generations(self._options.evaluations)
-        champion = self._loop.run(folder, Budget(last), last, _CHECKPOINT_SECONDS, lambda _, spent: go_on(spent))
+        schedule = Schedule(last, _CHECKPOINT_SECONDS)
+        champion = self._loop.run(folder, Budget(last), schedule, lambda _, spent: go_on(spent))
         return self._summary(champion.genome) if champion else None
 
     def _summary(self, genome: Genomes) -> dict[str, Any]:

@@ -5,7 +5,7 @@ recurrent one, every link between nodes reads the last pass's, and a node that n
 """
 
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import ClassVar, Literal
 
 import numpy as np
 from jax import Array
@@ -105,17 +105,32 @@ class NeatNetwork(Encoding):
         return outputs.T, [hidden.T], memory
 
     def graph(self, genome: GraphGenomes) -> Diagram:
-        slots = self._slots(genome)
-        live = genome.nodes.compress(slots != _PRUNED)[np.argsort(slots[slots != _PRUNED])]
-        nodes = [Node("input")] * self.inputs
-        links, source, target = self._live_links(genome, slots)
-        is_fed = np.isin(np.arange(len(live)), target)
-        for node, is_silent in zip(live, (~is_fed & self.recurrent).tolist(), strict=True):
-            activation, aggregation = ACTIVATION_NAMES[node["activation"]], AGGREGATION_NAMES[node["aggregation"]]
-            kind = Node("output" if node["id"] < self.outputs else "hidden", activation, aggregation=aggregation)
-            nodes.append(kind._replace(bias=float(node["bias"]), response=float(node["response"]), is_silent=is_silent))
-        delayed = (source >= self.inputs) & self.recurrent
-        return Diagram(tuple(nodes), source, self.inputs + target, links["weight"], delayed, "neat", self.runtime.limit)
+        return self.graphs(genome)[0]
+
+    def graphs(self, genomes: GraphGenomes) -> list[Diagram]:
+        slots = self._slots(genomes)
+        links, source, target = self._live_links(genomes, slots)
+        live, slots = genomes.nodes.compress(slots != _PRUNED), slots[slots != _PRUNED]
+        live = live[np.lexsort((slots, live["genome"]))]
+        node_starts, link_starts = (
+            np.searchsorted(table["genome"], range(len(genomes) + 1)) for table in (live, links)
+        )
+        is_silent = np.full(len(live), self.recurrent)
+        is_silent[node_starts[links["genome"]] + target] = False
+        nodes = [self._node(*row) for row in zip(live.tolist(), is_silent.tolist(), strict=True)]
+        columns = source, self.inputs + target, links["weight"], (source >= self.inputs) & self.recurrent
+        inputs, limit, diagrams = [Node("input")] * self.inputs, self.runtime.limit, []
+        for index in range(len(genomes)):
+            own_nodes = nodes[node_starts[index] : node_starts[index + 1]]
+            sources, targets, weights, delays = (one[link_starts[index] : link_starts[index + 1]] for one in columns)
+            diagrams.append(Diagram((*inputs, *own_nodes), sources, targets, weights, delays, "neat", limit))
+        return diagrams
+
+    def _node(self, row: tuple[int, int, float, float, int, int], is_silent: bool) -> Node:
+        """Returns the node of a row of the table of nodes."""
+        _, node_id, bias, response, activation, aggregation = row
+        role: Literal["output", "hidden"] = "output" if node_id < self.outputs else "hidden"
+        return Node(role, ACTIVATION_NAMES[activation], bias, response, AGGREGATION_NAMES[aggregation], 0.0, is_silent)
 
 
 def _bucket(hidden: int) -> int:

@@ -8,6 +8,7 @@ import jax.numpy as jnp
 from jax import Array
 
 from neurogames.encodings import Encoding, Genomes
+from neurogames.encodings.calling import CallableParams
 from neurogames.keys import quick_uniform
 from neurogames.players.choosing import best_legal, draw
 from neurogames.players.contract import Agent, Player
@@ -16,8 +17,9 @@ from neurogames.players.search.greedy import Greedy
 from neurogames.players.search.negamax import Search
 from neurogames.players.search.value_functions import NetworkValue
 from neurogames.sims import Buttons, Continuous, Discrete, Sim
-from neurogames.sims.boards import BoardGame
 from neurogames.sims.multi_action import MultiActionGame
+from neurogames.sims.multi_discrete import MultiDiscrete
+from neurogames.sims.python_env import FitnessFunctionEnv
 from neurogames.types import Memory, Params, Rules, State
 
 JUDGE_OUTPUTS = ("value",)
@@ -53,6 +55,8 @@ class PolicyPlayer(Player):
         space = self.sim.seats[self.seat].actions
         if isinstance(space, Discrete):
             return best_legal(outputs, self.sim.legal(rules, state, self.seat)), memory
+        if isinstance(space, MultiDiscrete):  # Clipping would make ties of the preferences.
+            return outputs, memory
         low, high = self.encoding.output_range
         if isinstance(space, Buttons):
             return outputs > (low + high) / 2, memory
@@ -93,11 +97,17 @@ def network_player(sim: Sim, seat: int, encoding: Encoding, limits: Search | Non
         return MctsPlayer(sim, seat, encoding, limits.simulations)
     if isinstance(sim, MultiActionGame):
         return Greedy(sim, seat, encoding)
-    assert isinstance(sim, BoardGame)
     return Searcher(sim, seat, NetworkValue(encoding), limits)
+
+
+def network_params(sim: Sim, encoding: Encoding, genomes: Genomes, capacity: int = 0) -> Params:
+    """Returns the params of these genomes' players in this game, stacked over the population."""
+    if isinstance(sim, FitnessFunctionEnv):
+        return CallableParams.of(encoding, genomes, capacity)
+    return encoding.decode(genomes, capacity)
 
 
 def network_agent(sim: Sim, seat: int, encoding: Encoding, genome: Genomes, limits: Search | None = None) -> Agent:
     """Returns the agent that plays one genome in this seat."""
-    params = jax.tree.map(lambda leaf: leaf[0], encoding.decode(genome))
+    params = jax.tree.map(lambda leaf: leaf[0], network_params(sim, encoding, genome))
     return Agent(network_player(sim, seat, encoding, limits), params)

@@ -16,6 +16,7 @@ from neurogames.players.search.greedy import Greedy
 from neurogames.players.search.negamax import refuse_hidden_state
 from neurogames.sims import RUNNING, Sim
 from neurogames.sims.boards import stack
+from neurogames.sims.boards.turn_tree import TurnTree
 from neurogames.types import Memory, Params, Rules, State
 
 _KEYS_A_STEP = 16
@@ -144,9 +145,10 @@ class Model:
         if isinstance(evaluator, Greedy):
             value = evaluator.value(params, world.rules, line.state)
         elif isinstance(evaluator, Searcher):
-            judge, colour = evaluator.judge, self.seat ^ world.rules.first_seat
-            numbers = judge.facing(params, world.state.board)
-            value, _ = judge.value(numbers, judge.start(params), evaluator.sim, line.state.board, colour)
+            judge, tree = evaluator.judge, evaluator.tree
+            root, leaf = (evaluator.board(world.rules, state, line.key) for state in (world.state, line.state))
+            colour = jnp.int32(self.seat) if isinstance(tree, TurnTree) else self.seat ^ world.rules.first_seat
+            value, _ = judge.value(judge.facing(params, root), judge.start(params), tree, leaf, colour)
         else:
             return self.sim.heuristic(world.rules, line.state, seat) if self.guesses else jnp.float32(0)
         below_a_win = jnp.where(self.is_running(world, line), value / (1 + abs(value)), 0.0)

@@ -18,6 +18,7 @@ from neurogames.players.search.value_functions import MaterialJudge, ValueFuncti
 from neurogames.settings import setting
 from neurogames.sims import Sim
 from neurogames.sims.boards import BoardGame
+from neurogames.sims.boards.turn_tree import TurnTree, board_game_of, is_searchable
 from neurogames.types import Board, Memory, Params, Rules, State
 
 _BITS_FOR_STEPS = 20
@@ -38,17 +39,25 @@ class Searcher(Player):
     memory, and the memory after the chosen move is kept.
     """
 
-    sim: BoardGame
     judge: ValueFunction
     limits: Search
     keeps_leaf: bool = False
 
+    @property
+    def tree(self) -> BoardGame:
+        """The game as the search walks through it."""
+        return board_game_of(self.sim)
+
+    def board(self, rules: Rules, state: State, key: Array) -> Board:
+        """Returns the board of the `tree` in this state. `key` stands in for the game's own random numbers."""
+        return self.tree.root(rules, state, self.seat, key) if isinstance(self.tree, TurnTree) else state.board
+
     def __post_init__(self) -> None:
-        if self.sim.chances and self.limits.depth > MAX_CHANCE_DEPTH:
+        if self.tree.chances and self.limits.depth > MAX_CHANCE_DEPTH:
             raise UserError(f"with dice, depth must be at most {MAX_CHANCE_DEPTH}, not {self.limits.depth}.")
         if self.judge.sees_one_ply and self.limits.depth > 1:
             raise UserError("that evaluator only ranks the moves from one position, so it cannot search past depth 1.")
-        if self.sim.chances and self.limits.extension:
+        if self.tree.chances and self.limits.extension:
             raise UserError("with dice, a search has no extension.")
 
     @property
@@ -59,7 +68,7 @@ class Searcher(Player):
         return self.judge.tie_margin > 0
 
     def start(self, params: Params, key: Array) -> Thoughts:
-        return Thoughts(self.judge.start(params), jnp.float32(0), self.sim.start() if self.keeps_leaf else ())
+        return Thoughts(self.judge.start(params), jnp.float32(0), self.tree.start() if self.keeps_leaf else ())
 
     def model_calls(self, memory: Thoughts) -> Array:
         return memory.nodes
@@ -67,7 +76,7 @@ class Searcher(Player):
     def think(
         self, params: Params, memory: Thoughts, board: Board, key: Array, depth: Array | None = None
     ) -> tuple[Found, Thoughts]:
-        sim, judge = self.sim, self.judge
+        sim, judge = self.tree, self.judge
 
         def judge_from(root: Board) -> Callable[[Any], Array]:
             numbers = judge.facing(params, root)
@@ -89,7 +98,7 @@ class Searcher(Player):
         return found, Thoughts(kept, memory.nodes + found.nodes, found.leaf)
 
     def act(self, params: Params, memory: Thoughts, rules: Rules, state: State, key: Array) -> tuple[Array, Thoughts]:
-        found, memory = self.think(params, memory, state.board, key)
+        found, memory = self.think(params, memory, self.board(rules, state, key), key)
         return found.action, memory
 
 
@@ -101,7 +110,7 @@ class _Searching(PlayerSpec):
     extension: int | None = setting(None, "further plies of captures; the task's if unset", low=0, high=MAX_EXTENSION)
 
     def fits(self, sim: Sim, seat: int) -> bool:
-        return isinstance(sim, BoardGame)
+        return is_searchable(sim)
 
     def limits(self, usual: Search) -> Search:
         return Search(self.depth or usual.depth, usual.extension if self.extension is None else self.extension)
@@ -109,16 +118,15 @@ class _Searching(PlayerSpec):
 
 @dataclass(frozen=True)
 class Material(_Searching):
-    """Board games: alpha-beta that counts pieces, and breaks ties at random."""
+    """Games with turns: alpha-beta that counts pieces or rewards, and breaks ties at random."""
 
     values: list[float] = setting([], "of each kind of piece, to two decimals; the game's if unset", low=0, high=100)
 
     def build(self, context: PlayerContext) -> Agent:
-        sim, seat = context.sim, context.seat
-        assert isinstance(sim, BoardGame)
-        values = self.values or list(sim.piece_values.values())
-        if len(values) != len(sim.piece_values):
-            kinds = ", ".join(sim.piece_values) or "none"
+        sim, seat, pieces = context.sim, context.seat, board_game_of(context.sim).piece_values
+        values = self.values or list(pieces.values())
+        if len(values) != len(pieces):
+            kinds = ", ".join(pieces) or "none"
             raise UserError(f"material:values needs a number for each kind of piece in {sim.name}: {kinds}.")
         return Agent(
             Searcher(sim, seat, MaterialJudge(), self.limits(context.search)), np.round(values, 2).astype(np.float32)
@@ -127,18 +135,17 @@ class Material(_Searching):
 
 @dataclass(frozen=True)
 class AlphaBeta(_Searching):
-    """Board games: alpha-beta with a champion, or the count of pieces, as its judge."""
+    """Games with turns: alpha-beta with a champion, or the count of pieces or rewards, as its judge."""
 
     player_fields = ("evaluator",)
 
     evaluator: str = setting("material", "a run folder, or material")
 
     def fits(self, sim: Sim, seat: int) -> bool:
-        return isinstance(sim, BoardGame) and not sim.chances
+        return is_searchable(sim) and not board_game_of(sim).chances
 
     def build(self, context: PlayerContext) -> Agent:
         sim, seat = context.sim, context.seat
-        assert isinstance(sim, BoardGame)
         evaluator = context.make_player(self.evaluator, sim, seat)
         return Agent(
             Searcher(sim, seat, judge_of(evaluator, self.evaluator), self.limits(context.search)), evaluator.params

@@ -46,6 +46,8 @@ class BoardGame(Sim):
     actions: ClassVar[Discrete | MoveList] = MoveList()
     deepest_perft: ClassVar[int]
     """The greatest depth that the `moves` command counts to."""
+    most_moves: ClassVar[int] = 256
+    """No position has more legal moves. The most that are known in chess are 218."""
     perft_counts_finished: ClassVar[bool] = False
     """Whether this game's published counts take a game that ends early for one leaf."""
     record_suffix: ClassVar[str | None] = None

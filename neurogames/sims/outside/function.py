@@ -2,8 +2,9 @@
 
 import inspect
 import math
+import random
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, ClassVar
@@ -16,6 +17,7 @@ from neurogames.sims.outside.spaces import feature_names
 from neurogames.sims.python_env import FitnessFunctionEnv, seed_global_generators
 from neurogames.user_code.errors import wrap_errors
 from neurogames.user_code.fingerprints import Fingerprint
+from neurogames.user_code.names import is_in_a_named_file
 from neurogames.user_code.reach import BASIS, reach
 
 
@@ -26,23 +28,35 @@ class Outputs(Continuous):
     kind: ClassVar[str] = "outputs"
 
 
-def check_signature(function: Callable[..., float]) -> None:
-    signature = inspect.signature(function)
+def takes(function: Callable[..., Any], count: int, **named: Any) -> bool:
+    """Returns whether the function can be called with so many arguments, and these by name."""
     try:
-        signature.bind("network", **({"seed": 0} if "seed" in signature.parameters else {}))
+        inspect.signature(function).bind(*[None] * count, **named)
     except TypeError:
-        name = getattr(function, "__name__", type(function).__name__)
-        raise UserError(
-            f"a fitness function takes one network and returns its fitness, but {name} takes "
-            f"({', '.join(signature.parameters)}). Of neat-python's eval_genomes, give the body of its loop."
-        ) from None
+        return False
+    return True
+
+
+def takes_a_network(function: Callable[..., Any]) -> bool:
+    return takes(function, 1, seed=0) if "seed" in inspect.signature(function).parameters else takes(function, 1)
+
+
+def as_fitness(result: Any, complaint: str) -> float:
+    """Returns what the user's code gave as a fitness. If that is no number, the error begins with `complaint`."""
+    if type(result) is float:
+        return result
+    if isinstance(result, int):  # NumPy has no type for one of over 64 bits.
+        return float(result) if abs(result) <= sys.float_info.max else math.inf
+    if np.size(result) != 1 or np.asarray(result).dtype.kind not in "biuf":
+        raise UserError(f"{complaint}, not {quote(result)}.")
+    return float(np.asarray(result).item())
 
 
 @dataclass(frozen=True)
 class FunctionGame(FitnessFunctionEnv):
     """The function takes a network, and may take the episode's `seed`."""
 
-    function: Callable[..., float]
+    function: Callable[..., Any]
     inputs: int
     outputs: int
 
@@ -65,16 +79,23 @@ class FunctionGame(FitnessFunctionEnv):
     def fingerprint(self) -> Fingerprint:
         return {BASIS: reach(self.function).digests}
 
-    def fitness(self, network: Callable[[Any], np.ndarray], seed: int) -> float:
-        """Calls the fitness function.
+    @property
+    def is_in_memory(self) -> bool:
+        return not is_in_a_named_file(self.function)
 
-        The global generators are seeded too, so that all candidates meet the same luck.
-        """
+    def generators_held(self) -> list[str]:
+        kinds, seeded = (random.Random, np.random.Generator, np.random.RandomState), (random.seed, np.random.rand)
+        held = (one for one in reach(self.function).foreign if isinstance(one, kinds))
+        return [
+            f"a {type(one).__name__}"
+            for one in held
+            if all(one is not getattr(call, "__self__", None) for call in seeded)
+        ]
+
+    def fitnesses(self, networks: Sequence[Any], seed: int) -> list[float]:
+        """The global generators are seeded too, so that all candidates meet the same luck."""
+        (network,) = networks
         seed_global_generators(seed)
         with wrap_errors(self.name):
             result = self.function(network, seed=seed) if self._takes_seed else self.function(network)
-        if isinstance(result, int):  # NumPy has no type for one of over 64 bits.
-            result = float(result) if abs(result) <= sys.float_info.max else math.inf
-        if np.size(result) != 1 or np.asarray(result).dtype.kind not in "biuf":
-            raise UserError(f"{self.name} must return one number, the fitness, not {quote(result)}.")
-        return float(np.asarray(result).item())
+        return [as_fitness(result, f"{self.name} must return one number, the fitness")]

@@ -1,7 +1,8 @@
-"""Finds a Gymnasium environment by its ID, and reads the options for making it."""
+"""Finds a Gymnasium environment by its ID."""
 
 import importlib
-import json
+from contextlib import nullcontext
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +14,6 @@ from neurogames.user_code.importing import importing_from
 with needs_extra("envs"):
     import gymnasium
     from gymnasium.envs.registration import EnvSpec
-
-_STEPS_WITHOUT_A_LIMIT = 1000
-_WORDS = {"true": True, "false": False, "none": None, "null": None}
 
 
 def spelled(wanted: str) -> str:
@@ -45,25 +43,23 @@ def spec_of(name: str) -> EnvSpec:
     return gymnasium.spec(name.rpartition(":")[2])
 
 
+@dataclass(frozen=True, eq=False)
+class Registered:
+    """Makes the environment of an ID. It holds the registry's entry, which a worker process may not have."""
+
+    name: str
+    spec: EnvSpec
+    folder: Path  # where the module of `MODULE:ID` may lie
+
+    @classmethod
+    def of(cls, name: str) -> "Registered":
+        return cls(name, spec_of(name), Path.cwd())
+
+    def __call__(self, **options: Any) -> Any:
+        with importing_from(self.folder) if ":" in self.name else nullcontext():
+            return gymnasium.make(self.spec, max_episode_steps=-1, **options | {"disable_env_checker": True})
+
+
 def is_known_elsewhere(name: str) -> bool:
     """Returns whether a new process would find the game by this ID."""
     return ":" in name or str(spec_of(name).entry_point).startswith("gymnasium.")
-
-
-def usual_steps(name: str) -> int:
-    return spec_of(name).max_episode_steps or _STEPS_WITHOUT_A_LIMIT
-
-
-def option(text: str) -> tuple[str, Any]:
-    """Returns an argument of `gymnasium.make`, from `name=value`."""
-    name, equals, value = (part.strip() for part in text.partition("="))
-    if not (equals and name.isidentifier()):
-        raise UserError(f"task.options holds {quote(text)}, which is not name=value.")
-    if name == "max_episode_steps":
-        raise UserError(f"the time limit is a setting of its own: write task.max_steps={value}, not {name}.")
-    if value.lower() in _WORDS:
-        return name, _WORDS[value.lower()]
-    try:
-        return name, json.loads(value)
-    except ValueError:
-        return name, value

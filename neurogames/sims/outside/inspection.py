@@ -15,7 +15,7 @@ from neurogames.user_code.errors import wrap_errors
 from neurogames.user_code.fingerprints import Fingerprint, differences, in_words
 from neurogames.user_code.reach import reach
 
-_TRACED_MEMBERS = ("actions", "init", "step", "observe", "legal", "metrics")
+_TRACED_MEMBERS = ("actions", "init", "step", "observe", "legal", "metrics", "to_move")
 _last_seen: dict[object, Any] = {}
 
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 import jax
 import jax.numpy as jnp
@@ -30,10 +30,15 @@ class SimpleGame(Sim):
     programs: Fingerprint | None = None  # as traced; None until the game has been inspected
 
     endings: ClassVar[tuple[str, ...]] = ENDINGS
+    reward_shape: ClassVar[tuple[int, ...]] = ()
 
     @cached_property
     def _identity(self) -> object:
-        return (repr(self.programs), self.name, self.seats, self.has_turns) if self.programs else id(self)
+        return (
+            (repr(self.programs), self.name, self.seats, self.has_turns, self.hides_state)
+            if self.programs
+            else id(self)
+        )
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, SimpleGame) and self._identity == other._identity
@@ -41,8 +46,8 @@ class SimpleGame(Sim):
     def __hash__(self) -> int:
         return hash(repr(self.programs))
 
-    def inspected(self, programs: Fingerprint) -> "SimpleGame":
-        sim = SimpleGame(self.game, programs)
+    def inspected(self, programs: Fingerprint) -> Self:
+        sim = type(self)(self.game, programs)
         _ = sim.seats  # Worked out now, since it cannot be while a game is traced.
         return sim
 
@@ -66,16 +71,23 @@ class SimpleGame(Sim):
         with wrap_errors(f"{self.name}.{method}"):
             return getattr(self.game, method)(*arguments)
 
+    def call_for(self, method: str, state: Any, seat: int) -> Any:
+        """Calls a method that says what one player sees or may do."""
+        return self.call(method, state.game)
+
     @cached_property
     def seats(self) -> tuple[Seat, ...]:
+        return (self._seat(),)
+
+    def _seat(self) -> Seat:
         names: list[str] = []
 
         def name_features(key: Array) -> None:
-            for stem, part in self._parts(self.init((), key)).items():
+            for stem, part in self._parts(self.init((), key), 0).items():
                 names.extend(feature_names(stem, part.shape))
 
         jax.eval_shape(name_features, jax.random.key(0))
-        return (Seat("player", self._actions(), tuple(names)),)
+        return Seat("player", self._actions(), tuple(names))
 
     def _actions(self) -> Discrete | Buttons | Continuous:
         actions = getattr(self.game, "actions", None)
@@ -98,8 +110,8 @@ class SimpleGame(Sim):
             raise UserError(f"{self.name}.actions needs one range (low, high) for each of its names.")
         return tuple((None if low == -math.inf else low, None if high == math.inf else high) for low, high in ranges)
 
-    def _parts(self, state: Progress) -> dict[str, Array]:
-        seen = self.call("observe", state.game)
+    def _parts(self, state: Progress, seat: int) -> dict[str, Array]:
+        seen = self.call_for("observe", state, seat)
         parts = seen if isinstance(seen, Mapping) else {"input": seen}
         with wrap_errors(f"making numbers of what {self.name}.observe returns"):
             return {str(name): jnp.asarray(part, jnp.float32) for name, part in parts.items()}
@@ -117,17 +129,21 @@ class SimpleGame(Sim):
             )
         with wrap_errors(f"making arrays of what {self.name}.step returns"):
             after, reward, has_ended = firm(result[0]), jnp.asarray(result[1], jnp.float32), jnp.asarray(result[2])
-        if reward.size != 1 or has_ended.size != 1:
-            raise UserError(f"{self.name}.step must return one number as the reward, and one flag for the end.")
+        if reward.size != math.prod(self.reward_shape) or has_ended.size != 1:
+            wanted = "a reward for each of the two players" if self.reward_shape else "one number as the reward"
+            hint = " In a game for two, observe takes the state and the player." if reward.size == 2 else ""
+            raise UserError(f"{self.name}.step must return {wanted}, and one flag for the end.{hint}")
         _check_same_layout(self.name, state, after)
-        return after, reward.reshape(()), has_ended
+        return after, reward.reshape(self.reward_shape), has_ended
+
+    def in_own_units(self, action: Array) -> Array:
+        space = self.seats[0].actions
+        return space.scale.in_own_units(action) if isinstance(space, Continuous) and space.ranges else action
 
     def advance(
         self, rules: StepLimit, state: Progress, actions: tuple[Array, ...], key: Array
     ) -> tuple[Progress, tuple[Array, ...]]:
-        action, space = actions[0], self.seats[0].actions
-        if isinstance(space, Continuous) and space.ranges:
-            action = space.scale.in_own_units(action)
+        action = self.in_own_units(actions[0])
         # A copy, so that a step may change the dict or list that it is given.
         after, reward, has_ended = self.checked_step(firm(state.game), action, key)
         return state.after(after, has_ended), (reward,)
@@ -136,11 +152,11 @@ class SimpleGame(Sim):
         return state.ending(rules.max_steps)
 
     def observe(self, rules: Rules, state: Progress, seat: int) -> Array:
-        return jnp.concatenate([part.ravel() for part in self._parts(state).values()])
+        return jnp.concatenate([part.ravel() for part in self._parts(state, seat).values()])
 
     def legal(self, rules: StepLimit, state: Progress, seat: int) -> Array:
         everything = super().legal(rules, state, seat)
-        legal = jnp.asarray(self.call("legal", state.game), bool) if hasattr(self.game, "legal") else everything
+        legal = jnp.asarray(self.call_for("legal", state, seat), bool) if hasattr(self.game, "legal") else everything
         if legal.shape != everything.shape:
             raise UserError(f"{self.name}.legal must return a flag for each of the {len(everything)} actions.")
         return legal
@@ -162,15 +178,20 @@ class SimpleGame(Sim):
         if not hasattr(self.game, "scene"):
             features = self.observe(rules, firm(state), 0)
             return gauges(self.seats[0].features, np.asarray(features), f"{self.name}, step {state.steps}")
-        scene = self.call("scene", jax.tree.map(lambda leaf: np.asarray(leaf)[()], state.game))
+        scene = self.call("scene", on_host(state.game))
         if not isinstance(scene, Scene):
             raise UserError(f"{self.name}.scene must return a neurogames.shapes.Scene.")
         return _with_plain_numbers(scene)
 
 
+def on_host(state: State) -> State:
+    """Returns the state with NumPy's arrays and numbers."""
+    return jax.tree.map(lambda leaf: np.asarray(leaf)[()], state)
+
+
 def _with_plain_numbers(value: Any) -> Any:
     """Pictures need shapes that can be hashed, which lists and arrays cannot."""
-    if isinstance(value, str):
+    if isinstance(value, str | bytes):
         return value
     if hasattr(value, "_fields"):
         return type(value)(*map(_with_plain_numbers, value))

@@ -33,7 +33,7 @@ function between(before, after, share) {
   const stayed = new Set(from.map(String));
   const shapes = to.map((shape, index) => {
     const old = from[index + from.length - to.length];
-    const isLoose = typeof shape[1] === "number" ? shape[0] !== "Text" : shape[1].length <= 32;
+    const isLoose = typeof shape[1] === "number" ? !["Text", "Bitmap"].includes(shape[0]) : shape[1].length <= 32;
     return old && isLoose && !stayed.has(String(shape)) && isNear(old, shape) ? mix(old, shape) : shape;
   });
   return { shapes, frames: [{ ...after.frames[0], shapes: shapes.map((_, index) => index) }] };
@@ -170,12 +170,16 @@ control("seat", "change", (value) => {
   return { type: "seat", seat: value === "watch" ? null : Number(value) };
 });
 
+let shown = Promise.resolve(); // Messages take effect in their order, however long their bitmaps take to decode.
 socket.addEventListener("message", (event) => {
   const message = JSON.parse(event.data);
-  if (message.setup) showSetup(message.setup);
-  if (message.frame) showFrame(message.frame);
+  shown = shown.then(async () => {
+    if (message.frame) await decodeBitmaps(message.frame.scene);
+    if (message.setup) showSetup(message.setup);
+    if (message.frame) showFrame(message.frame);
+  });
 });
 socket.addEventListener("close", ({ reason }) => {
-  byId("status").textContent = reason || "The command has ended.";
+  shown.then(() => (byId("status").textContent = reason || "The command has ended."));
 });
 requestAnimationFrame(paint);

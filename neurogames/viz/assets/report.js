@@ -45,4 +45,4 @@ function setUpReplay({ game, network, lamps, framesPerSecond }) {
 }
 
 if (data.growth) setUpGrowth(data.growth);
-if (data.replay) setUpReplay(data.replay);
+if (data.replay) decodeBitmaps(data.replay.game).then(() => setUpReplay(data.replay));

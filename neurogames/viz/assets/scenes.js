@@ -9,7 +9,22 @@ function trace(pen, points) {
   for (const [x, y] of points) pen.lineTo(x, y);
 }
 
+// A bitmap can be painted only once it is decoded, which a browser does in its own time.
+function decodeBitmaps(series) {
+  const bitmaps = series.shapes.filter(([kind]) => kind === "Bitmap");
+  return Promise.all(
+    bitmaps.map((shape) => {
+      shape[5] = Object.assign(new Image(), { src: shape[5] });
+      return new Promise((resolve) => (shape[5].onload = shape[5].onerror = resolve));
+    }),
+  );
+}
+
 const painters = {
+  Bitmap(pen, x, y, width, height, image) {
+    pen.imageSmoothingEnabled = image.width > (width * pen.getTransform().a) / 4;
+    pen.drawImage(image, x, y, width, height);
+  },
   Rect(pen, x, y, width, height, colour) {
     pen.fillStyle = colour;
     pen.fillRect(x, y, width, height);

@@ -29,6 +29,7 @@ class Backgammon(BoardGame):
     version: ClassVar[int] = 1
     colours: ClassVar[tuple[str, str]] = COLOUR_NAMES
     endings: ClassVar[tuple[str, ...]] = ("running", "borne_off", "move_cap")
+    most_moves: ClassVar[int] = 3060  # the ways to share a double's four moves among 15 men
     feature_names: ClassVar[tuple[str, ...]] = senses.NAMES
     piece_values: ClassVar[Mapping[str, float]] = {"pip": 0.1}
     chances: ClassVar[tuple[float, ...]] = tuple((1 if high == low else 2) / 36 for high, low in ROLLS)

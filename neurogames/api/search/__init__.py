@@ -1,0 +1,1 @@
+"""The `search` command: a search of hyperparameters."""
