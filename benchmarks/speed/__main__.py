@@ -61,7 +61,7 @@ def case(*arguments: object, **environment: str) -> Figures:
 
 
 def _rate(figures: Figures) -> float:
-    return figures.get("steps", 1) / figures["seconds"]
+    return (figures.get("steps") or 1) / figures["seconds"]
 
 
 def best_of(*cases: Callable[[], Figures]) -> list[Figures]:
@@ -133,6 +133,23 @@ def peers(run: Path) -> Table:
     for ours, name in ((mlp, "`mlp` 4-16-2"), (neat, "`neat`, genetics included")):
         rows.append(_row(f"CartPole generation, 1,000 x 500 steps, {name}", "evosax and gymnax, 4-16-2", ours, peer))
     return rows
+
+
+def python_games() -> Table:
+    rows = [_PEER_HEADINGS]
+    ours = [("eval_genomes", "neat"), ("eval_genomes", "mlp"), ("fitness", "neat"), ("fitness", "neat", 2)]
+    stock, stock_alone, shared, by_es, alone, on_two = best_of(
+        *(partial(case, "flappy_stock", function) for function in ("eval_genomes", "fitness")),
+        *(partial(case, "flappy_ours", *arguments) for arguments in ours),
+    )
+    on_two["steps"] = alone["steps"]  # It is the same run, whose frames the workers have counted.
+    for work, figures, peer in (
+        ("`eval_genomes` unchanged, `neat`", shared, stock),
+        ("`eval_genomes` unchanged, `mlp` 3-8-1", by_es, stock),
+        ("`fitness(network)`, `neat`", alone, stock_alone),
+    ):
+        rows.append(_row(f"Flappy Bird in plain Python: {work}", "neat-python", figures, peer))
+    return [*rows, _row("The last on two cores", "ours on one", on_two, alone)]
 
 
 def boards() -> Table:
@@ -268,6 +285,7 @@ def main(names: list[str]) -> None:
                 "peers": lambda: peers(Path(scratch, "neat")),
                 "scaling": scaling,
             },
+            "python": {"python_games": python_games},
             "phases": {"phases": lambda: phases(Path(scratch))},
             "board": {"boards": boards, "searches": searches},
             "backgammon": {"turns": turns},

@@ -24,6 +24,7 @@ from benchmarks.speed.board_cases import (
     random_pgx,
 )
 from benchmarks.speed.planner_cases import decision, simulations_openspiel, simulations_ours
+from benchmarks.speed.python_cases import flappy_ours, flappy_stock
 from benchmarks.speed.timing import REPEATS, Figures, timed
 from neurogames.encodings import SeatIO
 from neurogames.runtime import xla
@@ -242,7 +243,7 @@ CASES: dict[str, Callable[..., Figures]] = {
         *(pacman_ours, pacman_plain, genetics, cartpole_ours, cartpole_peer),
         *(random_ours, random_pgx, random_openspiel, pubeval_ours, pubeval_openspiel, paper_generations),
         *(decision, simulations_ours, simulations_openspiel),
-        *(action, crowd, large_generation),
+        *(action, crowd, large_generation, flappy_ours, flappy_stock),
     )
 }
 
