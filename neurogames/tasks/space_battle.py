@@ -41,8 +41,9 @@ _DEFAULT = Preset(
     optimizers=for_neat({"target_species": 3, **for_weights_and_biases(init_stdev=0.3, mutate_power=0.15)}),
 )
 # With a full stock, self-play settles on brawling at close range. A small one teaches dodging and thrift.
+_SPARRING_PARTNERS = ["mixed", "one_step", "one_step:range=120", "past"]
 _SPARRING = {
-    "task.opponent": ["mixed", "one_step", "one_step:range=120", "past"],
+    "task.opponent": _SPARRING_PARTNERS,
     "task.missiles": [100, 30],
     "task.past_champions": 16,
     "task.validation_episodes": 100,
@@ -51,6 +52,7 @@ _BEST = replace(
     _DEFAULT.but({"population": 96, "steps": 1_300_000_000, "validate_every": 30, **_SPARRING}),
     encodings={"mlp": {"encoding.hidden": [16]}},
 )
+_BEST_AMONG_HOLES = _BEST.but({"steps": 700_000_000, "task.opponent": ["random", *_SPARRING_PARTNERS]})
 _QUICK = {"steps": 1_000_000, "task.episodes": 4, "task.validation_episodes": 20, "task.held_out": ["idle"]}
 _WINNERS_BONUS = 1000
 _CELLS = [f"holes.{cell + 1}" for cell in range(LARGEST_GRID**2)]
@@ -160,7 +162,7 @@ def _fitness(games: EpisodeResults) -> np.ndarray:
 class EvolvedTask(SpaceBattleTask):
     """Space Battle with black holes, bombs and supply packs, and heavier ships."""
 
-    presets: ClassVar[Mapping[str, Preset]] = {**SpaceBattleTask.presets, "best": _BEST.but({"steps": 700_000_000})}
+    presets: ClassVar[Mapping[str, Preset]] = {**SpaceBattleTask.presets, "best": _BEST_AMONG_HOLES}
     tuning_space: ClassVar[Mapping[str, Sequence[Any]]] = {
         "missile_speed": range(1, 11),
         "missile_cooldown": range(1, 10),
