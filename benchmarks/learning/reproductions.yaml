@@ -121,7 +121,7 @@ Video games:
     page: games/pacman.md#ghosts-that-adapt-during-play
     command: play adaptive:rule=paper task=pacman_ghosts
     published: A best interest of 0.42 to 0.77, mostly within 500 games
-    ours: "In 100 games, {adaptive_ghosts[cost_based][last][gains][paper][score]:.3f} more than a control's {adaptive_ghosts[cost_based][last][control]:.3f}; {adaptive_ghosts[cost_based][last][gains][interest][score]:.3f} more by our own rule"
+    ours: "In 100 games, {adaptive_ghosts[cost_based][last][gains][paper][score]:z.3f} more than a control's {adaptive_ghosts[cost_based][last][control]:.3f}; {adaptive_ghosts[cost_based][last][gains][interest][score]:.3f} more by our own rule"
     differs: Hidden games are against a model of the player.
   - name: Super Mario Evolution
     by: Togelius and others 2009

@@ -122,6 +122,6 @@ def test_the_limits_hold_for_all_parts_together(members, cause):
         neurogames.evolve(task=type("Wide", (Idle,), members))
 
 
-def test_neat_pythons_signature_is_refused_before_the_run():
-    with pytest.raises(neurogames.UserError, match=r"takes one network .* \(genomes, config\)"):
+def test_a_neat_python_function_without_its_file_is_refused_before_the_run():
+    with pytest.raises(neurogames.UserError, match=r"needs the network's size: .* optimizer.config=FILE"):
         neurogames.evolve(task=lambda genomes, config: None)

@@ -9,6 +9,7 @@ from neurogames.arena.python_envs import episode_seeds
 from neurogames.config.resolve import resolve
 from neurogames.experiment.build import Experiment
 from neurogames.keys import Stream, stream_key
+from neurogames.sims.python_env import View
 from tests.helpers import GENERAL, without_times
 
 TINY = {"population": 6, "task.episodes": 2, "task.validation_episodes": 2, "task.test_episodes": 4, "plots": False}
@@ -35,7 +36,8 @@ def test_every_general_encoding_can_act(task, encoding):
     sim, seat, rules = experiment.task.sim, experiment.task.seat, level_of(experiment.task.test.match.levels, 0)
 
     def first_action():
-        state = np.zeros(len(seat.features), "f") if task.startswith("gymnasium") else sim.init(rules, key)
+        blank = View(np.zeros((1, len(seat.features)), "f"), None)
+        state = blank if task.startswith("gymnasium") else sim.init(rules, key)
         return player.act(params, player.start(params, key), rules, state, key)[0]
 
     assert jax.eval_shape(first_action).shape == seat.idle_action().shape
