@@ -10,9 +10,10 @@ init: null
 validate_every: 30
 checkpoint_seconds: 10.0
 plots: false
+tensorboard: false
 task:
   name: space_battle_evolved
-  opponent: [mixed, one_step, 'one_step:range=120', past]
+  opponent: [random, mixed, one_step, 'one_step:range=120', past]
   test_opponent: null
   held_out: [idle, rhea]
   episodes: 8
