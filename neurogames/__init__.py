@@ -78,6 +78,8 @@ if TYPE_CHECKING:
 
 
 def __getattr__(name: str) -> Any:
+    if name == "testing":
+        return pkgutil.resolve_name("neurogames.testing")
     if name not in _EXPORTS:
         raise AttributeError(f"module 'neurogames' has no attribute {name!r}")
     return pkgutil.resolve_name(f"neurogames.{_EXPORTS[name]}:{name}")

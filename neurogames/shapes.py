@@ -3,9 +3,10 @@
 The origin is at the top left, y grows downwards, and colours are `#rrggbb`.
 """
 
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 Point = tuple[float, float]
+Anchor = Literal["start", "middle", "end"]
 
 
 class Rect(NamedTuple):
@@ -42,7 +43,7 @@ class Text(NamedTuple):
     text: str
     size: float
     colour: str
-    anchor: Literal["start", "middle", "end"] = "start"
+    anchor: Anchor = "start"
 
 
 class Bitmap(NamedTuple):
@@ -65,3 +66,12 @@ class Scene(NamedTuple):
     height: float
     background: str
     shapes: tuple[Shape, ...]
+
+
+def check_scene(scene: Scene) -> None:
+    """Raises a ValueError that says what is wrong with a scene, if it cannot be drawn."""
+    for shape in scene.shapes:
+        if not isinstance(shape, Shape):
+            raise ValueError(f"its shapes must be those of neurogames.shapes, and one is a {type(shape).__name__}")
+        if isinstance(shape, Text) and shape.anchor not in get_args(Anchor):
+            raise ValueError(f"a text's anchor is start, middle or end, not {shape.anchor!r}")

@@ -8,7 +8,7 @@ from neurogames.config.player_names import player_text
 from neurogames.config.resolve import resolve
 from neurogames.experiment import eval_task
 from neurogames.experiment.identity import build_task
-from neurogames.experiment.players import make_player, names_a_run, own_search
+from neurogames.experiment.players import make_contestant, make_player, names_a_run, own_search
 from neurogames.records.files import write_atomically
 from neurogames.settings import make_settings, setting
 from neurogames.user_code import names as code_names
@@ -57,7 +57,8 @@ def evaluate(player: Any, /, **settings: Any) -> dict[str, Any]:
     from neurogames.experiment.pools import met_by, score_against_each
     from neurogames.training.scoring import score_on_test
 
-    task = build_task(config.task.settings, make_player)
+    make_opponent = make_player if opponent is None else make_contestant  # The run's own test is repeated as it was.
+    task = build_task(config.task.settings, make_opponent)
     if config.fitness and (objective.KEY in given or not code_names.is_code(config.fitness)):
         task = objective.with_fitness(task, config.fitness)
     target = None if options.save is None else checked_target(task, options.save)

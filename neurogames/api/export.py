@@ -40,7 +40,8 @@ def export(run: str | Path | Run, /, **settings: Any) -> Path:
     by_suffix = next((name for name, ending in SUFFIXES.items() if ending == suffix), None)
     opened = load(player_text(run), options.task)
     if (chosen := options.format or by_suffix) is None:
-        raise UserError(f"name a format: {', '.join(f'format={name}' for name in _formats(opened))}.")
+        cause = f"no format has files that end in {suffix}, so " if suffix else ""
+        raise UserError(f"{cause}name a format: {', '.join(f'format={name}' for name in _formats(opened))}.")
     if by_suffix not in (None, chosen):
         raise UserError(f"format={chosen} does not go with a file that ends in {suffix}.")
     target = local_path(options.out or f"champion{SUFFIXES[chosen]}")

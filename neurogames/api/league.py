@@ -1,18 +1,20 @@
 """`league`: a round robin, with a cross table and ratings."""
 
 import itertools
+import warnings
 from collections import defaultdict
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from neurogames.config.overrides import FlatConfig
 from neurogames.config.player_names import player_text
 from neurogames.config.resolve import resolve
-from neurogames.errors import UserError
+from neurogames.errors import Notice, UserError
 from neurogames.experiment import eval_task
 from neurogames.experiment.observer import Observer, goes_on
-from neurogames.experiment.players import make_player, seats_for
+from neurogames.experiment.players import make_contestant, seats_for
 from neurogames.records.ratings import ratings
 from neurogames.records.statistics import mean_interval
 from neurogames.settings import make_settings, setting
@@ -67,6 +69,7 @@ def _round_robin(names: list[str], observer: Observer | None, settings: dict[str
     if len(task.sim.seats) != 2:
         raise UserError(f"{task_name} is not a game for two. To rank its players, use evaluate.")
     members = _members(task, names)
+    _notice_other_conditions(flat, given, names)
     flat = flat | {"task.test_episodes": options.episodes // (1 + task.sim.is_symmetric)}
 
     from neurogames.training.scoring import play_test, repeats_itself
@@ -82,7 +85,7 @@ def _round_robin(names: list[str], observer: Observer | None, settings: dict[str
         raise UserError(f"a league of {task_name} needs players for both seats, {sides}.")
     for done, (first, second) in enumerate(pairings, start=1):
         meeting = eval_task.task_from(eval_task.against(flat, members[second].player))
-        agent = make_player(members[first].player, task.sim, seat, task.test.search)
+        agent = make_contestant(members[first].player, task.sim, seat, task.test.search)
         is_return = task.sim.is_symmetric and first > second
         games = play_test(meeting, agent, options.seed, series=int(is_return))
         scores, match = meeting.share(meeting.score(games)[0]), meeting.test.match
@@ -113,6 +116,22 @@ def _round_robin(names: list[str], observer: Observer | None, settings: dict[str
             for pair, shares in results.items()
         ],
     }
+
+
+def _notice_other_conditions(flat: FlatConfig, given: FlatConfig, players: list[str]) -> None:
+    """Says which runs are not under their own test conditions, where the first run has set them and not the user."""
+    name, settings = resolve(flat).task
+    of_the_game = settings.test_conditions().keys() - {"opponent", "test_episodes", "held_out"}
+    inherited = sorted({f"task.{field}" for field in of_the_game} & flat.keys() - given.keys())
+    for player in players:
+        if (run := eval_task.source_of(player, name)) is None:
+            continue
+        for key in inherited:
+            own = run.settings.get(key, flat[key])
+            plays_its_own_way = key == "task.depth" and "0" in (own, flat[key])
+            if own != flat[key] and not plays_its_own_way:
+                message = f"the league has the first run's {key}={flat[key]}, but {player} was trained with {own}."
+                warnings.warn(message, Notice, stacklevel=4)
 
 
 def _members(task: "Task", players: list[str]) -> list[_Member]:

@@ -119,7 +119,7 @@ def draw(run: Run, config: Config, task: Task, has_stand_ins: bool = False) -> l
     for generation, file in _spread(list(run.folder.history().items()), int(np.clip(stops, 3, MOST_SLIDER_STOPS))):
         if file.exists() and run.has_its_encoding:  # A run in progress thins its history.
             genome = encoding.space.load(archive.load(file)["genome"])
-            networks[f"generation {generation}"] = drawn(genome, f"Generation {generation}").scene
+            networks[f"generation {generation}"] = drawn(genome, f"Best of generation {generation}").scene
     if networks:
         files["growth.png"] = _png(contact_sheet(_spread(list(networks.values()), GROWTH_PANELS)), 1)
     if champion:

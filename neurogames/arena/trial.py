@@ -1,5 +1,6 @@
 """A few short games of random moves, which show a game's mistakes before a run has spent anything."""
 
+from contextlib import closing
 from functools import partial
 
 import jax
@@ -7,13 +8,13 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
-from neurogames.arena.live import replay
+from neurogames.arena.live import begin, replay
 from neurogames.arena.match import Match, level_of
 from neurogames.errors import UserError
 from neurogames.keys import Stream, stream_key
 from neurogames.players.rollout import Rollout, RolloutState
 from neurogames.players.uniform import Random, UniformPlayer
-from neurogames.sims.python_env import FitnessFunctionEnv, SteppedEnv
+from neurogames.sims.python_env import FitnessFunctionEnv, PythonEnv, SteppedEnv
 from neurogames.types import Rules
 
 
@@ -37,6 +38,14 @@ def check_observations(match: Match, games: int = 16, steps: int = 100) -> None:
                 "moves, and a network that is shown NaN or infinity can use no other feature. Give it a finite "
                 "stand-in, such as its largest value."
             )
+
+
+def check_picture(match: Match) -> None:
+    """Describes a compiled game's first position, so that a mistake in its `scene` shows before the run."""
+    if not isinstance(match.sim, PythonEnv):
+        agent = Random().seated(match.sim, match.open_seat)
+        with closing(begin(match, agent, stream_key(0, Stream.START), 0)) as game:
+            game.scene()
 
 
 @partial(jax.jit, static_argnums=(0, 1, 2))

@@ -94,8 +94,9 @@ def run(arguments: Arguments) -> Result:
 def _conclusion(summary: dict[str, Any], path: Path) -> str:
     scores = [("champion", tables.score_text(summary))]
     scores += [(name, number_text(score)) for name, score in reversed(summary["baselines"].items())]
+    generations = "1 generation" if summary["generations"] == 1 else f"{summary['generations']:,} generations"
     effort = (
-        f"{summary['generations']:,} generations, {summary['evaluations']:,} evaluations and "
+        f"{generations}, {summary['evaluations']:,} evaluations and "
         f"{summary['steps']:,} game steps in {summary['seconds']:.1f} s"
     )
     if "solved" in summary:

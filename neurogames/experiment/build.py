@@ -4,7 +4,7 @@ import importlib
 from dataclasses import replace
 from typing import Any
 
-from neurogames.arena.trial import check_observations
+from neurogames.arena.trial import check_observations, check_picture
 from neurogames.config.migrations import migrated
 from neurogames.config.objective import with_fitness
 from neurogames.config.overrides import flatten
@@ -158,6 +158,8 @@ class Experiment:
     def start(self) -> None:
         if self._identity.at_start["task"] or self.is_in_python:
             check_observations(self.task.training.match)
+            if self.config.run.plots:
+                check_picture(self.task.test.match)
         self.loop.start(self.first_genome(), self.encoding.initial_genome)
 
     def first_genome(self) -> Genomes | None:

@@ -10,7 +10,7 @@ from neurogames.config.resolve import check_keys, resolve
 from neurogames.errors import UserError
 from neurogames.experiment import pretrained
 from neurogames.experiment.identity import build_task
-from neurogames.experiment.players import make_player, names_a_run
+from neurogames.experiment.players import make_contestant, names_a_run
 from neurogames.experiment.run import Run, load
 from neurogames.records.folder import is_run
 
@@ -74,4 +74,4 @@ def against(flat: FlatConfig, opponent: str | list[str]) -> FlatConfig:
 
 
 def task_from(flat: FlatConfig) -> "Task":
-    return build_task(resolve(flat).task.settings, make_player)
+    return build_task(resolve(flat).task.settings, make_contestant)

@@ -54,6 +54,13 @@ def make_player(player: str, sim: "Sim", seat: int, search: "Search | None" = No
         return spec.build(PlayerContext(sim, seat, search, make_player))
 
 
+def make_contestant(player: str, sim: "Sim", seat: int, search: "Search | None" = None) -> "Agent":
+    """Seats a PLAYER for a match outside training. If the task has no search, a run searches as it was trained to."""
+    if search is None and names_a_run(player):
+        search = run_in_seat(player, sim, seat).trained_search
+    return make_player(player, sim, seat, search)
+
+
 def able_players(sim: "Sim", seat: int) -> list[str]:
     """Returns the registered players that can take the seat."""
     names = (name for name in PLAYERS.names() if "@" not in name)

@@ -15,7 +15,7 @@ from neurogames.config.snapshots import stored_name
 from neurogames.errors import UserError
 from neurogames.experiment import pretrained
 from neurogames.experiment.identity import build_task
-from neurogames.experiment.players import make_player
+from neurogames.experiment.players import make_contestant, make_player
 from neurogames.experiment.run import Run
 from neurogames.players import Agent, PlayerFactory
 from neurogames.registry import PLAYERS
@@ -117,7 +117,7 @@ def score_against_each(
         seated: Gives the player's agent for a task.
         met: What the player was trained or chosen on; None if it is no run's champion.
         seed: Picks the episodes.
-        in_full: Whether every entry gets as many games as the first.
+        in_full: Whether the user has asked for these matches, so that each gets as many games as the first.
     """
     settings, tested = config.task.settings, _tested(config, own_task)
     if not tested:
@@ -126,7 +126,7 @@ def score_against_each(
     for choice in pools.combinations(tested):
         result = headline
         if entries:
-            task = build_task(pools.settings_for(settings, choice), make_player)
+            task = build_task(pools.settings_for(settings, choice), make_contestant if in_full else make_player)
             if not in_full:
                 most = PLANNER_EPISODES if _plans(choice.get(OPPONENT)) else FURTHER_EPISODES
                 task = replace(task, test=task.test._replace(episodes=min(task.test.episodes, most)))

@@ -309,6 +309,14 @@ class Run:
     def _searches(self) -> bool:
         return self.judges_positions or self.guides_search
 
+    @property
+    def trained_search(self) -> "Search":
+        """How far the champion looked ahead in its own test, if it searches at all."""
+        from neurogames.players.search.negamax import Search
+
+        depth, extension = (int(self.settings.get(f"task.{limit}", 0)) for limit in ("depth", "extension"))
+        return Search(depth or 1, extension)
+
     def search_like(self, usual: "Search") -> "Search | None":
         """Returns how far the champion looks among players who look as far as `usual`."""
         if self.guides_search:

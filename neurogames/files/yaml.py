@@ -44,7 +44,8 @@ def compose(text: str, path: str | Path, max_values: int = MAX_VALUES) -> yaml.N
         documents = [node for node in yaml.compose_all(text, yaml.SafeLoader) if not node.tag.endswith(":null")]
     except yaml.MarkedYAMLError as error:
         line = f" at line {error.problem_mark.line + 1}" if error.problem_mark else ""
-        raise UserError(f"{path} is not valid YAML{line}: {error.problem}.") from None
+        hint = " A neat-python file goes in optimizer.config=." if "[neat]" in text.lower() else ""
+        raise UserError(f"{path} is not valid YAML{line}: {error.problem}.{hint}") from None
     except yaml.YAMLError:
         raise UserError(f"{path} holds characters that YAML does not allow.") from None
     if len(documents) > 1:

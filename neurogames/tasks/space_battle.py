@@ -52,7 +52,9 @@ _BEST = replace(
     _DEFAULT.but({"population": 96, "steps": 1_300_000_000, "validate_every": 30, **_SPARRING}),
     encodings={"mlp": {"encoding.hidden": [16]}},
 )
-_BEST_AMONG_HOLES = _BEST.but({"steps": 700_000_000, "task.opponent": ["random", *_SPARRING_PARTNERS]})
+_BEST_AMONG_HOLES = _BEST.but(
+    {"steps": 700_000_000, "task.opponent": ["random", *_SPARRING_PARTNERS], "task.test_opponent": "mixed"}
+)
 _QUICK = {"steps": 1_000_000, "task.episodes": 4, "task.validation_episodes": 20, "task.held_out": ["idle"]}
 _WINNERS_BONUS = 1000
 _CELLS = [f"holes.{cell + 1}" for cell in range(LARGEST_GRID**2)]

@@ -34,7 +34,7 @@ def style(axes: Axes, title: str, x_label: str, y_label: str) -> None:
 
 
 def count_along_x(axes: Axes) -> None:
-    axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
+    axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, min_n_ticks=1))
     axes.xaxis.set_major_formatter(EngFormatter(sep=""))
 
 

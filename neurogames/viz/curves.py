@@ -18,12 +18,16 @@ def _series(rows: Rows, key: str) -> tuple[list[int], list[float]]:
     return [row["generation"] for row in present], [row[key] for row in present]
 
 
+def _marker(rows: Rows) -> str:
+    """A line through one point would not show."""
+    return "o" if len(rows) == 1 else ""
+
+
 def learning_curve(rows: Rows, title: str, score_name: str, baselines: Mapping[str, float | None]) -> bytes:
     sheet, (fitness, score) = charts.figure(2)
-    marker = "o" if len(rows) == 1 else ""
     measures = [name for name in TRAINING_MEASURES if name in rows[0]]
     for key, colour in zip(measures, (SERIES[0], SERIES[5]), strict=False):
-        fitness.plot(*_series(rows, key), color=colour, linewidth=1.3, marker=marker, label=key)
+        fitness.plot(*_series(rows, key), color=colour, linewidth=1.3, marker=_marker(rows), label=key)
     charts.style(fitness, f"Training: {title}", "generation", TRAINING_MEASURES[measures[0]])
     score.plot(*_series(rows, "validation"), ".", color=SERIES[4], markersize=5, label="best candidate")
     score.plot(*_series(rows, "champion"), color=SERIES[1], drawstyle="steps-post", label="champion")
@@ -38,7 +42,7 @@ def learning_curve(rows: Rows, title: str, score_name: str, baselines: Mapping[s
 def size_curve(rows: Rows, names: tuple[str, str]) -> bytes:
     sheet, panels = charts.figure(2, height=2.8)
     for axes, key, name, colour in zip(panels, ("hidden", "links"), names, SERIES[2:], strict=False):
-        axes.plot(*_series(rows, key), color=colour, linewidth=1.3, drawstyle="steps-mid")
+        axes.plot(*_series(rows, key), color=colour, linewidth=1.3, drawstyle="steps-mid", marker=_marker(rows))
         charts.style(axes, f"{name.capitalize()} of each generation's best", "generation", name)
         axes.set_ylim(0, max(row[key] for row in rows) * 1.1 + 1)
         axes.yaxis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
@@ -48,6 +52,8 @@ def size_curve(rows: Rows, names: tuple[str, str]) -> bytes:
 
 def species_stack(rows: Rows) -> bytes:
     rows = rows[:: -(-len(rows) // _MOST_STACKED_GENERATIONS)]
+    if len(rows) == 1:  # A band needs two ends.
+        rows = [rows[0] | {"generation": rows[0]["generation"] + side} for side in (-0.5, 0.5)]
     sheet, (axes,) = charts.figure(width=11.2, height=3.2)
     generations = np.array([row["generation"] for row in rows])
     below = np.zeros(len(rows))

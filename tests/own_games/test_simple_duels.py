@@ -15,6 +15,7 @@ import neurogames
 from examples.connect_four import ConnectFour
 from neurogames import testing
 from neurogames.api.play.command import serving
+from neurogames.shapes import Scene, Text
 from tests.helpers import ROOT, assert_same_run
 
 TINY = {"population": 8, "plots": False, "task.validation_episodes": 8, "task.test_episodes": 20, "task.held_out": []}
@@ -108,6 +109,21 @@ def test_a_network_judges_for_a_search_and_a_person_clicks():
         assert session.frame()["choices"][2] == {"name": "c", "path": ((2.5, 5.5),)}
 
 
+def test_a_run_that_searches_keeps_its_depth_against_one_that_does_not():
+    settings = TINY | {"task": Row, "generations": 1}
+    policy, searcher = neurogames.evolve(**settings), neurogames.evolve(**settings, **{"task.depth": 12})
+    lead = neurogames.evaluate(searcher, task=Row, opponent=policy)["metrics"]["sum"]
+    reply = neurogames.evaluate(policy, task=Row, opponent=searcher)["metrics"]["sum"]
+    assert lead + reply == pytest.approx(sum(Row.coins))
+    for order in ([policy, searcher], [searcher, policy]):
+        result = neurogames.league(*order, "alphabeta:depth=12", task=Row, episodes=4)
+        (pair,) = (pair for pair in result["pairs"] if str(policy.path) not in pair.values())
+        assert pair["score"] == 0.5
+    opened = neurogames.evolve(**settings, **{"task.opening": 2})
+    with pytest.warns(neurogames.Notice, match=r"the first run's task\.opening=0, but .* was trained with 2"):
+        neurogames.league(policy, opened, task=Row, episodes=4)
+
+
 def test_a_game_in_which_both_move_at_once_takes_a_script_and_has_no_search():
     shutil.copy(ROOT / "examples" / "pong.py", ".")
     result = neurogames.evaluate("pong.py:tracker", task="pong.py:Pong", opponent="idle", episodes=20)
@@ -133,8 +149,12 @@ def test_pgxs_games_are_searched_too_but_no_game_that_hides_something():
         ({"observe": lambda self, state: state["ends"]}, "observe takes the state and the player"),
         ({"to_move": lambda self, state: state["sums"]}, "0 or 1"),
         ({"legal": lambda self, state: jnp.ones(2, bool)}, "legal failed"),
+        ({"scene": lambda self, state: Scene(1, 1, "#000000", [Text(0, 0, "a", 1, "#ffffff", "center")])}, "middle"),
+        ({"scene": lambda self, state: Scene(1, 1, "#000000", [(0, 0, 1)])}, "one is a tuple"),
+        ({"scene": lambda self, state: 1 / 0}, "scene failed"),
     ],
 )
 def test_mistakes_are_named(members, cause):
     with pytest.raises(neurogames.UserError, match=cause):
-        neurogames.evolve(task=type("Wrong", (Row,), members))
+        neurogames.evolve(task=type("Wrong", (Row,), members), out="run")
+    assert not Path("run").exists()

@@ -40,6 +40,13 @@ def test_they_tell_whom_they_play_against(opponent, bot):
     assert divmod(evidence.argmax(), evidence.shape[1]) == (BOTS.index(bot), 0)
 
 
+def test_the_usual_step_is_a_share_of_the_typical_weight():
+    task = build_task("pacman_ghosts")
+    params = make_player("adaptive", task.sim, task.seat_index).params
+    weights = np.concatenate([leaf.ravel() for leaf in jax.tree.leaves(params["lessons"].networks)])
+    assert params["step"] == pytest.approx(0.065 * np.sqrt(np.mean(weights**2)))
+
+
 def test_they_cannot_start_from_a_script():
     with pytest.raises(UserError, match="start from evolved ones"):
         series("adaptive:start=followers", 1)

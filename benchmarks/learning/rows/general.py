@@ -6,11 +6,16 @@ import numpy as np
 
 import neurogames
 from benchmarks.learning.row import Figures, Row
-from benchmarks.learning.running import pick, summary, train
-from benchmarks.learning.tables import Table, optional
+from benchmarks.learning.running import duration, pick, summary, train
+from benchmarks.learning.tables import Table, optional, scored
 from neurogames.experiment.run import Run
 
 _CONNECT_FOUR = "pgx:connect_four task.opponent=random task.past_champions=0"
+_LANDER = "task=gymnasium:LunarLander-v3 steps=5e6"
+_WALKER = (
+    "task=gymnasium:BipedalWalker-v3 encoding.hidden=[] optimizer=cma_es optimizer.sigma=0.5 task.episodes=1 "
+    "validate_every=10 minutes=60"
+)
 
 
 def scores(row: Row) -> Figures:
@@ -31,6 +36,18 @@ def scores_table(figures: Figures) -> Table:
     for settings, result in figures.items():
         ours = ", ".join(f"{score:.3f}" for score in result["scores"])
         lines.append([f"`{settings}`", ours, *(f"{score:.3f}" for score in result["baselines"].values())])
+    return lines
+
+
+def timed_scores(row: Row) -> Figures:
+    return row.by_run(lambda run: pick(summary(run), "score", "ci95", "steps") | duration(run))
+
+
+def timed_scores_table(solved_at: int, figures: Figures) -> Table:
+    lines = [["Settings", "Test score (95% interval)", "Solved at", "Steps", "Minutes", "Cores"]]
+    for settings, (run,) in figures.items():
+        effort = f"{run['steps'] / 1e6:.1f}M", f"{run['minutes']:.1f}", str(run["cores"])
+        lines.append([f"`{settings}`", scored(run, 1), str(solved_at), *effort])
     return lines
 
 
@@ -89,6 +106,10 @@ ROWS = {
     "double_pole": Row(scores, scores_table, ("task=double_pole", "task=double_pole task.velocities=false"), seeds=2),
     "cartpole": Row(scores, scores_table, ("task=cartpole encoding=neat", "task=cartpole encoding=mlp"), seeds=3),
     "boxes": Row(errors, errors_table, ("task=boxes encoding=hyperneat", "task=boxes encoding=mlp"), seeds=2),
+    "gymnasium_lander": Row(
+        timed_scores, partial(timed_scores_table, 200), (f"{_LANDER} encoding=mlp", f"{_LANDER} encoding=neat")
+    ),
+    "gymnasium_walker": Row(timed_scores, partial(timed_scores_table, 300), (_WALKER,)),
     "adapters": Row(
         scores,
         scores_table,

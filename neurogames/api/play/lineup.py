@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from neurogames.arena import Match
 from neurogames.errors import UserError
 from neurogames.experiment import pretrained
-from neurogames.experiment.players import make_player, seats_for
+from neurogames.experiment.players import make_contestant, make_player, seats_for
 from neurogames.players import Agent
 from neurogames.tasks import Task
 
@@ -45,7 +45,7 @@ def line_up(task: Task, players: Sequence[str], person: int | None) -> Lineup:
     if task.seat_index not in names:
         names[task.seat_index] = _stand_in(task)
     for seat, name in names.items():
-        match = match.with_seat(seat, make_player(name, sim, seat, task.test.search))
+        match = match.with_seat(seat, make_contestant(name, sim, seat, task.test.search))
     if person is not None:
         match = replace(match, opening_steps=0, noise=0.0)
     return Lineup(match, tuple(map(names.get, range(len(sim.seats)))), person)

@@ -14,7 +14,7 @@ tensorboard: false
 task:
   name: space_battle_evolved
   opponent: [random, mixed, one_step, 'one_step:range=120', past]
-  test_opponent: null
+  test_opponent: mixed
   held_out: [idle, rhea]
   episodes: 8
   peers: 0

@@ -169,7 +169,7 @@ class MonteCarlo(OpenLoop):
 
 @dataclass(frozen=True)
 class Uct(OpenLoop):
-    """Board games: tree search over both sides' moves, with roll-outs to the end."""
+    """Tree search over both sides' moves, with roll-outs to the end; best at board games."""
 
     calls: int = _calls(MAX_CALLS)
     horizon: int = setting(MAX_STEPS, "the most steps in a line", low=1, high=MAX_STEPS)

@@ -175,8 +175,15 @@ class Closers(AdaptiveGhosts):
         return lax.cond(is_held & (closed > closing[worst]), lambda: team, lambda: networks), last.steps
 
 
-RULES = {"interest": (InterestSeekers, 1.0, 0.1), "paper": (Closers, 0.01, 1.0)}
-"""Each with its usual rate and step."""
+RULES = {"interest": (InterestSeekers, 1.0, 0.065), "paper": (Closers, 0.01, 0.65)}
+"""Each with its usual rate, and its usual step as a share of the network's typical weight."""
+
+
+def _typical_weight(network: Params) -> float:
+    """Returns the root mean square of the numbers that a mutation can change."""
+    reals = [np.ravel(leaf) for leaf in jax.tree.leaves(network) if jnp.issubdtype(leaf.dtype, jnp.floating)]
+    numbers = np.concatenate(reals)
+    return float(np.sqrt(np.square(numbers).sum() / max(np.count_nonzero(numbers), 1)))
 
 
 @dataclass(frozen=True)
@@ -189,7 +196,7 @@ class Adaptive(PlayerSpec):
     rule: str = setting("interest", "seek interest in hidden games, or nearness as in the paper", choices=tuple(RULES))
     ticks: int = setting(50, "from one trial of a mutant to the next", low=2, high=100_000)
     rate: float | None = setting(None, "the chance that a weight mutates; the rule's own if unset", low=0, high=1)
-    step: float | None = setting(None, "the size of a mutation; the rule's own if unset", low=0, high=100)
+    step: float | None = setting(None, "the size of a mutation; to suit the weights if unset", low=0, high=100)
     sure: float = setting(0.1, "the lead in interest at which a mutation is taken in full", low=1e-6, high=100)
 
     def fits(self, sim: Sim, seat: int) -> bool:
@@ -211,7 +218,7 @@ class Adaptive(PlayerSpec):
             "lessons": Lessons(networks, player.likeness.no_evidence(), np.int32(0), np.zeros(sim.ghosts, np.int32)),
             "moves": np.int32(self.ticks // 2),
             "rate": np.float32(rate if self.rate is None else self.rate),
-            "step": np.float32(step if self.step is None else self.step),
+            "step": np.float32(step * _typical_weight(start.params) if self.step is None else self.step),
             "sure": np.float32(self.sure),
         }
         return Agent(player, params)

@@ -12,7 +12,7 @@ import numpy as np
 from jax import Array
 
 from neurogames.errors import UserError, quote
-from neurogames.shapes import Scene
+from neurogames.shapes import Scene, check_scene
 from neurogames.sims.agenda import Agenda
 from neurogames.sims.contract import Buttons, Continuous, Discrete, Seat, Sim
 from neurogames.sims.gauges import gauges
@@ -181,7 +181,11 @@ class SimpleGame(Sim):
         scene = self.call("scene", on_host(state.game))
         if not isinstance(scene, Scene):
             raise UserError(f"{self.name}.scene must return a neurogames.shapes.Scene.")
-        return _with_plain_numbers(scene)
+        try:
+            check_scene(scene := _with_plain_numbers(scene))
+        except (TypeError, ValueError) as error:
+            raise UserError(f"{self.name}.scene cannot be drawn: {error}.") from None
+        return scene
 
 
 def on_host(state: State) -> State:
