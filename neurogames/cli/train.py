@@ -24,7 +24,7 @@ from neurogames.runtime.xla import device_name
 from neurogames.settings import make_settings
 from neurogames.viz import opponents
 from neurogames.viz.audits import audit_text
-from neurogames.viz.numbers import number_text
+from neurogames.viz.numbers import generations_text, number_text
 
 _MOST_FORMULAS = 12
 
@@ -94,9 +94,8 @@ def run(arguments: Arguments) -> Result:
 def _conclusion(summary: dict[str, Any], path: Path) -> str:
     scores = [("champion", tables.score_text(summary))]
     scores += [(name, number_text(score)) for name, score in reversed(summary["baselines"].items())]
-    generations = "1 generation" if summary["generations"] == 1 else f"{summary['generations']:,} generations"
     effort = (
-        f"{generations}, {summary['evaluations']:,} evaluations and "
+        f"{generations_text(summary['generations'])}, {summary['evaluations']:,} evaluations and "
         f"{summary['steps']:,} game steps in {summary['seconds']:.1f} s"
     )
     if "solved" in summary:

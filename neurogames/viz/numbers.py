@@ -26,3 +26,7 @@ def score_text(result: dict[str, Any]) -> str:
         return f"{number_text(result['score'])} (no interval: the episodes repeat themselves)"
     low, high = map(number_text, result["ci95"])
     return f"{number_text(result['score'])} (95% interval {low} to {high})"
+
+
+def generations_text(count: int) -> str:
+    return "1 generation" if count == 1 else f"{count:,} generations"

@@ -7,7 +7,7 @@ from neurogames.shapes import Scene
 from neurogames.viz import opponents, pages
 from neurogames.viz.audits import audit_text
 from neurogames.viz.fonts import FAMILY
-from neurogames.viz.numbers import NOT_FINITE, number_text, score_text
+from neurogames.viz.numbers import NOT_FINITE, generations_text, number_text, score_text
 from neurogames.viz.render import to_data
 from neurogames.viz.replay import Replay
 
@@ -74,13 +74,13 @@ def result_section(summary: dict[str, Any] | None, generations: list[dict[str, A
         if generations:
             last = generations[-1]
             text = (
-                f"This run has not ended, so it has no test score. After {last['generation']:,} generations and "
+                f"This run has not ended, so it has no test score. After {generations_text(last['generation'])} and "
                 f"{last['steps']:,} game steps, its champion scores {number_text(last['champion'])} in validation."
             )
         return pages.section("So far", pages.element("p", text))
     sentences = [
         f"The champion's {summary['score_name']} is {score_text(summary)} over {summary['episodes']:,} test episodes.",
-        f"{summary['generations']:,} generations took "
+        f"{generations_text(summary['generations'])} took "
         f"{summary['steps']:,} game steps and {summary['seconds']:.0f} s on {summary['device']}.",
     ]
     if summary.get("minimize"):
