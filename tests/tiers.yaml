@@ -8,6 +8,7 @@ process:
   api/test_cluster.py: [test_]
   api/test_compare.py: [test_an_interrupted_comparison]
   api/test_hosts.py: [test_]
+  arena/test_accelerator.py: [test_the_gpus_benchmark]
   arena/test_batch.py: [test_results_are_the_same_without]
   arena/test_sharing.py:
     - test_a_generations_scores

@@ -15,6 +15,7 @@ from neurogames.experiment.players import make_player, names_a_run
 from neurogames.experiment.run import load
 from neurogames.players.search.alphabeta import Searcher, Thoughts
 from neurogames.players.search.negamax import MAX_DEPTH, Search
+from neurogames.runtime.devices import on_cpu
 from neurogames.sims.boards.chess import Chess
 from neurogames.tasks.boards import BoardTask
 
@@ -44,8 +45,8 @@ class Engine:
             raise UserError(f"{player} does not search. Give a chess run, material or alphabeta.")
         self.depth = searcher.limits.depth
         self._searcher = Searcher(sim, 0, searcher.judge, searcher.limits._replace(depth=MAX_DEPTH))
-        self._after = jax.jit(sim.after)
-        self._think = jax.jit(self._searcher.think)
+        self._after = on_cpu()(jax.jit(sim.after))
+        self._think = on_cpu()(jax.jit(self._searcher.think))
         self._line: tuple[str, list[str]] = "", []
         self._is_warm = False
         self.new_game()

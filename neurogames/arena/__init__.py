@@ -2,7 +2,7 @@
 
 from neurogames.arena.batch import executor_for, play, using
 from neurogames.arena.executor import Batch, Executor
-from neurogames.arena.jax_executors import AcceleratorExecutor, CpuExecutor, JaxExecutor
+from neurogames.arena.jax_executors import AcceleratorExecutor, CpuExecutor, HybridExecutor, JaxExecutor
 from neurogames.arena.live import LiveGame, begin, replay
 from neurogames.arena.match import Match
 from neurogames.arena.series import play_alone, play_series
@@ -12,6 +12,7 @@ __all__ = [
     "Batch",
     "CpuExecutor",
     "Executor",
+    "HybridExecutor",
     "JaxExecutor",
     "LiveGame",
     "Match",

@@ -8,7 +8,7 @@ import jax
 from jax import Array
 
 from neurogames.arena.executor import Batch, Executor
-from neurogames.arena.jax_executors import AcceleratorExecutor, CpuExecutor, JaxExecutor, MultiHostExecutor
+from neurogames.arena.jax_executors import CpuExecutor, HybridExecutor, JaxExecutor, MultiHostExecutor
 from neurogames.arena.match import Match
 from neurogames.arena.python_envs import PythonExecutor
 from neurogames.players import Agent, Player
@@ -18,7 +18,7 @@ from neurogames.sims import Sim
 from neurogames.sims.python_env import PythonEnv
 from neurogames.types import Params
 
-_ACCELERATOR = AcceleratorExecutor()
+_WITH_ACCELERATOR = HybridExecutor()
 """One instance serves the process, since it remembers which tiles fit in memory."""
 _chosen: ContextVar[JaxExecutor | None] = ContextVar("executor", default=None)
 
@@ -55,7 +55,7 @@ def executor_for(sim: Sim) -> Executor:
 
 def local_executor() -> JaxExecutor:
     """Returns this host's executor of compiled games: that of `using`, or else the one for JAX's default backend."""
-    return _chosen.get() or (CpuExecutor() if jax.default_backend() == "cpu" else _ACCELERATOR)
+    return _chosen.get() or (CpuExecutor() if jax.default_backend() == "cpu" else _WITH_ACCELERATOR)
 
 
 @contextmanager

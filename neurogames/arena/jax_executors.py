@@ -1,25 +1,30 @@
 """The executors of compiled games: on a CPU's cores, on accelerators, and shared among hosts."""
 
+import math
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import jax
 import numpy as np
 from jax import lax
 
 from neurogames.arena import kernel, tiles
-from neurogames.arena.cores import in_turn, on_all_cores
+from neurogames.arena.cores import core_count, in_turn, on_all_cores
 from neurogames.arena.executor import Batch, Executor
 from neurogames.arena.tiles import Layout, Piece
 from neurogames.errors import UserError
 from neurogames.players.rollout import EpisodeResults, Rollout
 from neurogames.runtime import distributed
+from neurogames.runtime.devices import cpu, is_out_of_memory
+from neurogames.runtime.predication import predication
 from neurogames.types import Params, PyTree
 
 _PIECES_A_CORE = 8
+_FEWEST_GAMES, _FEWEST_BYTES = 1000, 2**22
+"""A batch goes to an accelerator if it has so many games, or if one step of all its games reads so many weights."""
 
 
 class Share(NamedTuple):
@@ -62,7 +67,7 @@ class CpuExecutor(JaxExecutor):
             layout = tiles.cpu_layout(batch.size, batch.candidate_bytes, side_by_side)
         parts = share.devices if side_by_side or share.devices == 1 else share.devices * _PIECES_A_CORE
         pieces = share.own(tiles.pieces(batch.size, layout, parts))
-        return _play_pieces(batch, layout, pieces, devices=1, wide_vectors=side_by_side, run=on_all_cores)
+        return _play_pieces(batch, layout, pieces, devices=[cpu()], wide_vectors=side_by_side, run=on_all_cores)
 
     def map_lanes(self, function: Callable[[PyTree], PyTree], lanes: PyTree) -> PyTree:
         return lax.map(function, lanes)
@@ -84,8 +89,8 @@ class AcceleratorExecutor(JaxExecutor):
             layout = tiles.device_layout(batch.size, batch.candidate_bytes, share.devices, lanes)
             try:
                 return self.play_in_layout(batch, share, layout)
-            except jax.errors.JaxRuntimeError as error:
-                if "RESOURCE_EXHAUSTED" not in str(error):
+            except Exception as error:
+                if not is_out_of_memory(error):
                     raise
                 if layout.tile == (1, 1) or share.hosts > 1:  # Hosts must all cut the work alike.
                     raise UserError("the device is out of memory. Try fewer games, or a smaller network.") from error
@@ -94,10 +99,34 @@ class AcceleratorExecutor(JaxExecutor):
     def play_in_layout(self, batch: Batch, share: Share, layout: Layout) -> EpisodeResults:
         """Makes one attempt at the host's share, with tiles of the size that `layout` gives."""
         pieces = share.own(tiles.pieces(batch.size, layout, share.devices))
-        return _play_pieces(batch, layout, pieces, devices=jax.local_device_count(), wide_vectors=False, run=in_turn)
+        return _play_pieces(batch, layout, pieces, devices=jax.local_devices(), wide_vectors=False, run=in_turn)
 
     def map_lanes(self, function: Callable[[PyTree], PyTree], lanes: PyTree) -> PyTree:
-        return jax.vmap(function)(lanes)
+        with predication():
+            return jax.vmap(function)(lanes)
+
+
+@dataclass(frozen=True)
+class HybridExecutor(JaxExecutor):
+    """Plays large batches on the accelerators, and leaves to the CPU what would crawl there.
+
+    An accelerator pays some launches and a wait for each step, however few games take it. A search has thousands of
+    steps for one move, and games side by side would all wait for the longest.
+    """
+
+    accelerator: JaxExecutor = field(default_factory=AcceleratorExecutor)
+    cpu: JaxExecutor = field(default_factory=CpuExecutor)
+
+    def play_share(self, batch: Batch, share: Share) -> EpisodeResults:
+        games, players = math.prod(batch.size), batch.match.rollout(batch.player).players
+        is_small = games < _FEWEST_GAMES and games * batch.candidate_bytes < _FEWEST_BYTES
+        if not is_small and not any(player.is_slow for player in players):
+            return self.accelerator.play_share(batch, share)
+        # Hosts must all cut the work alike, and may differ in their cores.
+        return self.cpu.play_share(batch, share if share.hosts > 1 else share._replace(devices=core_count()))
+
+    def map_lanes(self, function: Callable[[PyTree], PyTree], lanes: PyTree) -> PyTree:
+        return self.accelerator.map_lanes(function, lanes)
 
 
 @dataclass(frozen=True)
@@ -116,18 +145,18 @@ def _play_pieces(
     batch: Batch,
     layout: Layout,
     pieces: list[Piece],
-    devices: int,
+    devices: Sequence[Any],
     wide_vectors: bool,
     run: Callable[[Iterable[Callable[[], EpisodeResults]]], Iterator[EpisodeResults]],
 ) -> EpisodeResults:
     """Plays the pieces, one on each of `devices` in a compiled call, and leaves zeros for all other games."""
-    match, size, rows = batch.match, batch.size, layout.tile[0]
+    match, size, rows, count = batch.match, batch.size, layout.tile[0], len(devices)
     # A device with no piece is given an empty one, and so is a host, which needs the shapes of the results.
-    pieces = pieces + [Piece(0, 0, 0, 1)] * (-len(pieces) % devices if pieces else devices)
-    rounds = [pieces[start : start + devices] for start in range(0, len(pieces), devices)]
+    pieces = pieces + [Piece(0, 0, 0, 1)] * (-len(pieces) % count if pieces else count)
+    rounds = [pieces[start : start + count] for start in range(0, len(pieces), count)]
     band_of = dict(zip(pieces, tiles.band_starts(pieces, rows), strict=True))
     fixed = kernel.placed((match.levels, match.params(()), batch.key), devices, False)
-    program = partial(kernel.compiled(devices, wide_vectors), match.rollout(batch.player), layout, *fixed)
+    program = partial(kernel.compiled(count, wide_vectors), match.rollout(batch.player), layout, *fixed)
 
     @lru_cache(maxsize=1)
     def bands(*starts: int) -> dict[int, Params]:

@@ -2,7 +2,7 @@
 
 import gc
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache, partial
 from typing import Any
 
@@ -15,6 +15,7 @@ from jax.sharding import Mesh, NamedSharding, PartitionSpec
 from neurogames.arena.match import level_of
 from neurogames.arena.tiles import Layout
 from neurogames.players.rollout import EpisodeKeys, EpisodeResults, Rollout
+from neurogames.runtime.predication import predication
 from neurogames.types import Params, PyTree, Rules
 
 _SAME_ON_ALL, _ROWS_APART = PartitionSpec(), PartitionSpec("devices")
@@ -25,10 +26,10 @@ def _mesh() -> Mesh:
     return Mesh(np.array(jax.local_devices()), ("devices",))
 
 
-def placed(tree: PyTree, devices: int, apart: bool) -> PyTree:
+def placed(tree: PyTree, devices: Sequence[Any], apart: bool) -> PyTree:
     """Puts the tree on one device, or on all of this host's. With `apart`, each gets its part of the first axis."""
-    if devices == 1:
-        return jax.device_put(tree)
+    if len(devices) == 1:
+        return jax.device_put(tree, devices[0])
     return jax.device_put(tree, NamedSharding(_mesh(), _ROWS_APART if apart else _SAME_ON_ALL))
 
 
@@ -77,7 +78,8 @@ def play_tile(
     def game(candidate: dict[int, Params], episode: tuple[Array, EpisodeKeys]) -> EpisodeResults:
         number, keys = episode
         seated = tuple(candidate.get(seat, fixed) for seat, fixed in enumerate(params))
-        return rollout.play(level_of(levels, number), seated, keys)
+        with predication(layout.is_predicated):
+            return rollout.play(level_of(levels, number), seated, keys)
 
     @partial(jax.jit, inline=True)  # So that it is traced once, for its shapes and for the loop.
     def block_at(row: Array, column: Array) -> EpisodeResults:

@@ -15,6 +15,7 @@ from neurogames.errors import UserError
 from neurogames.players import Agent
 from neurogames.players.network.roles import activity
 from neurogames.players.rollout import EpisodeKeys, EpisodeResults, Rollout, RolloutState
+from neurogames.runtime.devices import on_cpu
 from neurogames.shapes import Scene
 from neurogames.sims import RUNNING, Sim
 from neurogames.sims.python_env import SteppedEnv, Transition, View, WithOwnLuck, global_generators_kept
@@ -29,6 +30,7 @@ class LiveGame:
     ending: int
     to_move: np.ndarray = np.ones(1, bool)
 
+    @on_cpu()
     def __init__(self, match: Match, agent: Agent, key: Array, episode: int, draws: bool = False) -> None:
         self._draws = draws
         self._rollout, self.rules = match.rollout(agent.player), level_of(match.levels, episode)
@@ -43,6 +45,7 @@ class LiveGame:
         self._keys, *opened = _opened(self._rollout, self._rules, self._params, key, episode)
         self.position, self.ending, self.to_move = jax.tree.map(np.asarray, opened)
 
+    @on_cpu()
     def turn(self, changes: Mapping[int, Params] | None = None) -> None:
         """Plays one step. `changes` has other params for some seats, for this step alone."""
         self._turn(tuple((changes or {}).get(seat, usual) for seat, usual in enumerate(self._params)))
@@ -51,19 +54,23 @@ class LiveGame:
         turned = _turned(self._rollout, self._rules, params, self._keys, self.position)
         self.position, self.ending, self.to_move = jax.tree.map(np.asarray, turned)
 
+    @on_cpu()
     def legal(self, seat: int) -> np.ndarray:
         return np.asarray(_legal(self._rollout.sim, seat, self._rules, self.position.state))
 
+    @on_cpu()
     def activity(self, seat: int, network: Agent) -> np.ndarray:
         """Returns the values of the nodes of the network that has the seat's memory."""
         now = self.position
         return np.asarray(activity(network.player, network.params, now.memories[seat], self._rules, now.state))
 
+    @on_cpu()
     def scene(self, seat: int | None = None) -> Scene:
         """Returns a picture of the game, for a person in the seat or for one who watches."""
         sim, state = self._rollout.sim, self.position.state
         return sim.scene(self.rules, state) if seat is None else sim.scene_for(self.rules, state, seat)
 
+    @on_cpu()
     def outcome(self) -> EpisodeResults:
         """Returns the result as that of one candidate's one game."""
         return jax.tree.map(lambda leaf: np.asarray(leaf)[None, None], self._closed())

@@ -12,6 +12,7 @@ from neurogames.errors import UserError
 from neurogames.keys import host_rng
 from neurogames.players.network.roles import PolicyPlayer
 from neurogames.players.rollout import EpisodeResults
+from neurogames.runtime.devices import on_cpu
 from neurogames.sims.python_env import FitnessFunctionEnv, SteppedEnv
 
 _JOBS_FOR_A_WORKER = 6
@@ -26,6 +27,7 @@ def episode_seeds(key: Array, episodes: int) -> list[int]:
 class PythonExecutor(Executor):
     """Plays games that cannot be compiled. Every host plays all of them."""
 
+    @on_cpu()
     def play(self, batch: Batch) -> EpisodeResults:
         game = batch.match.sim
         if isinstance(game, FitnessFunctionEnv):

@@ -10,6 +10,7 @@ from neurogames.arena.batch import play
 from neurogames.arena.match import Match, level_of
 from neurogames.players import Agent
 from neurogames.players.rollout import EpisodeResults, Rollout
+from neurogames.runtime.devices import on_cpu
 from neurogames.types import Params, Rules
 
 
@@ -20,6 +21,7 @@ def play_alone(match: Match, agent: Agent, key: Array, episodes: int) -> Episode
     return play(match, agent.player, jax.tree.map(lambda leaf: np.asarray(leaf)[None], agent.params), key, episodes)
 
 
+@on_cpu()
 def play_series(match: Match, agent: Agent, key: Array, episodes: range) -> tuple[EpisodeResults, Agent]:
     """Returns games [1, episodes], numbered as `play` numbers them, and the agent as it is after them."""
     rollout, seat, games = match.rollout(agent.player), match.open_seat, []

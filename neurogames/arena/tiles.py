@@ -16,6 +16,7 @@ class Layout(NamedTuple):
 
     tile: tuple[int, int]
     block: tuple[int, int]
+    is_predicated: bool = False  # see `runtime.predication`
 
 
 SLOW = Layout((1, 16), (1, 1))
@@ -55,7 +56,7 @@ def device_layout(size: tuple[int, int], candidate_bytes: int, devices: int, lan
     count, episodes = size
     columns = _even_part(episodes, lanes, devices // count)
     rows = _even_part(count, min(lanes // columns, max(_DEVICE_BYTES // max(candidate_bytes, 1), 1)), devices)
-    return Layout((rows, columns), (rows, columns))
+    return Layout((rows, columns), (rows, columns), is_predicated=True)
 
 
 def _even_part(total: int, largest: int, fewest_parts: int) -> int:

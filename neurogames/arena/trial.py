@@ -14,10 +14,12 @@ from neurogames.errors import UserError
 from neurogames.keys import Stream, stream_key
 from neurogames.players.rollout import Rollout, RolloutState
 from neurogames.players.uniform import Random, UniformPlayer
+from neurogames.runtime.devices import on_cpu
 from neurogames.sims.python_env import FitnessFunctionEnv, PythonEnv, SteppedEnv
 from neurogames.types import Rules
 
 
+@on_cpu()
 def check_observations(match: Match, games: int = 16, steps: int = 100) -> None:
     """Refuses a game that shows a player NaN or infinity, which blinds a network to all its other features too."""
     sim, key = match.sim, stream_key(0, Stream.START)

@@ -13,6 +13,7 @@ from neurogames.encodings.circuit import Circuit, circuit_of
 from neurogames.encodings.contract import Diagram, Encoding, Genomes
 from neurogames.encodings.interpreter import Activate, Interpreter, interpreter
 from neurogames.errors import UserError
+from neurogames.runtime.devices import on_cpu
 from neurogames.types import Memory, Params
 
 _MOST_INTERPRETED = 5000
@@ -24,7 +25,7 @@ def _compiled(encoding: Encoding) -> Any:
     def first(params: Params, features: jax.Array) -> Any:
         return encoding.apply(params, encoding.start(params, features.shape[:-1]), features)
 
-    return jax.jit(first), jax.jit(encoding.apply)
+    return on_cpu()(jax.jit(first)), on_cpu()(jax.jit(encoding.apply))
 
 
 class Network:
@@ -35,6 +36,7 @@ class Network:
         self.reset()
 
     @cached_property
+    @on_cpu()
     def _params(self) -> Params:
         return jax.device_put(self._on_host)
 

@@ -8,6 +8,7 @@ weights over everything that it could read:
 A node's value is activation(bias + response * aggregation(weighted sources)).
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -17,11 +18,13 @@ from jax import Array, lax
 
 from neurogames.encodings import graph_functions as functions
 from neurogames.encodings.sums import weighted_sum
+from neurogames.runtime.predication import is_predicated
 from neurogames.types import Numeric
 
 BUCKETS = (6, 14, 40, 120, 360, 1024)
 """The hidden capacities that are compiled. Far apart, so that a growing population passes few of them."""
 _LARGEST_BLOCK = 8
+_MOST_UNROLLED = 14
 _LARGEST_VALUE = 1e18
 
 
@@ -77,7 +80,11 @@ class GraphRuntime:
         return values[: self.outputs], values[self.outputs :], values
 
     def _in_order(self, params: GraphParams, features: Array) -> tuple[Array, Array]:
-        """Evaluates the live hidden nodes one by one, then all outputs at once."""
+        """Evaluates the live hidden nodes one by one, then all outputs at once.
+
+        An accelerator waits for the host at each turn of a loop whose length is data. So under predication every slot
+        is evaluated; nothing reads the spare ones but through a weight of zero.
+        """
         capacity = len(params.slots.bias) - self.outputs
         block = max(size for size in range(1, _LARGEST_BLOCK + 1) if capacity % size == 0)
 
@@ -93,7 +100,7 @@ class GraphRuntime:
                 return total + _weighted(weights(self.inputs + index * block, block), values)
 
             from_inputs = _weighted(weights(0, self.inputs), features)
-            total = lax.fori_loop(jnp.uint32(0), jnp.uint32(filled + block - 1) // block, add_block, from_inputs)
+            total = _repeat(add_block, from_inputs, jnp.uint32(filled + block - 1) // block, capacity // block)
             slots = jax.tree.map(lambda column: lax.dynamic_slice_in_dim(column, first, count), params.slots)
             return self._fire(slots, total, jnp.concatenate([features, hidden]))
 
@@ -101,7 +108,7 @@ class GraphRuntime:
             return lax.dynamic_update_slice_in_dim(hidden, fire(self.outputs + index, 1, hidden, index), index, axis=0)
 
         live, blank = jnp.uint32(params.hidden_count), jnp.zeros((capacity, *features.shape[1:]), jnp.float32)
-        hidden = lax.fori_loop(jnp.uint32(0), live, fire_hidden, blank)
+        hidden = _repeat(fire_hidden, blank, live, capacity)
         return fire(jnp.uint32(0), self.outputs, hidden, live), hidden
 
     def _fire(self, slots: Slots, total: Array, sources: Array) -> Array:
@@ -118,6 +125,13 @@ class GraphRuntime:
         if self.limit:
             values = jnp.clip(jnp.where(jnp.isnan(values), 0.0, values), -self.limit, self.limit)
         return values if slots.silent is None else jnp.where(slots.silent, 0.0, values)
+
+
+def _repeat(step: Callable[[Array, Array], Array], start: Array, needed: Array, most: int) -> Array:
+    """Takes as many steps as are needed, or under predication the most that can be."""
+    if is_predicated():
+        return lax.fori_loop(0, most, step, start, unroll=most <= _MOST_UNROLLED)
+    return lax.fori_loop(jnp.uint32(0), needed, step, start)
 
 
 def _weighted(weights: Array, values: Array) -> Array:

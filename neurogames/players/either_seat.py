@@ -4,9 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 
-from jax import Array, lax
+from jax import Array
 
 from neurogames.players.contract import Agent, Player
+from neurogames.runtime import predication
 from neurogames.sims.outside.both_seats import BothSeats, Seating
 from neurogames.types import Memory, Params, State
 
@@ -40,7 +41,7 @@ class EitherSeat(Player):
             action, remembered = self.players[seat].act(params[seat], memory[seat], rules.game, state, key)
             return action, (memory[0], remembered) if seat else (remembered, memory[1])
 
-        return lax.cond(rules.swapped, partial(act_in, 1 - self.seat), partial(act_in, self.seat))
+        return predication.cond(rules.swapped, partial(act_in, 1 - self.seat), partial(act_in, self.seat))
 
 
 def in_either_seat(sim: BothSeats, seat: int, agent_for: Callable[[int], Agent]) -> Agent:

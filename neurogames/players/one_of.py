@@ -6,10 +6,11 @@ from functools import partial
 
 import jax.numpy as jnp
 import numpy as np
-from jax import Array, lax
+from jax import Array
 
 from neurogames.keys import FAR_AWAY, nth_key, quick_uniform
 from neurogames.players.contract import Agent, Player
+from neurogames.runtime import predication
 from neurogames.types import Memory, Params, Rules, State
 
 AT_RANDOM = -1
@@ -44,7 +45,7 @@ class OneOf(Player):
             action, kept = self.players[index].act(params[1][index], memories[index], rules, state, key)
             return action, (which, (*memories[:index], kept, *memories[index + 1 :]))
 
-        return lax.switch(which, [partial(as_player, index) for index in range(len(self.players))])
+        return predication.switch(which, [partial(as_player, index) for index in range(len(self.players))])
 
 
 def one_of(agents: Sequence[Agent], which: int = AT_RANDOM) -> Agent:

@@ -11,6 +11,7 @@ from jax import Array, lax
 from neurogames.keys import FAR_AWAY, nth_key, quick_uniform
 from neurogames.players.contract import Player
 from neurogames.players.uniform import UniformPlayer
+from neurogames.runtime import predication
 from neurogames.sims import RUNNING, Sim
 from neurogames.types import Memory, Numeric, Params, Rules, State
 
@@ -99,7 +100,7 @@ class Rollout:
         for seat, (player, memory) in enumerate(zip(self.players, position.memories, strict=True)):
             act = _bound(player, params[seat], rules, position.state, nth_key(keys.players[seat], steps))
             idle = self.sim.seats[seat].idle_action()
-            action, memory = lax.cond(to_move[seat], act, lambda kept, idle=idle: (idle, kept), memory)
+            action, memory = predication.cond(to_move[seat], act, lambda kept, idle=idle: (idle, kept), memory)
             if self.opening_steps or self.noise:
                 # Counted among those to move, so that an opening is the same whichever seat has which colour.
                 key = nth_key(keys.opening, steps * len(self.players) + sum(to_move[:seat].astype(jnp.int32)))

@@ -9,6 +9,8 @@ from neurogames.errors import UserError, quote
 from neurogames.runtime import compilation_cache
 
 DEVICES_VARIABLE = "JAX_NUM_CPU_DEVICES"
+PREALLOCATION_VARIABLE = "XLA_PYTHON_CLIENT_PREALLOCATE"
+GPUS_VARIABLE = "CUDA_VISIBLE_DEVICES"
 MAX_DEVICES = 1024
 _DEVICES_FLAG = "xla_force_host_platform_device_count"
 _EXTRA_OPTIONS = "--xla_backend_extra_options="
@@ -19,12 +21,13 @@ _LOOP_OPTIONS = {
 
 
 def configure(cache: bool = True, devices: int | None = None) -> None:
-    """Lets XLA compile a game's loop whole on a CPU, and keeps compiled programs on disk.
+    """Lets XLA compile a game's loop whole on a CPU, keeps compiled programs on disk, and shares a GPU's memory.
 
     Call it before JAX first computes anything. Settings that are already there are kept. With `devices`, the CPU
     counts as that many, and games are shared among them.
     """
     os.environ["XLA_FLAGS"] = with_fast_loops(_xla_flags())
+    os.environ.setdefault(PREALLOCATION_VARIABLE, "false")  # Or a first operation takes 75% of a GPU's memory.
     if cache:
         _keep_compiled_programs()
     if devices is not None:

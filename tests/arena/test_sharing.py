@@ -95,12 +95,13 @@ def test_an_executor_is_forced_only_inside_its_block_and_only_on_compiled_games(
     assert executor_for(compiled) == CpuExecutor()
 
 
-def test_tiles_shrink_until_they_fit_a_device():
+@pytest.mark.parametrize("kind", [jax.errors.JaxRuntimeError, ValueError])
+def test_tiles_shrink_until_they_fit_a_device(kind):
     class SmallDevice(AcceleratorExecutor):
         def play_in_layout(self, batch, share, layout):
             tried.append(layout.tile)
             if layout.tile[0] * layout.tile[1] > room:
-                raise jax.errors.JaxRuntimeError("RESOURCE_EXHAUSTED: Out of memory")
+                raise kind("RESOURCE_EXHAUSTED: Out of memory")
             return super().play_in_layout(batch, share, layout)
 
     task, tried, room = build_task("cartpole"), [], 10

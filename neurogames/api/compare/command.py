@@ -92,10 +92,12 @@ def _prepare(given: FlatConfig, options: CompareSettings) -> Path:
         methods[None] = random_search_for(first)
 
     from neurogames.experiment.build import Experiment
+    from neurogames.runtime.devices import on_cpu
 
     plan = []
     for number, (method, config) in enumerate(methods.items(), start=1):
-        Experiment(config).start()  # Whatever would fail every run of a method is refused now.
+        with on_cpu():  # The accelerators' memory is for the workers.
+            Experiment(config).start()  # Whatever would fail every run of a method is refused now.
         stem = re.sub(r"[^A-Za-z0-9_.]+", "-", method or "random_search")[:60]
         for seeded in (with_seed(config, offset) for offset in range(options.seeds)):
             plan.append(PlannedRun(method, seeded.to_dict(), f"{number}-{stem}-s{seeded.run.seed}"))

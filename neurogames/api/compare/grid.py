@@ -24,7 +24,7 @@ _NOT_PART_OF_A_METHOD = ("seed", "plots", "checkpoint_seconds", "tensorboard", "
 @dataclass(frozen=True)
 class CompareSettings:
     seeds: int = setting(5, "runs of each method, with seeds counting up from seed=", low=1, high=1000)
-    workers: int | None = setting(None, "runs at a time; one a core if unset", low=1, high=1024)
+    workers: int | None = setting(None, "runs at a time; one a GPU, or else one a core, if unset", low=1, high=1024)
     scheduler: str | None = setting(None, "tcp://HOST:PORT of a Dask cluster to do the runs on")
     target: float | None = setting(None, "the validation score that costs are counted to; 90% of the best if unset")
     random_search: bool = setting(True, "also run random search on the same budget, as a floor")

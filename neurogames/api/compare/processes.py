@@ -9,14 +9,14 @@ import subprocess
 import sys
 import time
 from collections import deque
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from neurogames.records.files import writing
 from neurogames.runtime.worker_process import die_with, kill_family
-from neurogames.runtime.xla import DEVICES_VARIABLE, allowed_cores
+from neurogames.runtime.xla import DEVICES_VARIABLE, GPUS_VARIABLE, PREALLOCATION_VARIABLE, allowed_cores
 
 _CORE_VARIABLE, _SWEEP_VARIABLE, _PERMIT_VARIABLE = "NEUROGAMES_CORE", "NEUROGAMES_SWEEP", "NEUROGAMES_PERMIT"
 _POLL_SECONDS = 0.2
@@ -54,12 +54,9 @@ class _Worker:
     process: "subprocess.Popen[bytes]"
 
     @classmethod
-    def start(cls, job: Job, core: int | None) -> Self:
-        # Without this, the first worker would take most of a GPU's memory.
-        environment = {"XLA_PYTHON_CLIENT_PREALLOCATE": "false", **os.environ, DEVICES_VARIABLE: "1"}
+    def start(cls, job: Job, hardware: Mapping[str, str]) -> Self:
+        environment = {PREALLOCATION_VARIABLE: "false", **os.environ, **hardware}
         environment |= {_SWEEP_VARIABLE: str(os.getpid()), _PERMIT_VARIABLE: str(job.permit.absolute())}
-        if core is not None:
-            environment[_CORE_VARIABLE] = str(core)
         import_path = os.pathsep.join([*map(str, sys.path), os.curdir])
         command = [sys.executable, "-P", "-c", _LAUNCHER, import_path, job.module, *job.arguments]
         with writing(job.log), job.log.open("wb") as log:
@@ -86,13 +83,28 @@ _workers: set[_Worker] = set()
 """Those of all the sweeps in this process."""
 
 
-def run_jobs(jobs: Sequence[Job], workers: int, go_on: Callable[[list[int], list[int]], bool]) -> dict[int, int]:
+def shares_of_hardware(workers: int, cores: Sequence[int], gpus: Sequence[str]) -> list[dict[str, str]]:
+    """Returns each worker's environment variables.
+
+    Without GPUs a worker has one core. With them it has one GPU, and its part of the cores for games on the CPU.
+    """
+    if gpus:
+        own_cores = str(max(len(cores) // workers, 1))
+        return [{GPUS_VARIABLE: gpus[slot % len(gpus)], DEVICES_VARIABLE: own_cores} for slot in range(workers)]
+    if workers == len(cores):
+        return [{DEVICES_VARIABLE: "1", _CORE_VARIABLE: str(core)} for core in cores]
+    return [{DEVICES_VARIABLE: "1"}] * workers
+
+
+def run_jobs(
+    jobs: Sequence[Job], workers: int, go_on: Callable[[list[int], list[int]], bool], gpus: Sequence[str] = ()
+) -> dict[int, int]:
     """Runs the jobs, and returns the exit status of each that was started, by its index.
 
     `go_on` is asked several times a second, with the jobs that are running and those that have ended. Once it says no,
     the workers save and end. It is still called while they do, so that it can raise to give up on them.
     """
-    cores = allowed_cores()
+    hardware = shares_of_hardware(workers, allowed_cores(), gpus)
     waiting = deque(range(len(jobs)))
     running: dict[int, tuple[int, _Worker]] = {}
     statuses: dict[int, int] = {}
@@ -107,7 +119,7 @@ def run_jobs(jobs: Sequence[Job], workers: int, go_on: Callable[[list[int], list
             for slot in range(workers):
                 if slot not in running and waiting:
                     index = waiting.popleft()
-                    running[slot] = index, _Worker.start(jobs[index], cores[slot] if workers == len(cores) else None)
+                    running[slot] = index, _Worker.start(jobs[index], hardware[slot])
                     _workers.add(running[slot][1])
             time.sleep(_POLL_SECONDS)
             for slot, (index, worker) in list(running.items()):

@@ -21,6 +21,9 @@ def carry_out(
 
     `client` is that of a Dask cluster, or None.
     """
+    from neurogames.runtime import devices
+
+    gpus = devices.gpus() if client is None else []
     todo = [run for run in plan if not run.place(folder).summary.exists()]
     is_local = any(run.code() is None for run in todo)
     with writing(folder):
@@ -29,7 +32,7 @@ def carry_out(
         write_atomically(run.job_file(folder, "yaml"), to_stored_yaml(run.settings, FORMAT_VERSION))
 
     if client is None:
-        at_once = 1 if is_local else workers or len(usable_cores())
+        at_once = 1 if is_local else workers or len(gpus) or len(usable_cores())
     elif is_local:
         raise UserError("what exists only in this Python process cannot go to a cluster. Put it in a FILE.py.")
     else:
@@ -44,10 +47,12 @@ def carry_out(
 
     if client is not None:
         return cluster.on_cluster(client, folder, todo, go_on, workers or len(plan))
-    return _in_this_process(folder, todo, go_on) if is_local else _in_workers(folder, todo, go_on, at_once)
+    return _in_this_process(folder, todo, go_on) if is_local else _in_workers(folder, todo, go_on, at_once, gpus)
 
 
-def _in_workers(folder: Path, todo: list[PlannedRun], go_on: GoOn, workers: int) -> dict[str, str] | None:
+def _in_workers(
+    folder: Path, todo: list[PlannedRun], go_on: GoOn, workers: int, gpus: list[str]
+) -> dict[str, str] | None:
     def job(run: PlannedRun) -> Job:
         settings, log = run.job_file(folder, "yaml"), run.job_file(folder, "log")
         return worker.job(settings, run.place(folder).path, run.code() or [], log)
@@ -62,7 +67,7 @@ def _in_workers(folder: Path, todo: list[PlannedRun], go_on: GoOn, workers: int)
         return not stopped
 
     jobs = list(map(job, todo))
-    statuses = run_jobs(jobs, workers, ask)
+    statuses = run_jobs(jobs, workers, ask, gpus)
     return None if stopped else {todo[i].name: last_line(jobs[i].log, status) for i, status in statuses.items()}
 
 

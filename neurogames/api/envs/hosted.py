@@ -13,6 +13,7 @@ from neurogames.arena.stepping import Game, Stepper, legal_actions
 from neurogames.errors import UserError, needs_extra
 from neurogames.keys import Stream, stream_key
 from neurogames.players.rollout import EpisodeResults
+from neurogames.runtime.devices import on_cpu
 from neurogames.sims import RUNNING, Buttons, Continuous, Sim
 from neurogames.sims.boards import BoardGame
 from neurogames.viz.render import to_image
@@ -55,8 +56,8 @@ def action_space(sim: Sim, seat: int) -> spaces.Space[Any]:
 class HostedGame:
     def __init__(self, match: Match) -> None:
         self.sim, self._stepper = match.sim, Stepper(match)
-        self._begin, self._step = jax.jit(self._begun), jax.jit(self._stepped)
-        self._results = jax.jit(self._stepper.results)
+        self._begin, self._step = on_cpu()(jax.jit(self._begun)), on_cpu()(jax.jit(self._stepped))
+        self._results = on_cpu()(jax.jit(self._stepper.results))
         self._game: Game | None = None
 
     def _report(self, game: Game, rewards: Any) -> Report:

@@ -40,7 +40,7 @@ _SAME_FOR_ALL = ("task", "seed", "steps", "generations", "minutes", "preset", "t
 class SearchSettings:
     trials: int = setting(24, "how many points to try; a resumed search may be given more", low=1, high=100_000)
     seeds: int = setting(2, "runs of each trial, with seeds counting up from seed=, which is 1000", low=1, high=100)
-    workers: int | None = setting(None, "runs at a time; one a core if unset", low=1, high=1024)
+    workers: int | None = setting(None, "runs at a time; one a GPU, or else one a core, if unset", low=1, high=1024)
     out: str | None = setting(None, "the folder for the runs and the results")
     resume: str | None = setting(None, "the folder of an earlier search")
 

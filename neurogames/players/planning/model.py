@@ -14,6 +14,7 @@ from neurogames.players.genes import action_of, gene_shape
 from neurogames.players.search.alphabeta import Searcher
 from neurogames.players.search.greedy import Greedy
 from neurogames.players.search.negamax import refuse_hidden_state
+from neurogames.runtime import predication
 from neurogames.sims import RUNNING, Sim
 from neurogames.sims.boards import stack
 from neurogames.sims.boards.turn_tree import TurnTree
@@ -133,7 +134,7 @@ class Model:
                     return player.act(params, memory, world.rules, line.state, self._key(line, 1 + seat))
 
                 idle = self.sim.seats[seat].idle_action()
-                turns.append(lax.cond(to_move[seat], act, lambda kept, idle=idle: (idle, kept), memory))
+                turns.append(predication.cond(to_move[seat], act, lambda kept, idle=idle: (idle, kept), memory))
             actions, memories = zip(*turns, strict=True)
             return self.advanced(world, line, actions), memories
 

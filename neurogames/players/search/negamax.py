@@ -10,6 +10,7 @@ import jax.numpy as jnp
 from jax import Array, lax
 
 from neurogames.errors import UserError
+from neurogames.runtime import predication
 from neurogames.sims import RUNNING, Sim
 from neurogames.sims.boards import BoardGame, stack
 from neurogames.types import Board
@@ -115,7 +116,7 @@ def search(
         count, captures, is_over = sim.count(board), sim.captures(board), sim.verdict(board) != RUNNING
         moves = jnp.where(level < horizon, count, jnp.where(level < last_level, captures, 0))
         otherwise = jnp.where(is_over, sim.result(board) * (WIN - level), -jnp.inf)
-        sure = lax.cond((moves < count) & ~is_over, lambda: guess(board, level), lambda: otherwise)
+        sure = predication.cond((moves < count) & ~is_over, lambda: guess(board, level), lambda: otherwise)
         return _Frame(jnp.maximum(alpha, sure), beta, jnp.int32(0), jnp.where(is_over, 0, moves), captures)
 
     def descend(walk: _Walk, boards: Board) -> tuple[_Walk, Any]:
