@@ -6,7 +6,7 @@ BIN = $(VENV)/bin
 PYTEST = $(BIN)/python -m pytest -n auto --maxprocesses=4 --dist=worksteal
 SLOW_TIER = slow or oracle or process or browser
 
-.PHONY: demo test test-slow test-all lint bench reproduce study
+.PHONY: demo test test-slow test-all lint bench gpu reproduce study
 
 demo: $(VENV)/.base
 	$(BIN)/python -m neurogames.train task=pacman_ghosts encoding=neat
@@ -28,6 +28,10 @@ lint: $(VENV)/.lint
 
 bench: $(VENV)/.bench
 	$(BIN)/python -m benchmarks.speed $(ONLY)
+
+# It installs nothing, so that it runs on a machine without a network. PYTHON must have JAX's CUDA build.
+gpu:
+	$(PYTHON) -m benchmarks.speed.gpu $(ROWS)
 
 reproduce: $(VENV)/.bench
 	$(BIN)/python -m benchmarks.learning.reproduce $(ROWS)

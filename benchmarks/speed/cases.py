@@ -29,7 +29,7 @@ from benchmarks.speed.timing import REPEATS, Figures, timed
 from neurogames.encodings import SeatIO
 from neurogames.runtime import xla
 
-CARTPOLE_POPULATION, CARTPOLE_STEPS = 1000, 500
+CARTPOLE_POPULATION = 1000
 _PEER_GAMES = 2
 _AGEING_GENERATIONS = 2
 
@@ -121,6 +121,7 @@ def cartpole_ours(encoding: str) -> Figures:
     import jax
 
     import neurogames
+    from benchmarks.speed import crowds
     from neurogames.config.overrides import flatten
     from neurogames.config.resolve import resolve
     from neurogames.experiment.build import Experiment
@@ -148,7 +149,7 @@ def cartpole_ours(encoding: str) -> Figures:
         nonlocal state
         start = time.perf_counter()
         state, advance = learner.advance(state, len(full_length))
-        missing_steps = CARTPOLE_POPULATION * CARTPOLE_STEPS / advance.steps - 1
+        missing_steps = CARTPOLE_POPULATION * crowds.CARTPOLE_STEPS / advance.steps - 1
         full_length.append(time.perf_counter() - start + missing_steps * advance.seconds["rollout"])
 
     first = timed(generation)
@@ -159,37 +160,15 @@ def cartpole_ours(encoding: str) -> Figures:
 
 def cartpole_peer() -> Figures:
     """evosax's OpenAI-ES and gymnax, with ask, rollout and tell in one compiled function, at its best vector width."""
-    import gymnax
     import jax
-    import jax.numpy as jnp
-    from evosax.algorithms import Open_ES
 
-    env, env_params = gymnax.make("CartPole-v1")
-    shapes = {"w1": (4, 16), "b1": (16,), "w2": (16, 2), "b2": (2,)}
-    solution = {name: jnp.zeros(shape) for name, shape in shapes.items()}
-    strategy = Open_ES(CARTPOLE_POPULATION, solution)
-    params = strategy.default_params
+    from benchmarks.speed import crowds
 
-    def episode(weights: Any, key: Any) -> Any:
-        def step(carry: Any, key: Any) -> Any:
-            observation, state, alive, total = carry
-            action = jnp.argmax(jnp.tanh(observation @ weights["w1"] + weights["b1"]) @ weights["w2"] + weights["b2"])
-            observation, state, reward, ended, *_ = env.step(key, state, action, env_params)
-            return (observation, state, alive & ~ended, total + alive * reward), None
-
-        start = (*env.reset(key, env_params), jnp.bool_(True), jnp.float32(0))
-        return jax.lax.scan(step, start, jax.random.split(key, CARTPOLE_STEPS))[0][-1]
-
-    def generation(state: Any, key: Any) -> Any:
-        population, state = strategy.ask(key, state, params)
-        returns = jax.vmap(episode, in_axes=(0, None))(population, key)
-        return strategy.tell(key, population, -returns, state, params)[0]
-
-    state, key = strategy.init(jax.random.key(0), solution, params), jax.random.key(1)
+    generation = crowds.evosax_cartpole(CARTPOLE_POPULATION)
 
     def with_vectors_of(bits: int) -> Figures:
-        compiled = jax.jit(generation, compiler_options={"xla_cpu_prefer_vector_width": bits})
-        return timed(lambda: jax.block_until_ready(compiled(state, key)))
+        compiled = jax.jit(generation.func, compiler_options={"xla_cpu_prefer_vector_width": bits})
+        return timed(lambda: jax.block_until_ready(compiled(*generation.args)))
 
     return min(map(with_vectors_of, (256, 512)), key=lambda figures: figures["seconds"])
 

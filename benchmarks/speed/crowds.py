@@ -1,6 +1,7 @@
 """Work of a given number of games, for the benchmarks of scale. Each call plays them all and returns their steps."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import jax
@@ -14,19 +15,29 @@ from neurogames.experiment.eval_task import task_from
 from neurogames.experiment.players import make_player
 from neurogames.keys import Stream, stream_key
 from neurogames.players.network.roles import network_player
+from neurogames.players.rollout import EpisodeResults
 from neurogames.players.uniform import Random
 from neurogames.registry import SIMS
 from neurogames.sims.boards import Rules
 from neurogames.tasks.contract import levels
 
 Work = Callable[[], int]
+Games = Callable[[], EpisodeResults]
 EPISODES, VARIANTS = 10, 100
+CARTPOLE_STEPS = 500
 _PGX_NAMES = {"tictactoe": "tic_tac_toe"}
 
 
+def counted(games: Games) -> Work:
+    return lambda: int(games().steps.sum(dtype=np.int64))
+
+
 def networks(task: str, games: int) -> Work:
-    """A population of variations on the shipped champion. A larger one repeats them, so its games are as long."""
-    champion = neurogames.load("champion", task)
+    return counted(variations(neurogames.load("champion", task), games))
+
+
+def variations(champion: neurogames.Run, games: int) -> Games:
+    """A population of variations on a run's champion. A larger one repeats them, so its games are as long."""
     experiment, key = Experiment(champion.config), stream_key(0, Stream.ASK)
     optimizer = champion.config.build_optimizer(experiment.encoding.space, VARIANTS)
     genomes, _ = optimizer.ask(optimizer.init(key, champion.champion), key)
@@ -34,14 +45,18 @@ def networks(task: str, games: int) -> Work:
     population = jax.tree.map(lambda leaf: np.asarray(leaf)[np.arange(games // EPISODES) % VARIANTS], params)
     match = experiment.task.training.match
     player = network_player(match.sim, match.open_seat, experiment.encoding, None)
-    return lambda: int(play(match, player, population, key, EPISODES).steps.sum(dtype=np.int64))
+    return partial(play, match, player, population, key, EPISODES)
 
 
 def random_play(name: str, games: int) -> Work:
+    return counted(random_games(name, games))
+
+
+def random_games(name: str, games: int) -> Games:
     """Whole games of a board game, with results fetched to the host."""
     sim = SIMS.load(name)()
     match = Match(sim, levels(Rules()), (None, Random().seated(sim, 1)))
-    return lambda: int(play(match, Random().seated(sim, 0).player, (), jax.random.key(0), games).steps.sum())
+    return partial(play, match, Random().seated(sim, 0).player, (), jax.random.key(0), games)
 
 
 def self_play(task: str, name: str, games: int) -> Work:
@@ -78,5 +93,46 @@ def pgx_random_play(name: str, games: int, steps: int) -> Work:
     def work() -> int:
         jax.block_until_ready(moves(start))
         return games * steps
+
+    return work
+
+
+def evosax_cartpole(population_size: int) -> partial[Any]:
+    """One generation of evosax's OpenAI-ES on gymnax's CartPole, with its arguments, ready to be compiled whole."""
+    import gymnax
+    from evosax.algorithms import Open_ES
+
+    env, env_params = gymnax.make("CartPole-v1")
+    shapes = {"w1": (4, 16), "b1": (16,), "w2": (16, 2), "b2": (2,)}
+    solution = {name: jnp.zeros(shape) for name, shape in shapes.items()}
+    strategy = Open_ES(population_size, solution)
+    params = strategy.default_params
+
+    def episode(weights: Any, key: Any) -> Any:
+        def step(carry: Any, key: Any) -> Any:
+            observation, state, alive, total = carry
+            action = jnp.argmax(jnp.tanh(observation @ weights["w1"] + weights["b1"]) @ weights["w2"] + weights["b2"])
+            observation, state, reward, ended, *_ = env.step(key, state, action, env_params)
+            return (observation, state, alive & ~ended, total + alive * reward), None
+
+        start = (*env.reset(key, env_params), jnp.bool_(True), jnp.float32(0))
+        return jax.lax.scan(step, start, jax.random.split(key, CARTPOLE_STEPS))[0][-1]
+
+    def generation(state: Any, key: Any) -> Any:
+        population, state = strategy.ask(key, state, params)
+        returns = jax.vmap(episode, in_axes=(0, None))(population, key)
+        return strategy.tell(key, population, -returns, state, params)[0]
+
+    return partial(generation, strategy.init(jax.random.key(0), solution, params), jax.random.key(1))
+
+
+def evosax_generation(games: int) -> Work:
+    """That generation, compiled. Every step counts, even after the pole has fallen."""
+    generation = evosax_cartpole(games)
+    compiled = jax.jit(generation.func)
+
+    def work() -> int:
+        jax.block_until_ready(compiled(*generation.args))
+        return games * CARTPOLE_STEPS
 
     return work
