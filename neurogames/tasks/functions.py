@@ -63,6 +63,9 @@ class _GenomeTask(FunctionTask):
 class _PopulationTask(FunctionTask):
     """For `eval_genomes(genomes, config)`, in which a genome's fitness may depend on the others."""
 
+    # A generation is one call of the function, and choosing a champion about sixty.
+    presets: ClassVar[Mapping[str, Preset]] = presets_of(30_000, encoding="neat", population=150, validate_every=20)
+
     group: int = setting(4, "genomes in a call that scores a champion; the others are random", low=1, high=100_000)
 
     def game(self) -> tuple[Sim, Rules]:
