@@ -48,7 +48,7 @@ CASES = {
     "recurrent hypergp": {"task": "pacman", "encoding": "hypergp", "encoding.recurrent": True},
     "spatial": {"task": "checkers", "encoding": "spatial"},
     "pvt": {"task": "chess", "encoding": "pvt"},
-    "scaled": {"task": "gymnasium:Pendulum-v1", "encoding": "mlp"},
+    "scaled": {"task": "gymnasium:Pendulum-v1", "encoding": "mlp", "task.normalize": False},
 }
 
 
