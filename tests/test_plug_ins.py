@@ -73,7 +73,7 @@ def test_a_run_of_plug_ins_resumes_exactly_unless_one_is_edited():
 
 
 def test_a_run_is_opened_and_drawn_without_its_plug_ins(monkeypatch, capsys):
-    run = neurogames.evolve(**OWN, **TINY, generations=2, out="run")
+    run = neurogames.evolve(**OWN, **TINY, **{"task.test_opponent": None}, generations=2, out="run")
     seen = np.random.default_rng(0).normal(size=(5, len(run.interface.features)))
     outputs, score = run.outputs(seen), neurogames.evaluate(run, opponent="random", episodes=40)["score"]
     monkeypatch.setattr(code_names, "_allowed", {})

@@ -3,6 +3,7 @@
 import os
 import re
 import shlex
+import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -103,10 +104,13 @@ def stopping_gently() -> Iterator[Stopped]:
             return "Ended without waiting."
         return f"Ended without waiting. To go on from the last checkpoint, use {shlex.quote(f'resume={stop.folder}')}"
 
-    with signals.handled(note) as numbers, watching(numbers, say, last_words):
-        try:
+    try:
+        with signals.handled(note) as numbers, watching(numbers, say, last_words):
             yield stop
-        except KeyboardInterrupt:
-            if stop.signal:
-                raise stop from None
-            raise
+    except KeyboardInterrupt:
+        if stop.signal:
+            raise stop from None
+        raise
+    finally:
+        if stop.signal == signals.HANG_UP:  # The second may come when the work is saved, and must not cut off the exit.
+            signal.signal(stop.signal, signal.SIG_IGN)

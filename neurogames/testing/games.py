@@ -148,8 +148,10 @@ def _checked_task(task: Task) -> Task:
     states = _checked_game(task.sim, rules, 0)
     for baseline in task.baselines:
         _check_moves(make_player(baseline, task.sim, task.seat_index, task.test.search), rules, states, 0)
-    player = Random().seated(task.sim, task.seat_index).player
-    training, test = (play(stage.match, player, (), jax.random.key(0), 3) for stage in (task.training, task.test))
+    training, test = (
+        play(match, Random().seated(match.sim, task.seat_index).player, (), jax.random.key(0), 3)
+        for match in (task.training.match, task.test.match)
+    )
     assert task.fitness(training).shape == (1,), "`fitness` must give one number a candidate"
     assert task.score(test).shape == (1, 3), "`score` must give one number a game"
     numbers = [*task.fitness(training), *task.score(test)[0], *task.metrics(test).values()]
