@@ -167,8 +167,9 @@ class Experiment:
         if self.config.run.init is None:
             return None
         source = load(pretrained.located(self.config.run.init, self.config.task.name))
+        if source.stored_champion["sim"] == self.task.sim.name:  # Other features may only follow from another role.
+            source.check_role(self.task)
         source.check_seat(self.task.sim, self.task.seat_index)
-        source.check_role(self.task)
         self._head_start = source.steps_behind_champion
         self._met = with_all_of(self._met, met_by(source, self.task))
         if self._second and is_run(source.folder.rival.path):

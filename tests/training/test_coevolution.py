@@ -71,6 +71,7 @@ def test_a_resumed_contest_equals_an_unbroken_one(task, encoding):
 
 def test_peers_alone_teach_play_against_a_fixed_opponent():
     settings = {"task.episodes": 0, "task.peers": 4, "task.hall": 2, "task.pairing_episodes": 4}
+    settings["task.inputs"] = "squares"  # With counts of lines, a first generation has little left to learn.
     run = neurogames.evolve(
         task="tictactoe",
         optimizer="sep_cma_es",

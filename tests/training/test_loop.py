@@ -83,7 +83,8 @@ def test_a_hundred_generations_compile_the_rollout_at_most_five_times(monkeypatc
     jax.clear_caches()
     monkeypatch.setattr(Rollout, "play", counting)
     growth = {"generations": 100, "optimizer.node_add_prob": 0.6, "optimizer.node_delete_prob": 0}
-    run = neurogames.evolve(**SMALL | growth, encoding="neat")
+    one_opponent = {"task.opponent": "cost_based", "task.held_out": []}  # Each kind of opponent has its own programs.
+    run = neurogames.evolve(**SMALL | growth | one_opponent, encoding="neat")
     assert max(row["hidden"] for row in run.metrics) > 6
     assert 2 < len(traced) <= 5
 
