@@ -15,8 +15,11 @@ from neurogames.players.rollout import EpisodeResults
 from neurogames.runtime.devices import on_cpu
 from neurogames.sims.python_env import FitnessFunctionEnv, SteppedEnv
 
-_JOBS_FOR_A_WORKER = 6
-"""Calls of a fitness function differ much in length, so each worker takes more of them as it comes free."""
+_JOB_SIZES = 6, 2, 1
+"""Calls of a fitness function differ much in length, so each worker takes more of them as it comes free.
+
+Every job costs a round trip. So a worker's first is large, and its last is small, for all to end together.
+"""
 
 
 def episode_seeds(key: Array, episodes: int) -> list[int]:
@@ -41,9 +44,10 @@ def _call_function(game: FitnessFunctionEnv, batch: Batch) -> EpisodeResults:
         raise UserError(f"{game.name} is a fitness function, so only a run's network can be scored by it.")
     workers, candidates = workers_for(game), batch.candidates[batch.match.open_seat]
     count, seeds = batch.size[0], np.array(episode_seeds(batch.key, batch.episodes))
-    wanted = 1 if workers.count == 1 else workers.count * _JOBS_FOR_A_WORKER
-    rows = np.array_split(np.arange(count), min(count, wanted))
-    columns = np.array_split(seeds, min(len(seeds), max(wanted // len(rows), 1)))
+    sizes = np.repeat(_JOB_SIZES, workers.count) if workers.count > 1 else np.ones(1)
+    ends = np.round(count * np.cumsum(sizes) / sizes.sum()).astype(int)
+    rows = [some for some in np.split(np.arange(count), ends) if len(some)]
+    columns = np.array_split(seeds, min(len(seeds), -(-len(sizes) // len(rows))))
     parts = [jax.tree.map(lambda leaf, some=some: leaf[some], candidates) for some in rows]
     jobs = [(part, some.tolist()) for part in parts for some in columns]
     tables = iter(workers.map(fitness_table, (game, batch.player.encoding), jobs))
