@@ -5,12 +5,14 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 
 import jax
+import numpy as np
 from jax import Array
 
 from neurogames.arena.executor import Batch, Executor
 from neurogames.arena.jax_executors import CpuExecutor, HybridExecutor, JaxExecutor, MultiHostExecutor
 from neurogames.arena.match import Match
 from neurogames.arena.python_envs import PythonExecutor
+from neurogames.encodings.contract import DeferredParams
 from neurogames.players import Agent, Player
 from neurogames.players.rollout import EpisodeResults
 from neurogames.runtime import distributed
@@ -31,7 +33,7 @@ def play(
     Args:
         match: The game, its levels and the other seats' agents.
         player: The kind of player that the candidates are.
-        candidates: The player's params, stacked on a first axis.
+        candidates: The player's params, stacked on a first axis. For a compiled game they may be `DeferredParams`.
         key: Episode i depends on this key and i alone, so all candidates meet the same episodes.
         episodes: How many games each candidate plays.
         rivals: An agent whose params are stacked too. It gives each candidate an opponent of its own.
@@ -43,7 +45,16 @@ def play(
     if rivals is not None:
         match = match.with_seat(rivals.player.seat, Agent(rivals.player))
         by_seat[rivals.player.seat] = rivals.params
-    return executor_for(match.sim).play(Batch(match, player, by_seat, key, episodes))
+    recipes = {seat: one.recipe for seat, one in by_seat.items() if isinstance(one, DeferredParams)}
+    by_seat |= {seat: by_seat[seat].rows for seat in recipes}
+    return executor_for(match.sim).play(Batch(match, player, by_seat, key, episodes, recipes))
+
+
+def reordered(candidates: Params, indices: np.ndarray) -> Params:
+    """Returns the candidates at these indices, in the form in which `play` would take them all."""
+    if isinstance(candidates, DeferredParams):
+        return candidates._replace(rows=reordered(candidates.rows, indices))
+    return jax.tree.map(lambda leaf: leaf[indices], candidates)
 
 
 def executor_for(sim: Sim) -> Executor:

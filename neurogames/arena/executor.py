@@ -1,6 +1,7 @@
 """What plays a batch of games: the contract between the arena and a kind of hardware."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from typing import NamedTuple
 
 import jax
@@ -9,7 +10,7 @@ from jax import Array
 from neurogames.arena.match import Match
 from neurogames.players import Player
 from neurogames.players.rollout import EpisodeResults
-from neurogames.types import Params
+from neurogames.types import Params, PyTree
 
 
 class Batch(NamedTuple):
@@ -20,6 +21,7 @@ class Batch(NamedTuple):
     candidates: dict[int, Params]  # by seat, stacked over the candidates; they replace the match's own params
     key: Array
     episodes: int
+    recipes: dict[int, Callable[[PyTree], Params]]  # for the seats whose candidates are rows of `DeferredParams`
 
     @property
     def size(self) -> tuple[int, int]:
@@ -30,7 +32,15 @@ class Batch(NamedTuple):
     @property
     def candidate_bytes(self) -> int:
         """The size of one candidate's params."""
-        return sum(leaf[0].nbytes for leaf in jax.tree.leaves(self.candidates))
+        stacked = self.candidates | {
+            seat: jax.eval_shape(made, recipe, self.candidates[seat]) for seat, recipe in self.recipes.items()
+        }
+        return sum(leaf.size // leaf.shape[0] * leaf.dtype.itemsize for leaf in jax.tree.leaves(stacked))
+
+
+def made(recipe: Callable[[PyTree], Params], rows: PyTree) -> Params:
+    """Returns the params of deferred candidates. Unlike the recipe itself, it is traced once for all populations."""
+    return recipe(rows)
 
 
 class Executor(ABC):

@@ -61,10 +61,11 @@ class CpuExecutor(JaxExecutor):
     def play_share(self, batch: Batch, share: Share) -> EpisodeResults:
         players = batch.match.rollout(batch.player).players
         side_by_side = batch.match.sim.lockstep and all(player.lockstep for player in players)
+        lanes = tiles.NETWORK_LANES if any(player.runs_in_lanes for player in players) else tiles.CPU_LANES
         if not side_by_side and any(player.is_slow for player in players):
             layout = tiles.SLOW
         else:
-            layout = tiles.cpu_layout(batch.size, batch.candidate_bytes, side_by_side)
+            layout = tiles.cpu_layout(batch.size, batch.candidate_bytes, lanes if side_by_side else 1)
         parts = share.devices if side_by_side or share.devices == 1 else share.devices * _PIECES_A_CORE
         pieces = share.own(tiles.pieces(batch.size, layout, parts))
         return _play_pieces(batch, layout, pieces, devices=[cpu()], wide_vectors=side_by_side, run=on_all_cores)
@@ -86,7 +87,9 @@ class AcceleratorExecutor(JaxExecutor):
         rollout = batch.match.rollout(batch.player)
         while True:
             lanes = self._lanes_that_fit.get(rollout, tiles.DEVICE_LANES)
-            layout = tiles.device_layout(batch.size, batch.candidate_bytes, share.devices, lanes)
+            layout = tiles.device_layout(
+                batch.size, batch.candidate_bytes, share.devices, lanes, batch.match.level_count
+            )
             try:
                 return self.play_in_layout(batch, share, layout)
             except Exception as error:
@@ -136,7 +139,7 @@ class MultiHostExecutor(Executor):
     local: JaxExecutor
 
     def play(self, batch: Batch) -> EpisodeResults:
-        distributed.check_alike((batch.candidates, jax.random.key_data(batch.key), batch.episodes))
+        distributed.check_alike((batch.candidates, batch.recipes, jax.random.key_data(batch.key), batch.episodes))
         share = Share(distributed.count(), distributed.device_count(), distributed.share)
         return distributed.merged(self.local.play_share(batch, share))
 
@@ -155,7 +158,7 @@ def _play_pieces(
     pieces = pieces + [Piece(0, 0, 0, 1)] * (-len(pieces) % count if pieces else count)
     rounds = [pieces[start : start + count] for start in range(0, len(pieces), count)]
     band_of = dict(zip(pieces, tiles.band_starts(pieces, rows), strict=True))
-    fixed = kernel.placed((match.levels, match.params(()), batch.key), devices, False)
+    fixed = kernel.placed((match.levels, match.params(()), batch.key, batch.recipes), devices, False)
     program = partial(kernel.compiled(count, wide_vectors), match.rollout(batch.player), layout, *fixed)
 
     @lru_cache(maxsize=1)

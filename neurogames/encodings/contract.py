@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Literal, NamedTuple, Protocol, Self, TypeAlias, runtime_checkable
 
@@ -15,7 +15,7 @@ from neurogames.settings import Spec
 from neurogames.sims import Sim
 from neurogames.sims.agenda import Agenda
 from neurogames.sims.geometry import Geometry
-from neurogames.types import Json, Memory, OwnGenomes, Params
+from neurogames.types import Json, Memory, OwnGenomes, Params, PyTree
 
 Indices = Sequence[int] | np.ndarray
 PAWN_STEEPNESS = math.atanh(0.25)
@@ -164,6 +164,13 @@ class BoardsFigure(NamedTuple):
     maps: list[BoardMap]
 
 
+class DeferredParams(NamedTuple):
+    """The params of a population, which a device makes for a few candidates at a time, as it comes to play them."""
+
+    recipe: Callable[[PyTree], Params]  # a pytree of what all candidates share; it turns rows into stacked params
+    rows: PyTree  # what tells the candidates apart, stacked over the population
+
+
 @dataclass(frozen=True)
 class Encoding(ABC):
     """Turns genomes into functions from features to outputs. A frozen dataclass, like a sim."""
@@ -244,6 +251,10 @@ class Encoding(ABC):
     def decode(self, genomes: OwnGenomes, capacity: int = 0) -> Params:
         """Returns params stacked over the population, padded to at least `capacity`."""
 
+    def deferred(self, genomes: OwnGenomes) -> DeferredParams | None:
+        """Returns a recipe for what `decode` would, if this population is better not written out."""
+        return None
+
     def start(self, params: Params, units: tuple[int, ...] = ()) -> Memory:
         """Returns one network's memory at the start of a game."""
         return ()
@@ -265,6 +276,15 @@ class Encoding(ABC):
         """Returns the outputs [units?, outputs] and the new memory."""
         outputs, _, memory = self.run(params, memory, features)
         return outputs, memory
+
+    @property
+    def runs_in_lanes(self) -> bool:
+        """Whether it has an `apply_in_lanes`."""
+        return False
+
+    def apply_in_lanes(self, params: Params, memory: Memory, features: Array) -> tuple[Array, Memory]:
+        """Does what `apply` does, for games side by side on a last axis of every array; see `runtime.lanes`."""
+        raise NotImplementedError
 
     def apply_to_rows(self, params: Params, features: Array) -> Array:
         """Returns the outputs for many positions, each with a fresh memory. It is for use outside a game's loop."""
@@ -324,6 +344,8 @@ class EncodingSpec(Spec, ABC):
     """Whether one that is `only_for` a board game has an output for each move, and not one for the position's value."""
     uses_geometry: ClassVar[bool] = False
     """Whether it works from the places of features and actions, so that a champion carries over to other sizes."""
+    needs_grid: ClassVar[bool] = False
+    """Whether it can play only games whose features form a grid."""
     uses_agenda: ClassVar[bool] = False
     """Whether its genomes refer to the game's agenda, so that a run cannot go on under another."""
 

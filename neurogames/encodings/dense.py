@@ -12,9 +12,10 @@ import numpy as np
 from jax import Array
 
 from neurogames.encodings.arrays import FixedShapeGenomes
-from neurogames.encodings.contract import Diagram, Encoding, EncodingSpec, Node, SeatIO
+from neurogames.encodings.contract import DeferredParams, Diagram, Encoding, EncodingSpec, Node, SeatIO
 from neurogames.encodings.reals import WIDTH, Leaf, RealSpace
-from neurogames.encodings.sums import matrix_product, times
+from neurogames.encodings.sampled import deferred_arrays
+from neurogames.encodings.sums import matrix_product, suits_lanes, times, times_in_lanes
 from neurogames.errors import UserError
 from neurogames.settings import setting
 from neurogames.types import Memory, Params
@@ -89,6 +90,9 @@ class DenseNetwork(Encoding):
             params["weights_1"] = params["weights_1"] * in_use[..., None]
         return params
 
+    def deferred(self, genomes: FixedShapeGenomes) -> DeferredParams | None:
+        return None if self.evolve_width else deferred_arrays(genomes)
+
     def _narrowed(self, genome: FixedShapeGenomes) -> tuple["DenseNetwork", FixedShapeGenomes]:
         """Returns the same network without its unused nodes."""
         leaves = genome.arrays()
@@ -101,6 +105,14 @@ class DenseNetwork(Encoding):
 
     def run(self, params: Params, memory: tuple[Array, ...], features: Array) -> tuple[Array, list[Array], Memory]:
         return self._run(params, memory, features, times)
+
+    @property
+    def runs_in_lanes(self) -> bool:
+        return suits_lanes(max(self._widths), self.space.size)
+
+    def apply_in_lanes(self, params: Params, memory: tuple[Array, ...], features: Array) -> tuple[Array, Memory]:
+        outputs, _, memory = self._run(params, memory, features, times_in_lanes)
+        return outputs, memory
 
     def apply_to_rows(self, params: Params, features: Array) -> Array:
         return self._run(params, self.start(params, features.shape[:-1]), features, matrix_product)[0]

@@ -17,9 +17,10 @@ import jax.numpy as jnp
 from jax import Array, lax
 
 from neurogames.encodings import graph_functions as functions
-from neurogames.encodings.sums import weighted_sum
+from neurogames.encodings.sums import suits_lanes, sum_in_pairs, weighted_sum
+from neurogames.runtime.fusion import fusion_barrier
 from neurogames.runtime.predication import is_predicated
-from neurogames.types import Numeric
+from neurogames.types import Numeric, PyTree
 
 BUCKETS = (6, 14, 40, 120, 360, 1024)
 """The hidden capacities that are compiled. Far apart, so that a growing population passes few of them."""
@@ -79,6 +80,35 @@ class GraphRuntime:
         values = self._fire(params.slots, total, jnp.concatenate([features, memory]))
         return values[: self.outputs], values[self.outputs :], values
 
+    @property
+    def runs_in_lanes(self) -> bool:
+        slots, sources = self.outputs + BUCKETS[0], self.sources(BUCKETS[0])
+        return self.aggregations == ("sum",) and suits_lanes(sources, slots * sources)
+
+    def run_in_lanes(self, params: GraphParams, memory: Array, features: Array) -> tuple[Array, Array]:
+        """Returns the outputs and the new memory of graphs side by side, which are on the last axis of every array.
+
+        Graphs of any shapes fit together, since a missing link is a weight of zero. Each hidden slot in turn adds its
+        value to the sums of all slots, until the largest graph has no more.
+        """
+        weights = params.slots.weights
+
+        def weighted(values: Array, first: int) -> Array:
+            return sum_in_pairs([weights[:, first + index] * value for index, value in enumerate(values)])
+
+        totals = weighted(features, 0)
+        if self.recurrent:
+            values = self._activate(params.slots, totals + weighted(memory, self.inputs))
+            return values[: self.outputs], values
+
+        def pass_on(index: Array, totals: Array) -> Array:
+            slot, total = _rows((params.slots, totals), self.outputs + index, 1)
+            links = lax.dynamic_index_in_dim(weights, self.inputs + index, axis=1, keepdims=False)
+            return totals + fusion_barrier(self._activate(slot, total)) * links
+
+        totals = lax.fori_loop(jnp.uint32(0), jnp.uint32(params.hidden_count.max()), pass_on, totals)
+        return self._activate(*_rows((params.slots, totals), 0, self.outputs)), memory
+
     def _in_order(self, params: GraphParams, features: Array) -> tuple[Array, Array]:
         """Evaluates the live hidden nodes one by one, then all outputs at once.
 
@@ -101,8 +131,7 @@ class GraphRuntime:
 
             from_inputs = _weighted(weights(0, self.inputs), features)
             total = _repeat(add_block, from_inputs, jnp.uint32(filled + block - 1) // block, capacity // block)
-            slots = jax.tree.map(lambda column: lax.dynamic_slice_in_dim(column, first, count), params.slots)
-            return self._fire(slots, total, jnp.concatenate([features, hidden]))
+            return self._fire(_rows(params.slots, first, count), total, jnp.concatenate([features, hidden]))
 
         def fire_hidden(index: Array, hidden: Array) -> Array:
             return lax.dynamic_update_slice_in_dim(hidden, fire(self.outputs + index, 1, hidden, index), index, axis=0)
@@ -119,12 +148,19 @@ class GraphRuntime:
 
         totals = {name: total if name == "sum" else aggregated(name) for name in self.aggregations}
         slots = jax.tree.map(lambda column: column.reshape(column.shape + (1,) * (sources.ndim - 1)), slots)
-        z = slots.bias + slots.response * _select(totals, slots.aggregation, functions.AGGREGATION_NAMES)
+        return self._activate(slots, _select(totals, slots.aggregation, functions.AGGREGATION_NAMES))
+
+    def _activate(self, slots: Slots, aggregated: Array) -> Array:
+        z = slots.bias + slots.response * aggregated
         results = {name: functions.ACTIVATIONS[name](z) for name in self.activations}
         values = _select(results, slots.activation, functions.ACTIVATION_NAMES)
         if self.limit:
             values = jnp.clip(jnp.where(jnp.isnan(values), 0.0, values), -self.limit, self.limit)
         return values if slots.silent is None else jnp.where(slots.silent, 0.0, values)
+
+
+def _rows(arrays: PyTree, first: Array | int, count: int) -> PyTree:
+    return jax.tree.map(lambda array: lax.dynamic_slice_in_dim(array, first, count), arrays)
 
 
 def _repeat(step: Callable[[Array, Array], Array], start: Array, needed: Array, most: int) -> Array:

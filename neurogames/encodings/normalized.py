@@ -4,15 +4,26 @@ Each genome carries the statistics under which it was made. So a champion, a pas
 seeing the game as they did when they were scored, however the run's statistics move on.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
+import jax
 import numpy as np
 from jax import Array
 
-from neurogames.encodings.contract import Diagram, Encoding, Figure, Genomes, Indices, Node, SeatIO, Space
-from neurogames.types import Json, Memory, Params
+from neurogames.encodings.contract import (
+    DeferredParams,
+    Diagram,
+    Encoding,
+    Figure,
+    Genomes,
+    Indices,
+    Node,
+    SeatIO,
+    Space,
+)
+from neurogames.types import Json, Memory, Params, PyTree
 
 STORED_NAME = "input_moments"
 _LEAST_DEVIATION, _LEAST_RELATIVE_DEVIATION = 1e-4, 1e-5
@@ -85,6 +96,15 @@ class _Params(NamedTuple):
     scale: np.ndarray
 
 
+@jax.tree_util.register_dataclass
+@dataclass(frozen=True)
+class _Recipe:
+    inner: Callable[[PyTree], Params]
+
+    def __call__(self, rows: _Params) -> _Params:
+        return rows._replace(inner=self.inner(rows.inner))
+
+
 def _of_the_network(name: str) -> Any:
     return property(lambda self: getattr(self.inner, name))
 
@@ -94,6 +114,7 @@ class Normalized(Encoding):
     inner: Encoding
 
     lockstep = _of_the_network("lockstep")
+    runs_in_lanes = _of_the_network("runs_in_lanes")
     size_names = _of_the_network("size_names")
     output_range = _of_the_network("output_range")
     has_bounded_outputs = _of_the_network("has_bounded_outputs")
@@ -126,11 +147,18 @@ class Normalized(Encoding):
     def decode(self, genomes: NormalizedGenomes, capacity: int = 0) -> _Params:
         return _Params(self.inner.decode(genomes.inner, capacity), *mean_and_scale(genomes.moments))
 
+    def deferred(self, genomes: NormalizedGenomes) -> DeferredParams | None:
+        inner = self.inner.deferred(genomes.inner)
+        return inner and DeferredParams(_Recipe(inner.recipe), _Params(inner.rows, *mean_and_scale(genomes.moments)))
+
     def start(self, params: _Params, units: tuple[int, ...] = ()) -> Memory:
         return self.inner.start(params.inner, units)
 
     def run(self, params: _Params, memory: Memory, features: Array) -> tuple[Array, Sequence[Array], Memory]:
         return self.inner.run(params.inner, memory, (features - params.mean) * params.scale)
+
+    def apply_in_lanes(self, params: _Params, memory: Memory, features: Array) -> tuple[Array, Memory]:
+        return self.inner.apply_in_lanes(params.inner, memory, (features - params.mean) * params.scale)
 
     def activity(self, params: _Params, memory: Memory, features: Array) -> tuple[Array, Memory]:
         return self.inner.activity(params.inner, memory, (features - params.mean) * params.scale)

@@ -60,12 +60,15 @@ class RealSpace:
 
     def traced_genomes(self, points: Numeric) -> FixedShapeGenomes:
         """Returns the genomes at `points` in the points' own kind of array, which may be JAX's."""
-        (initial, scale, low, high), xp = self._flat, points.__array_namespace__()
-        values = initial + scale * points
-        values = xp.where(values < low, low, xp.where(values > high, high, values))
-        ends = np.cumsum([math.prod(leaf.shape) for leaf in self.leaves])
-        parts = zip(self.leaves, xp.split(values, ends[:-1], axis=1), strict=True)
-        return FixedShapeGenomes({leaf.name: part.reshape(len(values), *leaf.shape) for leaf, part in parts})
+        xp, ends = points.__array_namespace__(), np.cumsum([math.prod(leaf.shape) for leaf in self.leaves])
+        arrays = {}
+        for leaf, part in zip(self.leaves, xp.split(points, ends[:-1], axis=1), strict=True):
+            initial, scale, low, high = np.array([leaf.initial, leaf.scale, leaf.low, leaf.high], np.float32)
+            values = initial + scale * part.reshape(len(points), *leaf.shape)
+            if leaf.low > -math.inf or leaf.high < math.inf:
+                values = xp.where(values < low, low, xp.where(values > high, high, values))
+            arrays[leaf.name] = values
+        return FixedShapeGenomes(arrays)
 
     def points(self, genomes: FixedShapeGenomes) -> np.ndarray:
         """Returns the genomes as points, [population, size]."""

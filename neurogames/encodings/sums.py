@@ -3,6 +3,7 @@
 import jax.numpy as jnp
 from jax import Array, lax
 
+from neurogames.encodings.sparse import skipping_zeros
 from neurogames.runtime.fusion import fusion_barrier
 
 _MOST_UNROLLED = 96
@@ -11,14 +12,20 @@ _MOST_IN_BLOCKS, _BLOCK = 256, 32
 _SMALLEST_LIBRARY_SUM, _ROWS_AT_ONCE = 2048, 16
 _SMALLEST_MATMUL = 2**17
 """A matrix product is a library call, which stops XLA from compiling a game's loop whole on a CPU."""
+_MOST_WEIGHTS_IN_LANES = 2048
+_FEWEST_SPARSE_SOURCES, _FEWEST_SPARSE_TARGETS = 257, 8
 
 
 def weighted_sum(weights: Array, values: Array) -> Array:
     """Returns `(weights * values).sum(axis=0)`. Unrolled, it becomes vector instructions over the other axes."""
     if len(values) > _MOST_UNROLLED:
         return (weights * values).sum(axis=0)
-    terms = [weight * value for weight, value in zip(weights, values, strict=True)]
-    while len(terms) > 1:  # In pairs, so that the additions need not wait for each other.
+    return sum_in_pairs([weight * value for weight, value in zip(weights, values, strict=True)])
+
+
+def sum_in_pairs(terms: list[Array]) -> Array:
+    """Adds the terms up so that the additions need not wait for each other."""
+    while len(terms) > 1:
         terms = [*terms[2:], terms[0] + terms[1]]
     return terms[0]
 
@@ -27,8 +34,25 @@ def matrix_product(values: Array, weights: Array) -> Array:
     return jnp.matmul(values, weights, precision=lax.Precision.HIGHEST)
 
 
+def suits_lanes(widest_layer: int, weights: int) -> bool:
+    """Returns whether a network's sums unroll, and a vector of such networks stays in the CPU's cache."""
+    return widest_layer <= _MOST_UNROLLED and weights <= _MOST_WEIGHTS_IN_LANES
+
+
+def times_in_lanes(values: Array, weights: Array) -> Array:
+    """Returns the sums [targets, lanes], from values [sources, lanes] and weights [sources, targets, lanes]."""
+    return weighted_sum(weights, values[:, None])
+
+
 def times(values: Array, weights: Array) -> Array:
     """Returns `values @ weights`, in full float32 on every device."""
+    sources, targets = weights.shape
+    if values.ndim == 1 and sources >= _FEWEST_SPARSE_SOURCES and targets >= _FEWEST_SPARSE_TARGETS:
+        return skipping_zeros(_dense_times)(values, weights)
+    return _dense_times(values, weights)
+
+
+def _dense_times(values: Array, weights: Array) -> Array:
     if weights.size >= _SMALLEST_MATMUL:
         return matrix_product(values, weights)
     sources, targets = weights.shape

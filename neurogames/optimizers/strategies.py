@@ -1,4 +1,4 @@
-"""Settings for evosax's evolution strategies. evosax itself is slow to import, so it loads on `build`."""
+"""Settings for the evolution strategies. evosax and optax are slow to import, so they load on `build`."""
 
 from dataclasses import dataclass
 from typing import ClassVar
@@ -54,21 +54,30 @@ class SepCmaEs(_Strategy):
 class Snes(_Strategy):
     """Separable natural evolution strategy."""
 
-    algorithm = "snes"
+    def build(self, space: RealSpace, population: int) -> Optimizer:
+        from neurogames.optimizers.gradient_estimators import SeparableNes
+
+        return SeparableNes(space, population, self.sigma)
 
 
 @dataclass(frozen=True)
 class OpenEs(_GradientStrategy):
     """OpenAI-ES: a gradient estimate from mirrored samples of a fixed spread. Needs an even population."""
 
-    algorithm = "open_es"
+    def build(self, space: RealSpace, population: int) -> Optimizer:
+        from neurogames.optimizers.gradient_estimators import OpenAiEs
+
+        return OpenAiEs(space, population, self.sigma, self.learning_rate)
 
 
 @dataclass(frozen=True)
 class Pgpe(_GradientStrategy):
     """PGPE: mirrored samples, and a learned spread for each weight. Needs an even population."""
 
-    algorithm = "pgpe"
+    def build(self, space: RealSpace, population: int) -> Optimizer:
+        from neurogames.optimizers.gradient_estimators import ParameterExploringGradients
+
+        return ParameterExploringGradients(space, population, self.sigma, self.learning_rate)
 
 
 def __getattr__(name: str) -> type:

@@ -32,6 +32,11 @@ class Player(ABC):
         return False
 
     @property
+    def runs_in_lanes(self) -> bool:
+        """Whether it reads its params fastest with games side by side on their last axis; see `runtime.lanes`."""
+        return False
+
+    @property
     def is_slow(self) -> bool:
         """Whether a game takes it a millisecond or more, so that it pays to hand games out to the cores."""
         return False

@@ -52,6 +52,17 @@ class RolloutState(NamedTuple):
     actions: tuple[Array, ...]  # those that led here
 
 
+class GameInPlay(NamedTuple):
+    """A game between two stretches of steps."""
+
+    position: RolloutState
+    dropped: tuple[Numeric, ...]  # what rounding has dropped from each seat's summed rewards
+
+    @classmethod
+    def at(cls, opening: RolloutState) -> "GameInPlay":
+        return cls(opening, opening.returns)
+
+
 class EpisodeKeys(NamedTuple):
     """Separate keys, so that no player can work out the game's random numbers, or another's, from its own."""
 
@@ -123,26 +134,31 @@ class Rollout:
         ending = self.sim.ending(rules, position.state)
         return EpisodeResults(position.steps, ending, position.returns, facts, sum(counted) if counted else None)
 
-    def last_position(self, rules: Rules, params: tuple[Params, ...], keys: EpisodeKeys) -> RolloutState:
-        """Plays the game to its end.
+    def play_stretch(
+        self, rules: Rules, params: tuple[Params, ...], keys: EpisodeKeys, game: GameInPlay, steps: int
+    ) -> GameInPlay:
+        """Plays so many steps, or fewer if the game ends.
 
         A float32 sum of a million rewards is wrong by a percent. So each stretch of steps is summed from zero, and the
         stretches are added up by Kahan's method: what rounding drops from the total starts the next stretch's sum.
         """
+        start = game.position
+        end = lax.while_loop(
+            lambda position: self.is_running(rules, position) & (position.steps - start.steps < steps),
+            lambda position: self.turn(rules, params, keys, position),
+            start._replace(returns=game.dropped),
+        )
+        totals = jax.tree.map(jnp.add, start.returns, end.returns)
+        dropped = jax.tree.map(lambda old, added, new: added - (new - old), start.returns, end.returns, totals)
+        return GameInPlay(end._replace(returns=totals), dropped)
 
-        def play_stretch(carry: tuple[RolloutState, Any]) -> tuple[RolloutState, Any]:
-            start, dropped = carry
-            end = lax.while_loop(
-                lambda position: self.is_running(rules, position) & (position.steps - start.steps < _STRETCH),
-                lambda position: self.turn(rules, params, keys, position),
-                start._replace(returns=dropped),
-            )
-            totals = jax.tree.map(jnp.add, start.returns, end.returns)
-            dropped = jax.tree.map(lambda old, added, new: added - (new - old), start.returns, end.returns, totals)
-            return end._replace(returns=totals), dropped
-
-        opened = self.open(rules, params, keys)
-        return lax.while_loop(lambda carry: self.is_running(rules, carry[0]), play_stretch, (opened, opened.returns))[0]
+    def last_position(self, rules: Rules, params: tuple[Params, ...], keys: EpisodeKeys) -> RolloutState:
+        """Plays the game to its end."""
+        return lax.while_loop(
+            lambda game: self.is_running(rules, game.position),
+            lambda game: self.play_stretch(rules, params, keys, game, _STRETCH),
+            GameInPlay.at(self.open(rules, params, keys)),
+        ).position
 
     def play(self, rules: Rules, params: tuple[Params, ...], keys: EpisodeKeys) -> EpisodeResults:
         return self.close(rules, self.last_position(rules, params, keys))

@@ -18,6 +18,7 @@ from neurogames.optimizers import Outcome
 from neurogames.players import Player
 from neurogames.players.network.roles import network_params, network_player
 from neurogames.players.rollout import EpisodeResults
+from neurogames.sims.python_env import PythonEnv
 from neurogames.tasks import Stage, Task
 from neurogames.tasks.measures import check_names, named_measures, needs_metrics, tracked
 from neurogames.types import Json, Packed, Params
@@ -145,8 +146,13 @@ class ArenaEvaluator(Evaluator):
         self.make_room(genomes)
         return network_params(self.task.sim, self.encoding, genomes, self._capacity)
 
+    def for_arena(self, genomes: Genomes) -> Params:
+        """Returns the decoded genomes, or a recipe for them where that is cheaper."""
+        deferred = None if isinstance(self.task.sim, PythonEnv) else self.encoding.deferred(genomes)
+        return deferred or self.decode(genomes)
+
     def play(self, genomes: Genomes, stage: Stage, key: Array) -> EpisodeResults:
-        return self.play_decoded(self.decode(genomes), stage, key)
+        return self.play_decoded(self.for_arena(genomes), stage, key)
 
     def play_decoded(self, candidates: Params, stage: Stage, key: Array) -> EpisodeResults:
         return play(stage.match, self.player(stage, self.task.seat_index), candidates, key, stage.episodes)

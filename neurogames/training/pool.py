@@ -9,6 +9,7 @@ import numpy as np
 from jax import Array
 
 from neurogames.arena import play
+from neurogames.arena.batch import reordered
 from neurogames.encodings import Encoding, Genomes
 from neurogames.keys import host_rng
 from neurogames.players import Agent
@@ -52,7 +53,7 @@ class PoolEvaluator(ArenaEvaluator):
         for fixture in fixtures:  # The candidates and their opponents must be decoded to one capacity.
             if fixture.champion:
                 self.make_room(fixture.champion.genome)
-        candidates, rounds = self.decode(genomes), []
+        candidates, rounds = self.for_arena(genomes), []
         for number in np.unique(drawn_for).tolist():
             fixture = fixtures[number]
             member = self._members[fixture.member]
@@ -96,7 +97,7 @@ class PoolEvaluator(ArenaEvaluator):
 
     def _against_peers(self, candidates: Params, ring: np.ndarray, stage: Stage, key: Array) -> EpisodeResults:
         seat = self.task.seat_index
-        rivals = Agent(self.player(stage, 1 - seat), jax.tree.map(lambda leaf: leaf[ring], candidates))
+        rivals = Agent(self.player(stage, 1 - seat), reordered(candidates, ring))
         return play(stage.match, self.player(stage, seat), candidates, key, stage.episodes, rivals=rivals)
 
     def validate(self, genomes: Genomes) -> list[ValidationResult]:

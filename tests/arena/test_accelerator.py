@@ -25,7 +25,7 @@ def traced(settings, candidates, episodes):
     (player, params), match = some_agent(experiment), experiment.task.test.match
     stacked = {match.open_seat: jax.tree.map(lambda leaf: np.stack([leaf] * candidates), params)}
     layout = tiles.device_layout((candidates, episodes), 1, 1, tiles.DEVICE_LANES)
-    arguments = match.rollout(player), layout, match.levels, match.params(()), KEY, stacked, np.ones(4, np.int32)
+    arguments = match.rollout(player), layout, match.levels, match.params(()), KEY, {}, stacked, np.ones(4, np.int32)
     return kernel.compiled(1, False).trace(*arguments), sum(leaf.nbytes for leaf in jax.tree.leaves(params))
 
 
@@ -117,3 +117,17 @@ def test_the_gpus_benchmark_can_be_rehearsed():
     lines = [line for line in printed.splitlines() if line.startswith("| ")][2:]
     assert [line.endswith("| 100.0% |") for line in lines] == [True, False, True]
     assert "not timed" not in printed
+
+
+@pytest.mark.parametrize("task", ["pacman_ghosts", "tictactoe"])
+def test_lanes_that_play_several_games_in_a_row_give_the_same_results(task, monkeypatch):
+    experiment = generational({"task": task, "encoding": "mlp", "optimizer": "ga", "population": 4})
+    match, encoding = experiment.task.test.match, experiment.encoding
+    arguments = match, some_agent(experiment).player, encoding.decode(encoding.space.fresh(3, np.random.default_rng(0)))
+    monkeypatch.setattr(tiles, "DEVICE_LANES", 16)
+    assert tiles.device_layout((3, 21), 1, 1, 16, match.level_count).games_in_a_row == 4
+    with using(AcceleratorExecutor()):
+        refilled = play(*arguments, KEY, 21)
+    for ours, theirs in zip(*map(jax.tree.leaves, (refilled, play(*arguments, KEY, 21))), strict=True):
+        np.testing.assert_allclose(ours, theirs, rtol=1e-5)
+    assert len(np.unique(refilled.steps)) > 1

@@ -11,6 +11,7 @@ from neurogames.registry import TASKS
 from tests.helpers import GENERAL, generational, some_agent
 
 WIDE = {"task": "cartpole", "encoding": "mlp", "encoding.hidden": "[400,400]", "optimizer": "ga"}
+CONV = {"task": "othello", "encoding": "conv"}
 
 
 def lowered(settings):
@@ -19,13 +20,18 @@ def lowered(settings):
     match = experiment.task.test.match
     candidates = {match.open_seat: jax.tree.map(lambda leaf: np.stack([leaf] * 4), params)}
     layout = tiles.device_layout((4, 2), 1, 1, tiles.DEVICE_LANES)
-    arguments = match.rollout(player), layout, match.levels, match.params(()), key, candidates, np.ones(4, np.int32)
+    arguments = match.rollout(player), layout, match.levels, match.params(()), key, {}, candidates, np.ones(4, np.int32)
     return kernel.compiled(1, False).trace(*arguments).lower(lowering_platforms=("cuda",)).as_text()
 
 
 @pytest.mark.parametrize(
     "settings",
-    [*({"task": task} for task in TASKS.names()), *({"task": "cartpole", "encoding": name} for name in GENERAL), WIDE],
+    [
+        *({"task": task} for task in TASKS.names()),
+        *({"task": "cartpole", "encoding": name} for name in GENERAL),
+        WIDE,
+        CONV,
+    ],
     ids=lambda settings: "-".join(settings.values()),
 )
 def test_a_rollout_stays_on_the_device_and_multiplies_at_full_precision(settings):

@@ -41,10 +41,10 @@ def first_scores(*methods):
 
 
 @settings(derandomize=True, deadline=None)
-@given(SIZES, st.sampled_from([4, 10**5, 10**8]), st.booleans(), st.integers(1, 9), st.booleans())
-def test_pieces_cover_each_game_once_and_fit_their_tiles(size, candidate_bytes, side_by_side, devices, on_cpu):
+@given(SIZES, st.sampled_from([4, 10**5, 10**8]), st.sampled_from([1, 16, 64]), st.integers(1, 9), st.booleans())
+def test_pieces_cover_each_game_once_and_fit_their_tiles(size, candidate_bytes, lanes, devices, on_cpu):
     shape = size, candidate_bytes
-    layout = tiles.cpu_layout(*shape, side_by_side) if on_cpu else tiles.device_layout(*shape, devices, 4096)
+    layout = tiles.cpu_layout(*shape, lanes) if on_cpu else tiles.device_layout(*shape, devices, 4096)
     played, pieces = np.zeros(size, np.int8), tiles.pieces(size, layout, devices)
     for piece in pieces:
         played[piece.area] += 1

@@ -4,6 +4,7 @@ import pytest
 
 from neurogames.encodings import SeatIO
 from neurogames.encodings.dense import Mlp, Rnn
+from neurogames.encodings.sums import times
 from neurogames.errors import UserError
 
 FUNCTIONS = {"tanh": np.tanh, "sigmoid": lambda z: 1 / (1 + np.exp(-z)), "relu": lambda z: max(z, 0), "identity": float}
@@ -40,3 +41,16 @@ def test_points_map_to_genomes_and_back_within_the_bounds():
 def test_an_oversized_network_is_refused():
     with pytest.raises(UserError, match="the limit is 1,000,000"):
         Mlp([4096, 4096]).build(SeatIO.of_size(4, 2))
+
+
+@pytest.mark.parametrize("share_set", [0, 0.02, 0.25, 1])
+def test_a_wide_layer_gives_the_same_sums_and_gradients_however_few_inputs_are_set(share_set):
+    rng = np.random.default_rng(0)
+    weights = rng.normal(size=(301, 9)).astype(np.float32)
+    values = (rng.normal(size=(3, 301)) * (rng.random((3, 301)) < share_set)).astype(np.float32)
+    values[1, [0, 31, 32, 300]] = -1.5
+    one_by_one = [jax.jit(times)(row, weights) for row in values]
+    np.testing.assert_allclose(one_by_one, values @ weights, atol=1e-4)
+    np.testing.assert_allclose(jax.vmap(times, (0, None))(values, weights), values @ weights, atol=1e-4)
+    gradient = jax.grad(lambda weights: times(values[1], weights).sum())(weights)
+    np.testing.assert_allclose(gradient, np.outer(values[1], np.ones(9)))

@@ -104,6 +104,13 @@ class NeatNetwork(Encoding):
         outputs, hidden, memory = self.runtime.run(params, memory, features.T)
         return outputs.T, [hidden.T], memory
 
+    @property
+    def runs_in_lanes(self) -> bool:
+        return self.runtime.runs_in_lanes
+
+    def apply_in_lanes(self, params: GraphParams, memory: Array, features: Array) -> tuple[Array, Array]:
+        return self.runtime.run_in_lanes(params, memory, features)
+
     def graph(self, genome: GraphGenomes) -> Diagram:
         return self.graphs(genome)[0]
 

@@ -16,6 +16,7 @@ from neurogames.players.search.alphabeta import Searcher
 from neurogames.players.search.greedy import Greedy
 from neurogames.players.search.negamax import Search
 from neurogames.players.search.value_functions import NetworkValue
+from neurogames.runtime.lanes import with_lanes_last
 from neurogames.sims import Buttons, Continuous, Discrete, Sim
 from neurogames.sims.multi_action import MultiActionGame
 from neurogames.sims.multi_discrete import MultiDiscrete
@@ -37,7 +38,11 @@ class PolicyPlayer(Player):
 
     @property
     def lockstep(self) -> bool:
-        return self.encoding.lockstep
+        return self.encoding.lockstep or self.runs_in_lanes
+
+    @property
+    def runs_in_lanes(self) -> bool:
+        return self.encoding.runs_in_lanes and not self.sim.seats[self.seat].units
 
     def uses_luck(self, params: Params) -> bool:
         return self.encoding.draws
@@ -46,6 +51,8 @@ class PolicyPlayer(Player):
         return self.encoding.start(params, self.sim.seats[self.seat].unit_shape)
 
     def outputs(self, params: Params, memory: Memory, features: Array) -> tuple[Array, Memory]:
+        if self.runs_in_lanes:
+            return with_lanes_last(self.encoding.apply, self.encoding.apply_in_lanes)(params, memory, features)
         return self.encoding.apply(params, memory, features)
 
     def act(self, params: Params, memory: Memory, rules: Rules, state: State, key: Array) -> tuple[Array, Memory]:
