@@ -236,6 +236,7 @@ ENCODINGS = Registry(
     {
         "mlp": "dense:Mlp",
         "rnn": "dense:Rnn",
+        "conv": "convolution:Conv",
         "neat": "neat:Neat",
         "marker": "marker:Marker",
         "hyperneat": "substrate:HyperNeat",

@@ -16,7 +16,8 @@ from neurogames.registry import ENCODINGS
 from neurogames.testing.trees import same
 
 ROOT = Path(__file__).parent.parent
-GENERAL = [name for name in ENCODINGS.names() if not (ENCODINGS.load(name).only_for or name in ("fuzzy", "utility"))]
+_FOR_SOME_GAMES = "fuzzy", "utility", "conv"
+GENERAL = [name for name in ENCODINGS.names() if not (ENCODINGS.load(name).only_for or name in _FOR_SOME_GAMES)]
 SMALL = {
     "task": "pacman_ghosts",
     "population": 16,

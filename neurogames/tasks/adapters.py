@@ -8,7 +8,7 @@ import numpy as np
 from neurogames.sims import Sim
 from neurogames.sims.outside.spaces import StepLimit
 from neurogames.tasks.contract import levels
-from neurogames.tasks.general import OutsideDuelTask, OutsideSoloTask, subclass, time_limit
+from neurogames.tasks.general import LibrarySoloTask, OutsideDuelTask, subclass, time_limit
 from neurogames.tasks.own import duel_attributes, duel_fields
 from neurogames.tasks.python_envs import USUAL_STEPS, GymnasiumTask, PettingZooTask, env_task
 from neurogames.types import Rules
@@ -28,7 +28,7 @@ def gymnax(wanted: str) -> type:
         return sim, levels(StepLimit(np.int32(task.max_steps)))
 
     fields = [("max_steps", int, time_limit(sim.usual_steps))]
-    return subclass(OutsideSoloTask, f"gymnax's {sim.id}.", fields, game=game, canonical_name=sim.name)
+    return subclass(LibrarySoloTask, f"gymnax's {sim.id}.", fields, game=game, canonical_name=sim.name)
 
 
 @cache
@@ -41,7 +41,7 @@ def pgx(wanted: str) -> type:
         seatings = np.arange(len(sim.seats), dtype=np.int32)
         return sim, levels(*(pgx_games.Rules(np.int32(task.max_steps), swapped) for swapped in seatings))
 
-    base = OutsideSoloTask if len(sim.seats) == 1 else OutsideDuelTask
+    base = LibrarySoloTask if len(sim.seats) == 1 else OutsideDuelTask
     more = duel_fields(sim)
     fields = [("max_steps", int, time_limit(sim.usual_steps)), *more]
     attributes = {"canonical_name": sim.name, "_stakes": pgx_games.STAKES.get(sim.id), **duel_attributes(more)}

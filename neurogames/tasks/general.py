@@ -16,7 +16,7 @@ from neurogames.players import PlayerFactory
 from neurogames.players.rollout import EpisodeResults
 from neurogames.players.search.negamax import ONE_PLY, Search
 from neurogames.players.uniform import Random
-from neurogames.settings import setting
+from neurogames.settings import probability, setting
 from neurogames.sims import Sim
 from neurogames.sims.multi_action import MultiActionGame
 from neurogames.tasks.coevolution import TurnTask
@@ -130,6 +130,20 @@ class OutsideSoloTask(SoloTask):
     @property
     def _is_cost(self) -> bool:
         return self.minimize
+
+
+@dataclass(frozen=True)
+class LibrarySoloTask(OutsideSoloTask):
+    """A compiled game for one from a library. It may have so few starts that a player can learn them by heart."""
+
+    training_only: ClassVar[tuple[str, ...]] = (*OutsideSoloTask.training_only, "training_noise")
+
+    training_noise: float = probability(0.0, "chance of a random action, in training games alone")
+
+    def build(self, make_player: PlayerFactory) -> Task:
+        task = super().build(make_player)
+        noisy = replace(task.training.match, noise=self.training_noise)
+        return replace(task, training=task.training._replace(match=noisy))
 
 
 def _check_turns(sim: Sim, levels: Any) -> None:

@@ -16,6 +16,7 @@ from neurogames.keys import Stream, stream_key
 from neurogames.optimizers import Optimizer, OptimizerSpec, Outcome
 from neurogames.optimizers.contract import OptimizerState
 from neurogames.registry import ENCODINGS, OPTIMIZERS, SIMS
+from neurogames.sims.geometry import Geometry, grid
 from neurogames.testing.trees import layout, same, through_a_file
 
 INPUTS, OUTPUTS, POPULATION = 3, 2, 12
@@ -44,6 +45,8 @@ def _example(spec: EncodingSpec) -> Encoding:
         return spec.build(SeatIO.of(SIMS.load(min(SHIPPED.glob(f"*.{spec.format}")).stem)(), 0))
     if spec.only_for:
         return spec.build(SeatIO.of(SIMS.load(spec.only_for)(), 0, None if spec.names_moves else ("value",)))
+    if spec.needs_grid:
+        return spec.build(SeatIO.of_size(16, OUTPUTS, Geometry(grid(4, 4))))
     return spec.build(SeatIO.of_size(INPUTS, OUTPUTS))
 
 
