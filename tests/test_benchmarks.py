@@ -3,8 +3,10 @@ import json
 import numpy as np
 import pytest
 
+import neurogames
 from benchmarks.learning import reproduce, row
 from benchmarks.learning.tables import scored
+from neurogames.sims.pacman import load_maze
 
 
 @pytest.fixture
@@ -52,3 +54,13 @@ def test_a_row_runs_again_only_if_it_is_named_or_its_rules_have_changed(measured
 def test_a_score_without_luck_is_shown_without_an_interval():
     assert scored({"score": 1, "ci95": None}) == "1.000"
     assert scored({"score": 0.5, "ci95": [0.25, 0.75]}, 2) == "0.50 (0.25 to 0.75)"
+
+
+def test_the_numba_peer_plays_the_same_game():
+    from benchmarks.speed import numba_ghosts
+
+    run = neurogames.evolve(task="pacman_ghosts", encoding="neat", steps=2e7, plots=False, out="run")
+    network = numba_ghosts.Network.of(run.encoding.graph(run.champion))
+    ticks, catches = numba_ghosts.play(numba_ghosts.Board.of(load_maze("normal")), network, 4000)
+    assert catches / 4000 == pytest.approx(run.summary["score"], abs=0.04)
+    assert ticks / 4000 == pytest.approx(run.summary["metrics"]["ticks"], rel=0.06)

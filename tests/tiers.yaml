@@ -31,6 +31,7 @@ oracle:
   encodings/test_neat_network.py: [test_200_heavily_mutated]
   own_games/test_gymnasium.py: [test_a_champion_and_its_exports]
   own_games/test_simple_duels.py: [test_the_example_has]
+  test_benchmarks.py: [test_the_numba]
   sims/test_backgammon.py: [test_random_turns, test_crowded_endings, test_pubeval_scores]
   sims/test_campaign.py: [test_whole_games]
   sims/test_checkers.py: [test_random_games]

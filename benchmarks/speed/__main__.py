@@ -115,24 +115,30 @@ def _row(work: str, peer_name: str, ours: Figures, peer: Figures) -> list[str]:
 def peers(run: Path) -> Table:
     rows = [_PEER_HEADINGS]
     for which, name in (("first", "first generation"), ("last", "evolved population")):
-        ours, plain = best_of(partial(case, "pacman_ours", run, which), partial(case, "pacman_plain", run, which))
+        ours, plain, numba = best_of(
+            *(partial(case, f"pacman_{side}", run, which) for side in ("ours", "plain", "numba"))
+        )
         work = f"Pac-Man rollouts, NEAT's {name} ({ours['hidden']:.1f} hidden nodes on average)"
-        rows.append(_row(work, "plain Python and neat-python", ours, plain))
+        rows += [_row(work, "plain Python and neat-python", ours, plain), _row(work, "Numba", ours, numba)]
     for shape in ((12, 4), (53, 5)):
         ours, stock = (case("genetics", name, *shape, 1000) for name in ("neat", "neat_stock"))
         rows.append(
             _row("NEAT genetics and decoding, 1,000 genomes, {} x {}".format(*shape), "neat-python", ours, stock)
         )
-    mlp, neat, *peers_flags = best_of(
-        partial(case, "cartpole_ours", "mlp"),
-        partial(case, "cartpole_ours", "neat"),
-        partial(case, "cartpole_peer"),
-        partial(case, "cartpole_peer", PLAIN_XLA="1"),
+    mlp, neat, *peer = best_of(
+        *(partial(case, "cartpole_ours", name) for name in ("mlp", "neat")), *_evosax("cartpole")
     )
-    peer = min(peers_flags, key=lambda figures: figures["seconds"])
     for ours, name in ((mlp, "`mlp` 4-16-2"), (neat, "`neat`, genetics included")):
-        rows.append(_row(f"CartPole generation, 1,000 x 500 steps, {name}", "evosax and gymnax, 4-16-2", ours, peer))
-    return rows
+        work = f"CartPole generation, 1,000 x 500 steps, {name}"
+        rows.append(_row(work, "evosax and gymnax, 4-16-2", ours, max(peer, key=_rate)))
+    wide, *peer = best_of(partial(case, "wide_ours"), *_evosax("breakout"))
+    work = "MinAtar Breakout generation, 256 x `mlp` 400-64-3"
+    return [*rows, _row(work, "evosax and gymnax", wide, max(peer, key=_rate))]
+
+
+def _evosax(game: str) -> list[Callable[[], Figures]]:
+    """The peer with our XLA options, and without."""
+    return [partial(case, "evosax_peer", game), partial(case, "evosax_peer", game, PLAIN_XLA="1")]
 
 
 def python_games() -> Table:
@@ -267,7 +273,7 @@ def frames() -> Table:
 def machine() -> str:
     info = Path("/proc/cpuinfo")
     model = re.search(r"model name\s*: (.*)", info.read_text()) if info.exists() else None
-    packages = "jax", "neat-python", "evosax", "gymnax", "pgx", "open-spiel"
+    packages = "jax", "neat-python", "evosax", "gymnax", "pgx", "open-spiel", "numba"
     versions = ", ".join(f"{name} {metadata.version(name)}" for name in packages)
     return (
         f"Measured at commit {docs.commit()} on {model[1] if model else platform.processor()} with "

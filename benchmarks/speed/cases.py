@@ -25,11 +25,12 @@ from benchmarks.speed.board_cases import (
 )
 from benchmarks.speed.planner_cases import decision, simulations_openspiel, simulations_ours
 from benchmarks.speed.python_cases import flappy_ours, flappy_stock
-from benchmarks.speed.timing import REPEATS, Figures, timed
+from benchmarks.speed.timing import REPEATS, Figures, rated, timed
 from neurogames.encodings import SeatIO
 from neurogames.runtime import xla
 
 CARTPOLE_POPULATION = 1000
+WIDE_POPULATION, WIDE_HIDDEN = 256, 64
 _PEER_GAMES = 2
 _AGEING_GENERATIONS = 2
 
@@ -78,6 +79,16 @@ def pacman_plain(run: str, which: str) -> Figures:
         return sum(pacman.play(board, network.activate, random.Random(seed)).tick for network, seed in games)
 
     return timed(generation, 3) | {"steps": generation(), "compile": 0}
+
+
+def pacman_numba(run: str, which: str) -> Figures:
+    from benchmarks.speed import numba_ghosts
+    from neurogames.sims.pacman import load_maze
+
+    experiment, genomes, _ = _ghosts(run, which)
+    board, games = numba_ghosts.Board.of(load_maze("normal")), experiment.task.training.episodes
+    networks = [numba_ghosts.Network.of(diagram) for diagram in experiment.encoding.graphs(genomes)]
+    return rated(lambda: sum(numba_ghosts.play(board, network, games)[0] for network in networks), REPEATS)
 
 
 def genetics(optimizer_name: str, inputs: str, outputs: str, population: str) -> Figures:
@@ -158,13 +169,27 @@ def cartpole_ours(encoding: str) -> Figures:
     return {"seconds": min(full_length[-REPEATS:]), "compile": first["compile"]}
 
 
-def cartpole_peer() -> Figures:
+def wide_ours() -> Figures:
+    """The first generation of OpenAI-ES on MinAtar's Breakout, with one episode for each network."""
+    from neurogames.config.resolve import resolve
+    from neurogames.experiment.build import Experiment
+
+    settings = {"task": "gymnax:Breakout-MinAtar", "task.episodes": 1, "encoding": "mlp", "optimizer": "open_es"}
+    learner = Experiment(resolve(settings | {"encoding.hidden": [WIDE_HIDDEN], "population": WIDE_POPULATION})).learner
+    state = learner.init(None)
+    return timed(lambda: learner.pack(learner.advance(state, 0)[0]))
+
+
+def evosax_peer(game: str) -> Figures:
     """evosax's OpenAI-ES and gymnax, with ask, rollout and tell in one compiled function, at its best vector width."""
     import jax
 
     from benchmarks.speed import crowds
 
-    generation = crowds.evosax_cartpole(CARTPOLE_POPULATION)
+    if game == "cartpole":
+        generation = crowds.evosax_cartpole(CARTPOLE_POPULATION)
+    else:
+        generation = crowds.evosax_breakout(WIDE_POPULATION, WIDE_HIDDEN)
 
     def with_vectors_of(bits: int) -> Figures:
         compiled = jax.jit(generation.func, compiler_options={"xla_cpu_prefer_vector_width": bits})
@@ -219,7 +244,7 @@ def large_generation(cores: str) -> Figures:
 CASES: dict[str, Callable[..., Figures]] = {
     case.__name__: case
     for case in (
-        *(pacman_ours, pacman_plain, genetics, cartpole_ours, cartpole_peer),
+        *(pacman_ours, pacman_plain, pacman_numba, genetics, cartpole_ours, wide_ours, evosax_peer),
         *(random_ours, random_pgx, random_openspiel, pubeval_ours, pubeval_openspiel, paper_generations),
         *(decision, simulations_ours, simulations_openspiel),
         *(action, crowd, large_generation, flappy_ours, flappy_stock),

@@ -1,5 +1,6 @@
 """Work of a given number of games, for the benchmarks of scale. Each call plays them all and returns their steps."""
 
+import math
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -117,6 +118,37 @@ def evosax_cartpole(population_size: int) -> partial[Any]:
 
         start = (*env.reset(key, env_params), jnp.bool_(True), jnp.float32(0))
         return jax.lax.scan(step, start, jax.random.split(key, CARTPOLE_STEPS))[0][-1]
+
+    def generation(state: Any, key: Any) -> Any:
+        population, state = strategy.ask(key, state, params)
+        returns = jax.vmap(episode, in_axes=(0, None))(population, key)
+        return strategy.tell(key, population, -returns, state, params)[0]
+
+    return partial(generation, strategy.init(jax.random.key(0), solution, params), jax.random.key(1))
+
+
+def evosax_breakout(population_size: int, hidden: int) -> partial[Any]:
+    """The same on MinAtar's Breakout. The games stop as soon as the last has ended."""
+    import gymnax
+    from evosax.algorithms import Open_ES
+
+    env, env_params = gymnax.make("Breakout-MinAtar")
+    inputs, outputs = math.prod(env.obs_shape), env.num_actions
+    shapes = {"w1": (inputs, hidden), "b1": (hidden,), "w2": (hidden, outputs), "b2": (outputs,)}
+    solution = {name: jnp.zeros(shape) for name, shape in shapes.items()}
+    strategy = Open_ES(population_size, solution)
+    params = strategy.default_params
+
+    def episode(weights: Any, key: Any) -> Any:
+        def step(carry: Any) -> Any:
+            observation, state, _, total = carry
+            values = jnp.tanh(observation.ravel() @ weights["w1"] + weights["b1"])
+            action = jnp.argmax(values @ weights["w2"] + weights["b2"])
+            observation, state, reward, ended, _ = env.step_env(key, state, action, env_params)
+            return observation, state, ended, total + reward
+
+        start = (*env.reset(key, env_params), jnp.bool_(False), jnp.float32(0))
+        return jax.lax.while_loop(lambda carry: ~carry[2], step, start)[-1]
 
     def generation(state: Any, key: Any) -> Any:
         population, state = strategy.ask(key, state, params)
