@@ -263,6 +263,7 @@ OPTIMIZERS = Registry(
         "ep": "ep:Ep",
         "random_search": "genetic:RandomSearch",
         "neat": "neat.specs:FastNeat",
+        "cma_neat": "cma_neat:CmaNeat",
         "neat_stock": "neat.specs:StockNeat",
         "rtneat": ".training.learners.rtneat:RtNeat",
         "hill_climb": ".training.learners.climbing:HillClimb",

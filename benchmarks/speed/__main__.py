@@ -112,25 +112,31 @@ def _row(work: str, peer_name: str, ours: Figures, peer: Figures) -> list[str]:
     return [work, shown(ours), peer_name, shown(peer), f"**{ratio:.{0 if ratio > 10 else 1}f}x**", *costs]
 
 
-def peers(run: Path) -> Table:
-    rows = [_PEER_HEADINGS]
-    for which, name in (("first", "first generation"), ("last", "evolved population")):
-        ours, plain, numba = best_of(
-            *(partial(case, f"pacman_{side}", run, which) for side in ("ours", "plain", "numba"))
-        )
-        work = f"Pac-Man rollouts, NEAT's {name} ({ours['hidden']:.1f} hidden nodes on average)"
+def peers(scratch: Path) -> Table:
+    rows, default, classic = [_PEER_HEADINGS], scratch / "neat", scratch / "classic"
+    measure(*TRAIN, "encoding=neat", "optimizer=neat", "plots=false", f"out={classic}")
+    populations = {
+        "the default run's last generation": (default, "last"),
+        "classic NEAT's first generation": (classic, "first"),
+        "classic NEAT's last generation": (classic, "last"),
+    }
+    for name, population in populations.items():
+        sides = (partial(case, f"pacman_{side}", *population) for side in ("ours", "plain", "numba"))
+        ours, plain, numba = best_of(*sides)
+        work = f"Pac-Man rollouts, {name} ({ours['hidden']:.1f} hidden nodes)"
         rows += [_row(work, "plain Python and neat-python", ours, plain), _row(work, "Numba", ours, numba)]
     for shape in ((12, 4), (53, 5)):
         ours, stock = (case("genetics", name, *shape, 1000) for name in ("neat", "neat_stock"))
         rows.append(
             _row("NEAT genetics and decoding, 1,000 genomes, {} x {}".format(*shape), "neat-python", ours, stock)
         )
-    mlp, neat, *peer = best_of(
-        *(partial(case, "cartpole_ours", name) for name in ("mlp", "neat")), *_evosax("cartpole")
+    methods = {"`mlp` 4-16-2": ("mlp", "open_es"), "`neat`": ("neat", "cma_neat"), "classic NEAT": ("neat", "neat")}
+    *each, tuned, plain = best_of(
+        *(partial(case, "cartpole_ours", *one) for one in methods.values()), *_evosax("cartpole")
     )
-    for ours, name in ((mlp, "`mlp` 4-16-2"), (neat, "`neat`, genetics included")):
+    for name, ours in zip(methods, each, strict=True):
         work = f"CartPole generation, 1,000 x 500 steps, {name}"
-        rows.append(_row(work, "evosax and gymnax, 4-16-2", ours, max(peer, key=_rate)))
+        rows.append(_row(work, "evosax and gymnax, 4-16-2", ours, max(tuned, plain, key=_rate)))
     wide, *peer = best_of(partial(case, "wide_ours"), *_evosax("breakout"))
     work = "MinAtar Breakout generation, 256 x `mlp` 400-64-3"
     return [*rows, _row(work, "evosax and gymnax", wide, max(peer, key=_rate))]
@@ -288,7 +294,7 @@ def main(names: list[str]) -> None:
         groups: dict[str, dict[str, Callable[[], Table]]] = {
             "general": {
                 "commands": lambda: commands(Path(scratch)),
-                "peers": lambda: peers(Path(scratch, "neat")),
+                "peers": lambda: peers(Path(scratch)),
                 "scaling": scaling,
             },
             "python": {"python_games": python_games},

@@ -35,8 +35,8 @@ _PEER_GAMES = 2
 _AGEING_GENERATIONS = 2
 
 
-def _ghosts(run: str, which: str) -> tuple[Any, Any, Any]:
-    """A NEAT run's experiment, and the genomes and neat-python config of its "first" or "last" population."""
+def _ghosts(run: str, which: str) -> tuple[Any, Any]:
+    """A NEAT run's experiment, and the genomes of its "first" or "last" population."""
     import neurogames
     from neurogames.experiment.build import Experiment
     from neurogames.keys import Stream, stream_key
@@ -47,15 +47,14 @@ def _ghosts(run: str, which: str) -> tuple[Any, Any, Any]:
     optimizer = config.build_optimizer(experiment.encoding.space, config.run.population)
     key = stream_key(config.run.seed, Stream.START)
     stored = archive.load(Path(run, "checkpoint.npz"))["learner"]["optimizer"]
-    genomes, state = optimizer.ask(optimizer.init(key) if which == "first" else optimizer.unpack(stored), key)
-    return experiment, genomes, state.config
+    return experiment, optimizer.ask(optimizer.init(key) if which == "first" else optimizer.unpack(stored), key)[0]
 
 
 def pacman_ours(run: str, which: str) -> Figures:
     from neurogames.keys import Stream, stream_key
     from neurogames.training.evaluator import ArenaEvaluator
 
-    experiment, genomes, _ = _ghosts(run, which)
+    experiment, genomes = _ghosts(run, which)
     evaluator, key = ArenaEvaluator(experiment.task, experiment.encoding, 0), stream_key(0, Stream.TRAINING)
     figures = timed(lambda: evaluator.evaluate(genomes, key))
     hidden = sum(experiment.encoding.size(genomes.take([index]))[0] for index in range(len(genomes))) / len(genomes)
@@ -65,13 +64,17 @@ def pacman_ours(run: str, which: str) -> Figures:
 def pacman_plain(run: str, which: str) -> Figures:
     import neat
 
-    from neurogames.optimizers.neat.stock import from_tables
+    from neurogames.optimizers.neat.specs import StockNeat
+    from neurogames.optimizers.neat.stock import StockOptimizer, from_tables
     from neurogames.sims.pacman import load_maze
     from tests.twins import pacman
 
-    _, genomes, config = _ghosts(run, which)
+    experiment, genomes = _ghosts(run, which)
+    config = StockOptimizer(StockNeat(), experiment.encoding.space, len(genomes)).config()
     board = pacman.Board(load_maze("normal").rows)
     members = from_tables(genomes, list(range(len(genomes))))
+    for member, output in itertools.product(members, config.genome_config.output_keys):
+        member.nodes[output].activation = experiment.encoding.output_activation or member.nodes[output].activation
     networks = [neat.nn.FeedForwardNetwork.create(member, config) for member in members]
 
     def generation() -> int:
@@ -85,7 +88,7 @@ def pacman_numba(run: str, which: str) -> Figures:
     from benchmarks.speed import numba_ghosts
     from neurogames.sims.pacman import load_maze
 
-    experiment, genomes, _ = _ghosts(run, which)
+    experiment, genomes = _ghosts(run, which)
     board, games = numba_ghosts.Board.of(load_maze("normal")), experiment.task.training.episodes
     networks = [numba_ghosts.Network.of(diagram) for diagram in experiment.encoding.graphs(genomes)]
     return rated(lambda: sum(numba_ghosts.play(board, network, games)[0] for network in networks), REPEATS)
@@ -124,7 +127,7 @@ def genetics(optimizer_name: str, inputs: str, outputs: str, population: str) ->
     return figures
 
 
-def cartpole_ours(encoding: str) -> Figures:
+def cartpole_ours(encoding: str, optimizer_name: str) -> Figures:
     """A whole generation. It is made of small variations of a champion, so that its episodes run their length.
 
     Where some still fall, the rollout's time is scaled up to 500 steps for every candidate.
@@ -140,14 +143,22 @@ def cartpole_ours(encoding: str) -> Figures:
     from neurogames.training.learner import Evolution
 
     shape: dict[str, Any] = {"encoding.hidden": [16]} if encoding == "mlp" else {}
+    first_by = "cma_es" if encoding == "mlp" else optimizer_name
     with tempfile.TemporaryDirectory() as folder:
-        champion = neurogames.evolve(task="cartpole", encoding=encoding, plots=False, out=folder, **shape).champion
+        champion = neurogames.evolve(
+            task="cartpole", encoding=encoding, optimizer=first_by, plots=False, out=folder, **shape
+        ).champion
     jax.clear_caches()
     small_steps = {
-        "mlp": {"name": "open_es", "sigma": 0.01, "learning_rate": 1e-4},
+        "open_es": {"sigma": 0.01, "learning_rate": 1e-4},
+        "cma_neat": {"sigma": 0.01},
         "neat": {f"{gene}_{name}": 1e-3 for gene in ("weight", "bias") for name in ("mutate_power", "replace_rate")},
     }
-    settings = {"task": {"name": "cartpole", "episodes": 1}, "encoding": encoding, "optimizer": small_steps[encoding]}
+    settings = {
+        "task": {"name": "cartpole", "episodes": 1},
+        "encoding": encoding,
+        "optimizer": {"name": optimizer_name, **small_steps[optimizer_name]},
+    }
     config = resolve(flatten(settings | shape))
     experiment = Experiment(config)
     space = experiment.encoding.space

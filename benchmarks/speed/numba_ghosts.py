@@ -61,6 +61,7 @@ class Network(NamedTuple):
     sources: np.ndarray
     weights: np.ndarray
     biases: np.ndarray
+    squashed: int  # so many nodes have a tanh; linear outputs have none
 
     @classmethod
     def of(cls, diagram: Diagram) -> "Network":
@@ -69,9 +70,14 @@ class Network(NamedTuple):
         links = np.argsort(place[diagram.target], kind="stable")
         starts = np.searchsorted(place[diagram.target][links], np.arange(INPUTS, len(order) + 1))
         biases = np.array([diagram.nodes[node].bias for node in order[INPUTS:]])
+        squashed = sum(node.activation == "tanh" for node in diagram.nodes)
         sources, weights = place[diagram.source][links], diagram.weight[links]
         return cls(
-            starts.astype(np.uint32), sources.astype(np.uint32), (2.5 * weights).astype(_F), (2.5 * biases).astype(_F)
+            starts.astype(np.uint32),
+            sources.astype(np.uint32),
+            (2.5 * weights).astype(_F),
+            (2.5 * biases).astype(_F),
+            squashed,
         )
 
 
@@ -95,8 +101,9 @@ def _fire(network: Network, values: np.ndarray) -> None:
             c += weight * values[source + np.uint32(2)]
             d += weight * values[source + np.uint32(3)]
         own = np.uint64((INPUTS + node) * GHOSTS)
-        values[own], values[own + np.uint64(1)] = _tanh(a), _tanh(b)
-        values[own + np.uint64(2)], values[own + np.uint64(3)] = _tanh(c), _tanh(d)
+        if node < network.squashed:
+            a, b, c, d = _tanh(a), _tanh(b), _tanh(c), _tanh(d)
+        values[own], values[own + np.uint64(1)], values[own + np.uint64(2)], values[own + np.uint64(3)] = a, b, c, d
 
 
 @_inlined
@@ -119,9 +126,9 @@ def _sense(board: Board, pacman: Any, heading: int, ghosts: np.ndarray, values: 
 
 @_inlined
 def _best_way(board: Board, cell: int, outputs: np.ndarray, first: int) -> int:
-    best, choice = _F(-2), 0
+    best, choice = _F(-1e30), 0
     for way in range(WAYS):
-        wish = outputs[np.uint64(first + way * GHOSTS)] if board.exits[cell, way] else _F(-3)
+        wish = outputs[np.uint64(first + way * GHOSTS)] if board.exits[cell, way] else _F(-1e31)
         choice = way if wish > best else choice
         best = max(best, wish)
     return choice

@@ -97,7 +97,7 @@ class AcceleratorExecutor(JaxExecutor):
                     raise
                 if layout.tile == (1, 1) or share.hosts > 1:  # Hosts must all cut the work alike.
                     raise UserError("the device is out of memory. Try fewer games, or a smaller network.") from error
-                self._lanes_that_fit[rollout] = max(layout.tile[0] * layout.tile[1] // 4, 1)
+                self._lanes_that_fit[rollout] = max(math.prod(layout.tile) // layout.games_in_a_row // 4, 1)
 
     def play_in_layout(self, batch: Batch, share: Share, layout: Layout) -> EpisodeResults:
         """Makes one attempt at the host's share, with tiles of the size that `layout` gives."""

@@ -34,6 +34,10 @@ def migrated(stored: dict[str, Any]) -> dict[str, Any]:
     formerly = dict(_BEFORE_THEY_WERE_SETTINGS.get(task, {}))
     if task.startswith("gymnasium:") and "task.options" in stored:
         formerly |= {"task.action_limit": "1", "task.normalize": "false"}
+    if stored.get("encoding") == "neat":
+        formerly["encoding.output_activation"] = "none"
+    if task in ("chess", "checkers"):
+        formerly["task.material_start"] = "false"
     if {"task.peers", "task.hall_every"} <= stored.keys() and task not in _UNEQUAL_SEATS:
         formerly["task.past_champions"] = "0"
     if task == "racing_overtake" and "task.circuits" not in stored:

@@ -159,7 +159,7 @@ def resolve(given: FlatConfig) -> Config:
     preset = presets[preset_name]
 
     encoding = ENCODINGS.check(given.get("encoding") or _usual_encoding(preset, given.get("optimizer")))
-    flat = _from_preset(preset, encoding, given.get("optimizer"))
+    flat = _from_preset(preset, encoding, given.get("optimizer") or _meant_by_its_settings(preset, encoding, given))
     flat = _with_implied(flat, preset, preset_name, TASKS.load(given["task"]))
     optimizer = flat["optimizer"]
 
@@ -268,6 +268,16 @@ def _from_preset(preset: "Preset", encoding: str, chosen_optimizer: str | None) 
     flat = flatten({"optimizer": declared.optimizer_settings}) | flat | {"optimizer": optimizer}
     known = {f"optimizer.{field.name}" for field in fields(OPTIMIZERS.load(optimizer))}
     return {key: value for key, value in flat.items() if key in known or not key.startswith("optimizer.")}
+
+
+def _meant_by_its_settings(preset: "Preset", encoding: str, given: FlatConfig) -> str | None:
+    """Returns another of the encoding's optimizers, if it has the given settings and the usual one does not."""
+    declared = ENCODINGS.load(encoding)
+    if not declared.other_optimizers:
+        return None
+    wanted = section(given, "optimizer").keys()
+    names = _from_preset(preset, encoding, None)["optimizer"], *declared.other_optimizers
+    return max(names, key=lambda name: len(wanted & {field.name for field in fields(OPTIMIZERS.load(name))}))
 
 
 def _usual_encoding(preset: "Preset", optimizer: str | None) -> str:

@@ -20,6 +20,7 @@ from neurogames.types import Json, Memory, OwnGenomes, Params, PyTree
 Indices = Sequence[int] | np.ndarray
 PAWN_STEEPNESS = math.atanh(0.25)
 """A lead of one pawn promises a quarter of a win, as in KnightCap."""
+SATURATED = 1 - 2**-16
 
 
 class Genomes(Protocol):
@@ -212,8 +213,24 @@ class Encoding(ABC):
         return self.inputs, self.outputs
 
     @property
+    def greatest_preference(self) -> float:
+        """In a choice among actions, outputs beyond plus or minus this are equal.
+
+        Libraries round differently as a function saturates, so an export would otherwise break such ties its own way.
+        """
+        return SATURATED if self.has_bounded_outputs else math.inf
+
+    @property
     def initial_genome(self) -> Genomes | None:
         """A genome that is known to be good, and so holds the title until another beats it."""
+        return None
+
+    def linear_genome(self, weights: np.ndarray) -> Genomes | None:
+        """Returns a genome that ranks by `features @ weights`, if it can hold one, for a search to start from."""
+        return None
+
+    def simplifications(self, genome: OwnGenomes) -> Genomes | None:
+        """Returns smaller versions of a champion, the smallest first. One that validates as well takes its place."""
         return None
 
     def inherited(self, arrays: Mapping[str, np.ndarray], text: Mapping[str, str]) -> Genomes | None:
@@ -336,6 +353,8 @@ class EncodingSpec(Spec, ABC):
     """The `kind` of its encoding's space, which decides the optimizers that fit."""
     default_optimizer: ClassVar[str] = "sep_cma_es"
     """The optimizer to use if the task's preset names none that fits."""
+    other_optimizers: ClassVar[tuple[str, ...]] = ()
+    """If a user names no optimizer, but gives a setting that only one of these has, that one is meant."""
     optimizer_settings: ClassVar[Mapping[str, Any] | None] = None
     """Settings for the optimizer, in place of those that the task's preset has tuned for plain networks."""
     only_for: ClassVar[str | None] = None

@@ -78,6 +78,11 @@ class DenseNetwork(Encoding):
     def is_differentiable(self) -> bool:
         return not (self.recurrent or self.evolve_width)
 
+    def linear_genome(self, weights: np.ndarray) -> FixedShapeGenomes | None:
+        if self.hidden or self.output_activation != "identity":
+            return None
+        return self.space.load({"weights_0": weights[None], "biases_0": np.zeros((1, self.outputs))})
+
     def as_result(self, value: Array) -> Array:
         if self.output_activation in ("tanh", "sigmoid"):
             return jnp.clip(value * 2 / np.ptp(self.output_range), -1, 1)

@@ -141,6 +141,10 @@ class Normalized(Encoding):
         moments = arrays[STORED_NAME][0] if is_normalized(arrays) else unchanged
         return None if genome is None else NormalizedGenomes.sharing(genome, moments)
 
+    def simplifications(self, genome: NormalizedGenomes) -> NormalizedGenomes | None:
+        smaller = self.inner.simplifications(genome.inner)
+        return smaller and NormalizedGenomes.sharing(smaller, genome.moments[0])
+
     def capacity(self, genomes: NormalizedGenomes) -> int:
         return self.inner.capacity(genomes.inner)
 

@@ -73,9 +73,8 @@ class Experiment:
         self.learner = self._learner(evaluator)
         self._seat = describe_seat(self.task)
         self._head_start: int | None = None
-        self.loop = Loop(
-            self.learner, evaluator, self.encoding.space, self._size, self._header, self._texts, self._stored_network
-        )
+        records = self._size, self._header, self._texts, self._stored_network
+        self.loop = Loop(self.learner, evaluator, self.encoding.space, *records, self.encoding.simplifications)
 
     def _header(self) -> dict[str, Any]:
         own = {"config": self.stored_settings, "fingerprints": self._identity.now(), "head_start": self._head_start}
@@ -163,9 +162,9 @@ class Experiment:
         self.loop.start(self.first_genome(), self.encoding.initial_genome)
 
     def first_genome(self) -> Genomes | None:
-        """Returns that of `init=`, if any. A second population starts from that run's second population."""
+        """Returns that of `init=`, or of the task's first guess. A second population starts from that run's own."""
         if self.config.run.init is None:
-            return None
+            return None if self.task.first_guess is None else self.encoding.linear_genome(self.task.first_guess)
         source = load(pretrained.located(self.config.run.init, self.config.task.name))
         if source.stored_champion["sim"] == self.task.sim.name:  # Other features may only follow from another role.
             source.check_role(self.task)

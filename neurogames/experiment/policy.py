@@ -52,6 +52,8 @@ class Policy:
         if legal is not None and (interface.kind != "discrete" or np.shape(legal)[-1:] != (len(interface.actions),)):
             raise UserError(f"legal is for a choice among actions, with a flag for each of {len(interface.actions)}.")
         outputs = self.outputs(observation)
+        if interface.greatest_preference and interface.kind in ("discrete", "multi_discrete"):
+            outputs = outputs.clip(-interface.greatest_preference, interface.greatest_preference)
         if interface.kind == "discrete":
             choice = np.where(True if legal is None else legal, np.nan_to_num(outputs, nan=_LOWEST), -np.inf).argmax(-1)
             choice += interface.first_action

@@ -60,11 +60,15 @@ def _in_own_units(op: Graph, interface: Interface) -> str:
     return op("Cast", op("Round", value), to=TensorProto.INT64) if scale.is_whole else value
 
 
+def _preferences(op: Graph, interface: Interface) -> str:
+    return op.within("outputs", interface.greatest_preference) if interface.greatest_preference else "outputs"
+
+
 def _chosen_options(op: Graph, interface: Interface) -> str:
     """Adds the nodes that pick each part of a multi-discrete action."""
     choices, start = [], 0
     for values in interface.options:
-        preferences = op.columns("outputs", list(range(start, start + len(values))))
+        preferences = op.columns(_preferences(op, interface), list(range(start, start + len(values))))
         choices.append(op("Add", op("ArgMax", preferences, axis=1), np.array(values[0], np.int64)))
         start += len(values)
     return op("Concat", *choices, axis=1)
@@ -73,7 +77,7 @@ def _chosen_options(op: Graph, interface: Interface) -> str:
 def _action(op: Graph, interface: Interface) -> tuple[int, list[int]]:
     """Adds the value `action`, and returns its type and the shape of a row."""
     if interface.kind == "discrete":
-        index = op("ArgMax", "outputs", axis=1, keepdims=0)
+        index = op("ArgMax", _preferences(op, interface), axis=1, keepdims=0)
         op("Add", index, np.array(interface.first_action, np.int64), name="action")
         return TensorProto.INT64, []
     if interface.kind == "buttons":

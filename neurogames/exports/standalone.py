@@ -69,6 +69,8 @@ class Policy:
         """Returns the action; or, from a judge of positions, the value. `legal` has a flag for each discrete action."""
         outputs, kind = self.outputs(observation), NETWORK["kind"]
         low, high = NETWORK["output_range"]
+        if NETWORK["greatest_preference"] and kind in ("discrete", "multi_discrete"):  # Saturated outputs are equal.
+            outputs = [within(output, NETWORK["greatest_preference"]) for output in outputs]
         if kind == "discrete":
             allowed = [action for action in range(len(outputs)) if legal is None or legal[action]]
             return NETWORK["first_action"] + max(allowed, key=outputs.__getitem__)

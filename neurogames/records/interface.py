@@ -25,6 +25,7 @@ class Interface(NamedTuple):
     dtype: str  # of continuous actions
     has_bounded_outputs: bool  # if not, outputs for actions with an open end are eased into their range
     options: Sequence[Sequence[int]] = ()  # the values that each part of a multi-discrete action can take
+    greatest_preference: float | None = None  # in a choice, outputs beyond plus or minus this are equal
 
     @classmethod
     def of(cls, stored: dict[str, Any], encoding: Encoding) -> "Interface":
@@ -41,7 +42,8 @@ class Interface(NamedTuple):
         dtype = stored.get("dtype") or "float32"
         output_range, is_bounded = encoding.output_range, encoding.has_bounded_outputs
         options = options_of(actions) if kind == "multi_discrete" else []
-        layout = first_action, shape, dtype, is_bounded, options
+        greatest = encoding.greatest_preference if is_bounded else None
+        layout = first_action, shape, dtype, is_bounded, options, greatest
         return cls(features, scales, actions, kind, ranges, output_range, *layout)
 
     @property

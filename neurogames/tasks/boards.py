@@ -59,6 +59,7 @@ class BoardTask(TurnTask):
     training_only: ClassVar[tuple[str, ...]] = (
         *TurnTask.training_only,
         *("training_depth", "training_opening", "training_plies", "training_noise", "warm_up", "knockout"),
+        "material_start",
         *("win", "draw", "loss", "lead"),
     )
 
@@ -74,6 +75,7 @@ class BoardTask(TurnTask):
     training_noise: float | None = setting(None, "another noise for training games", low=0, high=1)
     warm_up: int = setting(0, "so many first generations train against random", low=0)
     knockout: int = setting(0, "parents are the finalists of knockout tournaments of this size", low=0, high=1024)
+    material_start: bool = setting(False, "a graph, or a network without hidden layers, starts by counting material")
     win: float = points(1.0, "a win")
     draw: float = points(0.5, "a draw")
     loss: float = points(0.0, "a loss")
@@ -135,10 +137,18 @@ class BoardTask(TurnTask):
             score_name="share of wins plus half the draws",
             metrics=self._metrics,
             baselines=self.baselines,
+            first_guess=self._material_weights(training.search),
             pairings=pairings,
             teachers=self.teachers(make_player, self.sim, pairings.search),
             coevolution=schedule and Coevolution(pairings, schedule, lambda games: self._points(games, side=-1)),
         )
+
+    def _material_weights(self, search: Search | None) -> np.ndarray | None:
+        """Returns the linear judge that counts material. The balances of the pieces are a board's last features."""
+        if not self.material_start or search is None or search.simulations or not self.sim.piece_values:
+            return None
+        values = np.array([*self.sim.piece_values.values()])
+        return np.pad(values, (len(self.sim.feature_names) - len(values), 0))[:, None]
 
     def _points(self, games: EpisodeResults, side: int) -> np.ndarray:
         """Returns the mean for the learner's seat, or with `side` -1 for the other."""

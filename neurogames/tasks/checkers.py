@@ -11,7 +11,7 @@ from neurogames.tasks.presets import Preset, for_neat, for_weights_and_biases
 
 _DEFAULT = Preset(
     {"encoding": "mlp", "population": 32, "generations": 150, "validate_every": 25, "task.lead": 0.05},
-    encodings={"mlp": {"encoding.hidden": []}},
+    encodings={"mlp": {"encoding.hidden": []}, "neat": {"task.material_start": True}},
     optimizers=for_neat({"target_species": 2, **for_weights_and_biases(init_stdev=0.1, mutate_power=0.05)}),
 )
 _PAPER = Preset(

@@ -19,7 +19,7 @@ _DEFAULT = Preset(
         "task.training_depth": 1,
         "task.lead": 0.02,
     },
-    encodings={"mlp": {"encoding.hidden": []}},
+    encodings={"mlp": {"encoding.hidden": [], "task.material_start": True}, "neat": {"task.material_start": True}},
     optimizers={
         "td_leaf": {"optimizer.updates": 20},
         **for_neat({"target_species": 2, **for_weights_and_biases(init_stdev=0.1, mutate_power=0.05)}),

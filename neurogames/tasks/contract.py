@@ -123,6 +123,7 @@ class Task:
     pairings: Stage | None = None  # training games with both seats open, for self-play
     contest: Stage | None = None  # games in which the contenders for the title all meet each other
     drill: Drill | None = None
+    first_guess: np.ndarray | None = None  # a linear player's weights [features, outputs], for a network to start from
     teachers: tuple[Agent, ...] = ()  # one for each seat, for a learner that starts by imitation
     curriculum: Curriculum | None = None  # in place of `training`
     reports: tuple[Report, ...] = ()  # they add to a test result, and so to a run's summary

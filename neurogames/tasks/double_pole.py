@@ -115,7 +115,7 @@ def grid_starts() -> np.ndarray:
 
 
 def _with_memory(preset: Preset) -> Preset:
-    neat = {**preset.encodings.get("neat", {}), "encoding.recurrent": True}
+    neat = {**preset.encodings.get("neat", {}), "optimizer": "neat", "encoding.recurrent": True}
     return Preset(preset.settings, {**preset.encodings, "neat": neat}, preset.optimizers)
 
 

@@ -19,10 +19,15 @@ from neurogames.tasks.presets import Preset, presets_of
 from neurogames.types import Rules
 
 
+def _with_classic_neat(presets: Mapping[str, Preset]) -> dict[str, Preset]:
+    """A fitness function is often written for neat-python's networks, whose outputs have a range."""
+    return {name: replace(preset, encodings={"neat": {"optimizer": "neat"}}) for name, preset in presets.items()}
+
+
 @dataclass(frozen=True)
 class FunctionTask(OutsideSoloTask):
     function: ClassVar[Callable[..., Any]]
-    presets: ClassVar[Mapping[str, Preset]] = presets_of(30_000, encoding="neat", population=150)
+    presets: ClassVar[Mapping[str, Preset]] = _with_classic_neat(presets_of(30_000, encoding="neat", population=150))
     training_only: ClassVar[tuple[str, ...]] = (*OutsideSoloTask.training_only, "timeout")
     baselines = ()
     score_name = "fitness"
@@ -64,7 +69,9 @@ class _PopulationTask(FunctionTask):
     """For `eval_genomes(genomes, config)`, in which a genome's fitness may depend on the others."""
 
     # A generation is one call of the function, and choosing a champion about sixty.
-    presets: ClassVar[Mapping[str, Preset]] = presets_of(30_000, encoding="neat", population=150, validate_every=20)
+    presets: ClassVar[Mapping[str, Preset]] = _with_classic_neat(
+        presets_of(30_000, encoding="neat", population=150, validate_every=20)
+    )
 
     group: int = setting(4, "genomes in a call that scores a champion; the others are random", low=1, high=100_000)
 

@@ -28,6 +28,6 @@ def paper_preset(
     """Returns the published settings, with `neat` for what the paper leaves open or a task changes."""
     return Preset(
         {"encoding": "neat", "population": 150, "generations": 500, "until_solved": True, **settings},
-        encodings={"neat": {"encoding.activations": [activation]}},
+        encodings={"neat": {"optimizer": "neat", "encoding.activations": [activation]}},
         optimizers=for_neat({**_PUBLISHED, **neat}, {"genome_mutate_prob": genome_mutate_prob}),
     )

@@ -43,10 +43,17 @@ _NEAT = for_neat(
     {"crossover_prob": 1},
 )
 _DENSE = {"population": 48, "encoding.hidden": [4], "encoding.output_activation": "tanh", "validate_every": 30}
+_GROWN = {
+    "population": 48,
+    "validate_every": 30,
+    "encoding.output_activation": "tanh",
+    "optimizer.sigma": 0.5,
+    "optimizer.max_hidden": 4,
+}
 _DRIVER = Preset(
     {"encoding": "neat", "population": 128, "steps": 200_000_000, "validate_every": 10},
     encodings={"mlp": _DENSE, "rnn": _DENSE},
-    optimizers=_NEAT | {"cma_es": {"optimizer.sigma": 0.5}},
+    optimizers=_NEAT | {"cma_es": {"optimizer.sigma": 0.5}, "cma_neat": _GROWN},
 )
 _BEST = Preset(
     {
@@ -66,6 +73,7 @@ _BEST = Preset(
 _PAPER = Preset(
     {
         "encoding": "neat",
+        "optimizer": "neat",
         "population": 100,
         "generations": 150,
         "task.inputs": "paper",

@@ -54,7 +54,7 @@ class Loop:
 
     What `header` returns goes into every champion and checkpoint, to say what they are of.
     `describe` gives the metrics of a generation's best genome, and `texts` a genome's files for people, by suffix.
-    `extras` gives further entries for a champion's file.
+    `extras` gives further entries for a champion's file, and `simplifications` smaller versions of the last champion.
     """
 
     def __init__(
@@ -66,9 +66,11 @@ class Loop:
         header: Callable[[], Packed],
         texts: Callable[[Genomes], dict[str, str]] = lambda genome: {},
         extras: Callable[[Genomes], dict[str, Any]] = lambda genome: {},
+        simplifications: Callable[[Genomes], Genomes | None] = lambda genome: None,
     ) -> None:
         self._learner, self._evaluator, self._header = learner, evaluator, header
         self._describe, self._texts, self._extras = describe, texts, extras
+        self._simplifications = simplifications
         self._state: LearnerState = None
         self._tracker = ChampionTracker(evaluator, space)
         self.progress = Progress()
@@ -172,6 +174,8 @@ class Loop:
         tracker = copy(self._tracker)
         if tracker.champion is None or not self.progress.solved:
             tracker.consider(self._learner.candidates(self._state), self.progress.generation)
+        if not self.progress.solved:  # A smaller one might fail the success test.
+            tracker.simplify(self._simplifications)
         assert tracker.champion is not None
         self._save_results(folder, tracker.champion)
         return tracker.champion

@@ -33,7 +33,7 @@ def test_a_budget_replaces_the_presets():
 
 def test_another_encoding_drops_the_settings_of_a_stored_one():
     config = read(to_yaml(read(CLEAN).to_dict()), encoding="NEAT")
-    assert (config.encoding.name, config.optimizer.name, config.task.settings.maze) == ("neat", "neat", "hard")
+    assert (config.encoding.name, config.optimizer.name, config.task.settings.maze) == ("neat", "cma_neat", "hard")
 
 
 @pytest.mark.parametrize(

@@ -41,7 +41,9 @@ CASES = {
     "buttons": {"task": "space_battle", "encoding": "mlp"},
     "rnn": {"task": "pacman", "encoding": "rnn"},
     "neat": {"task": "racing", "encoding": "neat", **MANY_FUNCTIONS},
-    "recurrent neat": {"task": "pacman", "encoding": "neat", "encoding.recurrent": True},
+    "recurrent neat": {"task": "pacman", "encoding": "neat", "optimizer": "neat", "encoding.recurrent": True},
+    "cma_neat": {"task": "pacman", "encoding": "neat", "optimizer.deep": True, "optimizer.growth": 0.2},
+    "conv": {"task": "othello", "encoding": "conv", "encoding.filters": 2, "encoding.hidden": [3]},
     "marker": {"task": "pacman", "encoding": "marker"},
     "gp": {"task": "pacman", "encoding": "gp"},
     "hyperneat": {"task": "pacman", "encoding": "hyperneat"},
@@ -121,8 +123,19 @@ def test_exports_give_the_products_outputs_over_whole_episodes(case, whole_games
 
     document = json.loads(neurogames.export(run, format="json").read_text())
     assert document["metadata"]["features"] == run.interface.features
-    if case in ("neat", "recurrent neat", "hyperneat", "mlp"):
+    if case in ("neat", "recurrent neat", "cma_neat", "hyperneat", "mlp"):
         np.testing.assert_allclose(by_policy(neat_python_network(document), "activate", episodes), wanted, **close)
+
+
+def test_exports_choose_the_runs_moves_among_saturated_outputs(whole_games):
+    steep = {"optimizer.weight_init_stdev": 3, "optimizer.weight_mutate_power": 1}
+    run, observations = grown({"task": "pacman", "encoding": "neat"} | steep), whole_games[:, :4]
+    assert ((run.outputs(observations[:, 0]) > 0.9999).sum(axis=-1) > 1).mean() > 0.2
+    actions = np.array([run(rows) for rows in observations])
+    policy = runpy.run_path(str(neurogames.export(run, format="python")))["Policy"]()
+    assert (by_policy(policy, "__call__", observations.swapaxes(0, 1).tolist()) == actions).mean() > 0.999
+    _, chosen = by_onnx(neurogames.export(run, format="onnx"), observations)
+    assert (chosen == actions).mean() > 0.999
 
 
 def neat_python_network(document):

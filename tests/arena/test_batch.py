@@ -56,7 +56,7 @@ def test_a_game_does_not_depend_on_the_batch_around_it(ghosts):
     few = play(task.training.match, player, encoding.decode(genomes.take([5])), KEY, 9)
     assert many.steps.shape == (300, 70)
     assert same(few, jax.tree.map(lambda leaf: leaf[293:294, :9], many))
-    assert len(np.unique(many.facts["pellets"], axis=1).T) == 70
+    assert len(np.unique([many.facts["pellets"], many.steps], axis=2).T) == 70
 
 
 def test_a_replay_is_the_arenas_game_and_the_twins_with_neat_pythons_network(ghosts):

@@ -99,8 +99,8 @@ def test_an_executor_is_forced_only_inside_its_block_and_only_on_compiled_games(
 def test_tiles_shrink_until_they_fit_a_device(kind):
     class SmallDevice(AcceleratorExecutor):
         def play_in_layout(self, batch, share, layout):
-            tried.append(layout.tile)
-            if layout.tile[0] * layout.tile[1] > room:
+            tried.append(layout.tile[0] * layout.tile[1] // layout.games_in_a_row)
+            if tried[-1] > room:
                 raise kind("RESOURCE_EXHAUSTED: Out of memory")
             return super().play_in_layout(batch, share, layout)
 
@@ -109,7 +109,7 @@ def test_tiles_shrink_until_they_fit_a_device(kind):
     expected = play(*arguments).steps.tolist()
     with using(SmallDevice()):
         assert play(*arguments).steps.tolist() == play(*arguments).steps.tolist() == expected
-        assert tried == [(1, 100), (1, 25), (1, 6), (1, 6)]
+        assert tried == [100, 25, 6, 6]
         room = 0
         with pytest.raises(UserError, match="out of memory"):
             play(*arguments)

@@ -67,7 +67,7 @@ def test_every_task_and_every_encoding_trains(task, encoding, capsys):
         ("train task=pacmn", "Did you mean 'pacman'"),
         ("train task=pacman_ghosts popultion=9", "Did you mean 'population'"),
         ("train task=pacman_ghosts population=0", "population must be at least 1"),
-        ("train task=pacman_ghosts population=1", "room for offspring"),
+        ("train task=pacman_ghosts optimizer=neat population=1", "room for offspring"),
         ("train task=pacman_ghosts task.maze=island.txt", "unreachable"),
         ("train task=pacman_ghosts task.maze=startless.txt", "no start for Pac-Man"),
         ("train task=pacman_ghosts task.mase=easy", "Did you mean 'task.maze'"),

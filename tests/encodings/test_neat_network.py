@@ -11,6 +11,7 @@ from neurogames.encodings import SeatIO
 from neurogames.encodings.graph_functions import ACTIVATION_NAMES, ACTIVATIONS, AGGREGATION_NAMES
 from neurogames.encodings.neat import GraphGenomes, Neat
 from neurogames.encodings.neat.genomes import LINK, NODE
+from neurogames.optimizers.cma_neat import CmaNeat
 from neurogames.optimizers.neat.specs import FastNeat, StockNeat
 from neurogames.optimizers.neat.stock import from_tables, to_tables
 from tests.helpers import generations
@@ -104,6 +105,16 @@ def test_genomes_of_the_array_classes_with_the_default_functions(recurrent):
     encoding = Neat(recurrent).build(SeatIO.of_size(4, 3))
     *_, (genomes, state) = generations(FastNeat(**HEAVY).build(encoding.space, 60), 40)
     assert_match(encoding, genomes, state.config)
+
+
+@pytest.mark.parametrize(("hidden", "deep"), [(7, False), (16, True)])
+def test_a_population_of_one_shallow_shape_that_fires_in_waves(hidden, deep):
+    encoding = Neat().build(SeatIO.of_size(4, 3))
+    settings = CmaNeat(first_hidden=hidden, max_hidden=hidden, deep=deep, growth=0.03)
+    *_, (genomes, _) = generations(settings.build(encoding.space, 6), 11)
+    params = encoding.decode(genomes)
+    assert (params.layers == 1 + deep).all()
+    assert_match(encoding, genomes, FastNeat().build(encoding.space, 6).config())
 
 
 @pytest.mark.parametrize("name", ACTIVATION_NAMES)

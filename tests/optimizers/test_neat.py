@@ -1,6 +1,7 @@
 import random
 from pathlib import Path
 
+import jax
 import neat
 import numpy as np
 import pytest
@@ -42,6 +43,14 @@ def test_the_population_keeps_its_size_where_the_library_would_crash(kind, value
 def test_the_species_count_settles_near_its_target(kind, target):
     counts = [len(state.species.species) for _, state in generations(kind(target_species=target).build(SPACE, 80), 70)]
     assert np.mean(counts[30:]) == pytest.approx(target, rel=0.35)
+
+
+@both
+@pytest.mark.parametrize("spread", [0.01, 1, 10])
+def test_species_form_at_once_whatever_the_scale_of_distances(kind, spread):
+    scale = {f"{gene}_{name}": spread for gene in ("weight", "bias") for name in ("init_stdev", "mutate_power")}
+    optimizer = kind(target_species=5, **scale).build(SPACE, 80)
+    assert 4 <= len(optimizer.init(jax.random.key(0)).species.species) <= 7
 
 
 @both

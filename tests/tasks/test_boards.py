@@ -14,6 +14,7 @@ from neurogames.cli import main
 from neurogames.config.resolve import resolve
 from neurogames.encodings import SeatIO
 from neurogames.encodings.dense import Mlp
+from neurogames.experiment.build import Experiment
 from neurogames.experiment.run import with_inheritance
 from neurogames.players.network.roles import network_agent
 from neurogames.records.games import game_text
@@ -171,3 +172,16 @@ def test_moves_reads_a_file_as_people_save_it(capsys):
     Path("p.txt").write_text("startpos\nnonsense\n")
     assert main(["moves", "sim=checkers", "positions=p.txt"]) == 2
     assert "p.txt, line 2" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    "method", [{"encoding": "mlp"}, {"encoding": "neat"}, {"encoding": "neat", "optimizer": "neat"}]
+)
+def test_a_network_starts_chess_by_counting_material(method):
+    experiment = Experiment(resolve({"task": "chess"} | method))
+    sim, encoding = experiment.task.sim, experiment.encoding
+    params = jax.tree.map(lambda leaf: leaf[0], encoding.decode(experiment.first_genome()))
+    boards = (sim.parse(f"4k3/8/8/8/8/8/3{piece}4/4K3 w - - 0 1") for piece in "pPNRQ")
+    values = encoding.apply_to_rows(params, np.stack([sim.features(board, 0) for board in boards]))[:, 0]
+    pawns = np.arctanh(values) / 0.125 if encoding.has_bounded_outputs else values
+    np.testing.assert_allclose(pawns, [-1, 1, 3, 5, 9], rtol=1e-4)

@@ -12,6 +12,10 @@ from neurogames.experiment.run import Run
 
 _CONNECT_FOUR = "pgx:connect_four task.opponent=random task.past_champions=0"
 _LANDER = "task=gymnasium:LunarLander-v3 steps=5e6"
+_BREAKOUT = (
+    "task=gymnax:Breakout-MinAtar encoding=conv optimizer=snes task.episodes=4 task.training_noise=0.03 "
+    "task.validation_episodes=20 validate_every=10 steps=4e8"
+)
 _WALKER = (
     "task=gymnasium:BipedalWalker-v3 encoding.hidden=[] optimizer=cma_es optimizer.sigma=0.5 task.episodes=1 "
     "validate_every=10 minutes=60"
@@ -110,6 +114,7 @@ ROWS = {
         timed_scores, partial(timed_scores_table, 200), (f"{_LANDER} encoding=mlp", f"{_LANDER} encoding=neat")
     ),
     "gymnasium_walker": Row(timed_scores, partial(timed_scores_table, 300), (_WALKER,)),
+    "minatar_breakout": Row(timed_scores, partial(timed_scores_table, 20), (_BREAKOUT,)),
     "adapters": Row(
         scores,
         scores_table,

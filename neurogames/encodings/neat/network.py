@@ -4,7 +4,7 @@ The networks compute what neat-python's do. In a feed-forward one, every link re
 recurrent one, every link between nodes reads the last pass's, and a node that nothing feeds stays zero.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar, Literal
 
 import numpy as np
@@ -14,11 +14,13 @@ from neurogames.encodings.contract import Diagram, Encoding, EncodingSpec, Node,
 from neurogames.encodings.graph_functions import ACTIVATION_NAMES, AGGREGATION_NAMES, BETWEEN_ZERO_AND_ONE, BOUNDED
 from neurogames.encodings.graph_runtime import BUCKETS, GraphParams, GraphRuntime, Slots
 from neurogames.encodings.neat.genomes import INPUT_ROW, GraphGenomes, depths, reachable
+from neurogames.encodings.neat.pruning import without_weakest_links
 from neurogames.encodings.neat.space import GraphSpace
 from neurogames.errors import UserError
 from neurogames.settings import setting
 
 _PRUNED = -1
+_GAIN_BELOW_SATURATION = 0.05
 
 
 @dataclass(frozen=True)
@@ -26,28 +28,41 @@ class NeatNetwork(Encoding):
     recurrent: bool = False
     activations: tuple[str, ...] = ("tanh",)
     aggregations: tuple[str, ...] = ("sum",)
+    output_activation: str | None = None
+    prunes_champion: bool = field(default=False, compare=False)
+
+    @property
+    def _functions(self) -> tuple[tuple[str, ...], tuple[str, ...], str | None]:
+        return self.activations, self.aggregations, self.output_activation
 
     @property
     def space(self) -> GraphSpace:
-        return GraphSpace(self.inputs, self.outputs, self.recurrent, self.activations, self.aggregations)
+        return GraphSpace(self.inputs, self.outputs, self.recurrent, *self._functions)
 
     @property
     def runtime(self) -> GraphRuntime:
-        return GraphRuntime(self.inputs, self.outputs, self.activations, self.aggregations, self.recurrent)
+        return GraphRuntime(self.inputs, self.outputs, self.recurrent, *self._functions)
 
     @property
     def output_range(self) -> tuple[float, float]:
-        return (0.0, 1.0) if self.activations[0] in BETWEEN_ZERO_AND_ONE else (-1.0, 1.0)
+        return (0.0, 1.0) if (self.output_activation or self.activations[0]) in BETWEEN_ZERO_AND_ONE else (-1.0, 1.0)
 
     @property
     def has_bounded_outputs(self) -> bool:
-        return self.activations[0] in BOUNDED
+        return (self.output_activation or self.activations[0]) in BOUNDED
+
+    def linear_genome(self, weights: np.ndarray) -> GraphGenomes:
+        gain = _GAIN_BELOW_SATURATION if self.has_bounded_outputs else 1.0
+        return self.space.linear(weights, gain)
+
+    def simplifications(self, genome: GraphGenomes) -> GraphGenomes | None:
+        return without_weakest_links(genome, self.outputs) if self.prunes_champion else None
 
     def capacity(self, genomes: GraphGenomes) -> int:
-        return _bucket(int(self._slots(genomes).max()) + 1 - self.outputs)
+        return _bucket(int(self._slots(_distinct_shapes(genomes))[0].max()) + 1 - self.outputs)
 
-    def _slots(self, genomes: GraphGenomes) -> np.ndarray:
-        """Returns each node's slot, or _PRUNED if no output depends on it."""
+    def _slots(self, genomes: GraphGenomes) -> tuple[np.ndarray, np.ndarray]:
+        """Returns each node's slot, or _PRUNED if no output depends on it; and the longest path that leads to it."""
         nodes = genomes.nodes
         sources, targets = genomes.inner_edges(enabled_only=True)
         is_output = nodes["id"] < self.outputs
@@ -57,52 +72,63 @@ class NeatNetwork(Encoding):
         owner = nodes["genome"][hidden]
         slots = np.where(is_output, nodes["id"], _PRUNED)
         slots[hidden] = self.outputs + np.arange(len(hidden)) - np.searchsorted(owner, owner)
-        return slots
+        return slots, depth
 
     def _live_links(self, genomes: GraphGenomes, slots: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Returns the links in use, their sources (an input's index, or `inputs` plus a slot) and their targets."""
-        links = genomes.links.compress(genomes.links["enabled"])
+        """Returns the live links' rows, their sources (an input's index, or `inputs` plus a slot) and their targets."""
+        links = genomes.links
         target = slots[genomes.node_rows(links["genome"], links["target"])]
-        links, target = links.compress(target != _PRUNED), target[target != _PRUNED]
-        rows = genomes.node_rows(links["genome"], links["source"])
-        return links, np.where(rows == INPUT_ROW, -1 - links["source"], self.inputs + slots[rows]), target
+        live = np.flatnonzero(links["enabled"] & (target != _PRUNED))
+        source = links["source"][live]
+        rows = genomes.node_rows(links["genome"][live], source)
+        return live, np.where(rows == INPUT_ROW, -1 - source, self.inputs + slots[rows]), target[live]
 
     def decode(self, genomes: GraphGenomes, capacity: int = 0) -> GraphParams:
-        slots = self._slots(genomes)
-        hidden_count = np.bincount(genomes.nodes["genome"][slots >= self.outputs], minlength=len(genomes))
+        shapes = _distinct_shapes(genomes)
+        (slots, depth), copies = self._slots(shapes), len(genomes) // len(shapes)
+        is_hidden, owner = slots >= self.outputs, shapes.nodes["genome"]
+        hidden_count, layers = np.bincount(owner[is_hidden], minlength=len(shapes)), np.zeros(len(shapes), int)
+        np.maximum.at(layers, owner[is_hidden], depth[is_hidden] + 1)
         capacity = max(capacity, _bucket(int(hidden_count.max())))
-        shape = len(genomes), self.outputs + capacity
 
-        links, column, target = self._live_links(genomes, slots)
+        def placed(
+            values: np.ndarray, shape: tuple[int, ...], dtype: type, rows: np.ndarray, *at: np.ndarray
+        ) -> np.ndarray:
+            """Returns an array for each genome, with these rows of a column of its table at these indices."""
+            array: np.ndarray = np.zeros((copies, len(shapes), *shape), dtype)
+            array[:, *at] = values.reshape(copies, -1)[:, rows]
+            return array.reshape(len(genomes), *shape)
+
+        def by_slot(values: np.ndarray, dtype: type) -> np.ndarray:
+            live = np.flatnonzero(slots != _PRUNED)
+            return placed(values, (self.outputs + capacity,), dtype, live, owner[live], slots[live])
+
+        links, source, target = self._live_links(shapes, slots)
         if not self.recurrent:
-            column = np.where(column < self.inputs, column, column - self.outputs)
-        weights = np.zeros((*shape, self.runtime.sources(capacity)), np.float32)
-        weights[links["genome"], target, column] = links["weight"]
-        linked = silent = None
-        if self.aggregations != ("sum",):
-            linked = np.zeros(weights.shape, bool)
-            linked[links["genome"], target, column] = True
-        if self.recurrent:
-            silent = np.ones(shape, bool)
-            silent[links["genome"], target] = False
+            source = np.where(source < self.inputs, source, source - self.outputs)
 
-        nodes, live = genomes.nodes, slots != _PRUNED
+        def by_link(values: np.ndarray, dtype: type) -> np.ndarray:
+            shape = self.runtime.sources(capacity), self.outputs + capacity
+            return placed(values, shape, dtype, links, shapes.links["genome"][links], source, target)
 
-        def by_slot(column: np.ndarray, dtype: type) -> np.ndarray:
-            values: np.ndarray = np.zeros(shape, dtype)
-            values[nodes["genome"][live], slots[live]] = column[live]
-            return values
-
+        nodes, reads_links = genomes.nodes, self.aggregations != ("sum",)
+        linked = by_link(genomes.links["enabled"], bool) if reads_links or self.recurrent else None
         numbers = by_slot(nodes["bias"], np.float32), by_slot(nodes["response"], np.float32)
         functions = by_slot(nodes["activation"], np.int32), by_slot(nodes["aggregation"], np.int32)
-        return GraphParams(Slots(weights, linked, *numbers, *functions, silent), hidden_count.astype(np.int32))
+        silent = ~linked.any(axis=1) if linked is not None and self.recurrent else None
+        return GraphParams(
+            by_link(genomes.links["weight"], np.float32),
+            linked if reads_links else None,
+            Slots(*numbers, *functions, silent),
+            *(np.tile(counts, copies).astype(np.int32) for counts in (hidden_count, layers)),
+        )
 
     def start(self, params: GraphParams, units: tuple[int, ...] = ()) -> Array:
         return self.runtime.start(params, units)
 
     def run(self, params: GraphParams, memory: Array, features: Array) -> tuple[Array, list[Array], Array]:
-        outputs, hidden, memory = self.runtime.run(params, memory, features.T)
-        return outputs.T, [hidden.T], memory
+        outputs, hidden, memory = self.runtime.run(params, memory, features)
+        return outputs, [hidden], memory
 
     @property
     def runs_in_lanes(self) -> bool:
@@ -115,8 +141,9 @@ class NeatNetwork(Encoding):
         return self.graphs(genome)[0]
 
     def graphs(self, genomes: GraphGenomes) -> list[Diagram]:
-        slots = self._slots(genomes)
-        links, source, target = self._live_links(genomes, slots)
+        slots, _ = self._slots(genomes)
+        rows, source, target = self._live_links(genomes, slots)
+        links = genomes.links.take(rows)
         live, slots = genomes.nodes.compress(slots != _PRUNED), slots[slots != _PRUNED]
         live = live[np.lexsort((slots, live["genome"]))]
         node_starts, link_starts = (
@@ -137,7 +164,24 @@ class NeatNetwork(Encoding):
         """Returns the node of a row of the table of nodes."""
         _, node_id, bias, response, activation, aggregation = row
         role: Literal["output", "hidden"] = "output" if node_id < self.outputs else "hidden"
-        return Node(role, ACTIVATION_NAMES[activation], bias, response, AGGREGATION_NAMES[aggregation], 0.0, is_silent)
+        name = (role == "output" and self.output_activation) or ACTIVATION_NAMES[activation]
+        return Node(role, name, bias, response, AGGREGATION_NAMES[aggregation], 0.0, is_silent)
+
+
+def _distinct_shapes(genomes: GraphGenomes) -> GraphGenomes:
+    """Returns the first genome alone if all have its structure, as those of one species of `cma_neat` do; else all."""
+    count = len(genomes)
+    if count == 1 or len(genomes.nodes) % count or len(genomes.links) % count:
+        return genomes
+    nodes, links = genomes.nodes.reshape(count, -1), genomes.links.reshape(count, -1)
+    columns = (
+        nodes["id"],
+        links["source"],
+        links["target"],
+        links["enabled"],
+        links["genome"] - np.arange(count)[:, None],
+    )
+    return genomes.take([0]) if all((column == column[0]).all() for column in columns) else genomes
 
 
 def _bucket(hidden: int) -> int:
@@ -151,11 +195,16 @@ class Neat(EncodingSpec):
     """A network whose topology evolves with its weights, from a minimal start."""
 
     genome_kind: ClassVar[str] = "graph"
-    default_optimizer: ClassVar[str] = "neat"
+    default_optimizer: ClassVar[str] = "cma_neat"
+    other_optimizers: ClassVar[tuple[str, ...]] = ("neat",)
 
     recurrent: bool = setting(False, "allow cycles; links between nodes then take one step each")
     activations: list[str] = setting(["tanh"], "new nodes get the first", choices=ACTIVATION_NAMES)
     aggregations: list[str] = setting(["sum"], "new nodes get the first", choices=AGGREGATION_NAMES)
+    output_activation: str | None = setting(
+        None, "of the outputs; as for other nodes if unset", choices=ACTIVATION_NAMES
+    )
+    prune_champion: bool = setting(False, "at the end, remove the links that validation shows to be idle")
 
     @property
     def has_memory(self) -> bool:
@@ -165,4 +214,6 @@ class Neat(EncodingSpec):
         if not self.activations or not self.aggregations:
             raise UserError("encoding.activations and encoding.aggregations each need at least one name.")
         functions = tuple(dict.fromkeys(self.activations)), tuple(dict.fromkeys(self.aggregations))
-        return NeatNetwork(io.input_count, io.output_count, self.recurrent, *functions)
+        return NeatNetwork(
+            io.input_count, io.output_count, self.recurrent, *functions, self.output_activation, self.prune_champion
+        )

@@ -8,7 +8,7 @@ import numpy as np
 
 from neurogames.encodings.graph_functions import ACTIVATION_NAMES, AGGREGATION_NAMES
 from neurogames.encodings.neat.alignment import crossover
-from neurogames.encodings.neat.creation import create
+from neurogames.encodings.neat.creation import create, new_links
 from neurogames.encodings.neat.genome_config import GenomeConfig, auto_connection
 from neurogames.encodings.neat.genomes import LINK, NODE, GraphGenomes, depths, pair_code, stack
 from neurogames.encodings.neat.innovations import Innovations
@@ -32,6 +32,7 @@ class GraphSpace:
     recurrent: bool
     activations: tuple[str, ...]
     aggregations: tuple[str, ...]
+    output_activation: str | None = None  # if it is set, the activation in an output's own gene is not used
 
     @property
     def _config(self) -> GenomeConfig:
@@ -49,6 +50,16 @@ class GraphSpace:
     def fresh(self, count: int, rng: np.random.Generator) -> GraphGenomes:
         """Returns networks with random weights and no hidden nodes."""
         return create(count, self._config, Innovations(self.outputs), rng)
+
+    def linear(self, weights: np.ndarray, response: float) -> GraphGenomes:
+        """Returns the genome with no biases, whose outputs have this response and these weights [inputs, outputs]."""
+        nodes = self.fresh(1, np.random.default_rng(0)).nodes
+        nodes["bias"], nodes["response"] = 0, response
+        source, target = np.nonzero(weights)
+        links = new_links(
+            np.zeros_like(source), -1 - source, target, weights[source, target], Innovations(self.outputs)
+        )
+        return GraphGenomes(nodes, links).aligned()
 
     def mutate(self, genomes: GraphGenomes, rng: np.random.Generator, rate: float | None = None) -> GraphGenomes:
         """With the chance `rate`, a genome's weights are nudged, and it may gain or lose a node or a link."""

@@ -126,6 +126,8 @@ class ArraySpeciesSet(neat.DefaultSpeciesSet):
             home[candidate < distance] = key
             np.minimum(distance, candidate, out=distance)
 
+        if not self.species:
+            sharing.fit_first_threshold(self.species_set_config, lambda index: compatibility.to(members[index].tables))
         for key, species in self.species.items():
             attract(key, species.representative)
         threshold = max(self.species_set_config.compatibility_threshold, 1e-9)

@@ -38,7 +38,7 @@ class NeatSettings(MethodSpec):
     genome_kinds: ClassVar[tuple[str, ...]] = ("graph",)
 
     target_species: int = setting(8, "the threshold moves towards this many species; 0 fixes it", low=0, high=100)
-    compatibility_threshold: float = _size(3.0, "genomes nearer than this share a species")
+    compatibility_threshold: float = _size(3.0, "genomes nearer than this share a species, if there is no target")
     compatibility_disjoint_coefficient: float = _size(1.0, "c2 in the distance")
     compatibility_weight_coefficient: float = _size(0.4, "c3 in the distance")
     survival_threshold: float = probability(0.2, "share of each species that breeds")

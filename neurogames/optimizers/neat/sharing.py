@@ -1,5 +1,8 @@
 """How many species there may be, and how they share the offspring. Both sets of classes use this."""
 
+from collections.abc import Callable
+from functools import cache
+
 import numpy as np
 from neat.config import ConfigParameter, DefaultClassConfig
 
@@ -8,6 +11,7 @@ from neurogames.types import NeatConfig
 
 MOST_SPECIES = 200
 _THRESHOLD_STEP = 1.2
+_BISECTIONS = 10
 _STEP_BY_FACTOR = -1.0
 """Stands for an unset `threshold_adjust_rate`, since neat-python's parameters cannot default to None."""
 
@@ -28,6 +32,32 @@ def most_species(config: NeatConfig, population: int) -> int:
     reproduction = config.reproduction_config
     room = population // max(reproduction.min_species_size, reproduction.elitism + 1)
     return max(1, min(room, 3 * config.species_set_config.target_species or MOST_SPECIES))
+
+
+def fit_first_threshold(config: NeatConfig, distances_to: Callable[[int], np.ndarray]) -> None:
+    """Sets the threshold at which a population without species has the target count, unless it moves by fixed steps.
+
+    `distances_to` gives every genome's distance to the one at an index.
+    """
+    if config.target_species < 2 or config.threshold_adjust_rate != _STEP_BY_FACTOR:
+        return
+    distances_to = cache(distances_to)
+
+    def has_enough_species(threshold: float) -> bool:
+        nearest = distances_to(0)
+        for _ in range(config.target_species - 1):
+            if nearest.max() < threshold:
+                return False
+            nearest = np.minimum(nearest, distances_to(int(np.argmax(nearest >= threshold))))
+        return True
+
+    low, high = 0.0, float(distances_to(0).max())
+    if high == 0:
+        return
+    for _ in range(_BISECTIONS):
+        middle = (low + high) / 2
+        low, high = (middle, high) if has_enough_species(middle) else (low, middle)
+    config.compatibility_threshold = float(np.clip(low, config.threshold_min, config.threshold_max))
 
 
 def steer_threshold(config: NeatConfig, species: int) -> None:

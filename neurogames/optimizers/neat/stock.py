@@ -22,6 +22,12 @@ class BoundedSpeciesSet(neat.DefaultSpeciesSet):
         return sharing.parse_species_config(values, cls.__name__)
 
     def speciate(self, config: NeatConfig, population: dict[int, Any], generation: int) -> None:
+        def distances_to(index: int) -> np.ndarray:
+            members = list(population.values())
+            return np.array([members[index].distance(other, config.genome_config) for other in members])
+
+        if not self.species:
+            sharing.fit_first_threshold(self.species_set_config, distances_to)
         super().speciate(config, population, generation)
         sharing.steer_threshold(self.species_set_config, len(self.species))
         surplus = [

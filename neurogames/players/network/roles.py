@@ -1,5 +1,6 @@
 """The roles of a network: it names an action, judges positions for a search, or guides a tree search."""
 
+import math
 from dataclasses import dataclass
 from functools import partial
 
@@ -60,10 +61,12 @@ class PolicyPlayer(Player):
         if self.encoding.draws:
             return draw(outputs * self.sim.legal(rules, state, self.seat), quick_uniform(key)), memory
         space = self.sim.seats[self.seat].actions
+        greatest = self.encoding.greatest_preference
+        preferences = jnp.clip(outputs, -greatest, greatest) if greatest < math.inf else outputs
         if isinstance(space, Discrete):
-            return best_legal(outputs, self.sim.legal(rules, state, self.seat)), memory
-        if isinstance(space, MultiDiscrete):  # Clipping would make ties of the preferences.
-            return outputs, memory
+            return best_legal(preferences, self.sim.legal(rules, state, self.seat)), memory
+        if isinstance(space, MultiDiscrete):
+            return preferences, memory
         low, high = self.encoding.output_range
         if isinstance(space, Buttons):
             return outputs > (low + high) / 2, memory

@@ -166,7 +166,7 @@ class RtNeat(ArraySettings, LearnerSpec):
     min_age: int = setting(500, "ticks before a genome is judged; it must have ended a life too", low=1, high=10**6)
     young: float = setting(0.5, "the share that is younger than that, which sets the pace of births", low=0.01, high=1)
     lives: int = setting(4, "a genome's record is a running mean over about so many", low=1, high=1000)
-    max_hidden: int = setting(BUCKETS[1], "nodes in a network", low=0, high=BUCKETS[-2])
+    max_hidden: int = setting(14, "nodes in a network", low=0, high=BUCKETS[-2])
     ticks: int = setting(300, "that count as a generation", low=1, high=10**6)
 
     def build(self, context: LearnerContext) -> RealTimeNeat:
