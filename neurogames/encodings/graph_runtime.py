@@ -87,7 +87,8 @@ class GraphRuntime:
         if is_predicated() or capacity > _MOST_IN_WAVES or params.linked is not None:
             return *self._one_by_one(params, features), memory
         is_shallow = params.layers * capacity < _SLOTS_A_NODE * params.hidden_count
-        return *lax.cond(is_shallow, self._in_waves, self._one_by_one, params, features), memory
+        outputs, hidden = lax.cond(is_shallow, self._in_waves, self._one_by_one, params, features)
+        return outputs, hidden, memory
 
     @property
     def runs_in_lanes(self) -> bool:
@@ -111,7 +112,7 @@ class GraphRuntime:
             return totals + fusion_barrier(value) * _part(params.weights, self.inputs + index, 1)[0]
 
         totals = lax.fori_loop(jnp.uint32(0), jnp.uint32(params.hidden_count.max()), pass_on, totals)
-        return self._activate(*_part((params.slots, totals), 0, self.outputs), are_outputs=True), memory
+        return self._activate(_part(params.slots, 0, self.outputs), totals[: self.outputs], are_outputs=True), memory
 
     def _in_waves(self, params: GraphParams, features: Array) -> tuple[Array, Array]:
         """Fires all hidden slots at once, as often as there are layers. After each wave, one more layer is right."""

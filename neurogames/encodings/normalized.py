@@ -143,7 +143,7 @@ class Normalized(Encoding):
 
     def simplifications(self, genome: NormalizedGenomes) -> NormalizedGenomes | None:
         smaller = self.inner.simplifications(genome.inner)
-        return smaller and NormalizedGenomes.sharing(smaller, genome.moments[0])
+        return NormalizedGenomes.sharing(smaller, genome.moments[0]) if smaller else None
 
     def capacity(self, genomes: NormalizedGenomes) -> int:
         return self.inner.capacity(genomes.inner)

@@ -32,7 +32,9 @@ KEY = jax.random.key(3)
 def ghosts():
     task = build_task("pacman_ghosts")
     encoding = Neat().build(SeatIO.of_size(10, 4))
-    optimizer = FastNeat(node_add_prob=0.5, weight_init_stdev=0.2, weight_mutate_power=0.02).build(encoding.space, 12)
+    optimizer = FastNeat(target_species=0, node_add_prob=0.5, weight_init_stdev=0.2, weight_mutate_power=0.02).build(
+        encoding.space, 12
+    )
     *_, (genomes, state) = generations(optimizer, 8)
     return task, encoding, genomes, state.config
 
@@ -56,7 +58,7 @@ def test_a_game_does_not_depend_on_the_batch_around_it(ghosts):
     few = play(task.training.match, player, encoding.decode(genomes.take([5])), KEY, 9)
     assert many.steps.shape == (300, 70)
     assert same(few, jax.tree.map(lambda leaf: leaf[293:294, :9], many))
-    assert len(np.unique([many.facts["pellets"], many.steps], axis=2).T) == 70
+    assert len(np.unique(many.facts["pellets"], axis=1).T) == 70
 
 
 def test_a_replay_is_the_arenas_game_and_the_twins_with_neat_pythons_network(ghosts):

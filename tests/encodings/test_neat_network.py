@@ -110,7 +110,7 @@ def test_genomes_of_the_array_classes_with_the_default_functions(recurrent):
 @pytest.mark.parametrize(("hidden", "deep"), [(7, False), (16, True)])
 def test_a_population_of_one_shallow_shape_that_fires_in_waves(hidden, deep):
     encoding = Neat().build(SeatIO.of_size(4, 3))
-    settings = CmaNeat(first_hidden=hidden, max_hidden=hidden, deep=deep, growth=0.03)
+    settings = CmaNeat(first_hidden=hidden, max_hidden=hidden, deep=deep, growth=0.01)
     *_, (genomes, _) = generations(settings.build(encoding.space, 6), 11)
     params = encoding.decode(genomes)
     assert (params.layers == 1 + deep).all()

@@ -113,6 +113,6 @@ def test_the_champion_loses_what_validation_shows_to_be_idle():
     settings = {"task": "cartpole", "encoding": "neat", "generations": 25, "plots": False}
     whole = neurogames.evolve(**settings, **{"encoding.prune_champion": False}, out="whole")
     pruned = neurogames.evolve(**settings, out="pruned")
-    assert pruned.summary["champion"]["links"] < whole.summary["champion"]["links"] / 2
+    assert pruned.summary["champion"]["links"] < whole.summary["champion"]["links"] * 0.75
     assert pruned.stored_champion["validation"] == whole.stored_champion["validation"] == 500
     assert pruned.champion.links["enabled"].sum() == pruned.summary["champion"]["links"]

@@ -10,7 +10,9 @@ from benchmarks.learning.row import Figures, Row
 from benchmarks.learning.running import duration, outcomes, pick, summary, train
 from benchmarks.learning.stockfish import STOCKFISH_SECONDS, play_stockfish
 from benchmarks.learning.tables import Table, minutes, minutes_heading, scored, without_task
+from neurogames.experiment.build import Experiment
 from neurogames.experiment.run import Run
+from neurogames.training.scoring import play_test
 from neurogames.viz.genomes import draw_figure
 from neurogames.viz.render import to_png
 
@@ -59,12 +61,23 @@ def matches(row: Row) -> Figures:
     return figures
 
 
+def from_material(row: Row) -> Figures:
+    """Also tests the count of material from which these networks start."""
+    experiment = Experiment(train(row.runs[0]).config)
+    task, start = experiment.task, experiment.first_genome()
+    assert start is not None
+    games = play_test(task, task.seated(experiment.encoding, start), seed=0)
+    return matches(row) | {"start": float(task.score(games).mean())}
+
+
 def matches_table(figures: Figures) -> Table:
     columns = {
         "Won / drawn / lost": "{wins} / {draws} / {losses}",
         "Validation in generation 1": "{first_validation:.3f}",
     }
     lines = runs_table(figures, columns)
+    if "start" in figures:
+        lines[-1][0] += f" The count of material that they start from scores {figures['start']:.3f}."
     if "stockfish_by_depth" in figures:
         results = "; ".join(
             "at depth {}, {wins} won, {draws} drawn and {losses} lost".format(depth, **games)
@@ -137,6 +150,8 @@ ROWS = {
     "tictactoe": Row(audits, audits_table, ("task=tictactoe preset=default",), seeds=5),
     "tictactoe_paper": Row(payoffs, payoffs_table, ("task=tictactoe preset=paper",), seeds=20),
     "checkers": Row(matches, matches_table, ("task=checkers preset=default", "task=checkers preset=best")),
+    "checkers_neat": Row(from_material, matches_table, ("task=checkers encoding=neat",)),
+    "chess_networks": Row(from_material, matches_table, ("task=chess encoding=mlp", "task=chess encoding=neat")),
     "checkers_paper": Row(matches, matches_table, (_BLONDIE,)),
     "chess": Row(matches, matches_table, ("task=chess preset=default", _BEST_CHESS)),
     "chess_paper": Row(matches, matches_table, ("task=chess preset=paper task.depth=1",)),

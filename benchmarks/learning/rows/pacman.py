@@ -5,8 +5,8 @@ import numpy as np
 import neurogames
 from benchmarks.learning.row import Figures, Row
 from benchmarks.learning.rows.general import scores, scores_table
-from benchmarks.learning.running import pick, summary
-from benchmarks.learning.tables import Table
+from benchmarks.learning.running import duration, pick, summary
+from benchmarks.learning.tables import Table, minutes, minutes_heading
 from neurogames.experiment.run import Run
 
 BOTS = ("cost_based", "rule_based", "advanced")
@@ -84,12 +84,60 @@ def coevolution_table(figures: Figures) -> Table:
     return lines
 
 
+def default_runs(row: Row) -> Figures:
+    def measure(run: Run) -> Figures:
+        result = summary(run)
+        against = {one["name"]: one["score"] for one in result["against"]}
+        return {"against": against} | pick(result["champion"], "hidden", "links") | duration(run)
+
+    return {"by_seed": [measure(run) for run in row.each_seed(row.runs[0])]}
+
+
+def default_runs_table(figures: Figures) -> Table:
+    runs = figures["by_seed"]
+    lines = [["Seed", *(f"`{name}`" for name in runs[0]["against"]), "Hidden nodes", "Links", minutes_heading(runs)]]
+    for seed, run in enumerate(runs):
+        scores = (f"{score:.3f}" for score in run["against"].values())
+        lines.append([str(seed), *scores, str(run["hidden"]), str(run["links"]), minutes(run)])
+    return lines
+
+
+_ONE_BOT = "task=pacman_ghosts task.opponent=cost_based task.held_out=[]"
+_CLASSIC = f"{_ONE_BOT} encoding=neat optimizer=neat"
+_FIXED_LAYER = (
+    "optimizer.num_hidden=8 optimizer.initial_connection=full_nodirect optimizer.node_add_prob=0 "
+    "optimizer.node_delete_prob=0 optimizer.conn_add_prob=0 optimizer.conn_delete_prob=0"
+)
+_DIAGNOSIS = {
+    "Classic NEAT": f"{_CLASSIC} steps=8e7",
+    "The same with less noise: four times the games and the steps": f"{_CLASSIC} task.episodes=64 steps=3.2e8",
+    "Classic NEAT on a fixed layer of 8 hidden nodes": f"{_CLASSIC} {_FIXED_LAYER} steps=8e7",
+    "CMA-ES with no hidden nodes": f"{_ONE_BOT} encoding=mlp encoding.hidden=[] steps=8e7",
+    "CMA-ES on a fixed layer of 8 hidden nodes": f"{_ONE_BOT} encoding=mlp steps=8e7",
+    "`cma_neat`": f"{_ONE_BOT} encoding=neat steps=8e7",
+}
+
+
+def diagnosis(row: Row) -> Figures:
+    by_run = row.by_run(lambda run: pick(summary(run), "score") | pick(summary(run)["champion"], "links"))
+    return {name: by_run[settings] for name, settings in _DIAGNOSIS.items()}
+
+
+def diagnosis_table(figures: Figures) -> Table:
+    lines = [["Method", "Test score, seeds 0 to 2", "Links"]]
+    for name, runs in figures.items():
+        lines.append([name, *(", ".join(cell.format_map(run) for run in runs) for cell in ("{score:.3f}", "{links}"))])
+    return lines
+
+
 def _against_each_bot(settings: str) -> tuple[str, ...]:
     return tuple(f"task=pacman_ghosts {settings} task.opponent={bot}" for bot in BOTS)
 
 
 _GHOSTS = "task=pacman_ghosts encoding=mlp task.opponent=cost_based"
 ROWS = {
+    "ghosts_default": Row(default_runs, default_runs_table, ("task=pacman_ghosts encoding=neat",), seeds=5),
+    "neat_diagnosis": Row(diagnosis, diagnosis_table, tuple(_DIAGNOSIS.values()), seeds=3),
     "ghosts_neat": Row(scores, scores_table, _against_each_bot("encoding=neat"), seeds=3),
     "ghosts_mlp": Row(scores, scores_table, _against_each_bot("encoding=mlp"), seeds=3),
     "ghosts_paper": Row(paper, paper_table, _against_each_bot("preset=paper"), seeds=3),

@@ -89,14 +89,17 @@ class NeatNetwork(Encoding):
         is_hidden, owner = slots >= self.outputs, shapes.nodes["genome"]
         hidden_count, layers = np.bincount(owner[is_hidden], minlength=len(shapes)), np.zeros(len(shapes), int)
         np.maximum.at(layers, owner[is_hidden], depth[is_hidden] + 1)
-        capacity = max(capacity, _bucket(int(hidden_count.max())))
+        if not capacity or capacity < hidden_count.max():
+            capacity = _bucket(int(hidden_count.max()))
 
         def placed(
             values: np.ndarray, shape: tuple[int, ...], dtype: type, rows: np.ndarray, *at: np.ndarray
         ) -> np.ndarray:
             """Returns an array for each genome, with these rows of a column of its table at these indices."""
             array: np.ndarray = np.zeros((copies, len(shapes), *shape), dtype)
-            array[:, *at] = values.reshape(copies, -1)[:, rows]
+            array.reshape(copies, -1)[:, np.ravel_multi_index(at, array.shape[1:])] = values.reshape(copies, -1)[
+                :, rows
+            ]
             return array.reshape(len(genomes), *shape)
 
         def by_slot(values: np.ndarray, dtype: type) -> np.ndarray:

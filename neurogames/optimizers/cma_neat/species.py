@@ -75,5 +75,5 @@ class Species:
 
     @classmethod
     def unpack(cls, packed: Packed, space: GraphSpace) -> Self:
-        parts = {"topology": Topology(space, **packed["topology"]), "weights": Gaussian(**packed["weights"])}
-        return cls(**packed | parts)
+        topology, weights = Topology(space, **packed["topology"]), Gaussian(**packed["weights"])
+        return cls(packed["number"], packed["born"], packed["standing"], topology, weights)

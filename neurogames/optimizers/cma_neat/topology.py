@@ -40,8 +40,8 @@ class Topology:
     def bare(cls, space: GraphSpace, rng: np.random.Generator) -> tuple[Self, np.ndarray]:
         """Returns the outputs alone, with a point of zeros.
 
-        With links from inputs straight to outputs, a search settles on the best linear player. Only a recurrent
-        network gets them, since a way through a hidden node takes it a step longer.
+        Links from inputs straight to outputs hold a search near the best linear player for longer. Only a recurrent
+        network starts with them, since a way through a hidden node takes it a step more.
         """
         genome = space.fresh(1, rng)
         topology, point = cls.of(space, genome if space.recurrent else GraphGenomes(genome.nodes, genome.links[:0]))

@@ -25,6 +25,9 @@ from neurogames.types import OwnGenomes, Packed, Params
 FINALISTS = 5
 MOST_UNITS = 1000
 
+_LEAST_CAPACITY = 6
+"""A checkpoint holds the robots' memories, so their size is part of its format."""
+
 
 @dataclass
 class RtNeatState:
@@ -65,7 +68,7 @@ class RealTimeNeat(Learner):
         )
 
     def _decoded(self, genomes: GraphGenomes) -> Params:
-        return self._encoding.decode(genomes, self._settings.max_hidden)
+        return self._encoding.decode(genomes, max(self._settings.max_hidden, _LEAST_CAPACITY))
 
     def _rng(self, stream: Stream, number: int = 0) -> np.random.Generator:
         return np.random.default_rng(host_seed(stream_key(self._context.seed, stream, number)))
