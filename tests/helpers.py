@@ -16,7 +16,7 @@ from neurogames.registry import ENCODINGS
 from neurogames.testing.trees import same
 
 ROOT = Path(__file__).parent.parent
-_FOR_SOME_GAMES = "fuzzy", "utility", "conv"
+_FOR_SOME_GAMES = "fuzzy", "utility", "conv", "ntuple"
 GENERAL = [name for name in ENCODINGS.names() if not (ENCODINGS.load(name).only_for or name in _FOR_SOME_GAMES)]
 SMALL = {
     "task": "pacman_ghosts",

@@ -1,4 +1,5 @@
 from dataclasses import dataclass
+from pathlib import Path
 
 import jax.numpy as jnp
 import pytest
@@ -25,6 +26,8 @@ def test_every_sim_is_checked_through_a_task():
 def test_player(name):
     budgets = {"rollouts": {"games": 3}, "greedy_turn": {"calls": 300}, "online_evolution": {"calls": 300}}
     budgets |= {name: {"calls": 400} for name in ("pgs", "poe", "uct@skirmish")}
+    Path("corner.player").write_text("1  1 1 0  -1 0 1")
+    budgets["ntuple"] = {"file": "corner.player"}
     settings = PLAYERS.load(name)(**budgets.get(name, {}))
     tasks = ((task, build_task(task)) for task in TASKS.names())
     task = next(task for task, built in tasks if settings.fits(built.sim, built.seat_index))

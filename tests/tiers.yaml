@@ -56,6 +56,7 @@ slow:
   arena/test_cuda.py: [test_]
   cli/test_commands.py: [test_every_task_and_every_encoding]
   encodings/test_matchboxes.py: [test_a_run_is_drawn]
+  encodings/test_ntuple.py: [test_td_learns]
   encodings/test_painted.py: [test_only_a_painted_champion]
   optimizers/test_quality_diversity.py: [test_it_fills]
   optimizers/test_reals.py: [test_defaults_climb]

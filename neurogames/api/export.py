@@ -14,7 +14,7 @@ from neurogames.files.text import local_path
 from neurogames.records.files import write_atomically, writing
 from neurogames.settings import make_settings, setting
 
-SUFFIXES = {"onnx": ".onnx", "python": ".py", "json": ".json", "yaml": ".yaml", "xml": ".xml"}
+SUFFIXES = {"onnx": ".onnx", "python": ".py", "json": ".json", "yaml": ".yaml", "xml": ".xml", "player": ".player"}
 NETWORK_FORMATS = ("onnx", "python", "json")
 
 

@@ -143,7 +143,7 @@ class Diagram(NamedTuple):
 
 
 class BoardMap(NamedTuple):
-    """Numbers laid out on a game's board, with the player's own side at the bottom. NaN is a square without one."""
+    """Numbers laid out on a game's board. NaN is a square without one."""
 
     title: str
     values: np.ndarray  # [rows, columns]
@@ -163,6 +163,7 @@ class NetworkFigure(NamedTuple):
 
 class BoardsFigure(NamedTuple):
     maps: list[BoardMap]
+    note: str = "The player's own side is at the bottom. Blue is good for it and orange bad."
 
 
 class DeferredParams(NamedTuple):

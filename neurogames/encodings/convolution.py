@@ -36,7 +36,7 @@ from neurogames.runtime.fusion import fusion_barrier
 from neurogames.settings import setting
 from neurogames.types import Memory, Params
 
-_MOST_MAPS = 32
+_PICTURED_FILTERS, _PICTURED_PLANES = 18, 4
 
 
 @dataclass(frozen=True)
@@ -128,10 +128,11 @@ class ConvNetwork(Encoding):
         )
 
     def further_figures(self, genome: FixedShapeGenomes, io: SeatIO) -> dict[str, Figure]:
-        filters = genome.leaves["filters"][0]
-        pairs = itertools.islice(itertools.product(range(self.filters), range(self.shape[2])), _MOST_MAPS)
-        maps = [BoardMap(f"Filter {one}, plane {plane}", filters[..., plane, one]) for one, plane in pairs]
-        return {"filters": BoardsFigure(maps)}
+        filters = genome.leaves["filters"][0, :, :, :_PICTURED_PLANES, :_PICTURED_FILTERS]
+        with_gaps = np.pad(filters, [(0, 0), (0, 1), (0, 0), (0, 0)], constant_values=np.nan)
+        rows = with_gaps.transpose(3, 0, 2, 1).reshape(filters.shape[-1], self.window, -1)[..., :-1]
+        maps = [BoardMap(f"Filter {number}", weights) for number, weights in enumerate(rows, start=1)]
+        return {"filters": BoardsFigure(maps, "Each filter's weights on the grid's first planes, from left to right.")}
 
     def size(self, genome: FixedShapeGenomes) -> tuple[int, int]:
         hidden, links = self.head.size(genome)

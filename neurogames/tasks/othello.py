@@ -18,7 +18,7 @@ from neurogames.tasks.presets import Preset, for_neat, for_weights_and_biases
 
 _DEFAULT = Preset(
     {"encoding": "mlp", "optimizer": "sep_cma_es", "population": 64, "steps": 60_000_000, "validate_every": 20},
-    encodings={"mlp": {"encoding.hidden": []}},
+    encodings={"mlp": {"encoding.hidden": []}, "ntuple": {"encoding.tuples": ["4", "2x2"], "encoding.symmetry": "all"}},
     optimizers={
         "alphazero": {"task.inputs": "planes", "task.noise": 0, "task.opening": 4},
         **for_neat({"target_species": 2, **for_weights_and_biases(init_stdev=0.1, mutate_power=0.05)}),

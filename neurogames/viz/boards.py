@@ -1,29 +1,30 @@
 """Evolved tables and regions, each drawn as a board."""
 
 import math
-from collections.abc import Sequence
 
 import numpy as np
 
-from neurogames.encodings.contract import BoardMap
+from neurogames.encodings.contract import BoardMap, BoardsFigure
 from neurogames.shapes import Rect, Scene, Shape, Text
 from neurogames.viz.colours import FAINT, INK, MUTED, PAPER, signed
 from neurogames.viz.drawn import HEADING_HEIGHT, LABEL_SIZE, MARGIN, NOTE_SIZE
 
 _SQUARE = 32
 _ACROSS = 3
+_LEAST_WIDTH = 520
 _TITLE_HEIGHT, _GAP = 22, 26
-_NOTE = "The player's own side is at the bottom. Blue is good for it and orange bad."
 
 
-def draw_boards(maps: Sequence[BoardMap], title: str) -> Scene:
+def draw_boards(figure: BoardsFigure, title: str) -> Scene:
+    maps, note = figure
     rows, columns = maps[0].values.shape
     width, height = columns * _SQUARE + _GAP, rows * _SQUARE + _TITLE_HEIGHT + _GAP
-    shapes: list[Shape] = [Text(MARGIN, MARGIN, title, 15, INK), Text(MARGIN, MARGIN + 20, _NOTE, 12, MUTED)]
+    shapes: list[Shape] = [Text(MARGIN, MARGIN, title, 15, INK), Text(MARGIN, MARGIN + 20, note, 12, MUTED)]
     for index, board in enumerate(maps):
         shapes += _board(board, MARGIN + index % _ACROSS * width, HEADING_HEIGHT + index // _ACROSS * height)
     bottom = HEADING_HEIGHT + math.ceil(len(maps) / _ACROSS) * height - _GAP
-    return Scene(2 * MARGIN + _ACROSS * width - _GAP, bottom + MARGIN, PAPER, tuple(shapes))
+    right = max(min(_ACROSS, len(maps)) * width - _GAP, _LEAST_WIDTH)
+    return Scene(2 * MARGIN + right, bottom + MARGIN, PAPER, tuple(shapes))
 
 
 def _board(board: BoardMap, left: float, top: float) -> list[Shape]:

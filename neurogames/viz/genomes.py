@@ -66,7 +66,7 @@ def _beads(figure: BeadsFigure, title: str) -> DrawnNetwork:
 
 @draw_figure.register
 def _boards(figure: BoardsFigure, title: str) -> DrawnNetwork:
-    return DrawnNetwork(draw_boards(figure.maps, title), {})
+    return DrawnNetwork(draw_boards(figure, title), {})
 
 
 @draw_figure.register

@@ -46,7 +46,7 @@ class LearnerContext(NamedTuple):
         if self.task.pairings is None:
             raise self.refusal("a board game or another game for two alike, such as backgammon, othello or pgx:go_9x9")
         if not self.encoding.is_differentiable:
-            raise self.refusal("encoding=mlp of a fixed width, or pvt in chess")
+            raise self.refusal("encoding=mlp of a fixed width, conv, ntuple, or pvt in chess")
         return self.task.pairings
 
     def mirror(self, stage: Stage, **changes: Any) -> Rollout:
