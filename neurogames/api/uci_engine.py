@@ -1,58 +1,46 @@
 """A chess player that is given positions one at a time, as a chess program gives them."""
 
 import re
-import time
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 import jax
 import numpy as np
 
-from neurogames.config.resolve import resolve
 from neurogames.errors import UserError, quote
-from neurogames.experiment.players import make_player, names_a_run
-from neurogames.experiment.run import load
-from neurogames.players.search.alphabeta import Searcher, Thoughts
-from neurogames.players.search.negamax import MAX_DEPTH, Search
+from neurogames.experiment.players import make_player, own_search
+from neurogames.players.search.alphabeta import Searcher
+from neurogames.players.search.selective.clock import ClockedSearch, Limits, Thought
+from neurogames.players.search.selective.player import DeepeningSearcher
+from neurogames.players.search.selective.techniques import FULL_WIDTH
+from neurogames.players.search.selective.walk import DEEPEST
 from neurogames.runtime.devices import on_cpu
 from neurogames.sims.boards.chess import Chess
-from neurogames.tasks.boards import BoardTask
 
 NULL_MOVE = "0000"
-_GROWTH = 8
-"""About how many times longer each further ply takes."""
-
-
-class Thought(NamedTuple):
-    depth: int
-    move: str
-    value: float  # for the side to move; see `players.search.WIN`
-    nodes: int
 
 
 class Engine:
-    """`depth` starts as the one that the player was tested at."""
+    """It uses the selective search. A PLAYER that sets its own depth searches every move, and no deeper than that."""
 
     def __init__(self, player: str) -> None:
         self._sim = sim = Chess()
-        stored = load(player, "chess").settings if names_a_run(player) else {}
-        limits: dict[str, Any] = {key: stored[key] for key in ("task.depth", "task.extension") if key in stored}
-        usual = resolve({"task": "chess", **limits}).task.settings
-        assert isinstance(usual, BoardTask)
-        searcher, self._params = make_player(player, sim, 0, Search(usual.depth, usual.extension))
-        if not isinstance(searcher, Searcher):
-            raise UserError(f"{player} does not search. Give a chess run, material or alphabeta.")
-        self.depth = searcher.limits.depth
-        self._searcher = Searcher(sim, 0, searcher.judge, searcher.limits._replace(depth=MAX_DEPTH))
+        searcher, params = make_player(player, sim, 0)
+        self.depth: int = own_search(player).get("depth", DEEPEST)
+        if isinstance(searcher, Searcher) and self.depth < DEEPEST:
+            searcher = DeepeningSearcher(sim, 0, searcher.judge, techniques=FULL_WIDTH)
+        elif isinstance(searcher, Searcher):
+            searcher = DeepeningSearcher(sim, 0, searcher.judge)
+        if not isinstance(searcher, DeepeningSearcher):
+            raise UserError(f"{player} does not search. Give a chess run, champion or material.")
+        self._search = ClockedSearch(searcher, params)
         self._after = on_cpu()(jax.jit(sim.after))
-        self._think = on_cpu()(jax.jit(self._searcher.think))
         self._line: tuple[str, list[str]] = "", []
         self._is_warm = False
         self.new_game()
 
     def new_game(self) -> None:
-        self._memory: Thoughts = self._searcher.start(self._params, jax.random.key(0))
+        self._search.new_game(jax.random.key(0))
         self.set_position("startpos", [])
 
     def set_position(self, fen: str, moves: Sequence[str]) -> None:
@@ -78,28 +66,23 @@ class Engine:
     def colour(self) -> int:
         return int(self._sim.colour(self._board))
 
+    @property
+    def legal_moves(self) -> list[str]:
+        return self._sim.move_names(self._board)
+
     def warm_up(self) -> None:
         """Compiles everything, so that no clock runs meanwhile."""
         if not self._is_warm:
-            self._after(self._board, np.int32(0))
-            self._think(self._params, self._memory, self._board, jax.random.key(0), np.int32(1))
+            first = self._sim.parse("startpos")
+            self._after(first, np.int32(0))
+            self._search.best_action(first, Limits(depth=2))
+            self._search.new_game(jax.random.key(0))
             self._is_warm = True
 
-    def deepen(self, depth: int, seconds: float, go_on: Callable[[], bool]) -> Iterator[Thought]:
-        """Yields the best move at each depth in turn. A ply is begun only if it should end in time.
-
-        A compiled ply cannot be interrupted. After the first, one that ends when `go_on` is false leaves no trace.
-        """
-        legal, started = self._sim.move_names(self._board), time.monotonic()
-        think = partial(self._think, self._params, self._memory, self._board, jax.random.key(len(self._line[1])))
-        for ply in range(1, depth + 1 if legal else 0):
-            found, memory = jax.device_get(think(np.int32(ply)))
-            if ply > 1 and not go_on():
-                break
-            self._memory = memory
-            yield Thought(ply, legal[found.move], float(found.value), int(found.nodes))
-            if not go_on() or (time.monotonic() - started) * _GROWTH > seconds:
-                break
+    def think(self, limits: Limits, go_on: Callable[[], bool]) -> Iterator[Thought]:
+        """Yields the best move so far, as a place in `legal_moves`, until a limit is reached or `go_on` is false."""
+        if self.legal_moves:
+            yield from self._search.think(self._board, limits, go_on)
 
 
 _CASTLINGS = {"K": ("e1", "h1", "KR"), "Q": ("e1", "a1", "KR"), "k": ("e8", "h8", "kr"), "q": ("e8", "a8", "kr")}

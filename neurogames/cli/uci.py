@@ -1,11 +1,10 @@
 """neurogames uci PLAYER
 
 Speaks the Universal Chess Interface on standard input and output, so that any chess program can play a champion.
-PLAYER is a chess run's folder, or material. The option Depth starts as the depth that the run was tested at."""
+PLAYER is a chess run's folder, champion or material. It searches as deep as the clock allows."""
 
 import itertools
 import math
-import os
 import sys
 import threading
 from typing import TYPE_CHECKING
@@ -15,10 +14,13 @@ from neurogames.errors import UserError, quote
 from neurogames.version import __version__
 
 if TYPE_CHECKING:
-    from neurogames.api.uci_engine import Engine, Thought
+    from neurogames.api.uci_engine import Engine
+    from neurogames.players.search.selective.clock import Limits, Thought
 
 _SPEAKING = threading.Lock()
 _MOVES_TO_PLAN_FOR = 30
+_USUAL_SECONDS = 1.0
+"""For a `go` that sets no limit."""
 _PATIENCE_SECONDS = 0.2
 """How long a search may go on after `quit`, for scripts that send all their lines at once."""
 
@@ -29,7 +31,7 @@ def usage() -> str:
 
 def run(arguments: Arguments) -> Result:
     if len(arguments.words) != 1 or arguments.settings or arguments.json:
-        raise UserError("uci takes one PLAYER and nothing else: a chess run's folder, or material.")
+        raise UserError("uci takes one PLAYER and nothing else: a chess run's folder, champion or material.")
 
     from neurogames.api.uci_engine import Engine
 
@@ -41,8 +43,6 @@ def run(arguments: Arguments) -> Result:
             break
         dialogue.hear(words)
     dialogue.finish()
-    if any(isinstance(thread, _Search) for thread in threading.enumerate()):
-        os._exit(0)  # A compiled ply cannot be interrupted, and nothing is left to write.
     return Result("", None)
 
 
@@ -52,35 +52,24 @@ def _say(line: str) -> None:
 
 
 class _Search(threading.Thread):
-    """One `go`. It runs beside the reading of commands, and can answer while a ply is still being searched."""
+    """One `go`. It runs beside the reading of commands. Without an engine, it answers with the null move."""
 
-    def __init__(self, engine: "Engine", depth: int, seconds: float, waits: bool) -> None:
+    def __init__(self, engine: "Engine | None", limits: "Limits", waits: bool) -> None:
         super().__init__(daemon=True)
+        self._engine, self._limits = engine, limits
         self.waits = waits  # whether it answers only when it is stopped
-        self._thoughts = engine.deepen(depth, seconds, lambda: not self.answered.is_set())
-        self._move = "0000"
-        self._answering, self._can_answer, self.answered = threading.Lock(), threading.Event(), threading.Event()
+        self.stopped = threading.Event()
 
     def run(self) -> None:
-        try:
-            for thought in self._thoughts:
-                with self._answering:
-                    if not self.answered.is_set():
-                        self._move = thought.move
-                        _say(_info(thought))
-                self._can_answer.set()
-        finally:
-            self._can_answer.set()
-            if not self.waits:
-                self.answer()
-
-    def answer(self) -> None:
-        """Gives the move of the deepest ply that has ended, once only."""
-        self._can_answer.wait()
-        with self._answering:
-            if not self.answered.is_set():
-                _say(f"bestmove {self._move}")
-                self.answered.set()
+        move = "0000"
+        if self._engine:
+            legal = self._engine.legal_moves
+            for thought in self._engine.think(self._limits, lambda: not self.stopped.is_set()):
+                move = legal[thought.move]
+                _say(_info(thought, move))
+        if self.waits:
+            self.stopped.wait()
+        _say(f"bestmove {move}")
 
 
 class _Dialogue:
@@ -113,14 +102,15 @@ class _Dialogue:
         """Ends the search. One with a limit may first run to it, for `patience` seconds or else as long as it takes."""
         if self._search:
             if not self._search.waits:
-                self._search.answered.wait(patience)
-            self._search.answer()
+                self._search.join(patience)
+            self._search.stopped.set()
+            self._search.join()
 
     def _introduce(self, words: list[str]) -> None:
-        from neurogames.players.search.negamax import MAX_DEPTH
+        from neurogames.players.search.selective.walk import DEEPEST
 
         _say(f"id name neurogames {__version__}\nid author the neurogames project")
-        _say(f"option name Depth type spin default {self._engine.depth} min 1 max {MAX_DEPTH}\nuciok")
+        _say(f"option name Depth type spin default {self._engine.depth} min 1 max {DEEPEST}\nuciok")
 
     def _ready(self, words: list[str]) -> None:
         self._engine.warm_up()
@@ -146,9 +136,17 @@ class _Dialogue:
     def _go(self, words: list[str]) -> None:
         self.finish()
         self._engine.warm_up()
-        depth = _depth(_number(words, "depth") or self._engine.depth) if self._has_position else 0
-        self._search = _Search(self._engine, depth, self._seconds(words), "infinite" in words or "ponder" in words)
+        waits = "infinite" in words or "ponder" in words
+        self._search = _Search(self._engine if self._has_position else None, self._limits(words, waits), waits)
         self._search.start()
+
+    def _limits(self, words: list[str], waits: bool) -> "Limits":
+        from neurogames.players.search.selective.clock import Limits
+
+        depth, nodes, seconds = _number(words, "depth"), _number(words, "nodes"), self._seconds(words)
+        if seconds == math.inf and not (depth or nodes or waits):
+            seconds = _USUAL_SECONDS
+        return Limits(seconds, nodes or math.inf, _depth(depth or self._engine.depth))
 
     def _seconds(self, words: list[str]) -> float:
         side = "wb"[self._engine.colour]
@@ -169,15 +167,16 @@ def _number(words: list[str], name: str) -> int | None:
 
 
 def _depth(asked: int | None) -> int:
-    from neurogames.players.search.negamax import MAX_DEPTH
+    from neurogames.players.search.selective.walk import DEEPEST
 
     if asked is None:
-        raise UserError(f"Depth must be a whole number from 1 to {MAX_DEPTH}.")
-    return min(max(asked, 1), MAX_DEPTH)
+        raise UserError(f"Depth must be a whole number from 1 to {DEEPEST}.")
+    return min(max(asked, 1), DEEPEST)
 
 
-def _info(thought: "Thought") -> str:
-    return f"info depth {thought.depth} score {_score(thought)} nodes {thought.nodes} pv {thought.move}"
+def _info(thought: "Thought", move: str) -> str:
+    effort = f"nodes {thought.nodes} time {round(1000 * thought.seconds)}"
+    return f"info depth {thought.depth} score {_score(thought)} {effort} pv {move}"
 
 
 def _score(thought: "Thought") -> str:

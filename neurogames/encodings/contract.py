@@ -181,6 +181,8 @@ class Encoding(ABC):
     """Whether all genomes run the same arithmetic, with no loop that depends on the genome."""
     is_network: ClassVar[bool] = True
     """Whether it has a `graph`."""
+    counts_material: ClassVar[bool] = False
+    """Whether its output is a position's value in pawns."""
     size_names: ClassVar[tuple[str, str]] = ("hidden nodes", "links")
     """What its two measures of size count."""
     text_format: ClassVar[str | None] = None

@@ -41,7 +41,7 @@ _HIDDEN = 10
 _NETWORK_REACH = 0.5
 """The most that one network adds or takes away."""
 _PLANES = 2 * len(KINDS)
-_WING_FILES = np.array([0, 1, 2, 3, 3, 2, 1, 0])
+WING_FILES = np.array([0, 1, 2, 3, 3, 2, 1, 0])
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,7 @@ class TableEvaluator(Encoding):
     """Tables are [kind, rank, file] from the owner's side. The opponent's pieces read them from theirs."""
 
     lockstep: ClassVar[bool] = True
+    counts_material: ClassVar[bool] = True
 
     square_scale: float
     line_scale: float
@@ -84,7 +85,7 @@ class TableEvaluator(Encoding):
         leaves = genomes.leaves
         if not self.line_scale:
             return leaves["tables"]
-        files = leaves["files"][..., _WING_FILES]
+        files = leaves["files"][..., WING_FILES]
         return leaves["tables"] + leaves["ranks"][..., None] + files[..., None, :]
 
     def decode(self, genomes: FixedShapeGenomes, capacity: int = 0) -> dict[str, np.ndarray]:

@@ -36,6 +36,7 @@ from neurogames.training.learners import LearnerSpec
 from neurogames.training.learners.contract import LearnerContext
 from neurogames.training.loop import Budget, Loop
 from neurogames.training.pool import PoolEvaluator
+from neurogames.training.prediction_fitness import PredictionEvaluator
 from neurogames.user_code.errors import wrap_errors
 from neurogames.user_code.fingerprints import differences, in_words
 
@@ -114,6 +115,8 @@ class Experiment:
             fixed: ArenaEvaluator = PoolEvaluator(self._pool, self.encoding, run.seed)
         else:
             fixed = ArenaEvaluator(self.task, self.encoding, run.seed, run.until_solved)
+        if self.task.prediction:
+            return PredictionEvaluator(fixed)
         return (
             CoevolutionEvaluator(Population(fixed), self._second.rivals if self._second else None)
             if self.task.coevolution
@@ -126,10 +129,14 @@ class Experiment:
         if task.teachers and not method.imitates_teacher:
             raise UserError("task.teacher is for optimizer=alphazero.")
         if isinstance(method, LearnerSpec) and (task.coevolution or self.config.fitness or task.curriculum):
-            refused = "task.fitness, peers, hall, challenges, rising or warm_up"
+            refused = "task.fitness, peers, duels, hall, challenges, rising or warm_up"
             raise UserError(f"optimizer {name} learns from results alone: it takes no {refused}.")
+        if task.prediction and (isinstance(method, LearnerSpec) or self.config.fitness):
+            raise UserError("task.predictions is a fitness, so it takes no task.fitness, and no learner like td.")
         if task.coevolution and task.coevolution.schedule.peers and run.population < 2:
             raise UserError("with task.peers, population must be at least 2.")
+        if task.coevolution and task.coevolution.schedule.duels and not method.samples_in_mirrored_pairs:
+            raise UserError("task.duels needs mirrored samples: use optimizer=open_es or optimizer=pgpe.")
         if task.coevolution and (size := task.coevolution.schedule.knockout):
             if self.encoding.space.kind not in method.knockout_kinds:
                 raise UserError("task.knockout picks parents for optimizer=ga with the encoding marker, gp or hypergp.")
@@ -146,7 +153,7 @@ class Experiment:
     def _check_scale(self) -> None:
         population, games = self.config.run.population, self.task.training.episodes
         if coevolution := self.task.coevolution:
-            rounds = coevolution.schedule.peers + coevolution.schedule.hall
+            rounds = coevolution.schedule.peers + coevolution.schedule.duels + coevolution.schedule.hall
             games += coevolution.stage.episodes * rounds + coevolution.schedule.challenges
         if population * games > MAX_GAMES_PER_GENERATION:
             limit = f"{MAX_GAMES_PER_GENERATION:,} games"

@@ -138,6 +138,8 @@ class MethodSpec(Spec):
     """More of those, by the name of the preset."""
     imitates_teacher: ClassVar[bool] = False
     """Whether it can start from the games of `task.teacher`."""
+    samples_in_mirrored_pairs: ClassVar[bool] = False
+    """Whether the second half of its population mirrors the first about the mean, as `task.duels` needs."""
     knockout_kinds: ClassVar[tuple[str, ...]] = ()
     """The kinds of genome for which it breeds from `Outcome.parents`, as `task.knockout` needs."""
     settings_file_field: ClassVar[str | None] = None

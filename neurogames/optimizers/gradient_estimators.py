@@ -58,6 +58,7 @@ class GradientEstimator(Optimizer):
     population: int
     sigma: float
     learning_rate: float = 1.0
+    half_life: int = 0  # of the learning rate, in generations; 0 for none
 
     def __post_init__(self) -> None:
         if self.population < _SMALLEST_POPULATION:
@@ -113,7 +114,8 @@ class GradientEstimator(Optimizer):
     def _after_adam(self, state: State, gradient: Array) -> State:
         moments = optax.ScaleByAdamState(state.count, state.momentum, state.variance)
         direction, moments = optax.scale_by_adam().update(gradient, moments)
-        return State(state.mean + self.learning_rate * direction, state.spread, *moments)
+        rate = self.learning_rate * 0.5 ** (state.count / self.half_life) if self.half_life else self.learning_rate
+        return State(state.mean + rate * direction, state.spread, *moments)
 
     def candidates(self, state: State, finalists: Genomes) -> Genomes:
         """Puts the mean of the search distribution first, since it is never sampled."""

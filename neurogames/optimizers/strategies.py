@@ -61,23 +61,30 @@ class Snes(_Strategy):
 
 
 @dataclass(frozen=True)
-class OpenEs(_GradientStrategy):
+class _MirroredStrategy(_GradientStrategy):
+    samples_in_mirrored_pairs = True
+
+    half_life: int = setting(0, "generations in which the learning rate halves; 0 keeps it", low=0)
+
+
+@dataclass(frozen=True)
+class OpenEs(_MirroredStrategy):
     """OpenAI-ES: a gradient estimate from mirrored samples of a fixed spread. Needs an even population."""
 
     def build(self, space: RealSpace, population: int) -> Optimizer:
         from neurogames.optimizers.gradient_estimators import OpenAiEs
 
-        return OpenAiEs(space, population, self.sigma, self.learning_rate)
+        return OpenAiEs(space, population, self.sigma, self.learning_rate, self.half_life)
 
 
 @dataclass(frozen=True)
-class Pgpe(_GradientStrategy):
+class Pgpe(_MirroredStrategy):
     """PGPE: mirrored samples, and a learned spread for each weight. Needs an even population."""
 
     def build(self, space: RealSpace, population: int) -> Optimizer:
         from neurogames.optimizers.gradient_estimators import ParameterExploringGradients
 
-        return ParameterExploringGradients(space, population, self.sigma, self.learning_rate)
+        return ParameterExploringGradients(space, population, self.sigma, self.learning_rate, self.half_life)
 
 
 def __getattr__(name: str) -> type:

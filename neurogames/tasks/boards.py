@@ -19,6 +19,7 @@ from neurogames.tasks.coevolution import TurnTask
 from neurogames.tasks.contract import (
     Coevolution,
     Curriculum,
+    Prediction,
     Stage,
     Task,
     ending_shares,
@@ -59,7 +60,7 @@ class BoardTask(TurnTask):
     training_only: ClassVar[tuple[str, ...]] = (
         *TurnTask.training_only,
         *("training_depth", "training_opening", "training_plies", "training_noise", "warm_up", "knockout"),
-        "material_start",
+        *("material_start", "predictions", "trace"),
         *("win", "draw", "loss", "lead"),
     )
 
@@ -76,6 +77,10 @@ class BoardTask(TurnTask):
     warm_up: int = setting(0, "so many first generations train against random", low=0)
     knockout: int = setting(0, "parents are the finalists of knockout tournaments of this size", low=0, high=1024)
     material_start: bool = setting(False, "a graph, or a network without hidden layers, starts by counting material")
+    predictions: int = setting(
+        0, "if above 0, fitness is from predicting so many positions of self-play", low=0, high=2**17
+    )
+    trace: float = probability(0.9, "lambda: how far those predictions look towards the game's result")
     win: float = points(1.0, "a win")
     draw: float = points(0.5, "a draw")
     loss: float = points(0.0, "a loss")
@@ -138,10 +143,21 @@ class BoardTask(TurnTask):
             metrics=self._metrics,
             baselines=self.baselines,
             first_guess=self._material_weights(training.search),
+            prediction=self._prediction(pairings, has_other_games=bool(schedule or self.warm_up)),
             pairings=pairings,
             teachers=self.teachers(make_player, self.sim, pairings.search),
             coevolution=schedule and Coevolution(pairings, schedule, lambda games: self._points(games, side=-1)),
         )
+
+    def _prediction(self, pairings: Stage, has_other_games: bool) -> Prediction | None:
+        if not self.predictions:
+            return None
+        if pairings.search is None or pairings.search.simulations:
+            raise UserError("task.predictions needs a network that judges positions: task.depth must be at least 1.")
+        if has_other_games:
+            others = "task.peers, duels, hall, challenges, knockout or warm_up"
+            raise UserError(f"task.predictions takes the place of the candidates' games, so it takes no {others}.")
+        return Prediction(self.predictions, self.trace)
 
     def _material_weights(self, search: Search | None) -> np.ndarray | None:
         """Returns the linear judge that counts material. The balances of the pieces are a board's last features."""

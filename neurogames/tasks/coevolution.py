@@ -48,28 +48,35 @@ class TwoPlayerTask(TaskSpec):
         """Returns each candidate's games against the best so far, or None if the task has no such setting."""
         return None
 
+    def _duels(self) -> int:
+        return 0
+
     def schedule(self, knockout: int = 0) -> Schedule | None:
         """Returns the rounds of co-evolution, or None if candidates meet the fixed opponent alone."""
         challenges = self._challenges() or 0
-        if not self.episodes and not self.peers and not challenges:
+        if not self.episodes and not self.peers and not challenges and not self._duels():
             also = "" if self._challenges() is None else ", task.challenges"
             raise UserError(f"task.episodes{also} and task.peers are 0, so the first generation would play no games.")
-        schedule = Schedule(self.peers, self.hall, self.hall_size, self.hall_every, knockout, challenges)
-        return schedule if self.peers or self.hall or knockout or challenges else None
+        schedule = Schedule(self.peers, self.hall, self.hall_size, self.hall_every, knockout, challenges, self._duels())
+        return schedule if self.peers or self.hall or knockout or challenges or schedule.duels else None
 
 
 @dataclass(frozen=True)
 class SymmetricTask(TwoPlayerTask):
     """For two seats alike, so that a run can play its own past champions."""
 
-    training_only: ClassVar[tuple[str, ...]] = (*TwoPlayerTask.training_only, "past_champions")
+    training_only: ClassVar[tuple[str, ...]] = (*TwoPlayerTask.training_only, "past_champions", "duels")
 
     past_champions: int = setting(
         8, "how many a run keeps, to train against and to choose its champion", low=0, high=64
     )
+    duels: int = setting(0, "rounds in a generation in which each candidate plays its mirror image", low=0, high=1000)
 
     def past_champion_count(self) -> int:
         return self.past_champions
+
+    def _duels(self) -> int:
+        return self.duels
 
 
 @dataclass(frozen=True)

@@ -41,6 +41,7 @@ class Schedule(NamedTuple):
     hall_every: int
     knockout: int = 0  # the size of the tournaments that pick parents
     challenges: int = 0  # each candidate's games against the best so far
+    duels: int = 0  # rounds in which the population's first half plays its second half, place by place
 
 
 class Coevolution(NamedTuple):
@@ -51,6 +52,13 @@ class Coevolution(NamedTuple):
     rival_fitness: (
         Callable[[EpisodeResults], np.ndarray] | None
     )  # of those in the other seat, if the games count for them
+
+
+class Prediction(NamedTuple):
+    """Fitness by the error with which a judge predicts games of self-play, in place of games of its own."""
+
+    positions: int  # in a generation
+    trace: float  # lambda: at 1 the target is the game's result, and below that partly the values on the way there
 
 
 class Curriculum(NamedTuple):
@@ -120,6 +128,7 @@ class Task:
     evolved_for_score: bool = True  # False for objectives that pull away from the score
     solver: Callable[[EpisodeResults, Trial], int | None] | None = None  # the candidate that passes the success test
     coevolution: Coevolution | None = None
+    prediction: Prediction | None = None
     pairings: Stage | None = None  # training games with both seats open, for self-play
     contest: Stage | None = None  # games in which the contenders for the title all meet each other
     drill: Drill | None = None

@@ -125,7 +125,7 @@ def _refuse_measures(names: Sequence[str]) -> None:
     if names:
         raise UserError(
             f"the optimizer asks for the measure {quote(names[0])}, which describes one side against fixed opponents. "
-            "So it takes no task.peers, task.hall, task.challenges or task.knockout."
+            "So it takes no task.peers, task.duels, task.hall, task.challenges or task.knockout."
         )
 
 
@@ -157,6 +157,9 @@ class CoevolutionEvaluator(Evaluator):
             if rival_fitness := own.coevolution.rival_fitness:
                 theirs.add(rival_fitness(games), games, partners)
 
+        for number in range(schedule.duels):
+            played += self._duel(genomes, ours, jax.random.fold_in(draw_key, number))
+
         sides = [(own, genomes, ours, other)]
         if rivals:
             sides.append((rivals, opponents, theirs, own))
@@ -184,6 +187,22 @@ class CoevolutionEvaluator(Evaluator):
         parents = self._knock_out(genomes, Outcome(ours.means()), ask_key, played)
         best = self._tournament_winner(genomes, tell_key, played)
         return Evaluation(Outcome(ours.means(), parents=parents), *effort(*played), winner=best, new_best=new_best)
+
+    def _duel(self, genomes: Genomes, points: _Points, key: Array) -> list[EpisodeResults]:
+        """Plays each genome of the first half against the one at its place in the second.
+
+        In a mirrored population those lie on opposite sides of the mean, so each result is a slope along that line.
+        """
+        own = self._own
+        first, second = np.split(np.arange(len(genomes)), 2)
+        games = own.meet(genomes.take(first), own, genomes.take(second), key)
+        points.add(own.fixed.task.fitness(games), games, first)
+        if rival_fitness := own.coevolution.rival_fitness:
+            points.add(rival_fitness(games), games, second)
+            return [games]
+        return_games = own.meet(genomes.take(second), own, genomes.take(first), key)
+        points.add(own.fixed.task.fitness(return_games), return_games, second)
+        return [games, return_games]
 
     def _challenge(self, genomes: Genomes, points: _Points, key: Array, played: list[EpisodeResults]) -> int | None:
         """Plays all against the best so far, which at the start is the population's first genome.

@@ -1,6 +1,7 @@
 import os
 import subprocess
 import threading
+import time
 from unittest.mock import Mock
 
 import chess
@@ -9,10 +10,11 @@ import pytest
 
 import neurogames
 from benchmarks.learning.stockfish import find_stockfish, play_stockfish
-from neurogames.api.uci_engine import Engine, Thought
+from neurogames.api.uci_engine import Engine
 from neurogames.cli import uci
 from neurogames.cli.arguments import Arguments
 from neurogames.errors import UserError
+from neurogames.players.search.selective.clock import Thought
 from tests.helpers import command
 from tests.tasks.test_boards import TINY
 
@@ -25,16 +27,21 @@ def champion(tmp_path_factory):
 def test_whole_games_against_stockfish(champion):
     if not find_stockfish() and "CI" not in os.environ:
         pytest.skip("needs stockfish")
-    games = list(play_stockfish(champion, 2))
+    games = list(play_stockfish(champion, 2, elo=1350, seconds=0.01))
     assert [board.is_game_over(claim_draw=True) for board, _ in games] == [True, True]
 
 
 def test_it_finds_mates_and_obeys_stop(champion):
     with chess.engine.SimpleEngine.popen_uci(command("uci", champion), timeout=120) as engine:
-        assert engine.options["Depth"].default == 1
+        assert engine.options["Depth"].default == 64
         board = chess.Board("kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1")
-        result = engine.play(board, chess.engine.Limit(depth=3), info=chess.engine.INFO_SCORE)
+        result = engine.play(board, chess.engine.Limit(nodes=100_000), info=chess.engine.INFO_SCORE)
         assert (result.move.uci(), result.info["score"].white().mate()) == ("a1a6", 2)
+        for nodes in (500, 12_345):
+            assert (
+                engine.play(chess.Board(), chess.engine.Limit(nodes=nodes), info=chess.engine.INFO_BASIC).info["nodes"]
+                == nodes
+            )
         with engine.analysis(chess.Board()) as analysis:
             next(analysis)
         assert analysis.wait().move in chess.Board().legal_moves
@@ -69,32 +76,28 @@ def test_bad_lines_are_answered_and_survived(champion):
     assert "'e2e5' is not legal" in said[1]
 
 
-def test_stop_isready_and_quit_do_not_wait_for_a_ply_that_never_ends(monkeypatch, capsys):
-    began, release = threading.Event(), threading.Event()
+def test_isready_and_stop_are_answered_during_a_search_without_end(monkeypatch, capsys):
+    began = threading.Semaphore(0)
 
-    def deepen(depth, seconds, go_on):
-        yield Thought(1, "e2e4", 0.0, 20)
-        began.set()
-        release.wait(60)
-        yield Thought(2, "d2d4", 0.0, 400)
+    def think(limits, go_on):
+        yield Thought(1, 1, 0.0, 20, 0.0)
+        began.release()
+        while go_on():
+            time.sleep(0.001)
 
     def commands():
         for _ in range(2):
             yield from (b"position startpos", b"go depth 9")
-            began.wait(60)
-            began.clear()
-            yield from (b"stop", b"isready", b"stop")
-        yield from (b"go depth 9", b"quit")
+            began.acquire(timeout=60)
+            yield from (b"isready", b"stop", b"stop")
+        yield from (b"go infinite", b"quit")
 
-    exits = []
-    monkeypatch.setattr("neurogames.api.uci_engine.Engine", lambda player: Mock(deepen=deepen, colour=0))
+    engine = Mock(think=think, colour=0, legal_moves=["d2d4", "e2e4"], depth=64)
+    monkeypatch.setattr("neurogames.api.uci_engine.Engine", lambda player: engine)
     monkeypatch.setattr("sys.stdin", Mock(buffer=commands()))
-    monkeypatch.setattr("os._exit", exits.append)
     uci.run(Arguments(["material"], {}, False))
-    release.set()
     said = [line for line in capsys.readouterr().out.splitlines() if not line.startswith("info depth 1")]
-    assert said == ["bestmove e2e4", "readyok", "bestmove e2e4", "readyok", "bestmove e2e4"]
-    assert exits == [0]
+    assert said == ["readyok", "bestmove e2e4", "readyok", "bestmove e2e4", "bestmove e2e4"]
 
 
 def test_a_null_move_passes_the_turn_unless_in_check():

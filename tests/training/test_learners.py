@@ -13,7 +13,7 @@ from neurogames.experiment.build import Experiment
 from neurogames.registry import OPTIMIZERS
 from neurogames.sims import Discrete, Seat, Sim
 from neurogames.training.learners import LearnerSpec
-from neurogames.training.learners.descent import lambda_returns
+from neurogames.training.predictions import lambda_returns
 from tests.helpers import assert_same_run
 
 FEW_GAMES = {"plots": False, "task.validation_episodes": 20, "task.test_episodes": 200, "validate_every": 2}

@@ -1,6 +1,5 @@
 """The learning figures of the board games."""
 
-import collections
 from collections.abc import Callable
 
 import numpy as np
@@ -8,7 +7,6 @@ import numpy as np
 from benchmarks.docs import ROOT
 from benchmarks.learning.row import Figures, Row
 from benchmarks.learning.running import duration, outcomes, pick, summary, train
-from benchmarks.learning.stockfish import STOCKFISH_SECONDS, play_stockfish
 from benchmarks.learning.tables import Table, minutes, minutes_heading, scored, without_task
 from neurogames.experiment.build import Experiment
 from neurogames.experiment.run import Run
@@ -16,7 +14,6 @@ from neurogames.training.scoring import play_test
 from neurogames.viz.genomes import draw_figure
 from neurogames.viz.render import to_png
 
-STOCKFISH_GAMES = 20
 _BLONDIE = "task=checkers preset=paper generations=84"
 _BEST_CHESS = "task=chess preset=best"
 _PAYOFF_GENERATIONS, _PAYOFF_GAMES = (1, 50, 100, 200, 400, 800), 32
@@ -46,18 +43,11 @@ def _keep_boards(run: Run) -> None:
         (ROOT / "docs" / "images" / f"{name}.png").write_bytes(to_png(picture, 1))
 
 
-def _against_stockfish(run: Run, depth: int) -> Figures:
-    points = collections.Counter(points for _, points in play_stockfish(run.path, STOCKFISH_GAMES, depth))
-    return {"wins": points[1], "draws": points[0.5], "losses": points[0]}
-
-
 def matches(row: Row) -> Figures:
-    """Two champions also give the docs their pictures of boards, and the best at chess plays Stockfish."""
+    """Two champions also give the docs their pictures of boards."""
     figures = tested_runs(row, lambda run: outcomes(summary(run)) | {"first_validation": run.metrics[0]["validation"]})
     for settings in {_BEST_CHESS, _BLONDIE}.intersection(row.runs):
         _keep_boards(train(settings))
-    if _BEST_CHESS in row.runs:
-        figures["stockfish_by_depth"] = {depth: _against_stockfish(train(_BEST_CHESS), depth) for depth in (2, 4)}
     return figures
 
 
@@ -78,13 +68,6 @@ def matches_table(figures: Figures) -> Table:
     lines = runs_table(figures, columns)
     if "start" in figures:
         lines[-1][0] += f" The count of material that they start from scores {figures['start']:.3f}."
-    if "stockfish_by_depth" in figures:
-        results = "; ".join(
-            "at depth {}, {wins} won, {draws} drawn and {losses} lost".format(depth, **games)
-            for depth, games in figures["stockfish_by_depth"].items()
-        )
-        opponent = f"Stockfish at skill level 0 with {STOCKFISH_SECONDS * 1000:.0f} ms a move"
-        lines.append([f"Through `uci`, against {opponent}, the `best` champion made no illegal move: {results}."])
     return lines
 
 

@@ -31,6 +31,7 @@ WATCH, DRILL = "watch", "rtneat"
 @dataclass(frozen=True)
 class PlaySettings:
     seat: str | None = setting(None, f"your side at first, such as white or ghosts; or {WATCH}")
+    seconds: float = setting(0.5, "for each move of a trained judge; 0 searches to the task's depth", low=0, high=60)
     port: int = setting(0, "of the page, on this machine; 0 takes a free one", low=0, high=65535)
     browser: bool = setting(True, "open the page in the usual browser")
     seed: int = setting(0, "picks the episodes", low=0, high=2**32 - 1)
@@ -39,7 +40,7 @@ class PlaySettings:
 def play(*players: str | Path | Run, announce: Callable[[str], None] = print, **settings: Any) -> dict[str, Any] | None:
     """Serves the page until Ctrl-C, and returns the tally. `announce` hears the page's address.
 
-    The settings are `task` (the first run's own if left out), `seat`, `port`, `browser` and `seed`.
+    The settings are `task` (the first run's own if left out), `seat`, `seconds`, `port`, `browser` and `seed`.
     """
     with serving(*players, **settings) as (server, session):
         _attend(server, announce)
@@ -127,7 +128,8 @@ def serving(*players: str | Path | Run, **settings: Any) -> Iterator[tuple["Play
     if isinstance(task.sim, FitnessFunctionEnv):
         raise UserError(f"{task.sim.name} is a fitness function, so it has no game to play.")
     seat = usual_seat(task, names) if options.seat is None else _seat_named(options.seat, task.sim)
-    session = PlaySession(task, names, seat, options.seed)
+    has_own_depth = any(key in given for key in ("task.depth", "task.extension"))
+    session = PlaySession(task, names, seat, options.seed, 0 if has_own_depth else options.seconds)
     title = f"{resolve(flat).task.name}: {' and '.join(names)}"
     with closing(session), _served(session, title, options) as server:
         yield server, session

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import jax
 import numpy as np
 
+from neurogames.api.play.clocks import Clocks
 from neurogames.api.play.lineup import after_game, line_up, seated
 from neurogames.arena import LiveGame, begin, play
 from neurogames.encodings import SeatIO
@@ -38,8 +39,8 @@ class _Shown(NamedTuple):
 
 
 class PlaySession:
-    def __init__(self, task: Task, players: Sequence[str], person: int | None, seed: int) -> None:
-        self._task, self._sim, self._players = task, task.sim, players
+    def __init__(self, task: Task, players: Sequence[str], person: int | None, seed: int, seconds: float = 0) -> None:
+        self._task, self._sim, self._players, self._seconds = task, task.sim, players, seconds
         self._key, self._games, self._speed = stream_key(seed, Stream.TEST), 0, 1.0
         self._stride = 1 if self._sim.has_turns else max(int(self._sim.steps_per_second / FRAMES_PER_SECOND), 1)
         self._tallies: dict[tuple[str, str], Counter[int | None]] = defaultdict(Counter)
@@ -54,17 +55,18 @@ class PlaySession:
 
     def _sit(self, person: int | None) -> None:
         self._lineup = line_up(self._task, self._players, person)
-        self._shown = self._network()
+        self._shown, self._clocks = self._network(), Clocks(self._lineup, self._seconds)
         rehearsal = self._begin()  # It compiles all that a game needs, so that the first one does not stutter.
+        self._clocks.warm_up(rehearsal)
         rehearsal.turn(self._with_action(self._hands.action) if person is not None else None)
         if person is not None and isinstance(self._sim.seats[person].actions, Discrete):
             rehearsal.legal(person)
         self._new_game()
 
     def _begin(self) -> LiveGame:
-        match, person = self._lineup.match, self._lineup.person
+        match, person = self._clocks.new_game(self._lineup.match), self._lineup.person
         seat = person or 0
-        self._hands, agent = Hands(self._sim, seat), seated(self._lineup, seat)
+        self._hands, agent = Hands(self._sim, seat), seated(self._lineup._replace(match=match), seat)
         if person is not None:
             agent = Agent(Person(self._sim, seat, agent.player), self._with_action(self._hands.action)[seat])
         self.close()
@@ -172,7 +174,7 @@ class PlaySession:
             if not game.is_running:
                 break
             if person is None or not game.to_move[person]:
-                game.turn()
+                game.turn(self._clocks.moves(game))
             else:
                 is_discrete = isinstance(self._sim.seats[person].actions, Discrete)
                 legal = np.atleast_2d(game.legal(person))[0] if is_discrete else np.zeros(0, bool)

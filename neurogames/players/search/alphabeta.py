@@ -4,7 +4,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import Array
@@ -18,7 +17,7 @@ from neurogames.players.search.value_functions import MaterialJudge, ValueFuncti
 from neurogames.settings import setting
 from neurogames.sims import Sim
 from neurogames.sims.boards import BoardGame
-from neurogames.sims.boards.turn_tree import TurnTree, board_game_of, is_searchable
+from neurogames.sims.boards.turn_tree import board_game_of, is_searchable, root_of
 from neurogames.types import Board, Memory, Params, Rules, State
 
 _BITS_FOR_STEPS = 20
@@ -50,7 +49,7 @@ class Searcher(Player):
 
     def board(self, rules: Rules, state: State, key: Array) -> Board:
         """Returns the board of the `tree` in this state. `key` stands in for the game's own random numbers."""
-        return self.tree.root(rules, state, self.seat, key) if isinstance(self.tree, TurnTree) else state.board
+        return root_of(self.sim, rules, state, self.seat, key)
 
     def __post_init__(self) -> None:
         if self.tree.chances and self.limits.depth > MAX_CHANCE_DEPTH:
@@ -90,11 +89,7 @@ class Searcher(Player):
             found = expectiminimax(sim, board, judge_from, judge.as_result, self.limits.depth, tie_breaker)
         else:
             found = search(sim, board, judge_from(board), self.limits, tie_breaker, depth, self.keeps_leaf)
-        kept = memory.judge
-        if any(leaf.size for leaf in jax.tree.leaves(kept)):
-            _, kept = judge.value(
-                judge.facing(params, board), kept, sim, sim.after(board, found.action), sim.colour(board)
-            )
+        kept = judge.memory_after(params, memory.judge, sim, board, found.action)
         return found, Thoughts(kept, memory.nodes + found.nodes, found.leaf)
 
     def act(self, params: Params, memory: Thoughts, rules: Rules, state: State, key: Array) -> tuple[Array, Thoughts]:

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
+import jax
 import jax.numpy as jnp
 from jax import Array
 
@@ -22,8 +23,19 @@ class ValueFunction(ABC):
     sees_one_ply: ClassVar[bool] = False
     """Whether its values only rank the moves from one position, and so mislead a deeper search."""
 
+    @property
+    def counts_material(self) -> bool:
+        """Whether a value of 1 stands for a lead of one pawn, so that a search can prune by margins."""
+        return False
+
     def start(self, params: Params) -> Memory:
         return ()
+
+    def memory_after(self, params: Params, memory: Memory, sim: BoardGame, board: Board, action: Array) -> Memory:
+        """Returns the memory that judging the chosen move leaves."""
+        if not any(leaf.size for leaf in jax.tree.leaves(memory)):
+            return memory
+        return self.value(self.facing(params, board), memory, sim, sim.after(board, action), sim.colour(board))[1]
 
     def facing(self, params: Params, board: Board) -> Params:
         """Returns the params with which to judge the moves from this board."""
@@ -41,6 +53,10 @@ class ValueFunction(ABC):
 @dataclass(frozen=True)
 class NetworkValue(ValueFunction):
     encoding: Encoding
+
+    @property
+    def counts_material(self) -> bool:
+        return self.encoding.counts_material
 
     def start(self, params: Params) -> Memory:
         return self.encoding.start(params)
@@ -60,6 +76,10 @@ class MaterialJudge(ValueFunction):
     """Its params are the pieces' values."""
 
     tie_margin: ClassVar[float] = 2**-8
+
+    @property
+    def counts_material(self) -> bool:
+        return True
 
     def value(
         self, params: Params, memory: Memory, sim: BoardGame, board: Board, colour: Array

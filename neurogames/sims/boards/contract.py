@@ -12,12 +12,16 @@ from jax import Array, lax
 
 from neurogames.keys import quick_uniform
 from neurogames.shapes import Point, Scene
+from neurogames.sims.boards.hashing import hash_of
 from neurogames.sims.contract import RUNNING, Discrete, MoveList, Seat, Sim
 from neurogames.sims.input_keys import Choice
 from neurogames.types import Board, Numeric
 
 LOST = 1
 """The ending in which the side to move has lost. Those after it are draws, and the last is the move cap."""
+
+MOVE_IDS = 4096
+"""How many values `BoardGame.move_id` may take."""
 
 _HALF_A_WIN = 3.0
 Carry = TypeVar("Carry")
@@ -56,6 +60,8 @@ class BoardGame(Sim):
     """Each kind of piece, with its worth to a player who counts material."""
     chances: ClassVar[tuple[float, ...]] = ()
     """In a game with dice, the probability of each roll that may follow a move."""
+    prunes_by_estimate: ClassVar[bool] = False
+    """Whether a move seldom harms the mover, and a quiet one seldom gains much. Null moves and futility need that."""
     steps_per_second: ClassVar[float] = 2.0
     has_turns: ClassVar[bool] = True
 
@@ -118,6 +124,36 @@ class BoardGame(Sim):
     def material(self, board: Board, colour: Array) -> Array:
         """Returns this colour's lead, in men or pawns."""
         return (self.balances(board, colour) * np.array([*self.piece_values.values()], np.float32)).sum()
+
+    # What the selective search can use, in JAX. Any game can be searched with these defaults.
+
+    def hash(self, board: Board) -> Array:
+        """Returns uint32 [2], the same for boards with the same moves and prospects."""
+        return hash_of(board)
+
+    def move_id(self, board: Board, index: Array) -> Array:
+        """Returns a number below `MOVE_IDS` that the move at this place in the list has in other positions too."""
+        return self.action(board, index).astype(jnp.int32) % MOVE_IDS
+
+    def in_check(self, board: Board) -> Array:
+        """Returns whether the mover must answer a threat, so that the position cannot be judged as it stands."""
+        return jnp.bool_(False)
+
+    def repeats(self, board: Board) -> Array:
+        """Returns whether the position has occurred before, in a game that repetition draws."""
+        return jnp.bool_(False)
+
+    def captures_worth(self, board: Board, least: Array) -> Array:
+        """Returns how many captures may win at least so much material."""
+        return self.captures(board)
+
+    def may_pass(self, board: Board) -> Array:
+        """Returns whether it is safe to assume that some move is better than none."""
+        return jnp.bool_(False)
+
+    def passed(self, board: Board) -> Board:
+        """Returns the board with the other side to move, where it `may_pass`."""
+        return board
 
     # Text and pictures, on the host, with NumPy arrays.
 

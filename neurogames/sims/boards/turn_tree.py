@@ -12,10 +12,11 @@ import jax.numpy as jnp
 from jax import Array, lax
 
 from neurogames.sims.boards.contract import BoardGame
+from neurogames.sims.boards.hashing import hash_of
 from neurogames.sims.contract import RUNNING, Discrete, Sim
 from neurogames.sims.multi_action import MultiActionGame
 from neurogames.sims.python_env import PythonEnv
-from neurogames.types import Numeric, Rules, State
+from neurogames.types import Board, Numeric, Rules, State
 
 
 class Position(NamedTuple):
@@ -44,6 +45,10 @@ class TurnTree(BoardGame):
     game: Sim
 
     piece_values: ClassVar[Mapping[str, float]] = {"the game's own estimate": 1.0}
+
+    @property
+    def most_moves(self) -> int:  # type: ignore[override]
+        return len(self.game.seats[0].actions.names)
 
     def root(self, rules: Rules, state: State, seat: int, key: Array) -> Position:
         return self._position(rules, state, jnp.int32(seat), jnp.float32(0), jax.random.key_data(key))
@@ -89,6 +94,9 @@ class TurnTree(BoardGame):
         first, second = (self.game.heuristic(board.rules, board.state, seat) for seat in (0, 1))
         return jnp.where(colour == 0, first + board.lead, second - board.lead)[None]
 
+    def hash(self, board: Position) -> Array:
+        return hash_of((board.state, board.colour, board.lead))
+
     def _only_for_search(self, *arguments: Any, **named: Any) -> NoReturn:
         raise NotImplementedError("a TurnTree is only searched")
 
@@ -98,3 +106,8 @@ class TurnTree(BoardGame):
 def board_game_of(sim: Sim) -> BoardGame:
     """Returns what a search of this game walks through. The game must be searchable."""
     return sim if isinstance(sim, BoardGame) else TurnTree(sim)
+
+
+def root_of(sim: Sim, rules: Rules, state: State, seat: int, key: Array) -> Board:
+    """Returns the board of `board_game_of(sim)` in this state. `key` stands in for the game's own random numbers."""
+    return state.board if isinstance(sim, BoardGame) else TurnTree(sim).root(rules, state, seat, key)

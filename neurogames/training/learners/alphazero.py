@@ -20,7 +20,8 @@ from neurogames.players.scripted.constant import ConstantPlayer
 from neurogames.settings import probability, setting
 from neurogames.training.learner import GenerationResult, timed
 from neurogames.training.learners.contract import LearnerContext, LearnerSpec, PointLearner, params_at
-from neurogames.training.learners.descent import TrainState, lambda_returns
+from neurogames.training.learners.descent import TrainState
+from neurogames.training.predictions import lambda_returns
 from neurogames.types import Numeric, Rules
 
 if TYPE_CHECKING:

@@ -1,7 +1,7 @@
 """What the settings of such a learner provide, and what the learners share."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, NamedTuple, cast
 
 import jax
@@ -15,11 +15,10 @@ from neurogames.encodings.reals import RealSpace
 from neurogames.errors import UserError
 from neurogames.keys import Stream, host_seed, stream_key
 from neurogames.optimizers.contract import MethodSpec
-from neurogames.players import Agent
-from neurogames.players.network.roles import network_player
 from neurogames.players.rollout import Rollout
 from neurogames.tasks import Stage, Task
 from neurogames.training.learner import Learner
+from neurogames.training.self_play import mirror
 from neurogames.types import OwnGenomes, Packed, Params, PyTree
 
 MAX_STEPS_AT_ONCE = 2**20
@@ -46,17 +45,11 @@ class LearnerContext(NamedTuple):
         if self.task.pairings is None:
             raise self.refusal("a board game or another game for two alike, such as backgammon, othello or pgx:go_9x9")
         if not self.encoding.is_differentiable:
-            raise self.refusal("encoding=mlp of a fixed width, conv, ntuple, or pvt in chess")
+            raise self.refusal("encoding=mlp of a fixed width, conv, ntuple, or pvt or tapered in chess")
         return self.task.pairings
 
     def mirror(self, stage: Stage, **changes: Any) -> Rollout:
-        """Returns the stage's rollout with the network in both seats, and new random numbers in every episode.
-
-        `changes` are made to each player.
-        """
-        first, second = (network_player(self.task.sim, seat, self.encoding, stage.search) for seat in (0, 1))
-        match = replace(stage.match, paired=False).with_seat(1, Agent(replace(second, **changes)))
-        return match.rollout(replace(first, **changes))
+        return mirror(stage, self.encoding, **changes)
 
     def source(self, stage: Stage) -> Source:
         return Source(stage.match.levels, stream_key(self.seed, Stream.TRAINING), np.int32(self.population))

@@ -6,38 +6,17 @@ from functools import partial
 from typing import Any, ClassVar, NamedTuple
 
 import jax
-import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
 from neurogames.arena.streams import GameStream, Lane, Step
 from neurogames.encodings import Encoding, Genomes
-from neurogames.players.rollout import Rollout, RolloutState
 from neurogames.settings import probability, setting
-from neurogames.sims import RUNNING
 from neurogames.sims.boards import BoardGame
 from neurogames.training.learner import GenerationResult, timed
 from neurogames.training.learners.contract import LearnerContext, LearnerSpec, PointLearner, params_at
-from neurogames.training.learners.descent import TrainState, lambda_returns
-from neurogames.types import Board, Rules
-
-
-class _Judged(NamedTuple):
-    """The board whose value stands for a move, from the mover's side."""
-
-    board: Board
-    colour: Array
-    sign: Array  # 1 if the mover has the first seat, else -1
-    is_chosen: Array  # and not one of the opening's random moves
-
-
-def _note(rollout: Rollout, rules: Rules, before: RolloutState, after: RolloutState) -> _Judged:
-    sim = rollout.sim
-    assert isinstance(sim, BoardGame)
-    is_first, board = sim.to_move(rules, before.state)[0], after.state.board
-    if jax.tree.leaves(after.memories[0].leaf):
-        board = jax.tree.map(partial(jnp.where, is_first), *(memory.leaf for memory in after.memories))
-    return _Judged(board, sim.colour(before.state.board), 2.0 * is_first - 1, after.steps > rollout.opening_steps)
+from neurogames.training.learners.descent import TrainState
+from neurogames.training.predictions import Positions, note_judged
 
 
 @partial(jax.jit, static_argnums=(0, 1, 2))
@@ -45,20 +24,13 @@ def _learn(
     settings: "Td", sim: BoardGame, encoding: Encoding, descent: TrainState, steps: Step
 ) -> tuple[TrainState, Any, Any]:
     """Returns the descent and the network's params after these steps; and their loss, games and nodes."""
-    judged = jax.tree.map(lambda leaf: leaf.reshape(-1, *leaf.shape[2:]), steps.note)
-    features, is_over = (
-        jax.vmap(sim.features)(judged.board, judged.colour),
-        jax.vmap(sim.verdict)(judged.board) != RUNNING,
-    )
-    known = jax.vmap(sim.result)(judged.board) * jnp.where(jax.vmap(sim.colour)(judged.board) == judged.colour, 1, -1)
+    positions = Positions.of(sim, steps)
 
     def loss(point: Array) -> Array:
-        guesses = encoding.as_result(
-            encoding.centred(encoding.apply_to_rows(params_at(encoding, point), features)[:, 0])
+        values = positions.values(encoding, params_at(encoding, point))
+        return positions.error(
+            values, jax.lax.stop_gradient(positions.targets(values, settings.trace, settings.stride))
         )
-        values = (judged.sign * jnp.where(is_over, known, guesses)).reshape(steps.reward.shape)
-        targets = lambda_returns(values, steps.reward, steps.is_last, settings.trace, settings.stride)
-        return jnp.mean(steps.note.is_chosen * (values - jax.lax.stop_gradient(targets)) ** 2)
 
     descent, error = descent.step(loss, settings.rate)
     return descent, params_at(encoding, descent.point), (error, steps.is_last.sum(), steps.model_calls.sum())
@@ -82,7 +54,7 @@ class TemporalDifference(PointLearner):
             raise context.refusal("a game without dice, where a search has one best line. Try optimizer=td")
         context.check_steps_at_once(settings.stretch, "optimizer.stretch")
         rollout = context.mirror(stage, keeps_leaf=settings.learns_leaves)
-        self._settings, self._stream, self._source = settings, GameStream(rollout, _note), context.source(stage)
+        self._settings, self._stream, self._source = settings, GameStream(rollout, note_judged), context.source(stage)
 
     def init(self, start: Genomes | None) -> _State:
         point = self.context.first_point(start, self._settings.spread)

@@ -10,12 +10,14 @@ import jax.numpy as jnp
 from jax import Array
 
 from neurogames.shapes import Point, Scene
+from neurogames.sims.boards import bits
 from neurogames.sims.boards.checkers import features, fen, host, rules, slides
 from neurogames.sims.boards.checkers.board import BLACK, DRAWING_PLIES, Board
 from neurogames.sims.boards.checkers.drawing import picture
 from neurogames.sims.boards.checkers.squares import SQUARE_CELLS
 from neurogames.sims.boards.contract import LOST, BoardGame
 from neurogames.sims.boards.drawing import centre
+from neurogames.sims.boards.hashing import hash_of
 from neurogames.sims.contract import RUNNING
 from neurogames.sims.geometry import Geometry, grid, planes
 
@@ -68,6 +70,13 @@ class Checkers(BoardGame):
 
     def balances(self, board: Board, colour: Array) -> Array:
         return features.balances(board, colour)
+
+    def hash(self, board: Board) -> Array:
+        return hash_of(jnp.stack([board.own, board.other, board.kings, board.colour]))
+
+    def move_id(self, board: Board, index: Array) -> Array:
+        move = rules.nth_move(board, index)
+        return 32 * bits.number(move.origin) + bits.number(move.target)
 
     def geometry(self, seat: int) -> Geometry:
         squares = tuple(grid(8, 8)[8 * row + column] for row, column in SQUARE_CELLS)

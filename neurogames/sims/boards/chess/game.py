@@ -10,11 +10,14 @@ import numpy as np
 from jax import Array
 
 from neurogames.shapes import Point, Scene
-from neurogames.sims.boards.chess import drawing, fen, notation, rules, senses
-from neurogames.sims.boards.chess.board import COLOUR_NAMES, Board
+from neurogames.sims.boards.chess import drawing, fen, move_list, notation, repetition, rules, senses
+from neurogames.sims.boards.chess.board import COLOUR_NAMES, OWN, Board, armies
+from neurogames.sims.boards.chess.directions import PRIZES
 from neurogames.sims.boards.contract import BoardGame
 from neurogames.sims.boards.drawing import centre
 from neurogames.sims.geometry import Geometry, grid, planes
+
+_FEW_MOVES = 8
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,7 @@ class Chess(BoardGame):
     deepest_perft: ClassVar[int] = 6
     record_suffix: ClassVar[str] = ".pgn"
     lockstep: ClassVar[bool] = False
+    prunes_by_estimate: ClassVar[bool] = True
 
     def start(self) -> Board:
         return Board(*map(jnp.asarray, _first_board()))
@@ -59,6 +63,34 @@ class Chess(BoardGame):
 
     def balances(self, board: Board, colour: Array) -> Array:
         return senses.balances(board, colour)
+
+    def hash(self, board: Board) -> Array:
+        return repetition.current_hash(board)
+
+    def move_id(self, board: Board, index: Array) -> Array:
+        move = move_list.nth_move(board, index)
+        return jnp.int32(64 * move.origin + move.target)
+
+    def in_check(self, board: Board) -> Array:
+        return board.in_check
+
+    def repeats(self, board: Board) -> Array:
+        return repetition.times_before(board) > 0
+
+    def captures_worth(self, board: Board, least: Array) -> Array:
+        count, values = jnp.int32(0), list(self.piece_values.values())
+        for place, prize in enumerate(PRIZES[:-1]):
+            count = jnp.where(values[prize] >= least, board.ends[place], count)
+        return count
+
+    def may_pass(self, board: Board) -> Array:
+        """With only a king and pawns, or with few moves, the duty to move is often what loses."""
+        own = armies(board.pieces)[OWN]
+        has_pieces = (own.knights | own.bishops | own.rooks | own.queens).size() > 0
+        return has_pieces & (self.count(board) > _FEW_MOVES)
+
+    def passed(self, board: Board) -> Board:
+        return rules.passed(board)
 
     def geometry(self, seat: int) -> Geometry:
         return Geometry(planes(*[grid(8, 8)] * 12, singles=len(self.piece_values)))

@@ -6,10 +6,11 @@ history has a slot for each value of the clock, and those from the clock onwards
 
 import jax.numpy as jnp
 import numpy as np
-from jax import Array
+from jax import Array, lax
 
 from neurogames.runtime.fusion import fusion_barrier
-from neurogames.sims.boards.chess.board import Position
+from neurogames.sims.boards.chess.board import Board, Position
+from neurogames.sims.boards.hashing import scrambled
 
 QUIET_PLIES = 100
 # Several short rows, because XLA sums a row of more than 32 in a slower way.
@@ -25,19 +26,23 @@ def remember(history: Array, position: Position) -> tuple[Array, Array]:
     """Returns the history with the position added, and how often it was there before."""
     key = fusion_barrier(_hash(position))
     history = fusion_barrier(jnp.where(position.clock == _CLOCKS, key[:, None, None], history))
-    is_same = (history[0] == key[0]) & (history[1] == key[1]) & (position.clock > _CLOCKS)
-    return history, is_same.sum(dtype=jnp.int32)
+    return history, _count(history, key, position.clock)
+
+
+def current_hash(board: Board) -> Array:
+    return lax.dynamic_index_in_dim(board.history.reshape(2, -1), board.position.clock.astype(jnp.uint32), 1, False)
+
+
+def times_before(board: Board) -> Array:
+    return _count(board.history, fusion_barrier(current_hash(board)), board.position.clock)
+
+
+def _count(history: Array, key: Array, clock: Array) -> Array:
+    return ((history[0] == key[0]) & (history[1] == key[1]) & (clock > _CLOCKS)).sum(dtype=jnp.int32)
 
 
 def _hash(position: Position) -> Array:
     """Returns two words, each a sum over the position's words, scrambled with salts of its own."""
     rest = (position.en_passant << 5 | position.castling << 1 | position.colour).astype(jnp.uint32)
-    pieces = _scrambled(position.pieces.ravel() ^ _SALTS[:, :-1]).sum(axis=1, dtype=jnp.uint32)
-    return pieces + _scrambled(rest ^ _SALTS[:, -1])
-
-
-def _scrambled(word: Array) -> Array:
-    """Applies the finaliser of MurmurHash3: one to one, and every bit moves every other."""
-    word = (word ^ word >> 16) * np.uint32(0x85EBCA6B)
-    word = (word ^ word >> 13) * np.uint32(0xC2B2AE35)
-    return word ^ word >> 16
+    pieces = scrambled(position.pieces.ravel() ^ _SALTS[:, :-1]).sum(axis=1, dtype=jnp.uint32)
+    return pieces + scrambled(rest ^ _SALTS[:, -1])

@@ -46,6 +46,14 @@ def after(board: Board, index: Array) -> Board:
     return _judged(fusion_barrier(_moved(board.position, nth_move(board, index))), board.history)
 
 
+def passed(board: Board) -> Board:
+    """Returns the board after a null move, across which no repetition counts."""
+    pieces, colour, rights, *_, move_number = board.position
+    turned = rights >> 2 | (rights & (SHORT | LONG)) << 2
+    position = Position(mirrored(pieces[::-1]), colour ^ 1, turned, jnp.int32(NO_SQUARE), jnp.int32(0), move_number)
+    return _judged(fusion_barrier(position), board.history)
+
+
 def set_up(position: Position) -> Board:
     """Returns the board of a position that has no past, on the host. It may be called while JAX is tracing."""
     numbers = (np.int32(number) for number in position[1:])
