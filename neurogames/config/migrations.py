@@ -10,6 +10,7 @@ from neurogames.config.player_names import parse_player
 _BEFORE_THEY_WERE_SETTINGS: dict[str, dict[str, str]] = {
     "pacman": {"task.pacman_inputs": "sight"},
     "pacman_ghosts": {"task.pacman_inputs": "sight"},
+    "backgammon": {"task.inputs": "points"},
     "platformer": {"task.inputs": "grid"},
     "racing": {"task.circuits": "technical"},
     "racing_overtake": {"task.circuits": "technical"},
@@ -36,6 +37,8 @@ def migrated(stored: dict[str, Any]) -> dict[str, Any]:
         formerly |= {"task.action_limit": "1", "task.normalize": "false"}
     if stored.get("encoding") == "neat":
         formerly["encoding.output_activation"] = "none"
+    if stored.get("optimizer") == "td":
+        formerly["optimizer.stakes"] = "false"
     if task in ("chess", "checkers"):
         formerly["task.material_start"] = "false"
     if {"task.peers", "task.hall_every"} <= stored.keys() and task not in _UNEQUAL_SEATS:

@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from neurogames.players.rollout import EpisodeResults
+from neurogames.settings import setting
 from neurogames.sims.boards.backgammon import Backgammon
 from neurogames.tasks.boards import BoardTask, plies, points
 from neurogames.tasks.contract import game_count, held_out_players, opponent_setting, training_games
@@ -43,9 +44,8 @@ def _preset(settings: Mapping[str, Any], td_steps: int) -> Preset:
 class BackgammonTask(BoardTask):
     """Beat Tesauro's pubeval at backgammon."""
 
-    sim = Backgammon()
     baselines = ("random", "material", "pubeval")
-    training_only = (*BoardTask.training_only, "gammon")
+    training_only = (*BoardTask.training_only, "gammon", "inputs")
     presets: ClassVar[Mapping[str, Preset]] = {
         "quick": _preset({"steps": 1_000_000, "task.validation_episodes": 100, "task.test_episodes": 400}, 300_000),
         "default": _preset({}, 6_000_000),
@@ -53,6 +53,7 @@ class BackgammonTask(BoardTask):
         "paper": _PAPER,
     }
 
+    inputs: str = setting("points", "the features; expert adds shots, primes and races", choices=("points", "expert"))
     opponent: str = opponent_setting("pubeval")
     held_out: list[str] = held_out_players("random", "material")
     episodes: int = training_games(4)
@@ -62,6 +63,10 @@ class BackgammonTask(BoardTask):
     gammon: float = points(0.25, "each point of a gammon or a backgammon beyond the first")
     validation_episodes: int = game_count(1000, "games on which the champion is chosen")
     test_episodes: int = game_count(4000, "games behind the reported score")
+
+    @property
+    def sim(self) -> Backgammon:  # type: ignore[override]
+        return Backgammon(self.inputs == "expert")
 
     def _points(self, games: EpisodeResults, side: int) -> np.ndarray:
         return super()._points(games, side) + self.gammon * side * (games.facts["points"] - games.returns[0]).mean(

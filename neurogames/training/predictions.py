@@ -49,8 +49,8 @@ class Positions(NamedTuple):
     is_last: Array
 
     @classmethod
-    def of(cls, sim: BoardGame, steps: Step) -> "Positions":
-        """Reads steps that were noted by `note_judged`."""
+    def of(cls, sim: BoardGame, steps: Step, with_stakes: bool = True) -> "Positions":
+        """Reads steps that were noted by `note_judged`. `with_stakes`, a gammon counts for more than a win."""
         note: Judged = steps.note
         boards = jax.tree.map(lambda leaf: leaf.reshape(-1, *leaf.shape[2:]), note.board)
         features = jax.vmap(sim.features)(boards, note.colour.ravel())
@@ -58,7 +58,10 @@ class Positions(NamedTuple):
             jax.vmap(rule)(boards).reshape(note.sign.shape) for rule in (sim.verdict, sim.result, sim.colour)
         )
         result *= jnp.where(colour == note.colour, note.sign, -note.sign)
-        return cls(features, note.sign, note.is_chosen, verdict != RUNNING, result, steps.reward, steps.is_last)
+        stake = jax.vmap(sim.stake)(boards).reshape(note.sign.shape) if with_stakes else 1.0
+        return cls(
+            features, note.sign, note.is_chosen, verdict != RUNNING, stake * result, stake * steps.reward, steps.is_last
+        )
 
     def values(self, encoding: Encoding, params: Params) -> Array:
         """Returns the result that one network predicts from each position, from -1 to 1."""

@@ -110,6 +110,10 @@ class BoardGame(Sim):
         """Returns 1 if the side to move has won, -1 if it has lost, else 0."""
         return jnp.where(self.verdict(board) == LOST, jnp.float32(-1), jnp.float32(0))
 
+    def stake(self, board: Board) -> Array:
+        """Returns what a finished game is won by, as a share of the most that any game is."""
+        return jnp.float32(1)
+
     @abstractmethod
     def features(self, board: Board, colour: Array) -> Array:
         """Returns the board from this colour's side, whoever is to move; float32 [features]."""

@@ -24,7 +24,7 @@ def _learn(
     settings: "Td", sim: BoardGame, encoding: Encoding, descent: TrainState, steps: Step
 ) -> tuple[TrainState, Any, Any]:
     """Returns the descent and the network's params after these steps; and their loss, games and nodes."""
-    positions = Positions.of(sim, steps)
+    positions = Positions.of(sim, steps, settings.stakes)
 
     def loss(point: Array) -> Array:
         values = positions.values(encoding, params_at(encoding, point))
@@ -99,6 +99,7 @@ class Td(LearnerSpec):
     stretch: int = setting(32, "moves of each game between two updates", low=3, high=10_000)
     updates: int = setting(64, "in a generation", low=1, high=100_000)
     spread: float = setting(0.5, "the first weights lie within so many typical ones of zero", low=0, high=100)
+    stakes: bool = setting(True, "learn the points that a game is won by, as in a gammon, and not only who wins")
 
     def build(self, context: LearnerContext) -> PointLearner:
         return TemporalDifference(context, self)

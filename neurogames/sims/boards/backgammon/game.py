@@ -12,7 +12,7 @@ from jax import Array
 from neurogames.keys import quick_uniform
 from neurogames.shapes import Scene
 from neurogames.sims.boards import stack
-from neurogames.sims.boards.backgammon import notation, rules, senses
+from neurogames.sims.boards.backgammon import expert, notation, rules, senses
 from neurogames.sims.boards.backgammon.board import COLOUR_NAMES, ROLLS, UNEQUAL_ROLLS, Board, sides
 from neurogames.sims.boards.backgammon.drawing import picture, spot
 from neurogames.sims.boards.backgammon.turns import Carry, each_turn
@@ -25,16 +25,24 @@ from neurogames.sims.input_keys import Choice
 class Backgammon(BoardGame):
     """An action is a whole turn. `count` and `action` each walk through all turns, so prefer `each_move`."""
 
+    is_expert: bool = False  # whether players also see shots, primes and the race
+
     name: ClassVar[str] = "backgammon"
     version: ClassVar[int] = 1
     colours: ClassVar[tuple[str, str]] = COLOUR_NAMES
     endings: ClassVar[tuple[str, ...]] = ("running", "borne_off", "move_cap")
     most_moves: ClassVar[int] = 3060  # the ways to share a double's four moves among 15 men
-    feature_names: ClassVar[tuple[str, ...]] = senses.NAMES
     piece_values: ClassVar[Mapping[str, float]] = {"pip": 0.1}
     chances: ClassVar[tuple[float, ...]] = tuple((1 if high == low else 2) / 36 for high, low in ROLLS)
     deepest_perft: ClassVar[int] = 1
     steps_per_second: ClassVar[float] = 1.0
+
+    @property
+    def feature_names(self) -> tuple[str, ...]:  # type: ignore[override]
+        return expert.NAMES if self.is_expert else senses.NAMES
+
+    def with_other_inputs(self) -> tuple["Backgammon", ...]:
+        return (Backgammon(not self.is_expert),)
 
     def start(self) -> Board:
         return jax.tree.map(jnp.asarray, notation.read(notation.START))
@@ -70,8 +78,11 @@ class Backgammon(BoardGame):
     def verdict(self, board: Board) -> Array:
         return jnp.int32(board.other.has_won)
 
+    def stake(self, board: Board) -> Array:
+        return rules.stake(board.mover) / 3
+
     def features(self, board: Board, colour: Array) -> Array:
-        return senses.features(board, colour)
+        return (expert if self.is_expert else senses).features(board, colour)
 
     def balances(self, board: Board, colour: Array) -> Array:
         own, their = sides(board, colour)
@@ -82,7 +93,7 @@ class Backgammon(BoardGame):
         return super().facts(rules, state) | {"points": _points(state.board, rules.first_seat)}
 
     def geometry(self, seat: int) -> Geometry:
-        return Geometry(planes(*[grid(1, 24)] * 8, singles=5))
+        return Geometry(planes(*[grid(1, 24)] * 8, singles=len(self.feature_names) - 8 * 24))
 
     def parse(self, text: str) -> Board:
         """Reads MOVER;OPPONENT;DICE, or the word "startpos"."""

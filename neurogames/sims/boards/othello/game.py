@@ -47,6 +47,9 @@ class Othello(BoardGame):
     def feature_names(self) -> tuple[str, ...]:  # type: ignore[override]
         return senses.VIEWS[self.inputs].names
 
+    def with_other_inputs(self) -> tuple["Othello", ...]:
+        return tuple(map(Othello, senses.VIEWS))
+
     def start(self) -> Board:
         return jax.tree.map(jnp.asarray, notation.read(notation.START))
 
