@@ -40,7 +40,7 @@ _NEAT = for_neat(
     }
 )
 _GHOSTS = Preset(
-    {"encoding": "neat", "population": 128, "steps": 160_000_000, "task.opponent": ["cost_based", "advanced"]},
+    {"encoding": "neat", "population": 128, "steps": 100_000_000, "task.opponent": ["cost_based", "advanced"]},
     optimizers=_NEAT,
 )
 _GHOSTS_BEST = replace(
