@@ -21,6 +21,7 @@ _EXPORTS = {
     "evolve": "api.evolve",
     "export": "api.export",
     "league": "api.league",
+    "levels": "api.levels",
     "load": "experiment.run",
     "make_env": "api.envs.making",
     "make_jax_env": "api.envs.making",
@@ -45,6 +46,7 @@ __all__ = [
     "evolve",
     "export",
     "league",
+    "levels",
     "load",
     "make_env",
     "make_jax_env",
@@ -65,6 +67,7 @@ if TYPE_CHECKING:
     from neurogames.api.evolve import evolve
     from neurogames.api.export import export
     from neurogames.api.league import league
+    from neurogames.api.levels import levels
     from neurogames.api.moves import moves
     from neurogames.api.play.command import drill, play
     from neurogames.api.search.command import search

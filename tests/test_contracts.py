@@ -47,7 +47,9 @@ def test_recurrent_neat():
     "name", [name for name in OPTIMIZERS.names() if issubclass(OPTIMIZERS.load(name), OptimizerSpec)]
 )
 def test_optimizer(name):
-    testing.check_optimizer(name)
+    measures = {"descriptors": ["score", "steps"], "objectives": ["score", "-steps"], "emitters": 1}
+    own = OPTIMIZERS.load(name)().as_dict()
+    testing.check_optimizer(name, **{key: value for key, value in measures.items() if key in own})
 
 
 LEARNERS = {

@@ -26,6 +26,7 @@ process:
   training/test_loop.py: [test_a_run_killed_at_random, test_a_signal]
 
 oracle:
+  api/test_engine_exports.py: [test_]
   api/test_export.py: [test_exports_give_the_products_outputs]
   encodings/test_fuzzy.py: [test_the_engine_agrees]
   encodings/test_neat_network.py: [test_200_heavily_mutated]
@@ -46,6 +47,9 @@ oracle:
   tasks/test_adapters.py: [test_the_loaded_policy]
 
 slow:
+  api/test_levels.py: [test_a_generation, test_what_a_run, test_an_opponent, test_levels]
+  optimizers/test_quality_diversity.py: [test_a_run_resumes, test_each_video_game]
+  players/test_selective.py: [test_it_outplays, test_as_a_player]
   api/test_compare.py: [test_existing_runs, test_runs_that_are_not]
   api/test_make_env.py: [test_every_task, test_games_pass, test_a_champion, test_a_move, test_the_batched]
   api/test_league.py: [test_a_league_ranks]
@@ -58,7 +62,7 @@ slow:
   encodings/test_matchboxes.py: [test_a_run_is_drawn]
   encodings/test_ntuple.py: [test_td_learns]
   encodings/test_painted.py: [test_only_a_painted_champion]
-  optimizers/test_quality_diversity.py: [test_it_fills]
+  optimizers/test_archives.py: [test_it_fills]
   optimizers/test_reals.py: [test_defaults_climb]
   own_games/test_environments.py: [test_pettingzoos, test_running_statistics, test_each_part, test_render]
   own_games/test_fields.py: [test_a_run_on_the_largest]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from neurogames.config import objective, pools
-from neurogames.config.player_names import player_text
+from neurogames.config.player_names import parse_player, player_text
 from neurogames.config.resolve import resolve
 from neurogames.experiment import eval_task
 from neurogames.experiment.identity import build_task
@@ -65,7 +65,8 @@ def evaluate(player: Any, /, **settings: Any) -> dict[str, Any]:
     source = eval_task.source_of(player, config.task.name) if names_a_run(player) else None
 
     def seated(on: "Task") -> "Agent":
-        return make_player(str(source.path) if source else player, on.sim, on.seat_index, on.test.search)
+        located = parse_player(player).with_path(str(source.path)) if source else player
+        return make_player(located, on.sim, on.seat_index, on.test.search)
 
     agent = seated(task)
     if source:

@@ -71,9 +71,9 @@ def visualize(run: str | Path | Run, /, **settings: Any) -> list[Path]:
 
 
 def _is_available(player: str) -> bool:
-    name = parse_player(player).name
+    name, path = (parsed := parse_player(player)).name, parsed.path
     if name is None:  # A run, or else a name that was registered when the run was made.
-        return is_run(player) or pretrained.is_meant(player)
+        return is_run(path) or pretrained.is_meant(path)
     return PLAYERS.is_available(name) and all(map(code_names.is_allowed, code_names.names_in(player)))
 
 

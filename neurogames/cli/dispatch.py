@@ -27,14 +27,15 @@ COMMANDS = {
     "search": "find the settings of a method that give the best validation score",
     "tune": "evolve a game's own parameters for skill depth",
     "diff": "how a fuzzy controller or a utility AI has changed, in plain language",
-    "export": "a champion as ONNX, one Python file or JSON; one of rules as YAML or XML",
+    "levels": "easy, medium and hard versions of a player, each with the score that you ask for",
+    "export": "a champion as one file of Python, JavaScript, C, C# or GDScript, or as ONNX or JSON",
     "moves": "a board position's legal moves, and perft",
     "uci": "a chess champion as an engine for any chess program",
     "list": "the tasks, encodings, optimizers and players, and their settings",
 }
-_SHARING = ("train", "evaluate", "league", "tune")
+_SHARING = ("train", "evaluate", "league", "levels", "tune")
 """The commands that share their games among the cores."""
-_SAVING = ("train", "compare", "search", "tune", "play")
+_SAVING = ("train", "compare", "search", "tune", "levels", "play")
 """The commands whose work is a folder, and so is worth finishing when nobody reads their output."""
 _HELP_WORDS = ("-h", "--help")
 

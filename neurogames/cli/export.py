@@ -1,7 +1,8 @@
-"""neurogames export DIR [format=onnx|python|json|yaml|xml] [out=FILE]
+"""neurogames export DIR out=FILE [format=FORMAT]
 
-Writes a run's champion as an ONNX model, as one Python file with no dependencies, or in neat-python's JSON format.
-A fuzzy controller is written as YAML, and a utility AI as XML.
+Writes a run's champion as one file with no dependencies, in Python (.py), JavaScript (.js), C (.c), C# (.cs) or
+GDScript (.gd); or as an ONNX model, or in neat-python's JSON format. A fuzzy controller is written as YAML, and a
+utility AI as XML. DIR:generation=9,slips=0.1 is another of the run's players, with a handicap.
 In place of DIR, `champion task=TASK` is the one that comes with the package."""
 
 from neurogames.api.export import ExportSettings, export

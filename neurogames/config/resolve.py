@@ -162,6 +162,7 @@ def resolve(given: FlatConfig) -> Config:
     flat = _from_preset(preset, encoding, given.get("optimizer") or _meant_by_its_settings(preset, encoding, given))
     flat = _with_implied(flat, preset, preset_name, TASKS.load(given["task"]))
     optimizer = flat["optimizer"]
+    flat = _task_defaults(TASKS.load(given["task"]), optimizer) | flat
 
     file_shape: tuple[int | None, int | None] = None, None
     if given.get(NEAT_FILE) and OPTIMIZERS.load(optimizer).settings_file_field is None and takes_neat_file(given):
@@ -305,6 +306,11 @@ def _with_implied(flat: FlatConfig, preset: "Preset", preset_name: str, task: ty
     parts = {"task": task, "encoding": ENCODINGS.load(flat["encoding"])}
     known = {f"{part}.{field.name}" for part, declared in parts.items() for field in fields(declared)}
     return {key: value for key, value in flat.items() if key in known or not key.startswith(("task.", "encoding."))}
+
+
+def _task_defaults(task: type["TaskSpec"], optimizer: str) -> FlatConfig:
+    known = {field.name for field in fields(OPTIMIZERS.load(optimizer))}
+    return {f"optimizer.{name}": value for name, value in task.optimizer_defaults.items() if name in known}
 
 
 def _fits(optimizer: str, encoding: str) -> bool:

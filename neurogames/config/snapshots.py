@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import Any
 
-from neurogames.config.player_names import parse_player, with_paths
+from neurogames.config.player_names import PlayerName, parse_player, with_paths
 from neurogames.files.text import read_text
 from neurogames.records.files import write_atomically, writing
 from neurogames.records.folder import RunFolder, is_run
@@ -30,14 +30,20 @@ def with_copies(player: str, copies: Copies) -> str:
             name = f"{_copy_name(content)}.txt"
             copies[name] = content
             return name
-        if not is_a_file and is_run(path) and (run := RunFolder.open(path)).champion.exists():
-            files = {file.name: file.read_bytes() for file in (run.champion, run.config)}
-            name = _copy_name(files[run.champion.name])
+        if not is_a_file and is_run((parsed := parse_player(path)).path) and (files := _files_of(parsed)):
+            name = _copy_name(b"".join(content for file, content in files.items() if file.endswith(".npz")))
             copies.update({f"{name}/{file}": content for file, content in files.items()})
-            return name
+            return parsed.with_path(name)
         return path
 
     return with_paths(player, copied)
+
+
+def _files_of(player: PlayerName) -> Copies:
+    """Returns what a run's player needs of its folder; nothing if the run has no champion yet."""
+    run = RunFolder.open(player.path)
+    needed = (run.champion, run.config, player.pick.file(run)) if run.champion.exists() else ()
+    return {file.relative_to(run.path).as_posix(): file.read_bytes() for file in needed}
 
 
 def _copy_name(content: bytes) -> str:
@@ -57,9 +63,9 @@ def located(flat: dict[str, Any], folder: Path) -> dict[str, Any]:
     def with_whole_paths(text: Any) -> Any:
         if not isinstance(text, str):
             return list(map(with_whole_paths, text)) if isinstance(text, list) else text
-        if _COPY.fullmatch(text):
-            return str(folder / text)
         player = parse_player(text)
+        if player.name is None and _COPY.fullmatch(player.path):
+            return player.with_path(str(folder / player.path))
         for key, value in player.options.items():
             if _COPY.search(value):
                 player = player.with_option(key, with_whole_paths(value))

@@ -1,4 +1,4 @@
-"""The functions of a circuit's units, on plain numbers. The Python export holds a copy of them."""
+"""The functions of a circuit's units, on plain numbers. The exports as source code hold copies of them."""
 
 import math
 import statistics
@@ -21,14 +21,14 @@ ACTIVATIONS: dict[str, Callable[[float], float]] = {
     "softplus": lambda z: 0.2 * math.log1p(math.exp(within(5 * z, 60))),
     "identity": lambda z: z,
     "clamped": lambda z: within(z, 1),
-    "inv": lambda z: 1 / z if z else 0.0,
+    "inv": lambda z: 1 / z if z != 0 else 0.0,
     "log": lambda z: math.log(max(z, 1e-7)),
     "exp": lambda z: math.exp(within(z, 60)),
     "abs": abs,
     "hat": lambda z: max(0.0, 1 - abs(z)),
     "square": lambda z: z * z,
     "cube": lambda z: z * z * z,
-    "step": lambda z: float(z > 0),
+    "step": lambda z: 1.0 if z > 0 else 0.0,
     "sine": math.sin,
     "cos": math.cos,
     "atan": math.atan,

@@ -8,7 +8,7 @@ from neurogames.arena.trial import check_observations, check_picture
 from neurogames.config.migrations import migrated
 from neurogames.config.objective import with_fitness
 from neurogames.config.overrides import flatten
-from neurogames.config.player_names import with_paths
+from neurogames.config.player_names import parse_player, with_paths
 from neurogames.config.resolve import TIMEOUT, Config, Part
 from neurogames.encodings import Genomes
 from neurogames.errors import UserError
@@ -237,7 +237,9 @@ class _Seating:
 
     def __call__(self, player: str, sim: Sim, seat: int, search: Search | None = None) -> Agent:
         def located(path: str, is_a_file: bool) -> str:
-            return pretrained.for_seat(sim, seat) if pretrained.is_meant(path) and not is_a_file else path
+            if is_a_file or not pretrained.is_meant((run := parse_player(path)).path):
+                return path
+            return run.with_path(pretrained.for_seat(sim, seat))
 
         self._with_folders.setdefault(player, with_paths(player, located))
         return make_player(player, sim, seat, search)

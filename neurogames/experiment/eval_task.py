@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from neurogames.config.given_code import code_in
 from neurogames.config.overrides import FlatConfig, as_given, of_parts, overlay, read_settings
-from neurogames.config.player_names import runs_in
+from neurogames.config.player_names import parse_player, runs_in
 from neurogames.config.resolve import check_keys, resolve
 from neurogames.errors import UserError
 from neurogames.experiment import pretrained
@@ -46,8 +46,13 @@ def split_settings(settings: Mapping[str, Any]) -> tuple[FlatConfig, FlatConfig]
 
 def source_of(player: str, task: Any) -> Run | None:
     """Returns the run that a PLAYER is, or searches with."""
-    paths = (pretrained.located(path, task) for path in ([player] if names_a_run(player) else runs_in(player)))
+    names_a_run(player)  # It refuses what is no PLAYER.
+    paths = (pretrained.located(path, task) for path in runs_in(player))
     return next((load(path) for path in paths if is_run(path)), None)
+
+
+def _is_shipped(player: str) -> bool:
+    return pretrained.is_meant(parse_player(player).path)
 
 
 def with_own_task(flat: FlatConfig, players: Sequence[str]) -> FlatConfig:
@@ -55,7 +60,7 @@ def with_own_task(flat: FlatConfig, players: Sequence[str]) -> FlatConfig:
 
     The user's runs come before a shipped champion.
     """
-    sources = (source_of(player, flat.get("task")) for player in sorted(players, key=pretrained.is_meant))
+    sources = (source_of(player, flat.get("task")) for player in sorted(players, key=_is_shipped))
     if (source := next(filter(None, sources), None)) is None:
         return flat
     return overlay(of_parts(source.settings, "task"), flat)

@@ -4,7 +4,7 @@ import warnings
 from typing import TYPE_CHECKING, Any
 
 from neurogames.config.player_names import parse_player
-from neurogames.errors import Notice, UserError, unknown
+from neurogames.errors import Notice, UserError, quote, unknown
 from neurogames.experiment import pretrained
 from neurogames.experiment.run import Run, load
 from neurogames.records.folder import is_run
@@ -19,22 +19,29 @@ if TYPE_CHECKING:
 
 def names_a_run(player: str) -> bool:
     """Returns whether the PLAYER is a run, and not a registered name or code. Refuses what is none of those."""
-    if parse_player(player).name is not None:
+    if (parsed := parse_player(player)).name is not None:
         return False
-    if not is_run(player) and not pretrained.is_meant(player):
+    if not is_run(parsed.path) and not pretrained.is_meant(parsed.path):
         name, _, settings = player.partition(":")
         if pretrained.is_meant(name) or is_run(name):
-            raise UserError(f"{name} is a trained player, which takes no settings, so leave out :{settings}.")
+            raise UserError(f"a player's settings are written name:key=value, but {quote(settings)} is not so.")
         if player.lower().endswith(".py"):
             raise UserError(f"name the class or the function in the file too, as in {player}:my_player.")
         if "/" in player or "\\" in player:
-            load(player)
+            load(parsed.path)
         raise unknown("player", name, {pretrained.NAME, *(known.partition("@")[0] for known in PLAYERS.names())})
     return True
 
 
 def make_player(player: str, sim: "Sim", seat: int, search: "Search | None" = None) -> "Agent":
     """Seats a PLAYER. One that searches looks as far as `search`, unless its own settings say otherwise."""
+    from neurogames.players.handicap import handicapped
+
+    agent = _at_full_strength(player, sim, seat, search)
+    return handicapped(agent, sim, **parse_player(player).handicap(sim.name).as_dict())
+
+
+def _at_full_strength(player: str, sim: "Sim", seat: int, search: "Search | None") -> "Agent":
     from neurogames.players import PlayerContext
     from neurogames.players.either_seat import in_either_seat
     from neurogames.players.search.negamax import ONE_PLY
@@ -46,7 +53,7 @@ def make_player(player: str, sim: "Sim", seat: int, search: "Search | None" = No
     parsed = parse_player(player)
     spec = parsed.spec(sim.name)
     if isinstance(sim, BothSeats) and is_plug_in(type(spec)):  # It was written for the game's own class and rules.
-        return in_either_seat(sim, seat, lambda own_seat: make_player(player, sim.game, own_seat, search))
+        return in_either_seat(sim, seat, lambda own_seat: _at_full_strength(player, sim.game, own_seat, search))
     if not spec.fits(sim, seat):
         able = ", ".join(able_players(sim, seat))
         raise UserError(f"{parsed.name} cannot play the {sim.seats[seat].name} seat of {sim.name}. Choices: {able}.")
@@ -83,7 +90,15 @@ def seats_for(player: str, sim: "Sim", search: "Search | None") -> list[int]:
 
 def run_in_seat(player: str, sim: "Sim", seat: int) -> Run:
     """Returns the run of a PLAYER that `names_a_run`."""
-    return load(pretrained.for_seat(sim, seat) if pretrained.is_meant(player) else player)
+    parsed = parse_player(player)
+    return load_player(parsed.with_path(pretrained.for_seat(sim, seat)) if pretrained.is_meant(parsed.path) else player)
+
+
+def load_player(player: str, task: str | None = None) -> Run:
+    """Opens the run of a PLAYER, with the player that it picks as the champion."""
+    parsed = parse_player(player)
+    folder = load(parsed.path if parsed.name is None else player, task).folder
+    return Run(folder, parsed.pick)
 
 
 def own_search(player: str) -> dict[str, Any]:

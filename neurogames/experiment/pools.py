@@ -81,15 +81,16 @@ def with_all_of(met: Pools, more: Pools) -> Pools:
 
 def _names_of(player: str, task: Task) -> list[str]:
     """Returns one spelling for all ways to write a PLAYER, followed by those of the players that it mixes."""
-    if pretrained.is_meant(player):
+    if (run := parse_player(player)).name is None and pretrained.is_meant(run.path):
         seats = task.test.match.seats
-        player = pretrained.for_seat(task.sim, max(seat for seat, agent in enumerate(seats) if agent))
+        player = run.with_path(pretrained.for_seat(task.sim, max(seat for seat, agent in enumerate(seats) if agent)))
     parsed = parse_player(stored_name(player))
     if parsed.name is None or not PLAYERS.is_available(parsed.name):
         return [parsed.text if parsed.name is None else code_names.short(parsed.name)]
     spec = parsed.spec(task.sim.name)
     usual = parsed._replace(options={}).spec(task.sim.name).as_dict()
-    changed = ",".join(f"{key}={value}" for key, value in spec.as_dict().items() if value != usual[key])
+    items = [f"{key}={value}" for key, value in spec.as_dict().items() if value != usual[key]]
+    changed = ",".join(filter(None, [*items, parsed.handicap(task.sim.name).text]))
     name = code_names.short(parsed.name)
     return [f"{name}:{changed}" if changed else name, *spec.mixes]
 

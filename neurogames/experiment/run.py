@@ -18,8 +18,9 @@ from neurogames.experiment.identity import Fingerprints, GameIdentity
 from neurogames.records import archive
 from neurogames.records.champion import load_champion
 from neurogames.records.folder import RunFolder
+from neurogames.records.picks import CHAMPION, Pick
 from neurogames.registry import ENCODINGS
-from neurogames.settings import NONE_WORDS
+from neurogames.settings import NONE_WORDS, make_settings
 from neurogames.user_code.fingerprints import differences, in_words
 
 if TYPE_CHECKING:
@@ -38,8 +39,12 @@ class Run:
     Called with an observation, it gives its champion's action.
     """
 
-    def __init__(self, folder: RunFolder) -> None:
-        self.folder = folder
+    def __init__(self, folder: RunFolder, pick: Pick = CHAMPION) -> None:
+        self.folder, self.pick = folder, pick
+
+    def picked(self, **pick: int) -> "Run":
+        """Returns the run with another of its players as the champion: a `generation`, a `cell` or a `member`."""
+        return Run(self.folder, make_settings(Pick, pick))
 
     def __repr__(self) -> str:
         return f"Run({str(self.path)!r})"
@@ -169,6 +174,9 @@ class Run:
     @cached_property
     def champion(self) -> "Genomes":
         """The champion's genome, as a population of one."""
+        if self.pick != CHAMPION:
+            self._need_its_encoding(self.pick.file(self.folder))
+            return self.pick.genome(self.folder, self.encoding.space)
         if not self.has_its_encoding:
             return self.encoding.space.load({"unused": np.zeros((1, 1))})
         genome = self.champion_for(self.encoding.space.load, f"{self.folder.champion} does not match config.yaml")
@@ -182,11 +190,14 @@ class Run:
 
         if not self.folder.archive.exists():
             return None
-        if not self.has_its_encoding:
-            advice = "Take the run from evolve(resume=RUN, encoding=...), which names that code."
-            raise UserError(f"the genomes in {self.folder.archive} need the run's own encoding. {advice}")
+        self._need_its_encoding(self.folder.archive)
         with archive.unpacking(self.folder.archive):
             return Archive.unpack(archive.load(self.folder.archive), self.encoding.space)
+
+    def _need_its_encoding(self, file: Path) -> None:
+        if not self.has_its_encoding:
+            advice = "Take the run from evolve(resume=RUN, encoding=...), which names that code."
+            raise UserError(f"the genomes in {file} need the run's own encoding. {advice}")
 
     def champion_for(self, load: Callable[[Any], "Genomes | None"], complaint: str) -> "Genomes | None":
         """Returns what `load` makes of the champion's arrays. If they do not fit, the error begins with `complaint`."""

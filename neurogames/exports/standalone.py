@@ -6,6 +6,7 @@ policy.reset()                # before each new game
 """
 
 import math
+import random
 from array import array
 from collections.abc import Sequence
 from typing import Any
@@ -41,10 +42,16 @@ def _nested(values: list[Any], shape: Sequence[int]) -> Any:
 class Policy:
     """One player with its memory. Values are rounded to 32 bits, as they were in training."""
 
-    def __init__(self) -> None:
+    def __init__(self, seed: int | None = None) -> None:
+        self._luck = random.Random(seed)
         self.reset()
 
+    def slips(self) -> bool:
+        """Draws whether the next action is to be a random one."""
+        return self._luck.random() < NETWORK["slips"]
+
     def reset(self) -> None:
+        self._queue: list[Any] = []
         self._values = array("f", [0.0] * (len(NETWORK["features"]) + len(NETWORK["units"])))
         for number, *_, initial, _links in NETWORK["units"]:
             self._values[number] = initial
@@ -67,7 +74,18 @@ class Policy:
 
     def __call__(self, observation: Sequence[float], legal: Any = None) -> Any:
         """Returns the action; or, from a judge of positions, the value. `legal` has a flag for each discrete action."""
-        outputs, kind = self.outputs(observation), NETWORK["kind"]
+        action, kind = self._action(self.outputs(observation), legal), NETWORK["kind"]
+        if kind in ("value", "outputs"):
+            return action
+        self._queue = [*(self._queue or [action] * NETWORK["delay"]), action]
+        late = self._queue.pop(0)
+        if self.slips():
+            outputs = [self._luck.uniform(*NETWORK["output_range"]) for _ in NETWORK["actions"]]
+            return self._action(outputs, legal)
+        return late if kind != "discrete" or legal is None or legal[late - NETWORK["first_action"]] else action
+
+    def _action(self, outputs: list[float], legal: Any) -> Any:
+        kind = NETWORK["kind"]
         low, high = NETWORK["output_range"]
         if NETWORK["greatest_preference"] and kind in ("discrete", "multi_discrete"):  # Saturated outputs are equal.
             outputs = [within(output, NETWORK["greatest_preference"]) for output in outputs]

@@ -15,6 +15,8 @@ from neurogames.types import Json, OwnGenomes, Packed
 OptimizerState: TypeAlias = Any
 """Whatever an optimizer carries from one call to the next."""
 
+EVERY_GENOME_KIND = ("reals", "graph", "integers", "trees", "rules")
+
 _GREATEST_FITNESS = 1e300
 """So that a whole population's fitness can be summed."""
 
@@ -55,15 +57,17 @@ class Archive(NamedTuple):
     genomes: Genomes
     fitness: np.ndarray  # [members]
     measures: Mapping[str, np.ndarray]  # each starts with [members]; an optimizer may add its own, such as a cell
+    axes: tuple[str, ...] = ()  # the measures in which its members differ, by which the report lays them out
 
     def pack(self) -> Packed:
         measures = {name: np.asarray(values) for name, values in self.measures.items()}
-        return {"genomes": self.genomes.arrays(), "fitness": np.asarray(self.fitness), "measures": measures}
+        members = {"genomes": self.genomes.arrays(), "fitness": np.asarray(self.fitness), "measures": measures}
+        return members | {"axes": list(self.axes)}
 
     @classmethod
     def unpack(cls, packed: Packed, space: Space) -> "Archive":
         """Returns the archive that `pack` gave, or that a run's `archive.npz` holds."""
-        return cls(space.load(packed["genomes"]), packed["fitness"], packed["measures"])
+        return cls(space.load(packed["genomes"]), packed["fitness"], packed["measures"], tuple(packed.get("axes", ())))
 
 
 class Optimizer(ABC):

@@ -26,6 +26,9 @@ class Interface(NamedTuple):
     has_bounded_outputs: bool  # if not, outputs for actions with an open end are eased into their range
     options: Sequence[Sequence[int]] = ()  # the values that each part of a multi-discrete action can take
     greatest_preference: float | None = None  # in a choice, outputs beyond plus or minus this are equal
+    search: str = ""  # in words, the search that it needs to choose a move
+    slips: float = 0.0  # This and the next are a PLAYER's handicap.
+    delay: int = 0
 
     @classmethod
     def of(cls, stored: dict[str, Any], encoding: Encoding) -> "Interface":
@@ -45,6 +48,17 @@ class Interface(NamedTuple):
         greatest = encoding.greatest_preference if is_bounded else None
         layout = first_action, shape, dtype, is_bounded, options, greatest
         return cls(features, scales, actions, kind, ranges, output_range, *layout)
+
+    def advice(self) -> list[str]:
+        """Returns what someone who puts the champion into a game must know, in paragraphs."""
+        paragraphs = [self.search] if self.search else []
+        if self.delay:
+            paragraphs.append(f"Its actions come {self.delay} calls late, so call it whenever it is to move.")
+        if self.slips and self.search:
+            paragraphs.append(f"It slips in {self.slips:.1%} of its moves: when slips() says so, move at random.")
+        elif self.slips:
+            paragraphs.append(f"It slips in {self.slips:.1%} of its steps, and then takes a random legal action.")
+        return paragraphs
 
     @property
     def middle(self) -> float:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import jax
@@ -12,7 +12,7 @@ from neurogames.arena import Match
 from neurogames.encodings import Encoding, Genomes, SeatIO
 from neurogames.players import Agent
 from neurogames.players.network.roles import network_agent, output_names
-from neurogames.players.rollout import EpisodeResults
+from neurogames.players.rollout import EpisodeResults, EpisodeTracker
 from neurogames.players.search.negamax import Search
 from neurogames.settings import setting
 from neurogames.sims import Seat, Sim
@@ -30,6 +30,9 @@ class Stage(NamedTuple):
     episodes: int
     opponents: tuple[str, ...] = ()
     search: Search | None = None  # If set, a network judges or guides a search, and does not name actions.
+
+    def tracked_by(self, tracker: EpisodeTracker | None) -> "Stage":
+        return self._replace(match=replace(self.match, tracker=tracker))
 
 
 class Schedule(NamedTuple):
@@ -213,6 +216,10 @@ def held_out_players(*default: str) -> Any:
 def levels(*rules: Rules) -> Rules:
     """Returns the rules stacked on a first axis, as a Match needs them."""
     return jax.tree.map(lambda *leaves: np.stack(leaves), *rules)
+
+
+def fact_means(games: EpisodeResults, *names: str) -> dict[str, float]:
+    return {name: float(games.facts[name].mean()) for name in names}
 
 
 def ending_shares(sim: Sim, games: EpisodeResults) -> dict[str, float]:

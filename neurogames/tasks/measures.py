@@ -1,7 +1,6 @@
 """A candidate's named measures: its mean `score`, its `fitness`, and the task's metrics."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import jax
 import numpy as np
@@ -24,7 +23,7 @@ def needs_metrics(names: Sequence[str]) -> bool:
 
 def tracked(task: Task, stage: Stage) -> Stage:
     """Returns the stage with the test's tracker, so that its games have all that the task's metrics read."""
-    return stage._replace(match=replace(stage.match, tracker=task.test.match.tracker))
+    return stage.tracked_by(task.test.match.tracker)
 
 
 def all_measures(task: Task, games: EpisodeResults) -> list[dict[str, float]]:

@@ -125,7 +125,7 @@ class OthelloTask(BoardTask):
 
     def build(self, make_player: PlayerFactory) -> Task:
         task = super().build(make_player)
-        return replace(task, test=task.test._replace(match=replace(task.test.match, tracker=_Mobility())))
+        return replace(task, test=task.test.tracked_by(_Mobility()))
 
     def _metrics(self, games: EpisodeResults) -> dict[str, float]:
         style = {name: float(games.facts[name].mean()) for name in ("corners", "mobility", "their_mobility")}

@@ -2,23 +2,27 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields, replace
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
+from jax import Array
 
 from neurogames.arena import Match
 from neurogames.players import PlayerFactory
 from neurogames.players.rollout import EpisodeResults, EpisodeTracker
+from neurogames.players.trackers import Several, StepMeans
 from neurogames.settings import setting
 from neurogames.sims.pacman import GHOST_SEAT, MAZES, PACMAN_SEAT, Pacman, load_maze, make_rules
 from neurogames.sims.pacman.game import CAUGHT
 from neurogames.sims.pacman.interest import GhostVisits, interest, performance
+from neurogames.sims.pacman.state import Cell, Rules, State
 from neurogames.tasks.coevolution import TwoPlayerTask
 from neurogames.tasks.contract import (
     Coevolution,
     Stage,
     Task,
     ending_shares,
+    fact_means,
     game_count,
     held_out_players,
     levels,
@@ -169,6 +173,10 @@ class PacmanGhosts(_PacmanTask):
 
     training_only: ClassVar[tuple[str, ...]] = (*_PacmanTask.training_only, "objective")
     seat = GHOST_SEAT
+    optimizer_defaults: ClassVar[Mapping[str, Any]] = {
+        "descriptors": ["distance", "spacing"],
+        "objectives": ["challenge", "behaviour_diversity", "spatial_diversity"],
+    }
     presets: ClassVar[Mapping[str, Preset]] = {
         "quick": _GHOSTS.but({**_QUICK, "task.held_out": ["random"]}),
         "default": _GHOSTS,
@@ -182,7 +190,8 @@ class PacmanGhosts(_PacmanTask):
 
     def build(self, make_player: PlayerFactory) -> Task:
         for_interest = self.objective == "interest"
-        training, validation, test = self._stages(make_player, GhostVisits(), always_watched=for_interest)
+        tracker = Several((GhostVisits(), StepMeans(_ghosts_style)))
+        training, validation, test = self._stages(make_player, tracker, always_watched=for_interest)
         pellets = int(test.match.levels.pellet_count[0])
 
         def metrics(games: EpisodeResults) -> dict[str, float]:
@@ -191,6 +200,7 @@ class PacmanGhosts(_PacmanTask):
                 **ending_shares(test.match.sim, games),
                 "ticks": float(games.steps.mean()),
                 "pellets": eaten,
+                **fact_means(games, "distance", "spacing"),
                 "performance": performance(float(_caught(games).mean()), eaten / pellets),
                 **{name: float(value[0]) for name, value in self._interest(games).items()},
             }
@@ -213,6 +223,17 @@ class PacmanGhosts(_PacmanTask):
         return interest(self._kill_ticks(games), games.facts["entropy"], self.max_ticks)
 
 
+def _ghosts_style(rules: Rules, state: State) -> dict[str, Array]:
+    """Returns how far the ghosts are from Pac-Man, and from each other, in cells."""
+    ghosts, count = state.ghosts, len(state.ghosts.x)
+    apart = Cell(ghosts.x[:, None], ghosts.y[:, None]).distance(ghosts)
+    return {"distance": ghosts.distance(state.pacman).mean(), "spacing": apart.sum() / max(count * (count - 1), 1)}
+
+
+def _pacmans_style(rules: Rules, state: State) -> dict[str, Array]:
+    return {"distance": state.ghosts.distance(state.pacman).min()}
+
+
 def _caught(games: EpisodeResults) -> np.ndarray:
     return (games.ending == CAUGHT).astype(float)
 
@@ -222,6 +243,7 @@ class PacmanPlayer(_PacmanTask):
     """Pac-Man must eat as much of the maze as he can before the ghosts or the clock stop him."""
 
     seat = PACMAN_SEAT
+    optimizer_defaults: ClassVar[Mapping[str, Any]] = {"descriptors": ["distance", "ticks"]}
     presets: ClassVar[Mapping[str, Preset]] = {
         "quick": _PLAYER.but({**_QUICK, "task.held_out": ["followers:noise=0.5"]}),
         "default": _PLAYER,
@@ -232,7 +254,7 @@ class PacmanPlayer(_PacmanTask):
     held_out: list[str] = held_out_players("followers:noise=0.5", "rhea:calls=200")
 
     def build(self, make_player: PlayerFactory) -> Task:
-        training, validation, test = self._stages(make_player, None, always_watched=False)
+        training, validation, test = self._stages(make_player, StepMeans(_pacmans_style), always_watched=False)
         pellets = int(test.match.levels.pellet_count[0])
         return Task(
             training,
@@ -244,6 +266,7 @@ class PacmanPlayer(_PacmanTask):
             metrics=lambda games: {
                 **ending_shares(test.match.sim, games),
                 "ticks": float(games.steps.mean()),
+                **fact_means(games, "distance"),
             },
             baselines=("random", "cost_based", "rule_based", "advanced"),
             coevolution=self._coevolution(training, self._quick_kills),

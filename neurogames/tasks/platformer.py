@@ -2,19 +2,21 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
+from jax import Array
 
 from neurogames.arena import Match
 from neurogames.errors import UserError
 from neurogames.players import PlayerFactory
 from neurogames.players.rollout import EpisodeResults
+from neurogames.players.trackers import StepMeans
 from neurogames.settings import setting
 from neurogames.sims.platformer import Platformer, Rules, load_level
 from neurogames.sims.platformer.game import CLEARED, GRIDS
 from neurogames.sims.platformer.generator import HARDEST
-from neurogames.sims.platformer.state import FRESH
+from neurogames.sims.platformer.state import FRESH, State
 from neurogames.tasks.contract import Curriculum, Stage, Task, ending_shares, game_count, levels
 from neurogames.tasks.presets import Preset
 from neurogames.tasks.reports import generalization_gap
@@ -53,6 +55,7 @@ class PlatformerTask(TaskSpec):
 
     training_only: ClassVar[tuple[str, ...]] = ("grid", "inputs", "training_level", "rising", "patience")
     level_fields: ClassVar[tuple[str, ...]] = ("difficulty", "level")
+    optimizer_defaults: ClassVar[Mapping[str, Any]] = {"descriptors": ["airborne", "kills"]}
     presets: ClassVar[Mapping[str, Preset]] = {
         "quick": _DEFAULT.but({"steps": 2_000_000, "task.episodes": 4, "task.validation_episodes": 50}),
         "default": _DEFAULT,
@@ -102,6 +105,7 @@ class PlatformerTask(TaskSpec):
 
         def metrics(games: EpisodeResults) -> dict[str, float]:
             means = {"kills": games.facts["kills"], "hits": games.facts["hits"], "steps": games.steps}
+            means["airborne"] = games.facts["airborne"]
             return ending_shares(sim, games) | {name: float(values.mean()) for name, values in means.items()}
 
         difficulties = tuple(map(training, range(HARDEST + 1)))
@@ -109,7 +113,7 @@ class PlatformerTask(TaskSpec):
         return Task(
             training(self.difficulty),
             stage(self.validation_episodes, self.difficulty),
-            stage(self.test_episodes, self.difficulty),
+            stage(self.test_episodes, self.difficulty).tracked_by(StepMeans(_style)),
             fitness=lambda games: games.facts["covered"].mean(axis=1),
             score=lambda games: games.facts["covered"].astype(float),
             score_name="share of the level covered",
@@ -118,6 +122,10 @@ class PlatformerTask(TaskSpec):
             curriculum=curriculum if self.rising else None,
             reports=() if own_level else (generalization_gap(training(self.difficulty, patience=None)),),
         )
+
+
+def _style(rules: Rules, state: State) -> dict[str, Array]:
+    return {"airborne": ~state.hero.is_grounded}
 
 
 def _someone_clears_all(games: EpisodeResults) -> bool:

@@ -4,10 +4,11 @@ import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 import jax
 import numpy as np
+from jax import Array
 
 from neurogames.arena import Match
 from neurogames.errors import UserError
@@ -15,15 +16,25 @@ from neurogames.keys import Stream
 from neurogames.players import Agent, PlayerFactory
 from neurogames.players.rollout import EpisodeResults
 from neurogames.players.scripted.constant import ConstantPlayer
+from neurogames.players.trackers import StepMeans
 from neurogames.settings import setting
 from neurogames.sims.racing import DRIVER_SEAT, RIVAL_SEAT, Racing, Rules, generator, load_track, stacked
 from neurogames.sims.racing.car import TIME_STEP
 from neurogames.sims.racing.game import ANGLES, FINISHED, INPUTS, NEAR_BEHIND, PASSED, SLOWEST_PACE, TIME_OUT
-from neurogames.sims.racing.state import ANY_TRACK, OVERTAKER_SEAT
+from neurogames.sims.racing.senses import track_position
+from neurogames.sims.racing.state import ANY_TRACK, OVERTAKER_SEAT, State
 from neurogames.sims.racing.track import Tracks
 from neurogames.sims.racing.track_files import track_text
 from neurogames.tasks import reports
-from neurogames.tasks.contract import Stage, Task, ending_shares, game_count, held_out_players, opponent_setting
+from neurogames.tasks.contract import (
+    Stage,
+    Task,
+    ending_shares,
+    fact_means,
+    game_count,
+    held_out_players,
+    opponent_setting,
+)
 from neurogames.tasks.presets import Preset, for_neat, for_weights_and_biases
 from neurogames.tasks.spec import TaskSpec
 
@@ -125,6 +136,11 @@ class _RacingTask(TaskSpec):
         return rules._replace(track=numbers.astype(np.int32))
 
 
+def _style(rules: Rules, state: State) -> dict[str, Array]:
+    """Returns the car's place across the track, from -1 to 1, and its speed sideways in m/s."""
+    return {"line": track_position(state.spots[0]), "sliding": abs(state.cars[0].side_speed)}
+
+
 def _speeds(games: EpisodeResults) -> np.ndarray:
     """Returns the mean speeds. A car that does not finish is timed as if it had stood there until the time limit."""
     distance, limit = games.facts["distance"].astype(float), games.facts["goal"] / SLOWEST_PACE
@@ -136,6 +152,7 @@ class RacingTask(_RacingTask):
     """Lap a circuit as fast as the tyres allow."""
 
     training_only: ClassVar[tuple[str, ...]] = (*_RacingTask.training_only, "training_laps", "training_margin")
+    optimizer_defaults: ClassVar[Mapping[str, Any]] = {"descriptors": ["line", "sliding"]}
     presets: ClassVar[Mapping[str, Preset]] = {
         "quick": _DRIVER.but({"steps": 2_000_000, "task.episodes": 2, "task.validation_episodes": 10}),
         "default": _DRIVER,
@@ -155,13 +172,14 @@ class RacingTask(_RacingTask):
         return Task(
             Stage(Match(sim, training, (None,)), self.episodes),
             Stage(Match(sim, self._levels(Stream.VALIDATION), (None,)), self.validation_episodes),
-            Stage(Match(sim, self._levels(Stream.TEST), (None,)), self.test_episodes),
+            Stage(Match(sim, self._levels(Stream.TEST), (None,), StepMeans(_style)), self.test_episodes),
             fitness=lambda games: _speeds(games).mean(axis=1),
             score=_speeds,
             score_name="mean speed along the track, in m/s",
             score_range=(-np.inf, np.inf),
             metrics=lambda games: {
-                name: share for name, share in ending_shares(sim, games).items() if name != "collided"
+                **{name: share for name, share in ending_shares(sim, games).items() if name != "collided"},
+                **fact_means(games, "line", "sliding"),
             },
             baselines=("random", "scripted"),
             mastery=lambda games: (games.ending == FINISHED).astype(float),

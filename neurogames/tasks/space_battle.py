@@ -5,16 +5,20 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, ClassVar
 
+import jax.numpy as jnp
 import numpy as np
+from jax import Array
 
 from neurogames.arena import Match
 from neurogames.errors import UserError, quote
 from neurogames.players import PlayerFactory
 from neurogames.players.rollout import EpisodeResults
+from neurogames.players.trackers import StepMeans
 from neurogames.settings import setting
 from neurogames.sims.space_battle import MISSILE_KINDS, Rules, SpaceBattle
 from neurogames.sims.space_battle.game import slots_for
-from neurogames.sims.space_battle.state import HEIGHT, LARGEST_GRID, WIDTH, Hazards
+from neurogames.sims.space_battle.physics import offset
+from neurogames.sims.space_battle.state import HEIGHT, LARGEST_GRID, WIDTH, Hazards, State
 from neurogames.tasks.coevolution import SymmetricTask
 from neurogames.tasks.contract import (
     Coevolution,
@@ -73,6 +77,7 @@ class SpaceBattleTask(SymmetricTask):
     training_only: ClassVar[tuple[str, ...]] = (*SymmetricTask.training_only, "training_ticks", "inputs")
     level_fields: ClassVar[tuple[str, ...]] = ("missiles", "missile_speed", "lives")
     play_testers: ClassVar[tuple[str, ...]] = ("rotate_and_shoot", "one_step", "rhea")
+    optimizer_defaults: ClassVar[Mapping[str, Any]] = {"descriptors": ["distance", "missiles_fired"]}
     presets: ClassVar[Mapping[str, Preset]] = {
         "quick": _DEFAULT.but(_QUICK),
         "default": _DEFAULT,
@@ -144,7 +149,9 @@ class SpaceBattleTask(SymmetricTask):
         return Task(
             self._stage(make_player, self.opponent, self.episodes, self.training_ticks),
             self._stage(make_player, self.opponent, self.validation_episodes),
-            self._stage(make_player, self.test_opponent or self.opponent, self.test_episodes),
+            self._stage(make_player, self.test_opponent or self.opponent, self.test_episodes).tracked_by(
+                StepMeans(_style)
+            ),
             fitness=_fitness,
             score=lambda games: (np.sign(games.facts["lead"]).astype(float) + 1) / 2,
             score_name="share of wins plus half the draws",
@@ -154,6 +161,11 @@ class SpaceBattleTask(SymmetricTask):
             pairings=pairings,
             coevolution=schedule and Coevolution(pairings, schedule, lambda games: -_fitness(games)),
         )
+
+
+def _style(rules: Rules, state: State) -> dict[str, Array]:
+    own, other = state.ships
+    return {"distance": jnp.hypot(*offset(own.x, own.y, other.x, other.y))}
 
 
 def _fitness(games: EpisodeResults) -> np.ndarray:

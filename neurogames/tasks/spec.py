@@ -26,6 +26,8 @@ class TaskSpec(Spec, ABC):
     """The settings that pick a level, such as a maze. Like `opponent`, each takes a list, which makes a pool."""
     search_fields: ClassVar[tuple[str, ...]] = ()
     """The settings that say how far players search. A PLAYER that is evaluated may bring its own values for them."""
+    optimizer_defaults: ClassVar[Mapping[str, Any]] = {}
+    """Settings for any optimizer that has them, such as the `descriptors` of a map and the `objectives` of a front."""
     tuning_space: ClassVar[Mapping[str, Sequence[Any]]] = {}
     """The values that `tune` tries for each setting, unless the user lists others."""
     play_testers: ClassVar[tuple[str, ...]] = ()

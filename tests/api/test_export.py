@@ -26,6 +26,7 @@ from neurogames.exports.python_file import python_file
 from neurogames.files.yaml import to_yaml
 from neurogames.records import archive
 from neurogames.records.interface import Interface
+from tests.engines import RUNNABLE, run_export
 from tests.helpers import build_task, generations
 
 EPISODES, STEPS = 10, 100
@@ -35,7 +36,7 @@ MANY_FUNCTIONS = {
     "encoding.aggregations": ["sum", "max", "mean"],
     "optimizer.aggregation_mutate_rate": 0.3,
 }
-BOARDS = ("spatial", "pvt")
+BOARDS = ("spatial", "pvt", "tapered")
 CASES = {
     "mlp": {"task": "pacman", "encoding": "mlp", "encoding.hidden": [6, 5], "encoding.activation": "sigmoid"},
     "buttons": {"task": "space_battle", "encoding": "mlp"},
@@ -50,6 +51,7 @@ CASES = {
     "recurrent hypergp": {"task": "pacman", "encoding": "hypergp", "encoding.recurrent": True},
     "spatial": {"task": "checkers", "encoding": "spatial"},
     "pvt": {"task": "chess", "encoding": "pvt"},
+    "tapered": {"task": "chess", "encoding": "tapered"},
     "scaled": {"task": "gymnasium:Pendulum-v1", "encoding": "mlp", "task.normalize": False},
 }
 
@@ -120,6 +122,11 @@ def test_exports_give_the_products_outputs_over_whole_episodes(case, whole_games
     episodes = observations.swapaxes(0, 1).tolist()
     np.testing.assert_allclose(by_policy(policy, "outputs", episodes), wanted, **close)
     assert np.isclose(by_policy(policy, "__call__", episodes[:2]), actions[:, :2], **close).mean() > 0.99
+
+    for suffix in RUNNABLE:
+        outputs, chosen = run_export(neurogames.export(run, out=f"grown{suffix}"), run.interface, episodes[:2])
+        np.testing.assert_allclose(outputs, wanted[:, :2].swapaxes(0, 1), **close)
+        assert np.isclose(chosen, actions[:, :2].swapaxes(0, 1).reshape(chosen.shape), **close).mean() > 0.99
 
     document = json.loads(neurogames.export(run, format="json").read_text())
     assert document["metadata"]["features"] == run.interface.features

@@ -1,231 +1,165 @@
-"""A small MAP-Elites as a plug-in: it needs measures, its own candidates, an archive, and any space's operators."""
+import sys
 
-from dataclasses import dataclass
-
-import jax
 import numpy as np
 import pytest
+from pymoo.indicators.hv import HV
+from pymoo.operators.survival.rank_and_crowding.metrics import calc_crowding_distance
+from pymoo.util.nds.non_dominated_sorting import NonDominatedSorting
+from ribs.archives import GridArchive
 
 import neurogames
-from neurogames.config.resolve import resolve
-from neurogames.encodings.choices import Choices
+from benchmarks.learning.functions import optimized, sphere, zdt1
+from neurogames.encodings.reals import Leaf, RealSpace
 from neurogames.errors import UserError
-from neurogames.experiment.build import Experiment
-from neurogames.keys import host_rng
-from neurogames.optimizers import Archive, Optimizer, OptimizerSpec, Outcome
-from neurogames.records import archive
-from neurogames.records.folder import RunFolder
-from neurogames.registry import OPTIMIZERS
-from neurogames.settings import setting
-from neurogames.tasks.measures import tracked
-from neurogames.testing import check_optimizer
-from neurogames.testing.trees import same
-from neurogames.training.evaluator import Evaluation, Evaluator, ValidationResult
-from neurogames.training.learner import Evolution
-from neurogames.training.loop import Budget, Loop, Schedule
-from tests.helpers import SMALL, assert_same_run
+from neurogames.optimizers import nsga2
+from neurogames.optimizers.quality_diversity import CmaMae, MapElites, Novelty
+from neurogames.optimizers.quality_diversity.cma_mae import CmaMaeEmitter
+
+SQUARE = {"descriptors": ["x", "y"], "ranges": [-5, 5, -5, 5], "cells": 10}
+SPACE = RealSpace((Leaf("point", (4,)),))
 
 
-@dataclass(frozen=True)
-class MapElites(Optimizer):
-    """The state is the archive, with the fittest genome of each cell; before the first generation it is None."""
+def plane(noise=0.0):
+    """The behaviour is the first two numbers, and fitness wants the others at zero."""
+    rng = np.random.default_rng(0)
 
-    space: object
-    population: int
-    descriptor: str
-    cell_width: float
+    def results(points):
+        seen = points + noise * rng.normal(size=points.shape)
+        fitness = -abs(points[:, 2:]).sum(axis=1) + noise * rng.normal(size=len(points))
+        return fitness, {"x": seen[:, 0], "y": seen[:, 1], "score": fitness}
 
-    def measure_names(self):
-        return (self.descriptor,)
-
-    def init(self, key, start=None):
-        return None
-
-    def ask(self, state, key):
-        rng = host_rng(key)
-        if state is None:
-            return self.space.fresh(self.population, rng), state
-        picks = rng.integers(len(state.genomes), size=(2, self.population // 2))
-        children = self.space.crossover(state.genomes.take(picks[0]), state.genomes.take(picks[1]), rng)
-        return self.space.mutate(children, rng), state
-
-    def tell(self, state, genomes, outcome, key):
-        fitness, values = outcome.fitness, outcome.measures[self.descriptor]
-        if state is not None:
-            genomes = state.genomes.join(genomes)
-            fitness, values = np.append(state.fitness, fitness), np.append(state.measures[self.descriptor], values)
-        ranking = np.argsort(-fitness, kind="stable")
-        cells, firsts = np.unique(values[ranking] // self.cell_width, return_index=True)
-        elites = ranking[firsts]
-        return Archive(genomes.take(elites), fitness[elites], {self.descriptor: values[elites], "cell": cells})
-
-    def candidates(self, state, finalists):
-        return state.genomes
-
-    def archive(self, state):
-        assert state is not None, "an archive was asked for before the first generation"
-        return state
-
-    def report_after_tell(self, state):
-        return {"cells": len(state.genomes)}
-
-    def pack(self, state):
-        return {"archive": state and state.pack()}
-
-    def unpack(self, packed):
-        return packed["archive"] and Archive.unpack(packed["archive"], self.space)
+    return results
 
 
-@dataclass(frozen=True)
-class MapElitesSettings(OptimizerSpec):
-    """MAP-Elites over one measure."""
-
-    genome_kinds = ("reals", "graph", "integers", "trees", "rules")
-    descriptor: str = setting("score", "the measure that decides a genome's cell")
-    cell_width: float = setting(2.0, "of a cell, in that measure")
-
-    def build(self, space, population):
-        return MapElites(space, population, self.descriptor, self.cell_width)
-
-
-@pytest.fixture(autouse=True)
-def _registered(monkeypatch):
-    monkeypatch.setattr(OPTIMIZERS, "_entries", dict(OPTIMIZERS._entries))
-    neurogames.register("optimizer", "toy_map_elites", MapElitesSettings)
+@pytest.mark.parametrize("method", [MapElites, CmaMae, Novelty])
+def test_each_fills_the_map_with_players_that_belong_in_their_cells(method):
+    archive = optimized(method(**SQUARE, replays=0).build(SPACE, 60), SPACE, plane(), 120)
+    points, measures = SPACE.points(archive.genomes), archive.measures
+    assert len(set(measures["cell"])) == len(points) > 80
+    inner = (abs(points[:, :2]) < 5).all(axis=1)
+    assert ((measures["cell_low"] - 1e-4 <= points[:, :2]) & (points[:, :2] <= measures["cell_high"] + 1e-4))[
+        inner
+    ].all()
+    assert method is Novelty or np.median(archive.fitness) > -0.5
 
 
-TINY = {
-    "task": "cartpole",
-    "optimizer": "toy_map_elites",
-    "population": 12,
-    "validate_every": 2,
-    "plots": False,
-    "task.episodes": 2,
-    "task.validation_episodes": 4,
-    "task.test_episodes": 4,
-}
-CAMPAIGN = {"task": "campaign", "task.challenges": 0, "task.hall": 0}
-KINDS = {
-    "reals": {"encoding": "mlp"},
-    "graph": {"encoding": "neat"},
-    "integers": {"encoding": "marker"},
-    "trees": {"encoding": "gp"},
-    "rules": CAMPAIGN | {"encoding": "utility", "optimizer.cell_width": 0.1},
-}
+def test_replays_keep_luck_out_of_the_cells():
+    def flattery(replays):
+        archive = optimized(MapElites(**SQUARE, replays=replays).build(SPACE, 100), SPACE, plane(noise=1.0), 200)
+        fitness, measures = plane()(SPACE.points(archive.genomes))
+        return np.mean(archive.fitness - fitness), np.mean(abs(archive.measures["x"] - measures["x"]))
+
+    (lucky, misplaced), (replayed, placed) = flattery(0), flattery(0.3)
+    assert lucky > 1.5
+    assert replayed < lucky / 3
+    assert placed < 0.7 * misplaced
 
 
-def stored_archive(path, space):
-    return Archive.unpack(archive.load(path), space)
+def test_without_ranges_the_map_grows_to_hold_every_elite():
+    archive = optimized(MapElites(descriptors=["x", "y"], replays=0).build(SPACE, 40), SPACE, plane(), 60)
+    behaviours = np.c_[archive.measures["x"], archive.measures["y"]]
+    assert abs(behaviours).max() > 3
+    assert (
+        (archive.measures["cell_low"] - 1e-4 <= behaviours) & (behaviours <= archive.measures["cell_high"] + 1e-4)
+    ).all()
 
 
-def test_it_passes_the_contract_check():
-    check_optimizer(MapElitesSettings, cell_width=0.1)
+def test_thresholds_rise_as_those_of_pyribs_do():
+    theirs = GridArchive(solution_dim=(), dims=[5], ranges=[(0, 5)], learning_rate=0.2, threshold_min=-1.0)
+    ours, thresholds, rng = CmaMaeEmitter(SPACE, 4, 1, 1.0, 0.2, -1.0), np.full(5, -1.0), np.random.default_rng(0)
+    for _ in range(10):
+        cells, fitness = rng.integers(5, size=12), rng.normal(size=12)
+        theirs.add(np.zeros(12), fitness, cells[:, None] + 0.5)
+        beats = fitness > thresholds[cells]
+        thresholds = ours._raised(thresholds, cells[beats], fitness[beats])
+    np.testing.assert_allclose(thresholds[theirs.data("index")], theirs.data("threshold"))
 
 
-@pytest.mark.parametrize("kind", KINDS)
-def test_it_fills_an_archive_of_any_kind_of_genome_and_resumes_exactly(kind):
-    settings = TINY | KINDS[kind]
-    whole = neurogames.evolve(**settings, generations=5, out="whole")
-    neurogames.evolve(**settings, generations=2, out="parts")
-    parts = neurogames.evolve(resume="parts", generations=5)
-    assert_same_run(parts, whole)
-
-    space = whole.encoding.space
-    elites = whole.archive
-    assert space.kind == kind
-    assert same(elites.pack(), parts.archive.pack())
-    assert len(elites.genomes) == len(set(elites.measures["cell"])) == whole.metrics[-1]["cells"] > 1
-    assert elites.fitness.max() == max(row["best"] for row in whole.metrics)
-    shelved = stored_archive(parts.path / "earlier" / "000002" / "archive.npz", space)
-    assert len(shelved.genomes) == whole.metrics[1]["cells"]
+def test_the_sphere_benchmark_is_the_published_function():
+    fitness, measures = sphere(np.array([[2.048] * 100, [-5.12] * 100, [10.24] * 100]))
+    np.testing.assert_allclose(fitness[:2], [100, 0], atol=1e-9)
+    np.testing.assert_allclose(measures["first"], [102.4, -256, 25])
 
 
-def test_each_elite_is_a_policy():
-    run = neurogames.evolve(**TINY, encoding="mlp", generations=2)
-    elites, observation = run.archive.genomes, np.ones(4)
-    outputs = [tuple(run.policy(elites.take([index])).outputs(observation)) for index in range(len(elites))]
-    assert len(set(outputs)) == len(elites) > 1
-    assert tuple(run.outputs(observation)) in outputs
-    with pytest.raises(UserError, match="one genome"):
-        run.policy(elites)
+def test_fronts_and_crowding_are_pymoos():
+    rng = np.random.default_rng(0)
+    for count in (2, 3, 4):
+        tied, smooth = rng.integers(6, size=(80, count)).astype(float), rng.normal(size=(30, count))
+        assert (nsga2.front_numbers(tied) == NonDominatedSorting().do(-tied, return_rank=True)[1]).all()
+        np.testing.assert_allclose(nsga2.crowding_distances(smooth), calc_crowding_distance(-smooth))
 
 
-class CountingEvaluator(Evaluator):
-    """Choices are fitter the higher they are, and are described by their first."""
+def test_its_front_on_zdt1_is_as_good_as_pymoos():
+    from pymoo.algorithms.moo.nsga2 import NSGA2
+    from pymoo.optimize import minimize
+    from pymoo.problems import get_problem
 
-    def check_measures(self, names):
-        assert names == ("first",)
-
-    def evaluate(self, genomes, key, generation=0, measures=()):
-        choices = genomes.leaves["choices"]
-        return Evaluation(Outcome(choices.sum(axis=1), {"first": choices[:, 0]}))
-
-    def validate(self, genomes):
-        """It prefers a low first choice, so the champion is an elite that is never among the fittest."""
-        return [ValidationResult((-first, sum(rest)), 0.0) for first, *rest in genomes.leaves["choices"].tolist()]
-
-    def pack(self):
-        return {}
-
-    def unpack(self, packed):
-        pass
+    space = RealSpace((Leaf("point", (10,), initial=0.5, scale=0.2, low=0, high=1),))
+    search = nsga2.Nsga2(objectives=["-first", "-second"], replays=False).build(space, 60)
+    front = optimized(search, space, lambda points: zdt1(0.5 + 0.2 * points), 150).measures
+    theirs, volume = minimize(get_problem("zdt1", n_var=10), NSGA2(60), ("n_gen", 150), seed=0).F, HV([1.1, 1.1])
+    assert volume(np.c_[front["first"], front["second"]]) > 0.99 * volume(theirs)
 
 
-def test_it_finds_each_cells_best_choices_and_the_champion_comes_from_its_candidates(tmp_path):
-    space, evaluator = Choices((4, 3, 3)), CountingEvaluator()
+TINY = {"task": "pacman_ghosts", "population": 24, "plots": False, "task.opponent": "cost_based", "task.held_out": []}
+TINY |= {"task.episodes": 4, "task.validation_episodes": 8, "task.test_episodes": 20}
 
-    def run(name, generations):
-        folder = RunFolder(tmp_path / name)
-        folder.path.mkdir(exist_ok=True)
-        loop = Loop(
-            Evolution(MapElites(space, 8, "first", 1), evaluator, space, 0), evaluator, space, lambda _: {}, dict
-        )
-        if checkpoint := folder.read_checkpoint():
-            loop.restore(folder, checkpoint)
-        else:
-            loop.start(None)
-        champion = loop.run(folder, Budget(generations), Schedule(100, 100), lambda *_: True)
-        means = [row["mean"] for row in folder.read_metrics()]
-        return (
-            space.points(champion.genome).tolist(),
-            space.points(stored_archive(folder.archive, space).genomes),
-            means,
-        )
 
-    champion, elites, means = run("whole", 40)
-    assert (champion, elites.tolist()) == ([[0, 2, 2]], [[first, 2, 2] for first in range(4)])
-    run("parts", 3)
-    assert run("parts", 40)[2] == means
+@pytest.mark.parametrize(
+    ("optimizer", "encoding", "axes"),
+    [
+        ("map_elites", "neat", ("distance", "spacing")),
+        ("cma_mae", "mlp", ("distance", "spacing")),
+        ("nsga2", "mlp", ("challenge", "behaviour_diversity", "spatial_diversity")),
+    ],
+)
+def test_a_run_resumes_exactly_and_every_member_is_a_player(optimizer, encoding, axes):
+    settings = TINY | {"optimizer": optimizer, "encoding": encoding}
+    whole = neurogames.evolve(**settings, generations=8, out="whole")
+    neurogames.evolve(**settings, generations=5, out="broken")
+    broken = neurogames.evolve(resume="broken", generations=8)
+    for name, values in whole.archive.measures.items():
+        np.testing.assert_array_equal(values, broken.archive.measures[name])
+    assert whole.archive.axes == axes
+    assert (whole.archive.measures["trials"] > 0).all()
+    pick = {"member": 0} if optimizer == "nsga2" else {"cell": int(whole.archive.measures["cell"][0])}
+    player = "whole:{}={}".format(*next(iter(pick.items())))
+    observation = np.linspace(-1, 1, 10)
+    assert (
+        whole.picked(**pick).outputs(observation) == whole.policy(whole.archive.genomes.take([0])).outputs(observation)
+    ).all()
+    assert neurogames.evaluate(player, episodes=10)["player"] == player
+    with pytest.raises(UserError, match=r"The nearest are|has no cells"):
+        neurogames.evaluate("whole:cell=9999")
+
+
+@pytest.mark.parametrize("task", ["pacman", "platformer", "racing", "space_battle"])
+def test_each_video_game_has_a_pair_of_descriptors_in_which_players_differ(task):
+    few = {"task.episodes": 2, "task.validation_episodes": 2, "task.test_episodes": 2, "population": 24, "plots": False}
+    archive = neurogames.evolve(
+        task=task, preset="quick", encoding="mlp", optimizer="map_elites", generations=4, **few
+    ).archive
+    assert len(archive.axes) == 2
+    assert len(archive.fitness) > 2
 
 
 @pytest.mark.parametrize(
     ("settings", "cause"),
     [
-        ({"optimizer.descriptor": "time_uot"}, "unknown measure 'time_uot'. Did you mean 'time_out'"),
-        ({"task": "tictactoe", "task.peers": 1}, "takes no task.peers"),
-        ({"task": "pacman_ghosts", "task.peers": 1}, "takes no task.peers"),
+        ({"optimizer": "map_elites"}, "must name different metrics"),
+        ({"optimizer": "map_elites", "optimizer.descriptors": ["scor"]}, "Did you mean 'score'"),
+        ({"optimizer": "novelty", "optimizer.descriptors": ["score"], "optimizer.ranges": [1, 1]}, "a higher end"),
+        ({"optimizer": "nsga2", "optimizer.objectives": ["score", "-score"]}, "two or more different"),
     ],
 )
-def test_a_measure_that_cannot_be_had_is_refused_before_the_run(settings, cause, tmp_path):
+def test_bad_settings_are_refused(settings, cause):
     with pytest.raises(UserError, match=cause):
-        neurogames.evolve(**TINY | settings, encoding="mlp", generations=1, out="run")
-    assert not (tmp_path / "run").exists()
+        neurogames.evolve(task="cartpole", **settings)
 
 
-def test_each_candidate_gets_the_measures_asked_for_even_those_that_only_the_test_tracks():
-    experiment = Experiment(resolve(SMALL | {"encoding": "mlp", "optimizer": "ga", "task.opponent": "cost_based"}))
-    task, evaluator, key = experiment.task, experiment.learner.evaluator, jax.random.key(0)
-    genomes = experiment.encoding.space.fresh(3, np.random.default_rng(0))
-    assert task.training.match.tracker is None
-    measures = evaluator.evaluate(genomes, key, measures=("interest", "score")).outcome.measures
-    alone = [evaluator.play(genomes.take([index]), tracked(task, task.training), key) for index in range(3)]
-    assert {name: values.tolist() for name, values in measures.items()} == {
-        "interest": [task.metrics(games)["interest"] for games in alone],
-        "score": [task.score(games).mean() for games in alone],
-    }
-    assert len(set(measures["interest"])) == 3
-
-
-def test_a_run_whose_optimizer_keeps_no_archive_writes_none():
-    run = neurogames.evolve(**TINY | {"optimizer": "ga"}, encoding="mlp", generations=1)
-    assert not run.folder.archive.exists()
+def test_without_pyribs_the_error_names_the_extra(monkeypatch):
+    for name in [name for name in sys.modules if "quality_diversity." in name]:
+        monkeypatch.delitem(sys.modules, name)
+    monkeypatch.setitem(sys.modules, "ribs.archives", None)
+    with pytest.raises(UserError, match=r"\[qd\]"):
+        MapElites(**SQUARE).build(SPACE, 20)

@@ -13,6 +13,7 @@ from neurogames.encodings.calling import CallableParams
 from neurogames.keys import quick_uniform
 from neurogames.players.choosing import best_legal, draw
 from neurogames.players.contract import Agent, Player
+from neurogames.players.handicap import Handicapped
 from neurogames.players.search.alphabeta import Searcher
 from neurogames.players.search.greedy import Greedy
 from neurogames.players.search.negamax import Search
@@ -79,6 +80,8 @@ class PolicyPlayer(Player):
 @partial(jax.jit, static_argnums=0)
 def activity(player: Player, params: Params, memory: Memory, rules: Rules, state: State) -> Array:
     """Returns the values of a network player's nodes in this state; of its first unit, if it has several."""
+    if isinstance(player, Handicapped):
+        return activity(player.player, params.player, memory.player, rules, state)
     if isinstance(player, Searcher):
         assert isinstance(player.judge, NetworkValue)
         encoding, memory = player.judge.encoding, memory.judge
