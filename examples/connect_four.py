@@ -63,3 +63,6 @@ class ConnectFour:
 
     def click(self, state: State, column: int) -> tuple[float, float]:
         return column + 0.5, ROWS - int((state.board[:, column] != 0).sum()) - 0.5
+
+    def click_area(self, state: State, column: int) -> tuple[float, float, float, float]:
+        return column, 0, 1, ROWS

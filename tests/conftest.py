@@ -69,7 +69,7 @@ def _room_for_programs():
 def _short_replays():
     """Drawing the usual 300 frames would take a tenth of the tests' time."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("neurogames.api.visualize.MOST_FRAMES", 12)
+        patch.setattr("neurogames.api.replays.MOST_FRAMES", 12)
         yield
 
 

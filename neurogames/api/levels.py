@@ -78,7 +78,7 @@ def levels(player: Any, /, *, announce: Callable[[str], None] = lambda line: Non
         tested = evaluate(kept, **given, opponent=opponent, episodes=options.episodes, seed=options.seed)
         entry = {"target": target, "player": kept, "score": tested["score"], "ci95": tested["ci95"]}
         entries.append(entry | {"validation": level.score, "reached": level.is_near})
-    result = {"task": name, "opponents": list(task.validation.opponents), "score_name": task.score_name}
+    result: Json = {"task": name, "opponents": list(task.validation.opponents), "score_name": task.score_name}
     result |= {"episodes": options.episodes, "folder": str(folder), "levels": entries}
     write_json(folder / "levels.json", result)
     return result

@@ -1,16 +1,13 @@
 """`visualize`: a run's pictures and its report."""
 
-import math
 import shlex
-from contextlib import closing
-from dataclasses import replace
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-import jax
 import numpy as np
 
-from neurogames.arena import begin
+from neurogames.api import replays
 from neurogames.config.given_code import code_in, with_code_as_given, without_repeated_code
 from neurogames.config.overrides import as_given
 from neurogames.config.player_names import parse_player
@@ -23,8 +20,6 @@ from neurogames.experiment.identity import build_task
 from neurogames.experiment.players import make_player
 from neurogames.experiment.run import Run, load
 from neurogames.files.yaml import read_config
-from neurogames.keys import Stream, stream_key
-from neurogames.players import Agent
 from neurogames.records import archive
 from neurogames.records.comparison import is_validated_as_tested
 from neurogames.records.files import write_atomically
@@ -35,21 +30,22 @@ from neurogames.shapes import Scene
 from neurogames.sims.python_env import FitnessFunctionEnv
 from neurogames.tasks import Task
 from neurogames.user_code import names as code_names
-from neurogames.viz import curves
+from neurogames.viz import cast, curves
 from neurogames.viz.drawn import DrawnNetwork
 from neurogames.viz.genomes import draw_figure
 from neurogames.viz.render import to_png, to_svg
 from neurogames.viz.replay import Replay, replay_gif
-from neurogames.viz.report import Report, report_page
+from neurogames.viz.report import CastSection, Report, report_page
 from neurogames.viz.topology import contact_sheet
 
-MOST_FRAMES = 300
-MOST_FRAMES_PER_SECOND = 25
 MOST_SLIDER_STOPS = 40
 SLIDER_SHAPES = 40_000
 """Large networks get fewer stops on the report's slider, to keep the page to a few megabytes."""
 GROWTH_PANELS = 6
 _LONGEST_SIDE = 4000
+_STAND_IN = {
+    replays.TYPICAL: replays.Episode(0, "A game against random moves, since the run's own opponent is not loaded.")
+}
 
 
 def visualize(run: str | Path | Run, /, **settings: Any) -> list[Path]:
@@ -96,18 +92,23 @@ def draw(run: Run, config: Config, task: Task, has_stand_ins: bool = False) -> l
     def drawn(genome: Genomes, title: str) -> DrawnNetwork:
         return draw_figure(encoding.figure(genome, task.io), title)
 
-    champion, film = None, None
+    champion, cast_section = None, None
+    films: dict[str, Replay] = {}
     further: dict[str, bytes] = {}
     if run.folder.champion.exists():
         run.check_seat(task.sim, task.seat_index)
         champion = drawn(run.champion, f"Champion, generation {run.stored_champion['generation']}")
         files |= {"topology.svg": to_svg(champion.scene), "topology.png": _png(champion.scene, 2)}
         if not isinstance(task.sim, FitnessFunctionEnv):
-            film = _replay(run, task, champion)
-            if has_stand_ins:
-                film = replace(film, caption="A game against random moves, since the run's own opponent is not loaded.")
+            agent = task.seated(encoding, run.champion)
+            episodes = _STAND_IN if has_stand_ins else replays.notable_episodes(task, agent)
+            films = {
+                name: replays.film(task, agent, champion, one, encoding.is_network) for name, one in episodes.items()
+            }
             if not (has_stand_ins and (run.path / "replay.gif").exists()):
-                files["replay.gif"] = replay_gif(film)
+                files["replay.gif"] = replay_gif(films[replays.TYPICAL])
+        if cast_section := _cast(run, task, drawn):
+            files["archive.png"] = _png(cast_section.picture.scene, 2)
         for name, figure in encoding.further_figures(run.champion, task.io).items():
             further[name] = _png(draw_figure(figure, f"The champion of {method}").scene, 1.5)
         files |= {f"{name}.png": png for name, png in further.items()}
@@ -115,21 +116,22 @@ def draw(run: Run, config: Config, task: Task, has_stand_ins: bool = False) -> l
             files[f"game{suffix}"] = transcript(task, task.seated(encoding, run.champion), "champion", 0)
 
     stops = MOST_SLIDER_STOPS if champion is None else SLIDER_SHAPES // len(champion.scene.shapes)
-    networks: dict[str, Scene] = {}
+    networks: dict[str, DrawnNetwork] = {}
     for generation, file in _spread(list(run.folder.history().items()), int(np.clip(stops, 3, MOST_SLIDER_STOPS))):
         if file.exists() and run.has_its_encoding:  # A run in progress thins its history.
             genome = encoding.space.load(archive.load(file)["genome"])
-            networks[f"generation {generation}"] = drawn(genome, f"Best of generation {generation}").scene
+            networks[f"generation {generation}"] = drawn(genome, f"Best of generation {generation}")
     if networks:
-        files["growth.png"] = _png(contact_sheet(_spread(list(networks.values()), GROWTH_PANELS)), 1)
+        files["growth.png"] = _png(contact_sheet(_spread([one.scene for one in networks.values()], GROWTH_PANELS)), 1)
     if champion:
-        networks["champion"] = champion.scene
+        networks["champion"] = champion
 
     code = [f"{key}={as_typed(run.settings[key])}" for key in code_in(run.settings)]
     command = shlex.join(["neurogames", "train", f"config={run.folder.config}", *code])
     title = f"{method}: {run.path.resolve().name}"
     stored = read_config(run.folder.config)
-    files["report.html"] = report_page(Report(title, summary, rows, charts, networks, film, command, stored, further))
+    report = Report(title, summary, rows, charts, networks, films, command, stored, further, cast_section)
+    files["report.html"] = report_page(report)
     for name, content in files.items():
         write_atomically(run.path / name, content, durable=False)
     return [run.path / name for name in files]
@@ -144,20 +146,17 @@ def _png(scene: Scene, scale: float) -> bytes:
     return to_png(scene, min(scale, _LONGEST_SIDE / max(scene.width, scene.height)))
 
 
-def _replay(run: Run, task: Task, network: DrawnNetwork) -> Replay:
-    """Returns the first test episode, whichever way it went."""
-    sim, seat = task.sim, task.seat_index
-    player, params = task.seated(run.encoding, run.champion)
-    agent = Agent(player, jax.device_put(params))
-    stride = math.ceil(sim.steps_per_second / MOST_FRAMES_PER_SECOND)
-    with closing(begin(task.test.match, agent, stream_key(0, Stream.TEST), 0, draws=True)) as game:
-        scenes, values = [game.scene()], [game.activity(seat, agent)]
-        while game.is_running and len(scenes) <= MOST_FRAMES:
-            game.turn()
-            if game.position.steps % stride == 0 or not game.is_running:
-                scenes.append(game.scene())
-                values.append(game.activity(seat, agent))
-    whose = f"the first of the {task.seat.name}" if task.seat.units else "the champion"
-    lamps = f" Nodes show their values for {whose}: blue above zero, orange below."
-    caption = "The first test episode." + (lamps if network.lamps and run.encoding.is_network else "")
-    return Replay(scenes, network, np.stack(values), sim.steps_per_second / stride, caption)
+def _cast(run: Run, task: Task, drawn: Callable[[Genomes, str], DrawnNetwork]) -> CastSection | None:
+    """Draws the run's map or front, if it has one, and films a few of its players."""
+    elites = run.archive if run.has_its_encoding else None
+    if elites is None or not elites.axes:
+        return None
+    films = {}
+    for letter, member in () if isinstance(task.sim, FitnessFunctionEnv) else cast.chosen_members(elites).items():
+        genome, pick = elites.genomes.take([member]), cast.pick_of(elites, member)
+        agent = task.seated(run.encoding, genome)
+        number, caption = replays.notable_episodes(task, agent)[replays.TYPICAL]
+        about = f"{letter} is the PLAYER {run.path}:{pick}, with {cast.describe(elites, member)} in training."
+        episode = replays.Episode(number, f"{about} {caption}")
+        films[letter] = replays.film(task, agent, drawn(genome, f"{letter}, {pick}"), episode, run.encoding.is_network)
+    return CastSection("The map of styles" if cast.is_map(elites) else "The front", cast.draw_cast(elites), films)

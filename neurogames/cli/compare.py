@@ -30,6 +30,11 @@ def run(arguments: Arguments) -> Result:
         shown.append(against)
     if result["pairs"]:
         shown.append(text.pair_table(result))
-    blocks = [text.heading(result), *map(tables.aligned, shown), "\n".join(text.findings(result))]
+    blocks = [
+        text.heading(result),
+        *map(tables.aligned, shown),
+        "\n".join([*text.findings(result), *text.pair_findings(result)]),
+    ]
+    blocks.append(f"{text.verdict(result)}\n{text.methods_text(result)}")
     blocks.append(f"Written to {result['folder']}: comparison.html, .png, .md, .csv and .json")
     return Result("\n\n".join(blocks), result, status=1 if result["failures"] else 0)

@@ -1,7 +1,7 @@
-"""neurogames play PLAYER [PLAYER] [task=TASK] [seat=SIDE] [task.FIELD=VALUE ...]
+"""neurogames play [PLAYER] [PLAYER] [task=TASK] [seat=SIDE] [task.FIELD=VALUE ...]
 
 Opens a page on this machine where you play any seat against the PLAYER, or watch two. The PLAYER `champion` is the
-one that comes with the task. Ctrl-C ends it.
+one that comes with the task. With no arguments, it opens a gallery of the games. Ctrl-C ends it.
 
 neurogames play rtneat [init=RUN] [out=DIR] trains nero's robots while you move the sliders. It takes the settings of
 `train`, and Ctrl-C keeps the team as a run."""

@@ -162,14 +162,17 @@ class Run:
     def _follows_geometry(self) -> bool:
         return self._encoding_spec is not None and self._encoding_spec.uses_geometry
 
-    def encoding_for(self, sim: "Sim", seat: int) -> "Encoding":
-        """Returns the champion's encoding in a seat that `check_seat` accepts. One of places takes the seat's."""
+    def io_for(self, sim: "Sim", seat: int) -> "SeatIO":
+        """Returns what `encoding_for` takes and gives. The champion may see the game by other features than `sim`."""
         from neurogames.encodings import SeatIO
 
+        return SeatIO.of(sim, seat, self.io.outputs if self._searches else None) if self._follows_geometry else self.io
+
+    def encoding_for(self, sim: "Sim", seat: int) -> "Encoding":
+        """Returns the champion's encoding in a seat that `check_seat` accepts. One of places takes the seat's."""
         if self._encoding_spec is None or not self._follows_geometry:
             return self.encoding
-        io = SeatIO.of(sim, seat, self.io.outputs if self._searches else None)
-        return self._as_trained(self._encoding_spec.build(io))
+        return self._as_trained(self._encoding_spec.build(self.io_for(sim, seat)))
 
     @cached_property
     def champion(self) -> "Genomes":

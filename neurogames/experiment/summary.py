@@ -46,6 +46,7 @@ def summarize(
         "test_opponent_met_before": bool(task.test.opponents) and (against[0]["met"] if against else _is_met(task)),
         **({"against": against} if against else {}),
         **({"solved": progress.solved} if config.run.until_solved else {}),
+        **({"steered": True} if progress.steered else {}),
         "generations": progress.generation,
         "evaluations": progress.evaluations,
         "steps": progress.steps,

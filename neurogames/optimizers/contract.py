@@ -15,7 +15,7 @@ from neurogames.types import Json, OwnGenomes, Packed
 OptimizerState: TypeAlias = Any
 """Whatever an optimizer carries from one call to the next."""
 
-EVERY_GENOME_KIND = ("reals", "graph", "integers", "trees", "rules")
+EVERY_GENOME_KIND: tuple[str, ...] = ("reals", "graph", "integers", "trees", "rules")
 
 _GREATEST_FITNESS = 1e300
 """So that a whole population's fitness can be summed."""
@@ -134,6 +134,8 @@ class SettingsFile(NamedTuple):
 class MethodSpec(Spec):
     """What `optimizer=` can name: the settings of an optimizer or of a learner, written `optimizer.key=value`."""
 
+    family: ClassVar[str] = ""
+    """What kind of method it is, for a comparison to say, as in "an evolution strategy (ES)"."""
     genome_kinds: ClassVar[tuple[str, ...]] = ("reals",)
     """The kinds of genome that it can search among: "reals", "graph", "integers", "trees" or "rules"."""
     implied_settings: ClassVar[Mapping[str, Any]] = {}

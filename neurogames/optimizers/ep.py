@@ -82,6 +82,7 @@ def tournament_wins(fitness: np.ndarray, rivals: int, rng: np.random.Generator) 
 class Ep(OptimizerSpec):
     """Evolutionary programming: each parent has one mutant, and every number has a step size that evolves."""
 
+    family = "evolutionary programming"
     spread: float = setting(
         1.0, "first genomes are uniform within this, in units of the encoding's scale", low=0, high=1e6
     )

@@ -95,6 +95,7 @@ class RandomSearch(OptimizerSpec):
 class MuPlusLambda(RandomSearch):
     """The (mu+lambda)-ES: parents compete with their Gaussian mutants. The population is mu + lambda."""
 
+    family = "an evolution strategy (ES)"
     genome_kinds: ClassVar[tuple[str, ...]] = ("reals",)
     survival: float = probability(0.2, "mu's share of the population")
     sigma: float = setting(0.6, "spread of a mutation", low=0, high=1e6)
@@ -112,6 +113,7 @@ class MuPlusLambda(RandomSearch):
 class Ga(MuPlusLambda):
     """A genetic algorithm with truncation selection, for reals, integer strings, trees and sets of rules."""
 
+    family = "a genetic algorithm"
     genome_kinds = RandomSearch.genome_kinds
     knockout_kinds = ("integers", "trees", "rules")
     survival: float = probability(0.2, "share of the population that survives and breeds")

@@ -14,6 +14,7 @@ _GRADIENT_ESTIMATORS = ("ars", "asebo", "esmc", "guidedes", "noisereusees", "per
 
 @dataclass(frozen=True)
 class _Strategy(OptimizerSpec):
+    family = "an evolution strategy (ES)"
     algorithm: ClassVar[str]
     sigma: float = setting(1.0, _SIGMA, low=1e-9, high=1e6)
 
@@ -92,5 +93,9 @@ def __getattr__(name: str) -> type:
     if name not in EVOSAX_NAMES:
         raise AttributeError(name)
     base = _GradientStrategy if name in _GRADIENT_ESTIMATORS else _Strategy
-    settings = type(name, (base,), {"algorithm": name, "__doc__": f"evosax's {name}, untuned."})
+    settings = type(
+        name,
+        (base,),
+        {"algorithm": name, "family": "one of evosax's algorithms", "__doc__": f"evosax's {name}, untuned."},
+    )
     return globals().setdefault(name, dataclass(frozen=True)(settings))

@@ -25,7 +25,7 @@ TRAINING_MEASURES = {"best": "fitness", "mean": "score", "loss": "loss", "passed
 """Every line of the metrics has one or more of these. The first says what they are in."""
 PICTURES = (
     *("report.html", "replay.gif", "topology.svg", "topology.png"),
-    *("curve.png", "growth.png", "size.png", "species.png", "boards.png"),
+    *("curve.png", "growth.png", "size.png", "species.png", "boards.png", "archive.png"),
     *("chromosome.png", "substrate.png", "patterns.png", "game.pgn", "game.pdn"),
 )
 _TEXTS = ("champion.yaml", "champion.xml")

@@ -11,12 +11,12 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
-from neurogames.shapes import Scene
+from neurogames.shapes import Point, Scene
 from neurogames.sims.action_ranges import ActionScale
 from neurogames.sims.agenda import Agenda
 from neurogames.sims.geometry import Geometry
-from neurogames.sims.input_keys import Choice, Key, usual_axes, usual_keys
-from neurogames.types import Rules, State
+from neurogames.sims.input_keys import Area, Choice, Key, MoveInProgress, MoveReport, usual_axes, usual_keys
+from neurogames.types import Numeric, Rules, State
 
 RUNNING = 0
 
@@ -104,6 +104,8 @@ class Sim(ABC):
     """Whether its settings change only the resolution of its geometry, so that a HyperNEAT network carries over."""
     steps_per_second: ClassVar[float] = 12.5
     """The pace of replays, and of a person's game."""
+    clicks_a_hop: ClassVar[int] = 1
+    """2 if each hop of a move picks up a piece of its own, as in backgammon. A person undoes a hop at a time."""
     has_turns: ClassVar[bool] = False
     """Whether it waits for a person to pick one of its `choices`, rather than running on by the `keys` held."""
     ignores_illegal: ClassVar[bool] = False
@@ -202,6 +204,31 @@ class Sim(ABC):
         """Returns a person's moves in a game with turns. It runs on the host, with NumPy arrays."""
         legal = np.flatnonzero(self.legal(rules, jax.tree.map(jnp.asarray, state), seat))
         return [Choice(action, self.seats[seat].actions.names[action]) for action in legal.tolist()]
+
+    def click_areas(self, rules: Rules, state: State, seat: int) -> Mapping[Point, Area]:
+        """Returns what takes a click, for the places of `choices` at which that is not a square of one unit."""
+        return {}
+
+    def during_move(self, rules: Rules, state: State, seat: int, path: tuple[Point, ...]) -> MoveInProgress:
+        """Returns what a person sees who has clicked this start of some of the `choices`, which may be nothing yet."""
+        return MoveInProgress()
+
+    def move_report(
+        self, rules: Rules, before: State, after: State, seat: int, action: Numeric, viewer: int | None
+    ) -> MoveReport:
+        """Names a move of a game with turns, and marks it in the picture for the seat `viewer`, or for a watcher."""
+        for choice in self.choices(rules, before, seat):
+            if np.array_equal(choice.action, action):
+                return MoveReport.along(choice.path, choice.name)
+        return MoveReport(", ".join(f"{number:.2g}" for number in np.ravel(action).tolist()))
+
+    def briefing(self, rules: Rules, seat: int) -> str:
+        """Returns who a person in this seat is, their goal and its limit, and how to move if that is not plain."""
+        return f"You are {self.side(seat)}." if len(self.seats) > 1 else ""
+
+    def time_in_words(self, steps: Numeric) -> str:
+        """Returns how long so many steps last at the game's own pace."""
+        return f"{int(steps):,} turns" if self.has_turns else f"{int(steps) / self.steps_per_second:,.0f} seconds"
 
     def facts(self, rules: Rules, state: State) -> dict[str, Array]:
         """Returns named scalars about a finished game, from which tasks compute fitness and metrics."""

@@ -1,10 +1,13 @@
 """How a person gives a seat its actions: by keys in a real-time game, and by clicks in one with turns."""
 
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from neurogames.shapes import Point
+from neurogames.shapes import Point, Scene
 from neurogames.types import Numeric
 
+PASS = "pass"
+"""The name of the move of a side that has no other."""
 IDLE_ACTIONS = ("stay", "idle", "none", "wait", "noop")
 """A discrete action of such a name is taken while no key is held."""
 _USUAL_KEYS = {
@@ -29,6 +32,42 @@ class Choice(NamedTuple):
     action: Numeric
     name: str
     path: tuple[Point, ...] = ()
+
+
+class Area(NamedTuple):
+    """A rectangle of a scene, by its top left corner."""
+
+    x: float
+    y: float
+    width: float
+    height: float
+
+
+def area_at(place: Point, areas: Mapping[Point, Area] | None = None) -> Area:
+    """Returns what takes a click for this place: its entry in `areas`, or else the square of one unit around it."""
+    return Area(*map(float, (areas or {}).get(place) or (place[0] - 0.5, place[1] - 0.5, 1, 1)))
+
+
+class MoveReport(NamedTuple):
+    """A move that has been made, for those who see the game."""
+
+    name: str
+    remark: str = ""  # what it did, as in "takes a knight, check"
+    origins: Sequence[Area] = ()  # These and the next are marked in the picture.
+    landings: Sequence[Area] = ()
+
+    @classmethod
+    def along(cls, path: Sequence[Point], name: str, remark: str = "") -> "MoveReport":
+        """Marks a path of clicks: the first of several as where the move began, and the rest as where it landed."""
+        origins = len(path) > 1
+        return cls(name, remark, list(map(area_at, path[:origins])), list(map(area_at, path[origins:])))
+
+
+class MoveInProgress(NamedTuple):
+    """What a person sees after some of a move's clicks."""
+
+    scene: Scene | None = None  # None for the usual one
+    prompt: str = ""  # as in "Left to play: 4, 4."
 
 
 def usual_keys(names: tuple[str, ...]) -> tuple[Key, ...]:

@@ -28,6 +28,7 @@ class Progress:
     model_calls: int = 0
     seconds: float = 0.0
     solved: bool = False
+    steered: bool = False  # whether a person trained it at the play page before its first generation
 
 
 class Budget(NamedTuple):

@@ -17,9 +17,12 @@ from neurogames.viz.comparison_text import (
     findings,
     heading,
     method_table,
+    methods_text,
     opponent_table,
+    pair_findings,
     pair_table,
     seed_table,
+    verdict,
 )
 
 Result = dict[str, Any]
@@ -87,15 +90,19 @@ def comparison_page(result: Result, figure: bytes) -> str:
     def table(rows: list[list[str]]) -> str:
         return pages.table(rows[0], rows[1:])
 
-    sentences = [pages.element("p", text) for text in (heading(result), *findings(result))]
+    def paragraphs(*texts: str) -> str:
+        return "".join(pages.element("p", text) for text in texts)
+
+    lead = f'<div class="verdict">{paragraphs(verdict(result))}</div>{paragraphs(methods_text(result))}'
+    notes = paragraphs(heading(result), *findings(result))
     sections = [
-        pages.section("Result", *sentences, table(method_table(result)), pages.image(figure, "curves and scores")),
+        pages.section("Result", lead, table(method_table(result)), notes, pages.chart(figure, "curves and scores")),
         pages.section("Each seed", table(seed_table(result))),
     ]
     if against := opponent_table(result):
         sections.append(pages.section("Against each opponent or level", table(against)))
     if result["pairs"]:
-        sections.append(pages.section("Pairs", table(pair_table(result))))
+        sections.append(pages.section("Pairs", paragraphs(*pair_findings(result)), table(pair_table(result))))
     return pages.page(f"Comparison on {result['task']}", sections)
 
 
@@ -109,8 +116,10 @@ def comparison_markdown(result: Result) -> str:
 
     blocks = [
         f"# Comparison on {literal(result['task'])}",
-        literal(heading(result)),
+        f"**{literal(verdict(result))}**",
+        literal(methods_text(result)),
         table(method_table(result)),
+        literal(heading(result)),
     ]
     blocks += [
         *map(literal, findings(result)),
@@ -120,7 +129,7 @@ def comparison_markdown(result: Result) -> str:
     if against := opponent_table(result):
         blocks.append(table(against))
     if result["pairs"]:
-        blocks.append(table(pair_table(result)))
+        blocks += [*map(literal, pair_findings(result)), table(pair_table(result))]
     return "\n\n".join(blocks) + "\n"
 
 

@@ -1,9 +1,12 @@
 """A comparison's result as sentences and tables of text, for every format to lay out in its own way."""
 
+import statistics
 from typing import Any
 
 from tqdm import tqdm
 
+from neurogames.records.statistics import SIGNIFICANCE
+from neurogames.registry import OPTIMIZERS
 from neurogames.viz.numbers import number_text
 
 Result = dict[str, Any]
@@ -14,17 +17,47 @@ def everyone(result: Result) -> list[dict[str, Any]]:
     return [*result["methods"], *filter(None, [result["random_search"]])]
 
 
+def verdict(result: Result) -> str:
+    """Says in plain words how the method of the best mean score stands against the others."""
+    if not result["comparable"]:
+        return "There is no verdict, since these runs are not comparable."
+    if not result["pairs"]:
+        return "There is one method here, and so no verdict."
+    leader = result["pairs"][0]["first"]
+    own = [pair for pair in result["pairs"] if pair["first"] == leader]
+    beaten, level = ([pair["second"] for pair in own if pair["different"] == outcome] for outcome in (True, False))
+    if not level:
+        return f"{leader} is best: it beats {_listed(beaten, 'and')}, by more than the luck of seeds explains."
+    but = f"It beats {_listed(beaten, 'and')}, but" if beaten else "But"
+    return f"{leader} has the best mean score. {but} these seeds cannot tell it from {_listed(level, 'or')}."
+
+
+def _listed(names: list[str], conjunction: str) -> str:
+    return f"{', '.join(names[:-1])} {conjunction} {names[-1]}" if len(names) > 1 else names[0]
+
+
+def methods_text(result: Result) -> str:
+    """Says which optimizer evolves each method, and what kind it is."""
+
+    def described(method: dict[str, Any]) -> str:
+        optimizer = str(method["settings"]["optimizer"])
+        family = OPTIMIZERS.load(optimizer).family if optimizer in OPTIMIZERS.names() else ""
+        return f"{method['name']} is trained by {optimizer}{f', {family}' if family else ''}."
+
+    return " ".join(map(described, result["methods"]))
+
+
 def heading(result: Result) -> str:
     direction = "; less is better" if result.get("minimize") else ""
     return (
         f"The score is the {result['score_name']}, over {result['episodes']:,} test episodes{direction}. "
-        "IQM is the interquartile mean over seeds; sizes, and the cost of reaching a validation score, are medians."
+        "Verdicts rest on the mean over seeds. IQM is that mean without the lowest and the highest quarter, and the "
+        "interval is the IQM's. Sizes, and the cost of reaching a validation score, are medians."
     )
 
 
 def findings(result: Result) -> list[str]:
     sentences = [f"These runs are not comparable: {objection}." for objection in result["objections"]]
-    sentences += [pair["verdict"] for pair in result["pairs"]]
     sentences += [_head_start_text(method) for method in result["methods"] if method.get("head_start")]
     if not result["evolved_for_score"]:
         sentences.append("Some runs evolved for another objective than this score. Their metrics are in the JSON.")
@@ -32,6 +65,20 @@ def findings(result: Result) -> list[str]:
         scores = ", ".join(f"{name} {number_text(score)}" for name, score in result["baselines"].items())
         sentences.append(f"Scripted baselines: {scores}.")
     return sentences + [f"Left out: {failure['run']} ({failure['cause']})" for failure in result["failures"]]
+
+
+def pair_findings(result: Result) -> list[str]:
+    """Returns each pair's verdict, and then what p means."""
+    if not (pairs := result["pairs"]):
+        return []
+    correction = f"It is corrected by Holm's method for the {len(pairs)} pairs here, so it grows with the methods."
+    if len(pairs) == 1:
+        correction = "With one pair, it needs no correction."
+    meaning = (
+        "p is the chance of so large a difference in means if the methods were alike, by a permutation test over "
+        f"seeds; a verdict needs at most {SIGNIFICANCE}. {correction}"
+    )
+    return [*(pair["verdict"] for pair in pairs), meaning]
 
 
 def _head_start_text(method: dict[str, Any]) -> str:
@@ -45,6 +92,7 @@ def method_table(result: Result) -> list[list[str]]:
     rows = [
         [
             "method",
+            "mean",
             "IQM",
             "95% interval",
             "hidden",
@@ -60,6 +108,7 @@ def method_table(result: Result) -> list[list[str]]:
         rows.append(
             [
                 method["name"],
+                number_text(statistics.fmean(method["scores"])),
                 number_text(method["iqm"]),
                 " to ".join(map(number_text, method["ci95"])) if len(method["scores"]) > 1 else "one seed",
                 f"{method['hidden']:g}",
@@ -95,8 +144,10 @@ def opponent_table(result: Result) -> list[list[str]]:
 
 
 def pair_table(result: Result) -> list[list[str]]:
-    rows = [
-        [pair["first"], pair["second"], f"{pair['probability']:.2f}", f"{pair['p_adjusted']:.2g}"]
-        for pair in result["pairs"]
-    ]
-    return [["method", "against", "chance that its run is the better", "p"], *rows]
+    seeds = {method["name"]: len(method["scores"]) for method in result["methods"]}
+    rows = [["method", "against", "better in so many pairings of their runs", "p alone", "p, corrected"]]
+    for pair in result["pairs"]:
+        pairings = seeds[pair["first"]] * seeds[pair["second"]]
+        better = f"{pair['probability'] * pairings:g} of {pairings}"
+        rows.append([pair["first"], pair["second"], better, f"{pair['p']:.2g}", f"{pair['p_adjusted']:.2g}"])
+    return rows

@@ -1,6 +1,7 @@
 """A drawn network, and its heading and key."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 from typing import NamedTuple
 
 import numpy as np
@@ -30,6 +31,7 @@ class Names(NamedTuple):
 class DrawnNetwork(NamedTuple):
     scene: Scene
     lamps: dict[int, Circle]  # where each node shows its value
+    notes: Mapping[int, str] = MappingProxyType({})  # what a shape says under the pointer, by its place in the scene
 
     def lit(self, values: np.ndarray) -> tuple[Circle, ...]:
         """Returns shapes to draw over the scene, for values in the diagram's order."""

@@ -41,7 +41,7 @@ def _network(figure: NetworkFigure, title: str) -> DrawnNetwork:
     if figure.is_tangled:
         return draw_weight_maps(figure.diagram, names, title, one_hidden_layer=True)
     drawn = draw_network(figure.diagram, names, title)
-    return drawn if figure.plays else DrawnNetwork(drawn.scene, {})
+    return drawn if figure.plays else drawn._replace(lamps={})
 
 
 @draw_figure.register

@@ -6,7 +6,7 @@ from typing import Any
 
 from neurogames.shapes import Scene
 from neurogames.viz import curves, pages
-from neurogames.viz.comparison_text import findings, heading, method_table
+from neurogames.viz.comparison_text import findings, heading, method_table, pair_findings, verdict
 from neurogames.viz.render import to_png
 from neurogames.viz.report import result_section
 
@@ -26,7 +26,13 @@ def run_html(path: Path, summary: dict[str, Any] | None, rows: Sequence[dict[str
 
 def comparison_html(result: dict[str, Any], figure: bytes | None) -> str:
     header, *rows = method_table(result)
-    parts = [*(pages.element("p", text) for text in (heading(result), *findings(result))), pages.table(header, rows)]
+    parts = [
+        *(
+            pages.element("p", text)
+            for text in (verdict(result), heading(result), *findings(result), *pair_findings(result))
+        ),
+        pages.table(header, rows),
+    ]
     if figure:
         parts.append(pages.image(figure, "curves and scores"))
     return "".join(f"<div>{part}</div>" for part in parts)

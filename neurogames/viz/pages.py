@@ -11,7 +11,7 @@ from typing import Any
 from neurogames.viz.fonts import printable
 
 
-def _asset(name: str) -> str:
+def asset(name: str) -> str:
     return (resources.files(__package__) / "assets" / name).read_text(encoding="utf-8")
 
 
@@ -30,20 +30,27 @@ def image(png: bytes, description: str) -> str:
     return f'<img alt="{escape(description)}" src="data:image/png;base64,{base64.b64encode(png).decode()}">'
 
 
+def chart(png: bytes, description: str) -> str:
+    """Returns an image that scrolls on a narrow screen, since its text could not be read if it shrank to fit."""
+    return (
+        f'<div class="scroll chart">{image(png, description)}</div><p class="hint">Scroll sideways to see it all.</p>'
+    )
+
+
 def section(title: str, *markup: str) -> str:
     return f"<section>{element('h2', title)}{''.join(markup)}</section>"
 
 
-def page(title: str, markup: Iterable[str], script: str | None = None, data: Any = None, socket: str = "") -> str:
+def page(title: str, markup: Iterable[str], scripts: Sequence[str] = (), data: Any = None, socket: str = "") -> str:
     """Returns an HTML page.
 
-    `script` names an asset, which follows scenes.js and finds `data` there. The page may reach only `socket`.
+    `scripts` name assets, which follow scenes.js and find `data` there. The page may reach only `socket`.
     """
     policy, tail = "default-src 'none'; img-src data:; style-src 'unsafe-inline'", ""
     if socket:
         policy += f"; connect-src {escape(socket)}"
-    if script:
-        code = _asset("scenes.js") + _asset(script)
+    if scripts:
+        code = "".join(map(asset, ("scenes.js", *scripts)))
         policy += f"; script-src 'sha256-{base64.b64encode(hashlib.sha256(code.encode()).digest()).decode()}'"
         payload = json.dumps(data, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")
         tail = f'<script id="data" type="application/json">{payload}</script>\n<script>{code}</script>'
@@ -53,7 +60,7 @@ def page(title: str, markup: Iterable[str], script: str | None = None, data: Any
         f'<meta http-equiv="Content-Security-Policy" content="{policy}">',
         '<link rel="icon" href="data:,">',
         element("title", title),
-        f"<style>{_asset('page.css')}</style>\n</head>\n<body>\n<main>",
+        f"<style>{asset('page.css')}</style>\n</head>\n<body>\n<main>",
         element("h1", title),
         *markup,
         f"</main>\n{tail}\n</body>\n</html>\n",

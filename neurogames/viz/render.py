@@ -2,7 +2,7 @@
 
 import base64
 import io
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from html import escape
 from typing import Any
 
@@ -107,13 +107,18 @@ def _svg_points(points: Iterable[Point]) -> str:
     return " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
 
 
-def to_data(scenes: Sequence[Scene]) -> dict[str, Any]:
-    """Returns JSON for a series of scenes. A shape that several of them share is stored once."""
+def to_data(scenes: Sequence[Scene], notes: Sequence[Mapping[int, str]] = ()) -> dict[str, Any]:
+    """Returns JSON for a series of scenes. A shape that several of them share is stored once.
+
+    `notes` has, for each scene, what some of its shapes say under the pointer.
+    """
     numbers: dict[tuple[type, Shape], int] = {}
     frames = []
     for scene in scenes:
         indices = [numbers.setdefault((type(shape), shape), len(numbers)) for shape in scene.shapes]
         frames.append(dict(zip(Scene._fields, [*_rounded(scene[:3]), indices], strict=True)))
+    for frame, own in zip(frames, notes, strict=False):
+        frame["notes"] = [[place, printable(text)] for place, text in own.items()]
     return {"shapes": [[kind.__name__, *_rounded(shape)] for kind, shape in numbers], "frames": frames}
 
 

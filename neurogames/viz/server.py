@@ -23,15 +23,8 @@ MAX_MESSAGE_BYTES = 4096
 _MAX_HEADER_BYTES = 2**20
 """A browser sends, in one header, the cookies of every program that it has met on any port of this machine."""
 _TAKEN_OVER = 4000
-_MARKUP = """
-<section><div class="controls">
-<label id="seating">Seat <select id="seat"></select></label><label id="pace">Speed <select id="speed"></select></label>
-<button id="pause" type="button">Pause</button><button id="new" type="button">New game</button>
-<output id="tally"></output></div>
-<p id="status" role="status">Getting ready.</p>
-<div class="side-by-side table"><div><canvas id="game"></canvas><div id="moves"></div><p id="keys"></p></div>
-<canvas id="network"></canvas><div id="sliders"></div></div></section>
-"""
+_CHANGING_THE_SETUP = ("seat", "speed", "open", "gallery")
+_SCRIPTS = ("notes.js", "gliding.js", "board.js", "gallery.js", "play.js")
 _QUIET = logging.Logger(__name__, logging.CRITICAL)
 """Browsers open connections that they never use, which is no error of ours."""
 
@@ -46,7 +39,8 @@ class Playable(Protocol):
     def setup(self) -> dict[str, Any]:
         """Returns what changes only with the seats."""
 
-    def frame(self) -> dict[str, Any]: ...
+    def frame(self) -> dict[str, Any] | None:
+        """Returns the picture and all else that changes with a step; None while no game is open."""
 
     def receive(self, message: Any) -> None: ...
 
@@ -129,7 +123,9 @@ class PlayServer:
             return None
         if request.path != "/":
             return connection.respond(HTTPStatus.NOT_FOUND, "Not found.\n")
-        page = pages.page(self._title, [_MARKUP], "play.js", {"font": FAMILY}, socket=f"ws://{hosts[0]}/socket")
+        page = pages.page(
+            self._title, [pages.asset("play.html")], _SCRIPTS, {"font": FAMILY}, socket=f"ws://{hosts[0]}/socket"
+        )
         response = connection.respond(HTTPStatus.OK, page)
         del response.headers["Content-Type"]
         response.headers.update(
@@ -170,7 +166,7 @@ class PlayServer:
                 except Refused as refusal:
                     send(refused=str(refusal))
                 else:
-                    if message["type"] in ("seat", "speed"):
+                    if message["type"] in _CHANGING_THE_SETUP:
                         send(setup=game.setup(), frame=game.frame())
                     elif message["type"] != "keys" or interval is None:
                         send(frame=game.frame())

@@ -6,6 +6,7 @@ import math
 import numpy as np
 
 from neurogames.encodings import Diagram
+from neurogames.encodings.contract import Node
 from neurogames.shapes import Circle, Line, Point, Polygon, Scene, Shape, Text
 from neurogames.viz.colours import INK, MUTED, PAPER, SERIES, blend, signed
 from neurogames.viz.drawn import HEADING_HEIGHT, LABEL_SIZE, MARGIN, NOTE_SIZE, DrawnNetwork, Names, framed
@@ -31,8 +32,8 @@ def draw_network(diagram: Diagram, names: Names, title: str) -> DrawnNetwork:
     ends = np.searchsorted(kept, diagram.source[links]), np.searchsorted(kept, diagram.target[links])
     part = Diagram(tuple(diagram.nodes[node] for node in kept), *ends, diagram.weight[links], diagram.delayed[links])
     heading = f"{title}: the {len(inputs)} most heeded of {len(names.inputs)} inputs"
-    scene, lamps = _draw_whole(part, Names(inputs, names.outputs), heading)
-    return DrawnNetwork(scene, {int(kept[node]): lamp for node, lamp in lamps.items()})
+    scene, lamps, notes = _draw_whole(part, Names(inputs, names.outputs), heading)
+    return DrawnNetwork(scene, {int(kept[node]): lamp for node, lamp in lamps.items()}, notes)
 
 
 def _shown_nodes(diagram: Diagram, inputs: int) -> np.ndarray:
@@ -55,13 +56,18 @@ def _draw_whole(diagram: Diagram, names: Names, title: str) -> DrawnNetwork:
 
     largest = float(np.abs(diagram.weight).max(initial=1e-9))
     shapes: list[Shape] = []
+    notes: dict[int, str] = {}
+    titles = [*labels, *(f"hidden node {number}" for number in range(1, diagram.hidden + 1))]
     for edge in np.argsort(np.abs(diagram.weight)).tolist():
         path = [spots[vertex] for vertex in layering.routes[edge]]
-        shapes += _link(path, float(diagram.weight[edge]) / largest, bool(diagram.delayed[edge]))
+        link = _link(path, float(diagram.weight[edge]) / largest, bool(diagram.delayed[edge]))
+        notes |= dict.fromkeys(range(len(shapes), len(shapes) + len(link)), _link_note(diagram, edge, titles))
+        shapes += link
 
     rings = _ring_colours(diagram)
     for index, node in enumerate(diagram.nodes):
         x, y = spots[index]
+        notes[len(shapes)] = _node_note(node, titles[index])
         shapes += _node(x, y, rings.get(node.activation, MUTED))
         if node.role == "input":
             shapes.append(Text(x - RADIUS - 6, y, labels[index], LABEL_SIZE, INK, "end"))
@@ -70,7 +76,23 @@ def _draw_whole(diagram: Diagram, names: Names, title: str) -> DrawnNetwork:
             shapes.append(Text(x + RADIUS + gap, y, labels[index], LABEL_SIZE, INK))
     key, bottom = _key(diagram, largest, rings, bottom + _KEY_ROW, right)
     lamps = {index: Circle(*spots[index], RADIUS - 2.5, PAPER) for index in range(len(diagram.nodes))}
-    return DrawnNetwork(framed(diagram, title, shapes + key, right + MARGIN, bottom + MARGIN), lamps)
+    return DrawnNetwork(framed(diagram, title, shapes + key, right + MARGIN, bottom + MARGIN), lamps, notes)
+
+
+def _link_note(diagram: Diagram, edge: int, titles: list[str]) -> str:
+    delay = ", from the last step" if diagram.delayed[edge] else ""
+    return (
+        f"{titles[diagram.source[edge]]} to {titles[diagram.target[edge]]}: weight {diagram.weight[edge]:+.3g}{delay}"
+    )
+
+
+def _node_note(node: Node, title: str) -> str:
+    if node.role == "input":
+        return f"Input {title}"
+    title = f"Output {title}" if node.role == "output" else title.capitalize()
+    function = "" if node.activation == "identity" else f"{node.activation} of "
+    response = "" if node.response == 1 else f"{node.response:.3g} times "
+    return f"{title}: {function}{response}the {node.aggregation} of its links, with bias {node.bias:+.3g}"
 
 
 def _spots(layering: Layering, diagram: Diagram, left: float) -> tuple[dict[int, Point], float, float]:

@@ -62,11 +62,12 @@ def test_illegal_moves_and_malformed_messages_change_nothing(server):
         before = json.loads(line.recv())["frame"]
         now = before["position"]
         messages = [
-            *({"type": "move", "index": index, "position": now} for index in (-1, 9, True, 1.0, "0", None, 10**30)),
-            *({"type": "move", "index": 0, "position": position} for position in ("0.0", None, [now])),
+            *({"type": "click", "index": index, "position": now} for index in (-1, 9, True, 1.0, "0", None, 10**30)),
+            *({"type": "click", "index": 0, "position": position} for position in ("0.0", None, [now])),
             *({"type": "seat", "seat": seat} for seat in (2, -1, True, "crosses")),
             *({"type": "keys", "held": held} for held in (["1"], [[]], "left")),
             *({"type": "speed", "speed": speed} for speed in (0, True, 1e9, [1])),
+            *({"type": "undo"}, {"type": "move", "index": 0, "position": now}, {"type": "gallery"}),
             *({"type": "pause", "on": True}, {"type": ["new"]}, {}, [], 7, None),
         ]
         for text in (*map(json.dumps, messages), "", "{", "[" * 4000, b"\xff\x00", "NaN"):

@@ -25,7 +25,7 @@ def test_a_run_ends_with_its_pictures(finished_run):
 def test_baselines_cross_validation_curves_only_if_the_opponent_is_the_same(finished_run, monkeypatch):
     crossed = []
     monkeypatch.setattr(charts, "baseline_lines", lambda axes, baselines, **_: crossed.append(bool(baselines)))
-    monkeypatch.setattr("neurogames.api.visualize.MOST_FRAMES", 2)
+    monkeypatch.setattr("neurogames.api.replays.MOST_FRAMES", 2)
     neurogames.compare(finished_run)
     assert crossed == [True, True, True]
 

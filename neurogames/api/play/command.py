@@ -4,22 +4,23 @@ import time
 import webbrowser
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from neurogames.api.evolve import evolve
-from neurogames.config.overrides import as_given, overlay, with_file
+from neurogames.config.overrides import FlatConfig, as_given, overlay, with_file
 from neurogames.config.player_names import player_text
 from neurogames.config.resolve import check_keys, resolve
 from neurogames.errors import UserError, unknown
-from neurogames.experiment import eval_task
+from neurogames.experiment import eval_task, pretrained
 from neurogames.experiment.observer import Observer
 from neurogames.experiment.run import Run
 from neurogames.runtime import signals
 from neurogames.settings import make_settings, setting
 
 if TYPE_CHECKING:
+    from neurogames.api.play.gallery import Gallery
     from neurogames.api.play.live_training import LiveTrainingSession
     from neurogames.api.play.session import PlaySession
     from neurogames.sims import Sim
@@ -40,6 +41,7 @@ class PlaySettings:
 def play(*players: str | Path | Run, announce: Callable[[str], None] = print, **settings: Any) -> dict[str, Any] | None:
     """Serves the page until Ctrl-C, and returns the tally. `announce` hears the page's address.
 
+    With no player and no task, the page is a gallery of the shipped champions.
     The settings are `task` (the first run's own if left out), `seat`, `seconds`, `port`, `browser` and `seed`.
     """
     with serving(*players, **settings) as (server, session):
@@ -110,12 +112,32 @@ def _served(game: "Playable", title: str, options: PlaySettings) -> Iterator["Pl
 
 
 @contextmanager
-def serving(*players: str | Path | Run, **settings: Any) -> Iterator[tuple["PlayServer", "PlaySession"]]:
+def serving(*players: str | Path | Run, **settings: Any) -> Iterator[tuple["PlayServer", "PlaySession | Gallery"]]:
     names = list(map(player_text, players))
     given, own = eval_task.split_settings(settings)
     options = make_settings(PlaySettings, own)
-    if len(names) not in (1, 2):
+    if len(names) > 2:
         raise UserError("play takes one PLAYER to play against, or two to watch, as in: champion task=othello")
+    is_chosen = bool(names or given)
+    session, title = _session(names or [pretrained.NAME], given, options) if is_chosen else _gallery(options)
+    with closing(session), _served(session, title, options) as server:
+        yield server, session
+
+
+def _gallery(options: PlaySettings) -> tuple["Gallery", str]:
+    from neurogames.api.play.gallery import TITLE, Gallery
+
+    if options.seat is not None:
+        raise UserError("seat= needs a game, as in: champion task=othello seat=white")
+
+    def open_game(task: str, watch: bool) -> "PlaySession":
+        return _session([pretrained.NAME], {"task": task}, replace(options, seat=WATCH if watch else None))[0]
+
+    return Gallery(open_game), TITLE
+
+
+def _session(names: list[str], given: FlatConfig, options: PlaySettings) -> tuple["PlaySession", str]:
+    """Returns the session, and the title of its page."""
     flat = eval_task.with_own_task(given, names)
     if opponent := given.get("task.opponent"):
         flat = eval_task.against(flat, opponent)
@@ -130,9 +152,7 @@ def serving(*players: str | Path | Run, **settings: Any) -> Iterator[tuple["Play
     seat = usual_seat(task, names) if options.seat is None else _seat_named(options.seat, task.sim)
     has_own_depth = any(key in given for key in ("task.depth", "task.extension"))
     session = PlaySession(task, names, seat, options.seed, 0 if has_own_depth else options.seconds)
-    title = f"{resolve(flat).task.name}: {' and '.join(names)}"
-    with closing(session), _served(session, title, options) as server:
-        yield server, session
+    return session, f"{resolve(flat).task.name}: {' and '.join(names)}"
 
 
 def _seat_named(name: str, sim: "Sim") -> int | None:

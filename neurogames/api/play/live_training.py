@@ -26,14 +26,16 @@ class LiveTrainingSession:
         self._learner, self._sim = experiment.learner, experiment.learner.sim
         self._state: RtNeatState = self._learner.init(experiment.first_genome())
         self._learner.rehearse(self._state)
-        self._speed, self._is_paused = 1.0, False
+        self._speed, self._is_paused, self._seconds = 1.0, False, 0.0
 
     def saved(self) -> Run | None:
         """Saves the team as a run that can be resumed, for one generation more with the sliders as they stand."""
         if not self._state.steps:
             return None
         sliders = {f"task.{name}": value for name, value in self._sliders().items()}
-        progress = Progress(evaluations=self._state.population.births, steps=self._state.steps)
+        progress = Progress(
+            evaluations=self._state.population.births, steps=self._state.steps, seconds=self._seconds, steered=True
+        )
         given = self._given | sliders | {"generations": 1, "steps": None, "minutes": None}
         return prepare((self._learner.pack(self._state), progress), **given, out=self._out)
 
@@ -51,6 +53,7 @@ class LiveTrainingSession:
 
     def step(self) -> None:
         self._learner.run_steps(self._state, self._stride, {})
+        self._seconds += self._stride / (self._sim.steps_per_second * self._speed)
 
     def leave(self) -> None:
         """Does nothing, since no key is held, and without a page no step is asked for."""
@@ -79,7 +82,8 @@ class LiveTrainingSession:
             "position": str(self._state.steps),
             "scene": to_data([self._sim.scene(self._learner.rules, state)]),
             "lamps": [],
-            "choices": [],
+            "briefing": "",
+            "turns": None,
             "status": f"{'Paused' if self._is_paused else 'Training'}: {counts}. Ctrl-C in the terminal saves it.",
             "isPaused": self._is_paused,
             "isOver": False,

@@ -48,7 +48,8 @@ class _Numbers:
 
 def parse(text: str, name: str, squares: int) -> tuple[tuple[Table, ...], np.ndarray]:
     """Returns the tables, and their weights end to end. `name` is how errors refer to the file."""
-    numbers, tables, weights = _Numbers(text, name), [], []
+    numbers, weights = _Numbers(text, name), []
+    tables: list[Table] = []
     (count,) = numbers.take(1, "the count of tables", 1, _MOST_LOOK_UPS)
     for table in range(1, count + 1):
         (length,) = numbers.take(1, f"the length of table {table}", 1, _LONGEST_TUPLE)

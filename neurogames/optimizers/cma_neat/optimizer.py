@@ -110,5 +110,7 @@ class CmaNeatOptimizer(Optimizer):
 class CmaNeat(GrowthSettings, OptimizerSpec):
     """A topology that grows and is pruned, with CMA-ES on its weights."""
 
+    family = "a NEAT that grows and prunes one topology, with CMA-ES on its weights"
+
     def build(self, space: GraphSpace, population: int) -> Optimizer:
         return CmaNeatOptimizer(self, space, population)

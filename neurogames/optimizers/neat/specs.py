@@ -13,6 +13,7 @@ from neurogames.optimizers.neat.settings import FastSettings, StockSettings
 class StockNeat(StockSettings, OptimizerSpec):
     """NEAT with neat-python's own genome and reproduction: slow, and the reference."""
 
+    family = "classic NEAT, which evolves topologies"
     settings_file_field: ClassVar[str] = "config"
 
     @classmethod

@@ -11,10 +11,10 @@ import numpy as np
 from jax import Array, lax
 
 from neurogames.keys import quick_uniform
-from neurogames.shapes import Point, Scene
+from neurogames.shapes import Point, Scene, Text
 from neurogames.sims.boards.hashing import hash_of
 from neurogames.sims.contract import RUNNING, Discrete, MoveList, Seat, Sim
-from neurogames.sims.input_keys import Choice
+from neurogames.sims.input_keys import Choice, MoveReport
 from neurogames.types import Board, Numeric
 
 LOST = 1
@@ -62,6 +62,10 @@ class BoardGame(Sim):
     """In a game with dice, the probability of each roll that may follow a move."""
     prunes_by_estimate: ClassVar[bool] = False
     """Whether a move seldom harms the mover, and a quiet one seldom gains much. Null moves and futility need that."""
+    watchers_colour: ClassVar[int] = 0
+    """The colour from whose side `picture` shows the board."""
+    instructions: ClassVar[str] = ""
+    """The goal and how to move, for a person."""
     steps_per_second: ClassVar[float] = 2.0
     has_turns: ClassVar[bool] = True
 
@@ -188,8 +192,13 @@ class BoardGame(Sim):
         """Returns the tags of a saved game that say who had which colour, and which game it is."""
         return {colour.capitalize(): name for colour, name in zip(self.colours, names, strict=True)}
 
+    def remark(self, board: Board, after: Board) -> str:
+        """Returns what the move between these boards did, if its name does not say, as in "takes a knight"."""
+        return ""
+
     @abstractmethod
-    def picture(self, board: Board) -> Scene: ...
+    def picture(self, board: Board) -> Scene:
+        """Draws the board. If its last shape is a text, that is the caption, which says whose move it is."""
 
     def picture_for(self, board: Board, colour: int) -> Scene:
         """Draws the board for a person who has this colour."""
@@ -239,15 +248,37 @@ class BoardGame(Sim):
         return {"material": self.material(state.board, rules.first_seat)}
 
     def scene(self, rules: Rules, state: State) -> Scene:
-        return self.picture(state.board)
+        return _captioned(self.picture(state.board), self._is_cut_short(rules, state))
+
+    def _is_cut_short(self, rules: Rules, state: State) -> bool:
+        return bool(state.plies >= rules.max_plies and self.ending(rules, state) == len(self.endings) - 1)
 
     def side(self, seat: int) -> str:
         return self.colours[seat]
 
     def scene_for(self, rules: Rules, state: State, seat: int) -> Scene:
-        return self.picture_for(state.board, seat ^ int(rules.first_seat))
+        return _captioned(self.picture_for(state.board, seat ^ int(rules.first_seat)), self._is_cut_short(rules, state))
 
     def choices(self, rules: Rules, state: State, seat: int) -> list[Choice]:
         named, colour = self.actions.names, seat ^ int(rules.first_seat)
         moves = enumerate(self.move_names(state.board))
         return [Choice(named.index(move) if named else index, move, self.clicks(move, colour)) for index, move in moves]
+
+    def move_report(
+        self, rules: Rules, before: State, after: State, seat: int, action: Numeric, viewer: int | None
+    ) -> MoveReport:
+        names, named = self.move_names(before.board), self.actions.names
+        index = names.index(named[action]) if named else int(action)
+        path = self.clicks(names[index], self.watchers_colour if viewer is None else viewer ^ int(rules.first_seat))
+        name = self.record_name(before.board, index, after.board)
+        return MoveReport.along(path, name, self.remark(before.board, after.board))
+
+    def briefing(self, rules: Rules, seat: int) -> str:
+        return f"You are {self.colours[seat ^ int(rules.first_seat)]}. {self.instructions}".strip()
+
+
+def _captioned(scene: Scene, is_cut_short: bool) -> Scene:
+    """A board does not know of the limit on a game's length, so its caption would say that the game goes on."""
+    if not (is_cut_short and isinstance(caption := scene.shapes[-1], Text)):
+        return scene
+    return scene._replace(shapes=(*scene.shapes[:-1], caption._replace(text="Drawn at the limit of moves")))

@@ -41,6 +41,10 @@ class DoubleIntegrator(Regulated):
     def ending(self, rules: Rules, state: State) -> Array:
         return (state.steps >= rules.max_steps).astype(jnp.int32)
 
+    def briefing(self, rules: Rules, seat: int) -> str:
+        limit = self.time_in_words(rules.max_steps)
+        return f"Bring the mass to the middle and hold it there with little force, for {limit}."
+
     def scene(self, rules: Rules, state: State) -> Scene:
         middle = LIMIT + 0.4
         x = middle + float(state.place)

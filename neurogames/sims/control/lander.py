@@ -125,6 +125,9 @@ class LunarLander(Sim):
         speeds = state.vx / _CRUISING_SPEED, state.vy / _CRUISING_SPEED
         return jnp.stack([across / 200, near, -down / 100, *speeds, state.tilt, state.spin, clearance(state) / 100])
 
+    def briefing(self, rules: Rules, seat: int) -> str:
+        return f"Land on the level pad, slowly and upright, within {self.time_in_words(rules.max_steps)}."
+
     def scene(self, rules: Rules, state: State) -> Scene:
         return _picture(state)
 

@@ -53,6 +53,9 @@ class Pendulum(Regulated):
         is_over = jnp.where(state.steps >= rules.max_steps, TIME_OUT, RUNNING)
         return jnp.where(abs(state.place) > math.pi / 2, FELL, is_over)
 
+    def briefing(self, rules: Rules, seat: int) -> str:
+        return f"Keep the pendulum upright with little force, for {self.time_in_words(rules.max_steps)}."
+
     def scene(self, rules: Rules, state: State) -> Scene:
         (x, y), angle = (1.5, 1.3), float(state.place)
         shapes: tuple[Shape, ...] = (

@@ -139,6 +139,11 @@ class Nero(DrillGame):
             return {"last_distance": senses.to_nearest(*state.teams).mean()}
         return {"lead": self.heuristic(rules, state, 0), "survivors": state.teams[0].stands.sum()}
 
+    def briefing(self, rules: Rules, seat: int) -> str:
+        goal = "Do the exercise for" if self.turrets else "Wipe out the other team within"
+        limit = self.time_in_words(rules.max_ticks)
+        return f"You are the robot that is marked in white, and the machine moves your team. {goal} {limit}."
+
     def scene(self, rules: Rules, state: State) -> Scene:
         return drawing.draw(rules, state, bool(self.turrets))
 

@@ -8,12 +8,12 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array, lax
 
-from neurogames.shapes import Scene
+from neurogames.shapes import Point, Scene
 from neurogames.sims.agenda import Agenda
 from neurogames.sims.boards import BoardGame
 from neurogames.sims.contract import Seat, Sim
 from neurogames.sims.geometry import Geometry
-from neurogames.sims.input_keys import Choice, Key
+from neurogames.sims.input_keys import Area, Choice, Key, MoveInProgress, MoveReport
 from neurogames.sims.multi_action import MultiActionGame, Options
 from neurogames.types import Numeric, PyTree, State
 
@@ -48,6 +48,7 @@ class BothSeats(Sim):
     resizable = _of_the_game("resizable")
     steps_per_second = _of_the_game("steps_per_second")
     has_turns = _of_the_game("has_turns")
+    clicks_a_hop = _of_the_game("clicks_a_hop")
     ignores_illegal = _of_the_game("ignores_illegal")
     hides_state = _of_the_game("hides_state")
 
@@ -111,6 +112,23 @@ class BothSeats(Sim):
 
     def choices(self, rules: Seating, state: State, seat: int) -> list[Choice]:
         return self.game.choices(rules.game, state, seat ^ int(rules.swapped))
+
+    def click_areas(self, rules: Seating, state: State, seat: int) -> Mapping[Point, Area]:
+        return self.game.click_areas(rules.game, state, seat ^ int(rules.swapped))
+
+    def during_move(self, rules: Seating, state: State, seat: int, path: tuple[Point, ...]) -> MoveInProgress:
+        return self.game.during_move(rules.game, state, seat ^ int(rules.swapped), path)
+
+    def move_report(
+        self, rules: Seating, before: State, after: State, seat: int, action: Numeric, viewer: int | None
+    ) -> MoveReport:
+        swap = int(rules.swapped)
+        return self.game.move_report(
+            rules.game, before, after, seat ^ swap, action, None if viewer is None else viewer ^ swap
+        )
+
+    def briefing(self, rules: Seating, seat: int) -> str:
+        return self.game.briefing(rules.game, seat ^ int(rules.swapped))
 
 
 @dataclass(frozen=True)

@@ -67,6 +67,13 @@ class SimpleGame(Sim):
     def has_turns(self) -> bool:  # type: ignore[override]
         return bool(getattr(self.game, "has_turns", False)) and isinstance(self.seats[0].actions, Discrete)
 
+    def briefing(self, rules: StepLimit, seat: int) -> str:
+        """The goal is the first paragraph of the game's docstring."""
+        goal = " ".join((type(self.game).__doc__ or "").partition("\n\n")[0].split())
+        goal = "" if goal.startswith(f"{self.name}(") else goal  # A dataclass without one is given its signature.
+        limit = "" if self.has_turns else f"A game lasts at most {self.time_in_words(rules.max_steps)}."
+        return " ".join(filter(None, [super().briefing(rules, seat), goal, limit]))
+
     def call(self, method: str, *arguments: Any) -> Any:
         with wrap_errors(f"{self.name}.{method}"):
             return getattr(self.game, method)(*arguments)

@@ -11,8 +11,9 @@ import numpy as np
 from jax import Array
 
 from neurogames.errors import UserError, quote
+from neurogames.shapes import Point
 from neurogames.sims.contract import RUNNING, Discrete, Seat
-from neurogames.sims.input_keys import Choice
+from neurogames.sims.input_keys import Area, Choice, area_at
 from neurogames.sims.outside.simple import SimpleGame, on_host
 from neurogames.sims.outside.spaces import Progress, StepLimit, firm
 from neurogames.types import Numeric, PyTree, Rules
@@ -116,11 +117,23 @@ class SimpleDuel(SimpleGame):
         choices = super().choices(rules, jax.tree.map(jnp.asarray, state), seat)
         if not hasattr(self.game, "click"):
             return choices
-        return [choice._replace(path=(self._click(state, choice.action),)) for choice in choices]
+        return [choice._replace(path=(self._click(state, choice.action)[0],)) for choice in choices]
 
-    def _click(self, state: DuelProgress, action: int) -> tuple[float, float]:
+    def click_areas(self, rules: Rules, state: DuelProgress, seat: int) -> dict[Point, Area]:
+        actions = (choice.action for choice in self.choices(rules, state, seat) if choice.path)
+        return dict(self._click(state, action) for action in actions)
+
+    def _click(self, state: DuelProgress, action: int) -> tuple[Point, Area]:
+        """Returns where the move is marked, and what takes the click for it."""
         place = self.call("click", on_host(state.game), action)
         if np.shape(place) != (2,):
             raise UserError(f"{self.name}.click must return a place (x, y) in the scene, not {quote(place)}.")
         with wrap_errors(f"reading what {self.name}.click returns"):
-            return float(place[0]), float(place[1])
+            point = float(place[0]), float(place[1])
+        if not hasattr(self.game, "click_area"):
+            return point, area_at(point)
+        area = self.call("click_area", on_host(state.game), action)
+        if np.shape(area) != (4,):
+            raise UserError(f"{self.name}.click_area must return (x, y, width, height), not {quote(area)}.")
+        with wrap_errors(f"reading what {self.name}.click_area returns"):
+            return point, Area(*map(float, area))

@@ -139,6 +139,12 @@ class Pacman(Sim):
     def facts(self, rules: Rules, state: State) -> dict[str, Array]:
         return {"pellets": state.eaten}
 
+    def briefing(self, rules: Rules, seat: int) -> str:
+        limit = f"{int(rules.max_ticks)} ticks ({self.time_in_words(rules.max_ticks)})"
+        if seat == 0:
+            return f"You are Pac-Man. You win if you eat every pellet, or are not caught for {limit}."
+        return f"You are the red ghost, and the machine moves the others. Catch Pac-Man within {limit}."
+
     def scene(self, rules: Rules, state: State) -> Scene:
         return draw(rules, state, self.pills)
 

@@ -127,6 +127,10 @@ class Platformer(contract.Sim):
     def facts(self, rules: Rules, state: State) -> dict[str, Array]:
         return {"covered": _covered(state), "kills": state.kills, "hits": LIVES - state.lives}
 
+    def briefing(self, rules: Rules, seat: int) -> str:
+        limit = self.time_in_words(rules.max_steps)
+        return f"Run to the right and reach the goal within {limit}. An enemy takes a life, and a fall ends the game."
+
     def scene(self, rules: Rules, state: State) -> Scene:
         return draw(state)
 

@@ -78,6 +78,10 @@ class CartPole(Sim):
     def observe(self, rules: Rules, state: State, seat: int) -> Array:
         return jnp.stack([state.x, state.speed, state.angle, state.spin])
 
+    def briefing(self, rules: Rules, seat: int) -> str:
+        limit = self.time_in_words(rules.max_steps)
+        return f"Push the cart so that the pole stays up and the cart on the track, for {limit}."
+
     def scene(self, rules: Rules, state: State) -> Scene:
         return draw(float(state.x), TRACK_LIMIT, [(2 * HALF_LENGTH, float(state.angle))], int(state.steps))
 

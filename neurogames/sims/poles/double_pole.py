@@ -92,6 +92,10 @@ class DoublePole(Sim):
     def facts(self, rules: Rules, state: State) -> dict[str, Array]:
         return {"wobble": state.wobble.sum()}
 
+    def briefing(self, rules: Rules, seat: int) -> str:
+        limit = self.time_in_words(rules.max_steps)
+        return f"Push the cart so that both poles stay up and the cart on the track, for {limit}."
+
     def scene(self, rules: Rules, state: State) -> Scene:
         x, *angles = state.motion[:3].tolist()
         return draw(x, TRACK_LIMIT, list(zip((2 * HALF_LENGTHS).tolist(), angles, strict=True)), int(state.steps))

@@ -154,6 +154,14 @@ class Racing(Sim):
         facts = {"distance": _distance(rules, state), "goal": _goal(rules, state)}
         return facts | ({"lead": senses.lead(rules, state)} if self.traffic else {})
 
+    def briefing(self, rules: Rules, seat: int) -> str:
+        if not self.traffic:
+            return f"Drive {float(rules.laps):g} times round, as fast as you can. Leaving the road or crawling ends it."
+        if seat == RIVAL_SEAT:
+            return "You are the car in front. Stay there."
+        limit = self.time_in_words(rules.overtaking_steps)
+        return f"Overtake the car in front within {limit}, without touching it or leaving the road."
+
     def scene(self, rules: Rules, state: State) -> Scene:
         return draw(rules, state, self.beams)
 

@@ -144,6 +144,12 @@ class Skirmish(Sim):
         """Returns the game's facts from the first seat's side."""
         return {"ltd2": self._lead(rules, state), "survivors": state.squads[0].stands.sum()}
 
+    def briefing(self, rules: Rules, seat: int) -> str:
+        return (
+            f"You are the {self.side(seat)} unit that is marked in white, and the machine moves your squad. "
+            f"Wipe out the other squad within {int(rules.max_rounds)} rounds."
+        )
+
     def scene(self, rules: Rules, state: State) -> Scene:
         return drawing.draw(rules, state)
 

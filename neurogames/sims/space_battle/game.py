@@ -151,6 +151,11 @@ class SpaceBattle(Sim):
         hits = {"hits": rules.lives - other.lives, "hits_taken": rules.lives - own.lives}
         return {"lead": _lead(state), "missiles_fired": own.launched, **hits}
 
+    def briefing(self, rules: Rules, seat: int) -> str:
+        goal = "Hits earn points, and shots cost some" if self.armed else "Being on the other's tail earns points"
+        limit = self.time_in_words(rules.max_ticks)
+        return f"You are the {self.side(seat)} ship. {goal}. The most points win, after at most {limit}."
+
     def scene(self, rules: Rules, state: State) -> Scene:
         return draw(rules, state)
 

@@ -85,6 +85,9 @@ class SpaceInvaders(Sim):
         kills = field.ROWS * field.COLUMNS - field.aliens_left(state)
         return {"kills": kills, "bonus_hits": state.bonus_hits, "points": state.points}
 
+    def briefing(self, rules: Rules, seat: int) -> str:
+        return "Shoot all the aliens before they come down to the shelters. One hit on your ship ends the game."
+
     def scene(self, rules: Rules, state: State) -> Scene:
         return draw(state)
 

@@ -31,6 +31,10 @@ def _centre(square: int) -> Point:
     return _LEFT + square % board.WIDTH + 0.5, _TOP + square // board.WIDTH + 0.5
 
 
+def is_on_the_board(place: Point) -> bool:
+    return place[1] < _BOTTOM
+
+
 def _card_places(hand: np.ndarray) -> dict[int, Point]:
     return {card: (_LEFT + slot + 0.5, _DECK[1]) for slot, card in enumerate(np.flatnonzero(hand).tolist())}
 

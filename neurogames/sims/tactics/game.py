@@ -11,11 +11,12 @@ from neurogames.keys import nth_key, quick_uniform
 from neurogames.runtime.fusion import fusion_barrier
 from neurogames.shapes import Scene
 from neurogames.sims.contract import RUNNING, Discrete, Seat
-from neurogames.sims.input_keys import Choice
+from neurogames.sims.input_keys import Choice, MoveReport
 from neurogames.sims.multi_action import MultiActionGame
 from neurogames.sims.tactics import board, drawing, effects, options, senses, threats
 from neurogames.sims.tactics import state as game
 from neurogames.sims.tactics.state import IS_UNIT, OWN, RIVAL, Rules, State
+from neurogames.types import Numeric
 
 CRYSTALS, UNITS, TURN_LIMIT = 1, 2, 3
 _UP_TO = np.tri(len(game.CARDS), dtype=np.int32)
@@ -137,6 +138,14 @@ class Tactics(MultiActionGame):
 
     def scene_for(self, rules: Rules, state: State, seat: int) -> Scene:
         return drawing.draw(state, int(_mover(rules, state)), seat)
+
+    def move_report(
+        self, rules: Rules, before: State, after: State, seat: int, action: Numeric, viewer: int | None
+    ) -> MoveReport:
+        """Marks only squares of the board, and keeps the cards that another puts back a secret."""
+        _, name, path = drawing.choice(before, seat, int(action))
+        is_secret = viewer not in (None, seat) and name.startswith("Put back")
+        return MoveReport.along(list(filter(drawing.is_on_the_board, path)), "Put back a card" if is_secret else name)
 
     def choices(self, rules: Rules, state: State, seat: int) -> list[Choice]:
         """Lists a person's moves: a click on a unit or a card, then one on a square or on the deck."""

@@ -1,9 +1,9 @@
-// The play page. It knows no game: the server sends scenes, legal moves and keys.
+// The play page. It knows no game: the server sends scenes, places to click and keys.
 
 const KEY_NAMES = { ArrowLeft: "left", ArrowRight: "right", ArrowUp: "up", ArrowDown: "down", " ": "space" };
 const KEY_LABELS = { left: "\u2190", right: "\u2192", up: "\u2191", down: "\u2193" };
+const BOARD_KEYS = [[["left", "right", "up", "down"], "choose"], [["Enter"], "click"], [["Backspace"], "undo"]];
 const SMOOTH_SECONDS = 1 / 25;
-const LONGEST_GLIDE = 0.08; // of the scene's width; a longer way is a jump
 
 const socket = new WebSocket(`ws://${location.host}/socket`);
 const send = (message) => socket.readyState === WebSocket.OPEN && socket.send(JSON.stringify(message));
@@ -11,65 +11,35 @@ let setup = null;
 let frame = null;
 let glide = null; // the scene before this one, when this one came, and how long the change takes
 let isStale = false;
-let clicked = [];
 let held = [];
 let networkPen = null;
 
-function make(tag, text, properties = {}) {
-  return Object.assign(document.createElement(tag), { textContent: text }, properties);
-}
-
 // Drawing.
-
-// Things that move are drawn last, so two scenes' shapes are paired from the end.
-function between(before, after, share) {
-  const [from, to] = [before, after].map(({ shapes, frames }) => frames[0].shapes.map((number) => shapes[number]));
-  const reach = LONGEST_GLIDE * after.frames[0].width;
-  const mix = (a, b) => (Array.isArray(b) ? b.map((item, i) => mix(a[i], item)) : a === b ? b : a + (b - a) * share);
-  const isNear = (a, b) =>
-    Array.isArray(b)
-      ? Array.isArray(a) && a.length === b.length && b.every((item, i) => isNear(a[i], item))
-      : a === b || Math.abs(a - b) < reach;
-  const stayed = new Set(from.map(String));
-  const shapes = to.map((shape, index) => {
-    const old = from[index + from.length - to.length];
-    const isLoose = typeof shape[1] === "number" ? !["Text", "Bitmap"].includes(shape[0]) : shape[1].length <= 32;
-    return old && isLoose && !stayed.has(String(shape)) && isNear(old, shape) ? mix(old, shape) : shape;
-  });
-  return { shapes, frames: [{ ...after.frames[0], shapes: shapes.map((_, index) => index) }] };
-}
 
 function paint(now) {
   requestAnimationFrame(paint);
-  if (!isStale) return;
+  if (!isStale || !frame) return;
   const share = glide ? Math.min(Math.max(now - glide.since, 0) / glide.milliseconds, 1) : 1;
   isStale = share < 1;
   const scene = share < 1 ? between(glide.from, frame.scene, share) : frame.scene;
-  const pen = show(byId("game"), scene, 0, 620, Math.max(innerHeight - 230, 300), Infinity, setup.hasTurns ? 2 : 1);
-  const outline = ([x, y], colour) => {
-    Object.assign(pen, { strokeStyle: colour, lineWidth: 0.06 });
-    pen.strokeRect(x - 0.44, y - 0.44, 0.88, 0.88);
-  };
-  for (const place of clicked) outline(place, "#ffd23b");
-  const next = continuing(clicked).map(({ path }) => path[clicked.length]);
-  if (clicked.length || frame.choices.some(({ path }) => path.length > 1)) {
-    for (const place of next.filter(Boolean)) outline(place, "#3fb6f0");
-  }
+  const pen = show(byId("game"), scene, 0, 620, Math.max(innerHeight - 250, 400), Infinity, setup.hasTurns ? 2 : 1);
+  if (frame.turns) paintMarks(pen, frame.turns);
 }
 
 function showFrame(next) {
   const isSlow = !setup.hasTurns && frame?.secondsToNext > SMOOTH_SECONDS && next.position !== frame.position;
   glide = isSlow ? { from: frame.scene, since: performance.now(), milliseconds: 1000 * frame.secondsToNext } : null;
-  if (next.position !== frame?.position) clicked = [];
+  if (frame?.isOver && !next.isOver && held.length) send({ type: "keys", held });
   frame = next;
   isStale = true;
   frame.lamps.forEach((colour, index) => painters.Circle(networkPen, ...setup.lamps[index], colour));
+  byId("briefing").textContent = frame.briefing;
   byId("status").textContent = frame.status + (frame.isOver ? " Enter starts a new game." : "");
   byId("pause").textContent = frame.isPaused ? "Go on" : "Pause";
   byId("game").dataset.position = frame.position;
   const { sides, wins, draws } = frame.tally ?? {};
   byId("tally").textContent = sides ? `${sides[0]} ${wins[0]} : ${wins[1]} ${sides[1]}, ${draws} drawn` : "";
-  showButtons();
+  if (frame.turns) showTurns(frame.turns);
 }
 
 function slider([name, value]) {
@@ -84,56 +54,51 @@ function slider([name, value]) {
   return label;
 }
 
+// On a screen without a keyboard, the keys of a real-time game can be held with a finger.
+function keyCap(key) {
+  const cap = make("kbd", KEY_LABELS[key] ?? key);
+  if (setup.hasTurns) return cap;
+  cap.onpointerdown = () => hold([...held, key]);
+  cap.onpointerup = cap.onpointerleave = () => hold(held.filter((other) => other !== key));
+  return cap;
+}
+
+function showKeys() {
+  const keysOf = (action) => setup.keys.filter((key) => key[1] === action).map(([key]) => key);
+  const ofTheGame = [...new Set(setup.keys.map((key) => key[1]))].map((action) => [keysOf(action), action]);
+  const help = ([keys, action]) => {
+    const entry = make("span", "");
+    entry.append(...keys.map(keyCap), action);
+    return entry;
+  };
+  byId("keys").replaceChildren(...(setup.hasTurns && setup.seat !== null ? BOARD_KEYS : ofTheGame).map(help));
+  byId("keys").className = setup.hasTurns ? "" : "holdable";
+}
+
 function showSetup(next) {
-  setup = next;
-  frame = null;
+  [setup, frame, cursor, held] = [next, null, null, []];
+  if (setup.title) document.title = document.querySelector("h1").textContent = setup.title;
+  showGallery(setup.gallery);
+  if (setup.gallery) return;
   const seats = [...setup.sides.map((side, seat) => make("option", side, { value: seat })), make("option", "watch")];
   byId("seat").replaceChildren(...seats);
   byId("seat").value = setup.seat ?? "watch";
   byId("speed").replaceChildren(...setup.speeds.map((speed) => make("option", `\u00d7${speed}`, { value: speed })));
   byId("speed").value = setup.speed;
-  byId("pace").hidden = byId("pause").hidden = setup.hasTurns && setup.seat !== null;
-  const keysOf = (action) => setup.keys.filter((key) => key[1] === action).map(([key]) => KEY_LABELS[key] ?? key);
-  const actions = [...new Set(setup.keys.map((key) => key[1]))];
-  const help = (action) => [...keysOf(action).map((key) => make("kbd", key)), make("span", action)];
-  byId("keys").replaceChildren(...actions.flatMap(help));
+  const isOnMove = setup.hasTurns && setup.seat !== null;
+  byId("pace").hidden = byId("pause").hidden = isOnMove;
+  byId("undo").hidden = !isOnMove;
+  byId("game").tabIndex = isOnMove ? 0 : -1;
+  byId("record").hidden = !setup.hasTurns;
+  byId("to-gallery").hidden = !setup.hasGallery;
   byId("seating").hidden = byId("new").hidden = !setup.sides.length;
+  byId("moves").replaceChildren();
+  showKeys();
   byId("sliders").replaceChildren(...Object.entries(setup.sliders ?? {}).map(slider));
   byId("network").hidden = !setup.network;
-  const room = Math.min(Math.max(byId("network").parentNode.clientWidth - 660, 420), 620); // beside the widest game
-  networkPen = setup.network && show(byId("network"), setup.network, 0, room, Math.max(innerHeight - 190, 560), 1, 1.5);
+  const room = Math.min(byId("table").clientWidth > 1100 ? byId("table").clientWidth - 700 : Infinity, 620);
+  networkPen = setup.network && showLegibly(byId("network"), setup.network, 0, room, 1, 1.5);
 }
-
-// Moves.
-
-const isAt = (a, b) => Math.abs(a[0] - b[0]) < 0.5 && Math.abs(a[1] - b[1]) < 0.5;
-
-function continuing(places) {
-  const follows = ({ path }) => path.length >= places.length && places.every((place, i) => isAt(place, path[i]));
-  return frame.choices.filter(follows);
-}
-
-function move(choice) {
-  send({ type: "move", index: frame.choices.indexOf(choice), position: frame.position });
-}
-
-// Buttons are for moves that have no squares, and for those that share theirs, as promotions do.
-function showButtons() {
-  const complete = continuing(clicked).filter(({ path }) => path.length === clicked.length);
-  byId("moves").replaceChildren(...complete.map((one) => make("button", one.name, { onclick: () => move(one) })));
-}
-
-byId("game").addEventListener("click", (event) => {
-  if (!frame) return;
-  const unit = frame.scene.frames[0].width / event.target.clientWidth;
-  const place = [event.offsetX * unit, event.offsetY * unit];
-  const places = [[...clicked, place], [place]].find((tried) => continuing(tried).length) ?? [];
-  const open = continuing(places);
-  clicked = places.length ? open[0].path.slice(0, places.length) : [];
-  isStale = true;
-  if (clicked.length && open.length === 1 && open[0].path.length === clicked.length) move(open[0]);
-  else showButtons();
-});
 
 // Keys and controls.
 
@@ -146,14 +111,15 @@ function hold(keys) {
 for (const type of ["keydown", "keyup"]) {
   addEventListener(type, (event) => {
     const name = KEY_NAMES[event.key] ?? event.key.toLowerCase();
-    if (type === "keydown" && name === "enter" && frame?.isOver && event.target === document.body) send({ type: "new" });
-    if (event.ctrlKey || event.metaKey || !setup?.keys.some(([key]) => key === name)) return;
+    const isOnTheGame = [document.body, byId("game")].includes(event.target);
+    if (type === "keydown" && name === "enter" && frame?.isOver && isOnTheGame) send({ type: "new" });
+    if (event.ctrlKey || event.metaKey || !setup?.keys?.some(([key]) => key === name)) return;
     event.preventDefault();
     if (!event.repeat) hold([...held.filter((key) => key !== name), ...(type === "keydown" ? [name] : [])]);
   });
 }
 addEventListener("blur", () => hold([]));
-addEventListener("resize", () => (isStale = frame !== null));
+addEventListener("resize", () => (isStale = true));
 
 function control(id, type, message) {
   byId(id).addEventListener(type, ({ target }) => {
@@ -162,13 +128,22 @@ function control(id, type, message) {
   });
 }
 control("new", "click", () => ({ type: "new" }));
+control("undo", "click", () => ({ type: "undo" }));
+control("to-gallery", "click", () => ({ type: "gallery" }));
 control("pause", "click", () => ({ type: "pause", on: !frame?.isPaused }));
 control("speed", "change", (value) => ({ type: "speed", speed: Number(value) }));
 control("seat", "change", (value) => {
   byId("status").textContent = "Getting ready.";
-  held = [];
   return { type: "seat", seat: value === "watch" ? null : Number(value) };
 });
+explain(byId("network"), () => [setup.network, 0]);
+
+function showEnd(reason) {
+  Object.assign(byId("ended"), { textContent: reason || "The command has ended.", hidden: false });
+  byId("status").textContent = "";
+  byId("table").inert = byId("gallery").inert = true;
+  for (const control of document.querySelectorAll("button, select, input")) control.disabled = true;
+}
 
 let shown = Promise.resolve(); // Messages take effect in their order, however long their bitmaps take to decode.
 socket.addEventListener("message", (event) => {
@@ -179,7 +154,5 @@ socket.addEventListener("message", (event) => {
     if (message.frame) showFrame(message.frame);
   });
 });
-socket.addEventListener("close", ({ reason }) => {
-  shown.then(() => (byId("status").textContent = reason || "The command has ended."));
-});
+socket.addEventListener("close", ({ reason }) => shown.then(() => showEnd(reason)));
 requestAnimationFrame(paint);

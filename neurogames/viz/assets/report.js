@@ -1,48 +1,75 @@
-// The report's sliders.
+// The report's replays, its map of players, and its slider of generations.
 
 function setUpGrowth({ networks, labels }) {
   const slider = byId("generation");
   const update = () => {
-    // A large network scrolls, since its labels could not be read if it shrank to fit.
-    const { width } = networks.frames[slider.valueAsNumber];
-    show(byId("topology"), networks, slider.valueAsNumber, Math.max(1080, 0.7 * width), Infinity, 1.15);
+    showLegibly(byId("topology"), networks, slider.valueAsNumber, 1080, 1.15);
     byId("generation-label").textContent = labels[slider.valueAsNumber];
   };
   slider.max = labels.length - 1;
   slider.value = slider.max;
   slider.addEventListener("input", update);
+  explain(byId("topology"), () => [networks, slider.valueAsNumber]);
   update();
 }
 
-function setUpReplay({ game, network, lamps, framesPerSecond }) {
-  const slider = byId("frame");
-  const button = byId("pause");
+// Shows one of several replays in the elements whose ids start with `prefix`. Returns the function that picks one.
+function setUpReplays(prefix, replays) {
+  const [slider, button, activity] = ["frame", "pause", "activity"].map((id) => byId(prefix + id));
+  let replay = null;
   let timer = null;
   const update = () => {
+    const { game, network, lamps } = replay;
     const index = slider.valueAsNumber;
-    show(byId("game"), game, index, 460, 520, Infinity);
-    paintShapes(show(byId("activity"), network, 0, 600, 560, 1.15), lamps, index);
-    byId("frame-label").textContent = `frame ${index + 1} of ${game.frames.length}`;
+    show(byId(`${prefix}game`), game, index, 460, 520, Infinity);
+    paintShapes(showLegibly(activity, network, 0, 580, 1.15), lamps, index);
+    byId(`${prefix}frame-label`).textContent = `frame ${index + 1} of ${game.frames.length}`;
   };
   const advance = () => {
-    slider.value = (slider.valueAsNumber + 1) % game.frames.length;
+    slider.value = (slider.valueAsNumber + 1) % replay.game.frames.length;
     update();
   };
   const setPlaying = (playing) => {
     clearInterval(timer);
-    timer = playing ? setInterval(advance, 1000 / framesPerSecond) : null;
+    timer = playing ? setInterval(advance, 1000 / replay.framesPerSecond) : null;
     button.textContent = playing ? "Pause" : "Play";
   };
-  slider.max = game.frames.length - 1;
-  slider.value = 0;
+  const pick = (number) => {
+    replay = replays[number];
+    choices.forEach((choice, other) => (choice.ariaPressed = other === number));
+    byId(`${prefix}caption`).textContent = replay.caption;
+    Object.assign(slider, { max: replay.game.frames.length - 1, value: 0 });
+    update();
+    setPlaying(!matchMedia("(prefers-reduced-motion: reduce)").matches);
+  };
+  const choices = replays.map(({ label }, number) => make("button", label, { onclick: () => pick(number) }));
+  byId(`${prefix}choices`).replaceChildren(...(choices.length > 1 ? choices : []));
   slider.addEventListener("input", () => {
     setPlaying(false);
     update();
   });
   button.addEventListener("click", () => setPlaying(timer === null));
-  update();
-  setPlaying(!matchMedia("(prefers-reduced-motion: reduce)").matches);
+  explain(activity, () => [replay.network, 0]);
+  pick(0);
+  return pick;
 }
 
+// `marked` has the place in the picture of the mark of each player that has a replay.
+function setUpCast({ picture, marked, replays }) {
+  const canvas = byId("cast");
+  const pick = replays.length ? setUpReplays("cast-", replays) : null;
+  const markAt = (event) => marked.indexOf(noteAt(event, picture, 0)?.[0]);
+  showLegibly(canvas, picture, 0, 1080, 1.15);
+  explain(canvas, () => [picture, 0]);
+  canvas.addEventListener("pointermove", (event) => (canvas.style.cursor = markAt(event) < 0 ? "" : "pointer"));
+  canvas.addEventListener("click", (event) => {
+    if (!pick || markAt(event) < 0) return;
+    pick(markAt(event));
+    byId("cast-game").scrollIntoView({ block: "nearest", behavior: "smooth" });
+  });
+}
+
+const decoded = (replays) => Promise.all(replays.map(({ game }) => decodeBitmaps(game)));
 if (data.growth) setUpGrowth(data.growth);
-if (data.replay) decodeBitmaps(data.replay.game).then(() => setUpReplay(data.replay));
+if (data.replays) decoded(data.replays).then(() => setUpReplays("", data.replays));
+if (data.cast) decoded(data.cast.replays).then(() => setUpCast(data.cast));

@@ -4,6 +4,12 @@
 const data = JSON.parse(document.getElementById("data").textContent);
 const byId = (id) => document.getElementById(id);
 
+const LEAST_LEGIBLE_SCALE = 0.72;
+
+function make(tag, text, properties = {}) {
+  return Object.assign(document.createElement(tag), { textContent: text }, properties);
+}
+
 function trace(pen, points) {
   pen.beginPath();
   for (const [x, y] of points) pen.lineTo(x, y);
@@ -84,4 +90,15 @@ function show(canvas, series, index, maxWidth, maxHeight, maxScale, leastDensity
   painters.Rect(pen, 0, 0, frame.width, frame.height, frame.background);
   paintShapes(pen, series, index);
   return pen;
+}
+
+// Draws a picture with labels. If they could not be read at the width that there is, it scrolls, and says so.
+function showLegibly(canvas, series, index, maxWidth, maxScale, leastDensity = 2) {
+  const box = canvas.parentNode;
+  const room = Math.min(maxWidth, box.closest("section").clientWidth - 26);
+  const width = Math.max(room, LEAST_LEGIBLE_SCALE * series.frames[index].width);
+  if (!box.nextElementSibling?.matches(".hint")) box.after(make("p", "Scroll sideways to see it all.", { className: "hint" }));
+  box.style.maxWidth = `${room}px`;
+  box.nextElementSibling.style.display = width > room ? "block" : "none";
+  return show(canvas, series, index, width, Infinity, maxScale, leastDensity);
 }

@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import jax
 import jax.numpy as jnp
-import numpy as np
 from jax import Array
 
 from neurogames.keys import quick_uniform
@@ -90,7 +89,7 @@ class DeepeningSearcher(Player):
         recollection, knowledge = memory
         root = root_of(self.sim, rules, state, self.seat, key)
         walk = self.go_on(
-            params, recollection, begin(self.tree, root, knowledge), np.int32(self.nodes), np.int32(DEEPEST)
+            params, recollection, begin(self.tree, root, knowledge), jnp.int32(self.nodes), jnp.int32(DEEPEST)
         )
         action, recollection = self.conclude(params, recollection, root, walk.progress)
         return action, (recollection, walk.knowledge)

@@ -1,9 +1,12 @@
 """The board from one colour's side, with its home at the bottom right. A checker is one unit wide."""
 
+from collections.abc import Sequence
+
 from neurogames.shapes import Circle, Point, Polygon, Rect, Scene, Shape, Text
 from neurogames.sims.boards.backgammon.board import BAR, CHECKERS, COLOUR_NAMES, OFF, Board
-from neurogames.sims.boards.backgammon.notation import counts_of
+from neurogames.sims.boards.backgammon.notation import counts_of, dice_of
 from neurogames.sims.boards.drawing import BACKGROUND, LABEL
+from neurogames.sims.input_keys import Area
 
 _LEFT, _TOP, _ROWS, _TALLEST = 0.3, 1.2, 11.4, 5
 _WIDTH, _HEIGHT = 14.9, _TOP + _ROWS + 0.6
@@ -20,7 +23,14 @@ def spot(place: int, height: int = 0, is_own: bool = True) -> Point:
     return _LEFT + column + 0.5, _TOP + (_ROWS - from_edge - 0.5 if is_low == is_own else from_edge + 0.5)
 
 
-def picture(board: Board, viewer: int = 0) -> Scene:
+def area(place: int, is_own: bool = True) -> Area:
+    """Returns all of a point, from its foot to the tip of its triangle; or a side's half of the bar or the tray."""
+    x, y = spot(place, is_own=is_own)
+    return Area(x - 0.5, _TOP if y < _TOP + _ROWS / 2 else _TOP + _ROWS - _TALLEST, 1, _TALLEST)
+
+
+def picture(board: Board, viewer: int = 0, dice: Sequence[int] | None = None) -> Scene:
+    """`dice` are those that are left to play, if not all are."""
     mover, shapes = int(board.colour), _empty_board()
     counts = {mover: counts_of(board.mover), 1 - mover: counts_of(board.other)}
     for colour in (0, 1):
@@ -31,7 +41,9 @@ def picture(board: Board, viewer: int = 0) -> Scene:
     else:
         caption = f"{COLOUR_NAMES[mover].capitalize()} to move. Pips: {', '.join(pips)}"
         middle = _LEFT + (10 if mover == viewer else 3)
-        shapes += [*_die(middle - 0.55, int(board.high), mover), *_die(middle + 0.55, int(board.low), mover)]
+        dice = dice_of(board) if dice is None else dice
+        for place, die in enumerate(dice):
+            shapes += _die(middle + 1.1 * (place - (len(dice) - 1) / 2), die, mover)
     return Scene(_WIDTH, _HEIGHT, BACKGROUND, (*shapes, Text(_WIDTH / 2, 0.38, caption, 0.4, LABEL, "middle")))
 
 

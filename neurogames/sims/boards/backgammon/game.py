@@ -10,15 +10,16 @@ import numpy as np
 from jax import Array
 
 from neurogames.keys import quick_uniform
-from neurogames.shapes import Scene
+from neurogames.shapes import Point, Scene
 from neurogames.sims.boards import stack
 from neurogames.sims.boards.backgammon import expert, notation, rules, senses
-from neurogames.sims.boards.backgammon.board import COLOUR_NAMES, ROLLS, UNEQUAL_ROLLS, Board, sides
-from neurogames.sims.boards.backgammon.drawing import picture, spot
+from neurogames.sims.boards.backgammon.board import BAR, COLOUR_NAMES, ROLLS, UNEQUAL_ROLLS, Board, sides
+from neurogames.sims.boards.backgammon.drawing import area, picture, spot
 from neurogames.sims.boards.backgammon.turns import Carry, each_turn
 from neurogames.sims.boards.contract import BoardGame, Rules, State
 from neurogames.sims.geometry import Geometry, grid, planes
-from neurogames.sims.input_keys import Choice
+from neurogames.sims.input_keys import Area, Choice, MoveInProgress, MoveReport
+from neurogames.types import Numeric
 
 
 @dataclass(frozen=True)
@@ -35,6 +36,11 @@ class Backgammon(BoardGame):
     piece_values: ClassVar[Mapping[str, float]] = {"pip": 0.1}
     chances: ClassVar[tuple[float, ...]] = tuple((1 if high == low else 2) / 36 for high, low in ROLLS)
     deepest_perft: ClassVar[int] = 1
+    clicks_a_hop: ClassVar[int] = 2
+    instructions: ClassVar[str] = (
+        "Move from point 24 down to 1, and be the first to bear all off, into the tray on the right. "
+        "For each die, click a checker's point and then the point that it goes to."
+    )
     steps_per_second: ClassVar[float] = 1.0
 
     @property
@@ -107,17 +113,40 @@ class Backgammon(BoardGame):
 
     def choices(self, rules: Rules, state: State, seat: int) -> list[Choice]:
         """Lists a person's moves. A person may make a turn's hops in any legal order."""
-        by_path = {
-            tuple(spot(place) for hop in notation.hops_of(state.board, action) for place in hop): action
-            for action in notation.actions(state.board, distinct=False)
-        }
+        by_path = {_path(state.board, action): action for action in notation.actions(state.board, distinct=False)}
         return [Choice(action, notation.turn_name(state.board, action), path) for path, action in by_path.items()]
+
+    def click_areas(self, rules: Rules, state: State, seat: int) -> dict[Point, Area]:
+        return {spot(place): area(place) for place in range(BAR + 1)}
+
+    def during_move(self, rules: Rules, state: State, seat: int, path: tuple[Point, ...]) -> MoveInProgress:
+        board, made = state.board, len(path) // 2
+        action = next(one for one in notation.actions(board, distinct=False) if _path(board, one)[: len(path)] == path)
+        hops = notation.hops_of(board, action)
+        left = notation.dice_of(board, action if made else 0)[made:]
+        scene = picture(notation.after_hops(board, hops[:made]), int(board.colour), left)
+        playable = f" Only {len(hops) - made} can be played." if len(hops) - made < len(left) else ""
+        return MoveInProgress(scene, f"Left to play: {', '.join(map(str, left))}.{playable}")
+
+    def move_report(
+        self, rules: Rules, before: State, after: State, seat: int, action: Numeric, viewer: int | None
+    ) -> MoveReport:
+        board, name = before.board, notation.turn_name(before.board, int(action))
+        is_own = int(board.colour) == (self.watchers_colour if viewer is None else viewer ^ int(rules.first_seat))
+        hops, hits = notation.hops_of(board, int(action)), name.count("*")
+        remark = f"sends {hits} to the bar" if hits else "" if hops else "no legal move"
+        origins, landings = ([area(hop[end], is_own) for hop in hops] for end in (0, 1))
+        return MoveReport(f"rolls {int(board.high)}-{int(board.low)}, {name}", remark, origins, landings)
 
     def picture(self, board: Board) -> Scene:
         return picture(board)
 
     def picture_for(self, board: Board, colour: int) -> Scene:
         return picture(board, colour)
+
+
+def _path(board: Board, action: int) -> tuple[Point, ...]:
+    return tuple(spot(place) for hop in notation.hops_of(board, action) for place in hop)
 
 
 @jax.jit

@@ -74,10 +74,26 @@ def _listed(board: Board, distinct: bool) -> tuple[Array, Array]:
     return each_turn(board, add, (jnp.int32(0), jnp.zeros(_MOST_ORDERS, jnp.int32)), distinct)
 
 
+def dice_of(board: Board, action: int = 0) -> list[int]:
+    """Returns a die for each hop that the roll allows, in the order in which the action plays them."""
+    dice = [int(board.high), int(board.low)][:: -1 if action >= LOW_FIRST else 1]
+    return dice * 2 if board.high == board.low else dice
+
+
 def hops_of(board: Board, action: int) -> list[tuple[int, int]]:
     """Returns where each hop of the action starts and ends."""
-    dice = [int(board.high), int(board.low)][:: -1 if action >= LOW_FIRST else 1] * 2
+    dice = dice_of(board, action)
     return [(start, max(start - die, OFF)) for hop, die in enumerate(dice) if (start := source_of(action, hop))]
+
+
+def after_hops(board: Board, hops: list[tuple[int, int]]) -> Board:
+    """Returns the board in the middle of a turn."""
+    own, theirs = counts_of(board.mover), counts_of(board.other)
+    for start, end in hops:
+        own[start], own[end] = own[start] - 1, own[end] + 1
+        if end != OFF:
+            theirs[BAR], theirs[BAR - end] = theirs[BAR] + theirs[BAR - end], 0
+    return board._replace(mover=Side.of(own), other=Side.of(theirs))
 
 
 def turn_name(board: Board, action: int) -> str:

@@ -7,6 +7,7 @@ from typing import ClassVar
 
 import jax
 import jax.numpy as jnp
+import numpy as np
 from jax import Array
 
 from neurogames.shapes import Point, Scene
@@ -15,11 +16,12 @@ from neurogames.sims.boards.checkers import features, fen, host, rules, slides
 from neurogames.sims.boards.checkers.board import BLACK, DRAWING_PLIES, Board
 from neurogames.sims.boards.checkers.drawing import picture
 from neurogames.sims.boards.checkers.squares import SQUARE_CELLS
-from neurogames.sims.boards.contract import LOST, BoardGame
+from neurogames.sims.boards.contract import LOST, BoardGame, Rules, State
 from neurogames.sims.boards.drawing import centre
 from neurogames.sims.boards.hashing import hash_of
 from neurogames.sims.contract import RUNNING
 from neurogames.sims.geometry import Geometry, grid, planes
+from neurogames.sims.input_keys import MoveInProgress
 
 _FORTY_MOVES = 2
 _PDN_GAME_TYPE = "21"
@@ -41,6 +43,8 @@ class Checkers(BoardGame):
     colours: ClassVar[tuple[str, str]] = fen.COLOURS
     feature_names: ClassVar[tuple[str, ...]] = features.NAMES
     deepest_perft: ClassVar[int] = 12
+    watchers_colour: ClassVar[int] = 1 - BLACK
+    instructions: ClassVar[str] = "Click a piece, and then each square that it lands on. If you can jump, you must."
     record_suffix: ClassVar[str] = ".pdn"
     piece_values: ClassVar[Mapping[str, float]] = {"man": 1.0, "king": 1.5}
 
@@ -98,8 +102,29 @@ class Checkers(BoardGame):
     def clicks(self, move: str, colour: int) -> tuple[Point, ...]:
         return tuple(centre(*SQUARE_CELLS[int(number) - 1], colour == BLACK) for number in re.split("[-x]", move))
 
+    def remark(self, board: Board, after: Board) -> str:
+        taken = int(board.other).bit_count() - int(after.own).bit_count()
+        is_crowned = int(after.other & after.kings).bit_count() > int(board.own & board.kings).bit_count()
+        return ", ".join(filter(None, [f"takes {taken}" if taken else "", "is crowned" if is_crowned else ""]))
+
+    def during_move(self, rules: Rules, state: State, seat: int, path: tuple[Point, ...]) -> MoveInProgress:
+        """Shows a chain of jumps as far as it has been clicked."""
+        if len(path) < 2:
+            return MoveInProgress(prompt="You must jump." if state.board.must_jump else "")
+        position = host.position_of(state.board)
+        is_turned = position.colour == BLACK
+        cells = {centre(*cell, is_turned): cell for cell in SQUARE_CELLS}
+        numbers = {tuple(cell): number for number, cell in enumerate(SQUARE_CELLS, start=1)}
+        stops = np.array([cells[place] for place in path])
+        first, last = numbers[tuple(stops[0])], numbers[tuple(stops[-1])]
+        taken = {numbers[tuple(middle)] for middle in (stops[1:] + stops[:-1]) // 2}
+        pieces = tuple(own - {first} | {last} if first in own else own - taken for own in position.pieces)
+        kings = (position.kings - {first} | {last} if first in position.kings else position.kings) - taken
+        scene = picture(position._replace(pieces=pieces, kings=kings), "The jump goes on", is_turned)
+        return MoveInProgress(scene, "Jump on.")
+
     def picture(self, board: Board) -> Scene:
-        return self.picture_for(board, 1 - BLACK)
+        return self.picture_for(board, self.watchers_colour)
 
     def picture_for(self, board: Board, colour: int) -> Scene:
         position = host.position_of(board)

@@ -11,11 +11,12 @@ from jax import Array
 
 from neurogames.shapes import Point, Scene
 from neurogames.sims.boards.chess import drawing, fen, move_list, notation, repetition, rules, senses
-from neurogames.sims.boards.chess.board import COLOUR_NAMES, OWN, Board, armies
+from neurogames.sims.boards.chess.board import COLOUR_NAMES, KIND_LETTERS, KIND_NAMES, OWN, Board, armies
 from neurogames.sims.boards.chess.directions import PRIZES
-from neurogames.sims.boards.contract import BoardGame
+from neurogames.sims.boards.contract import BoardGame, Rules, State
 from neurogames.sims.boards.drawing import centre
 from neurogames.sims.geometry import Geometry, grid, planes
+from neurogames.sims.input_keys import Choice, MoveInProgress
 
 _FEW_MOVES = 8
 
@@ -37,6 +38,7 @@ class Chess(BoardGame):
     piece_values: ClassVar[Mapping[str, float]] = senses.PIECE_VALUES
     deepest_perft: ClassVar[int] = 6
     record_suffix: ClassVar[str] = ".pgn"
+    instructions: ClassVar[str] = "Click a piece, and then where it goes. To castle, move the king."
     lockstep: ClassVar[bool] = False
     prunes_by_estimate: ClassVar[bool] = True
 
@@ -111,6 +113,21 @@ class Chess(BoardGame):
 
     def record_name(self, board: Board, index: int, after: Board) -> str:
         return notation.san(_on_host(board), int(index), _on_host(after))
+
+    def remark(self, board: Board, after: Board) -> str:
+        return notation.remark(_on_host(board), _on_host(after))
+
+    def choices(self, rules: Rules, state: State, seat: int) -> list[Choice]:
+        """Names a promotion by its piece, since only promotions are chosen by name."""
+        pieces = dict(zip(KIND_LETTERS.lower(), KIND_NAMES, strict=True))
+        moves = super().choices(rules, state, seat)
+        moves.sort(key=lambda move: "qrbn".find(move.name[4:]))
+        return [move._replace(name=pieces.get(move.name[4:], move.name)) for move in moves]
+
+    def during_move(self, rules: Rules, state: State, seat: int, path: tuple[Point, ...]) -> MoveInProgress:
+        return MoveInProgress(
+            prompt="Promote to:" if len(path) == 2 else "You are in check." * bool(state.board.in_check)
+        )
 
     def picture(self, board: Board) -> Scene:
         return drawing.picture(_on_host(board))

@@ -1,6 +1,18 @@
 """The names of moves: UCI for lists, and standard algebraic notation (SAN) for saved games."""
 
-from neurogames.sims.boards.chess.board import KIND_LETTERS, KING, MIRROR, OWN, PAWN, THEIR, Board, square_name
+from collections import Counter
+
+from neurogames.sims.boards.chess.board import (
+    KIND_LETTERS,
+    KIND_NAMES,
+    KING,
+    MIRROR,
+    OWN,
+    PAWN,
+    THEIR,
+    Board,
+    square_name,
+)
 from neurogames.sims.boards.chess.move_list import Move, all_moves, kinds_by_square
 
 _NAMES_BY_MOVER = [[square_name(square ^ mirror) for square in range(64)] for mirror in (0, MIRROR)]
@@ -14,6 +26,19 @@ def uci_names(board: Board) -> list[str]:
 def san(board: Board, index: int, after: Board) -> str:
     mark = ("+" if after.ends[-1] else "#") if after.in_check else ""
     return _unmarked_san(board, index) + mark
+
+
+def remark(board: Board, after: Board) -> str:
+    """Says what a move took, what it promoted to, and whether it checks."""
+
+    def kinds(of: Board, side: int) -> Counter[int]:
+        return Counter(kinds_by_square(of.pieces, side).values())
+
+    words = [f"takes a {KIND_NAMES[kind]}" for kind in kinds(board, THEIR) - kinds(after, OWN)]
+    words += [f"promotes to a {KIND_NAMES[kind]}" for kind in kinds(after, THEIR) - kinds(board, OWN)]
+    if after.in_check:
+        words.append("check" if after.ends[-1] else "checkmate")
+    return ", ".join(words)
 
 
 def _unmarked_san(board: Board, index: int) -> str:

@@ -35,6 +35,7 @@ class Othello(BoardGame):
     endings: ClassVar[tuple[str, ...]] = ("running", "no_moves", "move_cap")
     actions: ClassVar[Discrete] = Discrete((*SQUARE_NAMES, "pass"))
     piece_values: ClassVar[Mapping[str, float]] = {"disc": 1}
+    instructions: ClassVar[str] = "Click a square from which you enclose discs of the other colour. The most discs win."
     deepest_perft: ClassVar[int] = 11
     perft_counts_finished: ClassVar[bool] = True
     lockstep: ClassVar[bool] = False
@@ -106,6 +107,10 @@ class Othello(BoardGame):
 
     def clicks(self, move: str, colour: int) -> tuple[Point, ...]:
         return (centre(*divmod(SQUARE_NAMES.index(move), 8)),) if move in SQUARE_NAMES else ()
+
+    def remark(self, board: Board, after: Board) -> str:
+        turned = int(board.other.size()) - int(after.mover.size())
+        return f"turns {turned}" if turned else ""
 
     def picture(self, board: Board) -> Scene:
         return picture(board)
