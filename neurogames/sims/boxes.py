@@ -74,6 +74,9 @@ class Boxes(Sim):
         cells = enumerate(self.seats[0].actions.names)
         return [Choice(cell, name, ((1 + cell % self.size, 1 + cell // self.size),)) for cell, name in cells]
 
+    def briefing(self, rules: Placement, seat: int) -> str:
+        return "Click the middle of the larger box."
+
     def scene(self, rules: Placement, state: State) -> Scene:
         lit = self.observe(rules, state, 0).tolist()
         shapes: list[Shape] = [

@@ -33,7 +33,7 @@ def image(png: bytes, description: str) -> str:
 def chart(png: bytes, description: str) -> str:
     """Returns an image that scrolls on a narrow screen, since its text could not be read if it shrank to fit."""
     return (
-        f'<div class="scroll chart">{image(png, description)}</div><p class="hint">Scroll sideways to see it all.</p>'
+        f'<p class="hint">Scroll sideways to see it all.</p><div class="scroll chart">{image(png, description)}</div>'
     )
 
 

@@ -86,7 +86,8 @@ def test_illegal_moves_and_malformed_messages_change_nothing(server):
 def test_bad_settings_are_named():
     with socket.create_server(("127.0.0.1", 0)) as taken:
         for players, settings, cause in [
-            ((), {"task": "xor"}, "one PLAYER"),
+            (("random",) * 3, {"task": "xor"}, "one PLAYER"),
+            ((), {"seat": "white"}, "needs a game"),
             (("champion",), {}, "needs the task"),
             (("perfect",), {"task": "tictactoe", "seat": "nought"}, "noughts"),
             (("perfect",), {"task": "xor"}, "cannot play"),

@@ -73,6 +73,7 @@ class TicTacToe(BoardGame):
     steps_per_second: ClassVar[float] = 1.0
     colours: ClassVar[tuple[str, str]] = ("crosses", "noughts")
     actions: ClassVar[Discrete] = Discrete(SQUARES)
+    instructions: ClassVar[str] = "Click a square. Three in a row win."
     deepest_perft: ClassVar[int] = 9
     perft_counts_finished: ClassVar[bool] = True
 

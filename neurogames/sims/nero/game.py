@@ -140,7 +140,7 @@ class Nero(DrillGame):
         return {"lead": self.heuristic(rules, state, 0), "survivors": state.teams[0].stands.sum()}
 
     def briefing(self, rules: Rules, seat: int) -> str:
-        goal = "Do the exercise for" if self.turrets else "Wipe out the other team within"
+        goal = "Do what the exercise's sliders reward, for" if self.turrets else "Wipe out the other team within"
         limit = self.time_in_words(rules.max_ticks)
         return f"You are the robot that is marked in white, and the machine moves your team. {goal} {limit}."
 

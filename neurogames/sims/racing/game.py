@@ -156,7 +156,8 @@ class Racing(Sim):
 
     def briefing(self, rules: Rules, seat: int) -> str:
         if not self.traffic:
-            return f"Drive {float(rules.laps):g} times round, as fast as you can. Leaving the road or crawling ends it."
+            laps = "one lap" if rules.laps == 1 else f"{float(rules.laps):g} laps"
+            return f"Drive {laps} as fast as you can. Leaving the road, or crawling, ends the game."
         if seat == RIVAL_SEAT:
             return "You are the car in front. Stay there."
         limit = self.time_in_words(rules.overtaking_steps)

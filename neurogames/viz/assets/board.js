@@ -1,6 +1,6 @@
 // Games with turns: the marks on the board, the list of moves, and moving by pointer or keyboard.
 
-const COLOURS = { last: "#ff8a3d", offered: "#3fb6f0", selected: "#ffd23b", cursor: "#ffffff" };
+const COLOURS = { last: "#ff8a3d", offered: "#3fb6f0", selected: "#ffd23b", cursor: "#ffffff", rim: "#141826" };
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 let cursor = null; // the place that the keyboard is at, once it has been used
 
@@ -15,13 +15,15 @@ function targetUnderCursor() {
 
 function paintMarks(pen, { origins, landings, targets, offered, selected }) {
   const outline = ([x, y, width, height], colour, inset, dashes = []) => {
-    Object.assign(pen, { strokeStyle: colour, lineWidth: 0.06 });
     pen.setLineDash(dashes);
-    pen.strokeRect(x + inset, y + inset, width - 2 * inset, height - 2 * inset);
+    for (const [strokeStyle, lineWidth] of [[COLOURS.rim, 0.1], [colour, 0.055]]) {
+      Object.assign(pen, { strokeStyle, lineWidth });
+      pen.strokeRect(x + inset, y + inset, width - 2 * inset, height - 2 * inset);
+    }
     pen.setLineDash([]);
   };
-  for (const area of origins) outline(area, COLOURS.last, 0.03, [0.12, 0.1]);
-  for (const area of landings) outline(area, COLOURS.last, 0.03);
+  for (const area of origins) outline(area, COLOURS.last, 0.05, [0.12, 0.1]);
+  for (const area of landings) outline(area, COLOURS.last, 0.05);
   for (const area of targets.slice(0, offered)) {
     if (selected) painters.Circle(pen, ...middleOf(area), 0.17, COLOURS.offered);
     else outline(area, COLOURS.offered, 0.1);
@@ -39,6 +41,7 @@ function showTurns({ buttons, undo, last, moves, firstMove }) {
   Object.assign(byId("undo"), { textContent: undo ?? "Take back", disabled: !undo });
   byId("last").textContent = last?.length ? `Last move, ${last}` : "";
   const list = byId("move-list");
+  list.hidden = !moves.length;
   list.start = firstMove;
   list.replaceChildren(...moves.map(([side, name]) => make("li", `${side}: ${name}`)));
   list.scrollTop = list.scrollHeight;

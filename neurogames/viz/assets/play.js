@@ -68,7 +68,7 @@ function showKeys() {
   const ofTheGame = [...new Set(setup.keys.map((key) => key[1]))].map((action) => [keysOf(action), action]);
   const help = ([keys, action]) => {
     const entry = make("span", "");
-    entry.append(...keys.map(keyCap), action);
+    entry.append(...keys.map(keyCap), action.replaceAll("_", " "));
     return entry;
   };
   byId("keys").replaceChildren(...(setup.hasTurns && setup.seat !== null ? BOARD_KEYS : ofTheGame).map(help));

@@ -4,7 +4,7 @@
 const data = JSON.parse(document.getElementById("data").textContent);
 const byId = (id) => document.getElementById(id);
 
-const LEAST_LEGIBLE_SCALE = 0.72;
+const LEAST_LEGIBLE_SCALE = innerWidth > 700 ? 0.85 : 0.72; // A phone is held closer.
 
 function make(tag, text, properties = {}) {
   return Object.assign(document.createElement(tag), { textContent: text }, properties);
@@ -97,8 +97,8 @@ function showLegibly(canvas, series, index, maxWidth, maxScale, leastDensity = 2
   const box = canvas.parentNode;
   const room = Math.min(maxWidth, box.closest("section").clientWidth - 26);
   const width = Math.max(room, LEAST_LEGIBLE_SCALE * series.frames[index].width);
-  if (!box.nextElementSibling?.matches(".hint")) box.after(make("p", "Scroll sideways to see it all.", { className: "hint" }));
+  if (!box.previousElementSibling?.matches(".hint")) box.before(make("p", "Scroll sideways to see it all.", { className: "hint" }));
   box.style.maxWidth = `${room}px`;
-  box.nextElementSibling.style.display = width > room ? "block" : "none";
+  box.previousElementSibling.style.display = width > room ? "block" : "none";
   return show(canvas, series, index, width, Infinity, maxScale, leastDensity);
 }

@@ -38,8 +38,7 @@ class Backgammon(BoardGame):
     deepest_perft: ClassVar[int] = 1
     clicks_a_hop: ClassVar[int] = 2
     instructions: ClassVar[str] = (
-        "Move from point 24 down to 1, and be the first to bear all off, into the tray on the right. "
-        "For each die, click a checker's point and then the point that it goes to."
+        "Move from 24 down to 1, and then into the tray on the right. For each die, click a checker and where it goes."
     )
     steps_per_second: ClassVar[float] = 1.0
 
