@@ -1,7 +1,9 @@
+import os
 import re
 import runpy
 import shlex
 import shutil
+import subprocess
 import urllib.request
 
 import pytest
@@ -35,7 +37,9 @@ def test_the_docs_show_each_rows_stored_result_for_todays_rules(name):
 
 
 def test_the_readme_shows_the_published_comparisons_for_todays_rules():
-    assert docs.block("study").search((docs.ROOT / "README.md").read_text())[2] == study.table() + "\n"
+    assert docs.block("study").search((docs.ROOT / "README.md").read_text())[2] == study.headline() + "\n"
+    verdicts = docs.block("study_verdicts").search((docs.ROOT / "docs" / "choosing.md").read_text())[2]
+    assert verdicts == study.verdict_table() + "\n"
     assert sum(file.stat().st_size for file in study.PUBLISHED.parent.rglob("*")) < 15e6
 
 
@@ -119,3 +123,18 @@ def test_the_examples_of_our_environments_work(tmp_path):
     (tmp_path / "example.py").write_text("\n".join(code_blocks("docs/environments.md", "python")))
     names = runpy.run_path("example.py")
     assert 0 <= names["info"]["score"] <= 1 and names["rewards"].max() == 0 > names["rewards"].mean()
+
+
+def test_a_game_goes_from_its_rules_to_three_exported_opponents(tmp_path):
+    shutil.copy(docs.ROOT / "examples" / "pong.py", ".")
+    shorter = {"train": "plots=false task.held_out=[]", "levels": "episodes=200"}
+    for line in code_blocks("docs/shipping.md", "sh")[0].splitlines():
+        arguments = shlex.split(line.replace("steps=2e7", "steps=4e6"))[1:]
+        assert main(arguments + shorter[arguments[0]].split()) == 0
+    (tmp_path / "export.py").write_text(code_blocks("docs/shipping.md", "python")[0])
+    scores = [level["score"] for level in runpy.run_path("export.py")["levels"]]
+    assert scores == pytest.approx([0.25, 0.5, 0.75], abs=0.12)
+    if not shutil.which("node") and "CI" not in os.environ:
+        pytest.skip("needs node")
+    (tmp_path / "game.js").write_text(code_blocks("docs/shipping.md", "js")[0])
+    assert subprocess.check_output(["node", "game.js"], text=True).strip() in ("up", "down", "stay")

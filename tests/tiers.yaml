@@ -2,7 +2,7 @@
 # A test is named by its file and the start of its name, so `test_` is a whole file.
 browser:
   viz/test_play_page.py: [test_]
-  viz/test_report.py: [test_the_slider, test_a_run_and_an_input, test_a_run_in_progress]
+  viz/test_report.py: [test_the_slider, test_a_run_and_an_input, test_a_run_in_progress, test_a_map]
 
 process:
   api/test_cluster.py: [test_]
@@ -108,7 +108,7 @@ slow:
     - test_a_game_in_memory
     - test_a_fitness_function_as
   test_contracts.py: [test_task, test_player, test_optimizer, test_encoding, test_learner]
-  test_docs.py: [test_the_examples, test_the_readmes_commands, test_the_tutorial]
+  test_docs.py: [test_a_game_goes, test_the_examples, test_the_readmes_commands, test_the_tutorial]
   test_pairings.py: [test_a_resumed_run]
   test_parsers.py: [test_a_champion_with_any_part]
   test_plug_ins.py:
@@ -118,6 +118,7 @@ slow:
     - test_no_name_of
     - test_the_page_on_extending
     - test_a_run_keeps_a_copy
+  training/test_self_play_fitness.py: [test_it_learns]
   training/test_coevolution.py: [test_a_resumed_contest, test_peers_alone]
   training/test_learners.py: [test_a_learner_learns, test_td_leaf_moves, test_alphazero_runs, test_alphazero_learns]
   training/test_loop.py: [test_a_hundred_generations, test_a_run_as_opponent]

@@ -3,11 +3,11 @@
 from benchmarks import docs
 from benchmarks.learning.row import Figures, Row, is_current, stored
 from benchmarks.learning.running import pick, summary, train
-from benchmarks.learning.study import ENCODINGS
 from benchmarks.learning.tables import Table, scored
 from neurogames.experiment.eval_task import task_from
 from neurogames.registry import TASKS
 
+ENCODINGS = ("mlp", "neat", "marker", "hyperneat")
 _HEADINGS = ["Task", "Default encoding", "Test score (95% interval)", "`random`", "The score is the"]
 
 

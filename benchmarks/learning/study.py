@@ -13,30 +13,32 @@ import neurogames
 from benchmarks import docs
 from benchmarks.learning.overview import overview_figure
 from benchmarks.learning.running import as_settings
-from benchmarks.learning.tables import scored
+from benchmarks.learning.tables import Table, markdown
 from neurogames.errors import unknown
 from neurogames.experiment.eval_task import task_from
+from neurogames.records import statistics
 from neurogames.records.files import write_atomically
 from neurogames.records.json_text import write_json
 
 PUBLISHED = docs.ROOT / "runs" / "published" / "encodings"
 SEEDS = 5
-ENCODINGS = ("mlp", "neat", "marker", "hyperneat")
-_ALL, _TWO = (f"encoding={','.join(names)}" for names in (ENCODINGS, ENCODINGS[:2]))
+METHODS = {"mlp": "mlp", "neat": "neat", "neat/neat": "classic NEAT", "marker": "marker", "hyperneat": "hyperneat"}
+"""Each method as `compare` names it, and as the docs do."""
+RIVALS = ("mlp", "neat/neat")
+"""The methods that `neat` is tested against. Five seeds cannot show a difference among all ten pairs."""
 STUDY = {
-    "pacman_ghosts": _ALL,
-    "tictactoe": _ALL,
-    "platformer": _TWO,
-    "racing": _TWO,
-    "space_battle": _ALL,
-    # The presets of these two count generations.
-    "checkers": f"{_TWO} steps=4e6 task.training_depth=2",
-    "chess": f"{_TWO} steps=1e6",
+    "pacman_ghosts": "steps=8e7",
+    "tictactoe": "steps=1.5e7",
+    "platformer": "steps=2.5e7",
+    "racing": "steps=5e7",
+    "space_battle": "steps=4e7",
+    "checkers": "steps=4e6 task.training_depth=2",
+    "chess": "steps=1e6",
 }
 
 
 def settings(task: str) -> str:
-    return f"task={task} {STUDY[task]} seeds={SEEDS} random_search=false"
+    return f"task={task} methods={','.join(METHODS)} {STUDY[task]} seeds={SEEDS} random_search=false"
 
 
 def recipe(task: str) -> dict[str, Any]:
@@ -67,29 +69,62 @@ def results() -> list[dict[str, Any]]:
     return [json.loads((PUBLISHED / task / "comparison.json").read_text("utf-8")) for task in tasks]
 
 
-def table() -> str:
-    lines = [["Task", "Steps", *(f"`{name}`" for name in ENCODINGS), "`mlp` or `neat`"]]
-    for result in (done := results()):
-        methods = {method["name"]: method for method in result["methods"]}
-        (pair,) = (pair for pair in result["pairs"] if {pair["first"], pair["second"]} == {"mlp", "neat"})
-        winner = f"`{pair['first']}`" if pair["different"] else "no verdict"
-        cells = [_cell(methods[name]) if name in methods else "" for name in ENCODINGS]
-        steps = f"{min(method['steps'] for method in methods.values()) / 1e6:.0f}M"
-        lines.append([f"`{result['task']}`", steps, *cells, f"{winner} (p = {pair['p_adjusted']:.2g})"])
-    waiting = [f"`{task}`" for task in STUDY if all(result["task"] != task for result in done)]
-    missing = f"Not measured: {', '.join(waiting)}. " if waiting else ""
-    return f"{docs.markdown_table(lines)}\n\n{missing}Command: `make study`"
+def _by_name(result: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    return {method["name"]: method for method in result["methods"]}
 
 
-def _cell(method: dict[str, Any]) -> str:
-    digits = 3 if method["iqm"] < 10 else 1
-    return scored({"score": method["iqm"], "ci95": method["ci95"]}, digits)
+def _heading(method: str) -> str:
+    return f"`{method}`" if METHODS[method] == method else METHODS[method]
+
+
+def _score(method: dict[str, Any]) -> str:
+    return f"{method['iqm']:.{3 if method['iqm'] < 10 else 1}f}"
+
+
+def _with_command(lines: Table) -> str:
+    waiting = [f"`{task}`" for task in STUDY if not is_published(task)]
+    missing = [[f"Not measured: {', '.join(waiting)}."]] if waiting else []
+    return markdown([*lines, *missing], "make study")
+
+
+def headline() -> str:
+    """Shows each method's score, and the sizes of the two main methods' networks."""
+    lines = [["Task", *map(_heading, METHODS), "Links, `mlp` / `neat`"]]
+    for result in results():
+        methods = _by_name(result)
+        links = f"{methods['mlp']['links']:,.0f} / {methods['neat']['links']:,.0f}"
+        lines.append([f"`{result['task']}`", *(_score(methods[name]) for name in METHODS), links])
+    return _with_command(lines)
+
+
+def verdicts(result: dict[str, Any]) -> list[str]:
+    """Judges `neat` against each of its rivals, with Holm's correction for that many tests."""
+    pairs = [pair for rival in RIVALS for pair in result["pairs"] if {pair["first"], pair["second"]} == {"neat", rival}]
+    p_values = statistics.holm([pair["p"] for pair in pairs])
+    return [
+        f"{_heading(pair['first']) if p <= statistics.SIGNIFICANCE else 'no verdict'} (p = {p:.2g})"
+        for pair, p in zip(pairs, p_values, strict=True)
+    ]
+
+
+def verdict_table() -> str:
+    lines = [["Task", "Steps", *(f"`neat` or {_heading(rival)}" for rival in RIVALS)]]
+    for result in results():
+        steps = f"{min(method['steps'] for method in result['methods']) / 1e6:.0f}M"
+        lines.append([f"[`{result['task']}`]({_report(result['task'])})", steps, *verdicts(result)])
+    return _with_command(lines)
+
+
+def _report(task: str) -> str:
+    """Returns the path from the docs to a game's own comparison."""
+    return f"../{(PUBLISHED / task / 'comparison.md').relative_to(docs.ROOT).as_posix()}"
 
 
 def publish() -> None:
     if done := results():
-        write_atomically(PUBLISHED / "overview.png", overview_figure(done, ENCODINGS))
-    docs.publish("study", table())
+        write_atomically(PUBLISHED / "overview.png", overview_figure(done, list(METHODS)))
+    docs.publish("study", headline())
+    docs.publish("study_verdicts", verdict_table())
 
 
 def main(tasks: list[str]) -> None:

@@ -13,7 +13,7 @@ from neurogames.encodings.reals import Leaf, RealSpace
 from neurogames.errors import UserError
 from neurogames.optimizers import nsga2
 from neurogames.optimizers.quality_diversity import CmaMae, MapElites, Novelty
-from neurogames.optimizers.quality_diversity.cma_mae import CmaMaeEmitter
+from neurogames.optimizers.quality_diversity.cma_mae import Thresholds
 
 SQUARE = {"descriptors": ["x", "y"], "ranges": [-5, 5, -5, 5], "cells": 10}
 SPACE = RealSpace((Leaf("point", (4,)),))
@@ -66,13 +66,13 @@ def test_without_ranges_the_map_grows_to_hold_every_elite():
 
 def test_thresholds_rise_as_those_of_pyribs_do():
     theirs = GridArchive(solution_dim=(), dims=[5], ranges=[(0, 5)], learning_rate=0.2, threshold_min=-1.0)
-    ours, thresholds, rng = CmaMaeEmitter(SPACE, 4, 1, 1.0, 0.2, -1.0), np.full(5, -1.0), np.random.default_rng(0)
+    ours, rng = Thresholds.blank(5), np.random.default_rng(0)
     for _ in range(10):
         cells, fitness = rng.integers(5, size=12), rng.normal(size=12)
         theirs.add(np.zeros(12), fitness, cells[:, None] + 0.5)
-        beats = fitness > thresholds[cells]
-        thresholds = ours._raised(thresholds, cells[beats], fitness[beats])
-    np.testing.assert_allclose(thresholds[theirs.data("index")], theirs.data("threshold"))
+        beats = fitness > ours.above(-1.0)[cells]
+        ours = ours.raised(cells[beats], fitness[beats], 0.2)
+    np.testing.assert_allclose(ours.above(-1.0)[theirs.data("index")], theirs.data("threshold"))
 
 
 def test_the_sphere_benchmark_is_the_published_function():

@@ -225,3 +225,6 @@ def test_a_slider_is_moved_while_robots_train_and_the_team_is_kept():
     run = neurogames.evolve(resume=training.saved().path)
     assert run.config.task.settings.approach_flag == -0.75
     assert run.summary["steps"] > SMALL_DRILL["optimizer.ticks"]
+    report = neurogames.visualize(run)[-1].read_text()
+    assert "no command repeats it" in report
+    assert "Repeat this run" not in report

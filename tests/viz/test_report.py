@@ -1,5 +1,6 @@
 import dataclasses
 import json
+import re
 import shutil
 
 from PIL import Image
@@ -86,3 +87,51 @@ def test_a_run_in_progress_has_a_report(toy):
         assert "has not ended" in page.inner_text("main")
         assert "After 4 generations" in page.inner_text("main")
         assert page.locator("canvas").count() == 3
+
+
+def point_at(page, canvas, series, kind, words):
+    """Moves the pointer to the first shape of this kind whose note has these words. Returns the place."""
+    place = page.evaluate(
+        f"""([canvas, kind, words]) => {{
+          const {{ shapes, frames }} = {series}, frame = frames.at(-1);
+          const shapeOf = ([place]) => shapes[frame.shapes[place]];
+          const fits = (note) => shapeOf(note)[0] === kind && note[1].includes(words);
+          const [, ...fields] = shapeOf(frame.notes.findLast(fits));
+          const [x, y] = kind === "Line" ? fields[0][9] : fields;
+          const scale = document.querySelector(canvas).clientWidth / frame.width;
+          return {{ x: x * scale, y: y * scale }};
+        }}""",
+        [canvas, kind, words],
+    )
+    page.locator(canvas).scroll_into_view_if_needed()
+    page.wait_for_timeout(100)
+    page.locator(canvas).hover(position=place)
+    return place
+
+
+@needs_browser
+def test_a_map_shows_its_players_and_a_network_explains_itself():
+    few = {"task.opponent": "cost_based", "task.held_out": [], "task.episodes": 4, "task.test_episodes": 60}
+    run = neurogames.evolve(
+        task="pacman_ghosts", encoding="mlp", optimizer="map_elites", population=32, generations=12, **few
+    )
+    with opened(run.path / "report.html") as page:
+        expect(page.locator("#caption")).to_contain_text("The median of all 60 test episodes. It ends after")
+        assert ("(caught)" in page.inner_text("#caption")) == (run.summary["score"] >= 0.5)
+        page.locator("#choices button").last.click()
+        expect(page.locator("#caption")).to_contain_text(re.compile("The (best|worst) of all 60"))
+        assert "The slider has the best of each generation" in page.inner_text("main")
+
+        place = point_at(page, "#cast", "data.cast.picture", "Circle", "B, cell=")
+        expect(page.locator("#tip")).to_contain_text(re.compile(r"B, cell=\d+\sdistance"))
+        page.locator("#cast").click(position=place)
+        expect(page.locator("#cast-caption")).to_contain_text(f"B is the PLAYER {run.path}:cell=")
+        page.wait_for_timeout(1000)  # for the page to end its scrolling
+
+        point_at(page, "#topology", "data.growth.networks", "Circle", "Output up")
+        expect(page.locator("#tip")).to_contain_text("Output up: the sum of its links, with bias")
+        point_at(page, "#topology", "data.growth.networks", "Line", "weight")
+        expect(page.locator("#tip")).to_contain_text(re.compile(r" to .*: weight [+-]"))
+        page.set_viewport_size({"width": 390, "height": 800})
+        page.reload()
+        assert page.evaluate("document.documentElement.scrollWidth") == 390

@@ -3,6 +3,7 @@
 from benchmarks.learning.rows import (
     action,
     boards,
+    casts,
     champions,
     comparisons,
     endurance,
@@ -25,5 +26,6 @@ ROWS = {
     **learners.ROWS,
     **rulebooks.ROWS,
     **squads.ROWS,
+    **casts.ROWS,
     **champions.ROWS,
 }

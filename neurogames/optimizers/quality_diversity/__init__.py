@@ -93,13 +93,16 @@ class CmaMae(_MapSettings):
     implied_settings: ClassVar[Mapping[str, Any]] = {"validate_every": 50}
 
     emitters: int = setting(3, "how many CMA-ES share the population", low=1, high=1000)
+    climbers: int = setting(1, "so many of them seek fitness alone; 0 is CMA-MAE as published", low=0, high=1000)
     sigma: float = setting(1.0, "spread of the first samples, in units of the encoding's scale", low=1e-9, high=1e6)
     learning_rate: float = probability(0.01, "of a cell's threshold: near 0 it seeks fitness, and at 1 new cells")
-    floor: float | None = setting(None, "the first threshold; the first generation's least fitness if unset")
+    floor: float | None = setting(None, "an empty cell's threshold; well below any fitness so far if unset")
 
     def emitter(self, space: Any, count: int) -> "Emitter":
         from neurogames.optimizers.quality_diversity.cma_mae import CmaMaeEmitter
 
         if (each := count // self.emitters) < 4:
             raise UserError(f"each of optimizer.emitters={self.emitters} needs 4 new genomes: raise the population.")
-        return CmaMaeEmitter(space, each * self.emitters, self.emitters, self.sigma, self.learning_rate, self.floor)
+        return CmaMaeEmitter(
+            space, each * self.emitters, self.emitters, self.climbers, self.sigma, self.learning_rate, self.floor
+        )

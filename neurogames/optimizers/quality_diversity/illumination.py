@@ -2,7 +2,7 @@
 
 Games are noisy, so one good result takes no cell. It makes a genome a challenger, which is played again on fresh
 episodes for as long as its mean beats the elite of its cell, and takes the cell after enough such trials. Elites are
-played again too, those with the fewest trials first, and move if their mean behaviour does.
+played some more times, those with the fewest trials first, and move if their mean behaviour does.
 """
 
 from dataclasses import dataclass
@@ -21,6 +21,8 @@ from neurogames.types import Json, Packed
 
 _CHALLENGERS_SHARE = 0.75
 """Of a generation's replays, at most."""
+_TRIALS_TO_SETTLE = 3
+"""An elite with so many times a challenger's trials is played no more. Moves between cells leave holes in a map."""
 _CANDIDATES = 4
 
 
@@ -61,7 +63,8 @@ class Illumination(Optimizer):
 
     def _elites_to_replay(self, state: State) -> np.ndarray:
         room = self.population - self.emitter.count - len(state.challengers)
-        return np.lexsort((-state.elites.fitness, state.elites.trials))[: room if self.trials else 0]
+        order = np.lexsort((-state.elites.fitness, state.elites.trials))
+        return order[state.elites.trials[order] < _TRIALS_TO_SETTLE * self.trials][:room]
 
     def tell(self, state: State, genomes: Genomes, outcome: Outcome, key: Array) -> State:
         replayed, rng = self._elites_to_replay(state), host_rng(key)

@@ -11,7 +11,6 @@ function distanceToSegment([x, y], [fromX, fromY], [toX, toY]) {
   return Math.hypot(x - fromX - share * across, y - fromY - share * down);
 }
 
-// Inside a shape, the distance is below zero, so a node wins over the links that end in it.
 const distances = {
   Circle: ([x, y], centreX, centreY, radius) => Math.hypot(x - centreX, y - centreY) - radius,
   Rect: ([x, y], left, top, width, height) => Math.max(left - x, x - left - width, top - y, y - top - height),
@@ -27,7 +26,7 @@ function noteAt(event, series, index) {
   let [nearest, least] = [null, NEAR_PIXELS * unit];
   for (const note of frame.notes ?? []) {
     const [kind, ...fields] = series.shapes[frame.shapes[note[0]]];
-    const distance = distances[kind](point, ...fields);
+    const distance = Math.max(distances[kind](point, ...fields), 0); // Of shapes that hold the point, the topmost wins.
     if (distance <= least) [nearest, least] = [note, distance];
   }
   return nearest;
