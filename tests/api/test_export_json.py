@@ -94,7 +94,10 @@ def test_any_mixture_of_instant_and_delayed_links_runs_the_same_in_neat_python(s
 
 @pytest.mark.parametrize(
     ("task", "offered"),
-    [("xor", "format=onnx, format=python, format=json"), *((task, f"format={to}") for task, to in RULEBOOKS.items())],
+    [
+        ("xor", "format=onnx, format=json, format=python, format=javascript, format=c, format=csharp, format=gdscript"),
+        *((task, f"format={to}") for task, to in RULEBOOKS.items()),
+    ],
 )
 def test_an_unknown_ending_is_offered_the_champions_own_formats(task, offered):
     with pytest.raises(UserError, match=f"name a format: {offered}.$"):

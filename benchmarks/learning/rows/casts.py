@@ -94,8 +94,9 @@ _LEVELS = {"space_battle": "mixed", "pacman_ghosts": "cost_based", "pacman": "fo
 def levels(row: Row) -> Figures:
     """Finds three levels of each game's shipped champion, and of a run on the examples' Pong."""
     cases = {task: ("champion", task, opponent) for task, opponent in _LEVELS.items()}
-    cases["pong.py:Pong"] = (str(train("steps=2e7", task=_OWN_GAME).path), _OWN_GAME, f"{_PONG}:tracker:delay=4")
     with tempfile.TemporaryDirectory() as folder:
+        pong = neurogames.evolve(task=_OWN_GAME, steps=2e7, plots=False, out=Path(folder, "pong"))
+        cases["pong.py:Pong"] = (str(pong.path), _OWN_GAME, f"{_PONG}:tracker:delay=4")
         return {
             name: {
                 "opponent": opponent.replace(str(_PONG), _PONG.name),
