@@ -1,7 +1,7 @@
 """The control problems with continuous actions."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar
 
 import numpy as np
@@ -43,9 +43,10 @@ class IntegratorTask(PendulumTask):
 class LanderTask(SoloTask):
     """Set a lander down gently and upright, on a pad among hills."""
 
-    presets: ClassVar[Mapping[str, Preset]] = presets_of(
-        150_000_000, encoding="neat", optimizer="cma_es", population=64
-    )
+    presets: ClassVar[Mapping[str, Preset]] = {
+        name: replace(preset, encodings={"neat": {"optimizer": "neat"}})  # One Gaussian often settles for hovering.
+        for name, preset in presets_of(150_000_000, encoding="neat", optimizer="cma_es", population=64).items()
+    }
 
     max_steps: int = setting(1500, "the time limit, at 25 steps a second", low=1, high=100_000)
     episodes: int = game_count(16, "games for each candidate in a generation")

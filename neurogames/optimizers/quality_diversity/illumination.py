@@ -22,7 +22,7 @@ from neurogames.types import Json, Packed
 _CHALLENGERS_SHARE = 0.75
 """Of a generation's replays, at most."""
 _TRIALS_TO_SETTLE = 3
-"""An elite with so many times a challenger's trials is played no more. Moves between cells leave holes in a map."""
+"""An elite with so many times a challenger's trials is settled: it is played no more, and so stays in its cell."""
 _CANDIDATES = 4
 
 
@@ -78,7 +78,7 @@ class Illumination(Optimizer):
         is_proven = challengers.trials >= self.trials
         elites, challengers = elites.join(challengers.where(is_proven)), challengers.where(~is_proven)
         grid = self._fitted(state.grid, elites if len(elites) else challengers)
-        elites = elites.take(grid.elites(elites.fitness, self._behaviours(elites)))
+        elites = self._kept(elites, grid)
         state = State(elites, self._promising(challengers, elites, grid, rng), grid, state.emitter, state.pending)
         return state._replace(emitter=self._told_emitter(state, new, rng))
 
@@ -90,13 +90,22 @@ class Illumination(Optimizer):
             return Grid.around(self.cells, self._behaviours(contenders))
         return grid.grown(self._behaviours(contenders)) if self.ranges is None else grid
 
+    def _kept(self, elites: Contenders, grid: Grid) -> Contenders:
+        """Keeps each cell's best, and its best settled elite too, who takes over again if the other moves away."""
+        settled = np.flatnonzero(elites.trials >= _TRIALS_TO_SETTLE * self.trials)
+        fitness, behaviours = elites.fitness, self._behaviours(elites)
+        best = grid.elites(fitness, behaviours)
+        if len(settled) < len(elites):
+            best = np.union1d(best, settled[grid.elites(fitness[settled], behaviours[settled])])
+        return elites.take(best)
+
     def _promising(
         self, challengers: Contenders, elites: Contenders, grid: Grid, rng: np.random.Generator
     ) -> Contenders:
         """Keeps the best challenger for each cell, if it leads there. Those with more trials come first."""
         challengers = challengers.take(grid.elites(challengers.fitness, self._behaviours(challengers)))
         to_beat = np.full(grid.size, -np.inf)
-        to_beat[grid.cells_of(self._behaviours(elites))] = elites.fitness
+        np.maximum.at(to_beat, grid.cells_of(self._behaviours(elites)), elites.fitness)
         leads = challengers.fitness - to_beat[grid.cells_of(self._behaviours(challengers))]
         order = np.lexsort((rng.random(len(leads)), -leads, -challengers.trials))
         room = int(_CHALLENGERS_SHARE * (self.population - self.emitter.count))
@@ -124,6 +133,7 @@ class Illumination(Optimizer):
         best = self._best(state)
         if state.grid is None or not len(best):
             return None
+        best = best.take(state.grid.elites(best.fitness, self._behaviours(best)))
         cells = state.grid.cells_of(self._behaviours(best))
         low, high = state.grid.bounds(cells)
         measures = dict(zip(self.measure_names(), best.results[:, 1:].T, strict=True))
@@ -131,7 +141,7 @@ class Illumination(Optimizer):
         return Archive(best.genomes, best.fitness, measures, self.descriptors)
 
     def report_after_tell(self, state: State) -> Json:
-        return {"cells": len(state.elites)}
+        return {"cells": len(set(state.grid.cells_of(self._behaviours(state.elites)))) if state.grid else 0}
 
     def pack(self, state: State) -> Packed:
         contenders = {"elites": state.elites.pack(), "challengers": state.challengers.pack()}
