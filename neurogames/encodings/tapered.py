@@ -91,7 +91,7 @@ class TaperedEvaluator(Encoding):
                 return matrix_product(squares, weights.ravel())
             return weighted_sum(weights, squares.reshape(_PLANES, 64)).reshape(4, 16).sum(axis=0).sum()
 
-        phase, difference = jnp.minimum(total(_PHASE), 1), total(params["difference"])
+        phase, difference = jnp.clip(total(_PHASE), -1, 1), total(params["difference"])
         hidden = jnp.stack([phase, difference, phase * difference], axis=-1)
         return (total(params["endgame"]) + phase * difference)[..., None], [hidden], memory
 

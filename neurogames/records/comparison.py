@@ -14,6 +14,7 @@ from neurogames.records import statistics
 from neurogames.user_code.fingerprints import Fingerprint, are_comparable, differences, in_words
 from neurogames.user_code.names import is_code
 
+TOO_FEW_SEEDS = "So few seeds could not show even a clean separation: run more."
 CURVE_POINTS = 120
 _CURVE_RESAMPLES = 2000
 _BUDGET_SLACK = 1.1
@@ -254,7 +255,7 @@ def _pairs(methods: list[dict[str, Any]], comparable: bool, sign: int) -> list[d
         else:
             verdict = f"These seeds cannot tell {first['name']} and {second['name']} apart (p = {adjusted:.2g})."
             if 2 * len(couples) / math.comb(sum(counts), counts[0]) > statistics.SIGNIFICANCE:
-                verdict += " So few seeds could not show even a clean separation: run more."
+                verdict += f" {TOO_FEW_SEEDS}"
         pairs.append(
             {
                 "first": first["name"],

@@ -5,11 +5,14 @@ from typing import Any
 
 from tqdm import tqdm
 
+from neurogames.records.comparison import TOO_FEW_SEEDS
 from neurogames.records.statistics import SIGNIFICANCE
 from neurogames.registry import OPTIMIZERS
 from neurogames.viz.numbers import number_text
 
 Result = dict[str, Any]
+_MOST_SPELLED_OUT = 3
+"""Of more pairs, only those that differ get a sentence. The table has them all."""
 
 
 def everyone(result: Result) -> list[dict[str, Any]]:
@@ -78,7 +81,11 @@ def pair_findings(result: Result) -> list[str]:
         "p is the chance of so large a difference in means if the methods were alike, by a permutation test over "
         f"seeds; a verdict needs at most {SIGNIFICANCE}. {correction}"
     )
-    return [*(pair["verdict"] for pair in pairs), meaning]
+    if len(pairs) <= _MOST_SPELLED_OUT:
+        return [*(pair["verdict"] for pair in pairs), meaning]
+    if any(TOO_FEW_SEEDS in pair["verdict"] for pair in pairs):
+        meaning += f" {TOO_FEW_SEEDS}"
+    return [*(pair["verdict"] for pair in pairs if pair["different"]), meaning]
 
 
 def _head_start_text(method: dict[str, Any]) -> str:
