@@ -192,7 +192,7 @@ def test_pettingzoos_tic_tac_toe_gives_the_known_odds_and_has_self_play_a_league
     with serving(run, browser=False) as (_, session):
         session.receive({"type": "move", "index": 4, "position": session.frame()["position"]})
         session.step()
-        assert len(session.frame()["choices"]) == 7 and session.frame()["scene"]["shapes"][0][0] == "Bitmap"
+        assert len(session.frame()["turns"]["buttons"]) == 7 and session.frame()["scene"]["shapes"][0][0] == "Bitmap"
 
 
 def test_games_that_one_network_cannot_play_are_refused():

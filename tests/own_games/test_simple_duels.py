@@ -106,7 +106,12 @@ def test_a_network_judges_for_a_search_and_a_person_clicks():
     assert 0 <= neurogames.evaluate(f"rhea:calls=200,evaluator={run.path}", task=ConnectFour, episodes=2)["score"] <= 1
     with serving(run, browser=False) as (_, session):
         assert session.setup()["sides"] == ["red", "yellow"]
-        assert session.frame()["choices"][2] == {"name": "c", "path": ((2.5, 5.5),)}
+        assert session.frame()["turns"]["targets"][2] == (2, 0, 1, 6)
+        assert session.frame()["briefing"].startswith("You are red.")
+        session.receive({"type": "click", "index": 2, "position": session.frame()["position"]})
+        session.step()
+        turns = session.frame()["turns"]
+        assert (turns["moves"][0], len(turns["moves"]), len(turns["landings"])) == (["you", "c"], 2, 1)
 
 
 def test_a_run_that_searches_keeps_its_depth_against_one_that_does_not():

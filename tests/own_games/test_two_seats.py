@@ -94,11 +94,11 @@ def test_a_champion_learns_both_seats_and_one_game_over_and_over_has_no_interval
     low, high = neurogames.evaluate(run, opponent=run, **{"task.opening": 2})["ci95"]
     assert low < 0.5 < high
     with serving(run, browser=False) as (_, session):
-        assert [choice["name"] for choice in session.frame()["choices"]] == ["walk", "rest"]
+        assert session.frame()["turns"]["buttons"] == ["Walk", "Rest"]
         while not session.frame()["isOver"]:
             frame = session.frame()
             move = {"type": "move", "index": 1, "position": frame["position"]}
-            session.receive(move) if frame["choices"] else session.step()
+            session.receive(move) if frame["turns"]["buttons"] else session.step()
         assert session.tally()["wins"] == [0, 1]
 
 
