@@ -7,7 +7,7 @@ from typing import NamedTuple
 import jax.numpy as jnp
 from jax import Array
 
-from neurogames.players.search.selective import scores, techniques, transpositions
+from neurogames.players.search.selective import scores, techniques
 from neurogames.players.search.selective.techniques import Techniques
 from neurogames.players.search.selective.transpositions import LOWER, NO_MOVE, UPPER, Entry
 from neurogames.runtime import predication
@@ -122,7 +122,7 @@ class NodeOpener:
             beta=beta,
             depth=depth,
             best=best,
-            best_move=jnp.int32(transpositions.NO_MOVE),
+            best_move=jnp.int32(NO_MOVE),
             hint=jnp.where(is_hint_open, known.move, NO_MOVE),
             moves=jnp.where(is_settled | is_last, 0, moves),
             tried=jnp.int32(0),
