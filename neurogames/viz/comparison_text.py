@@ -11,8 +11,8 @@ from neurogames.registry import OPTIMIZERS
 from neurogames.viz.numbers import number_text
 
 Result = dict[str, Any]
-_MOST_SPELLED_OUT = 3
-"""Of more pairs, only those that differ get a sentence. The table has them all."""
+_MOST_SPELLED_OUT = 6
+"""Four methods make so many pairs. Of more, only those that differ get a sentence. The table has them all."""
 
 
 def everyone(result: Result) -> list[dict[str, Any]]:
