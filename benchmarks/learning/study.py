@@ -33,7 +33,7 @@ STUDY = {
     "racing": "steps=5e7",
     "space_battle": "steps=4e7",
     "checkers": "steps=4e6 task.training_depth=2",
-    "chess": "steps=1e6",
+    "chess": "steps=4e5 task.inputs=expert task.test_episodes=200",
 }
 
 

@@ -28,9 +28,9 @@ class Engine:
         searcher, params = make_player(player, sim, 0)
         self.depth: int = own_search(player).get("depth", DEEPEST)
         if isinstance(searcher, Searcher) and self.depth < DEEPEST:
-            searcher = DeepeningSearcher(sim, 0, searcher.judge, techniques=FULL_WIDTH)
+            searcher = DeepeningSearcher(searcher.sim, 0, searcher.judge, techniques=FULL_WIDTH)
         elif isinstance(searcher, Searcher):
-            searcher = DeepeningSearcher(sim, 0, searcher.judge)
+            searcher = DeepeningSearcher(searcher.sim, 0, searcher.judge)
         if not isinstance(searcher, DeepeningSearcher):
             raise UserError(f"{player} does not search. Give a chess run, champion or material.")
         self._search = ClockedSearch(searcher, params)

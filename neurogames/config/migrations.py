@@ -11,6 +11,8 @@ _BEFORE_THEY_WERE_SETTINGS: dict[str, dict[str, str]] = {
     "pacman": {"task.pacman_inputs": "sight"},
     "pacman_ghosts": {"task.pacman_inputs": "sight"},
     "backgammon": {"task.inputs": "points"},
+    "checkers": {"task.inputs": "squares", "task.material_start": "false"},
+    "chess": {"task.inputs": "squares", "task.material_start": "false"},
     "platformer": {"task.inputs": "grid"},
     "racing": {"task.circuits": "technical"},
     "racing_overtake": {"task.circuits": "technical"},
@@ -39,8 +41,6 @@ def migrated(stored: dict[str, Any]) -> dict[str, Any]:
         formerly["encoding.output_activation"] = "none"
     if stored.get("optimizer") == "td":
         formerly["optimizer.stakes"] = "false"
-    if task in ("chess", "checkers"):
-        formerly["task.material_start"] = "false"
     if {"task.peers", "task.hall_every"} <= stored.keys() and task not in _UNEQUAL_SEATS:
         formerly["task.past_champions"] = "0"
     if task == "racing_overtake" and "task.circuits" not in stored:

@@ -89,6 +89,11 @@ class SeatIO(NamedTuple):
         features = tuple(f"input {number}" for number in range(inputs))
         return cls("", features, tuple(f"output {number}" for number in range(outputs)), geometry=geometry)
 
+    def check_squares(self, encoding: str) -> None:
+        """Refuses an encoding that reads a board's squares, if there are too few features to be those."""
+        if self.input_count < 8 * 8:
+            raise UserError(f"encoding {encoding} reads the board's squares, so it needs task.inputs=squares.")
+
     @property
     def input_count(self) -> int:
         return len(self.features)

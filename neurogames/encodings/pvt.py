@@ -166,4 +166,5 @@ class Pvt(EncodingSpec):
     network_scale: float = setting(0.025, "a typical weight of the networks", low=1e-6, high=100)
 
     def build(self, io: SeatIO) -> TableEvaluator:
+        io.check_squares("pvt")
         return TableEvaluator(io.input_count, io.output_count, self.square_scale, self.line_scale, self.network_scale)

@@ -124,4 +124,5 @@ class Spatial(EncodingSpec):
     only_for: ClassVar[str] = "checkers"
 
     def build(self, io: SeatIO) -> SpatialNetwork:
+        io.check_squares("spatial")
         return SpatialNetwork(io.input_count, io.output_count)

@@ -134,4 +134,5 @@ class Tapered(EncodingSpec):
     line_scale: float = setting(0.1, "the same for a whole rank or file of a table", low=1e-6, high=100)
 
     def build(self, io: SeatIO) -> TaperedEvaluator:
+        io.check_squares("tapered")
         return TaperedEvaluator(io.input_count, io.output_count, self.square_scale, self.line_scale)

@@ -4,11 +4,13 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import ClassVar
 
+from neurogames.settings import setting
 from neurogames.sims.boards.chess import Chess
 from neurogames.tasks.boards import BoardTask, capture_extension, plies, search_depth
 from neurogames.tasks.contract import game_count, held_out_players, opponent_setting, training_games
 from neurogames.tasks.presets import Preset, for_neat, for_weights_and_biases
 
+_FOR_NETWORKS = {"task.inputs": "expert", "task.material_start": True}
 _DEFAULT = Preset(
     {
         "encoding": "pvt",
@@ -19,7 +21,7 @@ _DEFAULT = Preset(
         "task.training_depth": 1,
         "task.lead": 0.02,
     },
-    encodings={"mlp": {"encoding.hidden": [], "task.material_start": True}, "neat": {"task.material_start": True}},
+    encodings={"mlp": {"encoding.hidden": [], **_FOR_NETWORKS}, "neat": _FOR_NETWORKS},
     optimizers={
         "td_leaf": {"optimizer.updates": 20},
         **for_neat({"target_species": 2, **for_weights_and_biases(init_stdev=0.1, mutate_power=0.05)}),
@@ -61,7 +63,7 @@ _QUICK = {
 class ChessTask(BoardTask):
     """Judge chess positions well enough to beat a search that counts pieces."""
 
-    sim = Chess()
+    training_only = (*BoardTask.training_only, "inputs")
     presets: ClassVar[Mapping[str, Preset]] = {
         "quick": _DEFAULT.but(_QUICK),
         "default": _DEFAULT,
@@ -69,6 +71,9 @@ class ChessTask(BoardTask):
         "paper": _PAPER,
     }
 
+    inputs: str = setting(
+        "squares", "the features; expert is pawn structure, mobility and king safety", choices=("squares", "expert")
+    )
     opponent: str = opponent_setting("material")
     held_out: list[str] = held_out_players("random")
     depth: int = search_depth(2)
@@ -77,3 +82,7 @@ class ChessTask(BoardTask):
     episodes: int = training_games(8)
     validation_episodes: int = game_count(50, "games on which the champion is chosen")
     test_episodes: int = game_count(400, "games behind the reported score")
+
+    @property
+    def sim(self) -> Chess:  # type: ignore[override]
+        return Chess(self.inputs == "expert")

@@ -15,9 +15,11 @@ from neurogames.config.resolve import resolve
 from neurogames.encodings import SeatIO
 from neurogames.encodings.dense import Mlp
 from neurogames.experiment.build import Experiment
+from neurogames.experiment.players import make_player
 from neurogames.experiment.run import with_inheritance
 from neurogames.players.network.roles import network_agent
 from neurogames.records.games import game_text
+from neurogames.registry import SIMS
 from neurogames.sims.boards.checkers import Checkers
 from neurogames.sims.boards.tictactoe import TicTacToe
 
@@ -50,6 +52,24 @@ def test_a_spatial_run_has_boards_and_a_game_and_can_search_deeper():
         f"alphabeta:evaluator={run.path},depth=3", task="checkers", opponent=run.path, episodes=2
     )
     assert deeper["score"] == 0.5  # The opponent takes its depth, so the two games mirror each other.
+
+
+@pytest.mark.parametrize(
+    ("task", "inputs", "searches"),
+    [
+        ("othello", "pairs", ["alphabeta:depth=1", "deepening:nodes=50"]),
+        ("checkers", "expert", ["alphabeta:depth=1", "deepening:nodes=50"]),
+        ("backgammon", "expert", ["expectiminimax:depth=1", "rollouts:games=1"]),
+    ],
+)
+def test_every_search_shows_an_evaluator_the_features_that_it_trained_on(task, inputs, searches):
+    run = neurogames.evolve(task=task, encoding="mlp", **TINY, **{"task.inputs": inputs})
+    usual = SIMS.load(task)()
+    assert usual.feature_names != run.io.features
+    for search in searches:
+        assert make_player(f"{search},evaluator={run.path}", usual, 0).player.sim.feature_names == run.io.features
+    same = neurogames.evaluate(f"{searches[0]},evaluator={run.path}", task=task, opponent=run.path, episodes=4)
+    assert same["score"] == 0.5
 
 
 def test_a_searching_opponents_run_is_kept_with_the_run():
@@ -143,6 +163,8 @@ def test_names_stay_text_in_a_saved_game():
     ("line", "cause"),
     [
         ("train task=chess encoding=spatial", "for checkers alone"),
+        ("train task=chess encoding=tapered task.inputs=expert", "needs task.inputs=squares"),
+        ("train task=checkers encoding=spatial task.inputs=expert", "needs task.inputs=squares"),
         ("train task=chess task.depth=0", "at least 1"),
         ("train task=tictactoe encoding=rnn encoding.evolve_width=true", "one hidden layer"),
         ("evaluate material:depth=0 task=checkers", "material:depth must"),

@@ -10,7 +10,7 @@ from jax import Array, lax
 from neurogames.players.contract import Agent, Player, PlayerContext, PlayerSpec
 from neurogames.players.planning.model import Model, World
 from neurogames.players.planning.settings import MAX_STEPS
-from neurogames.players.search.alphabeta import judge_of
+from neurogames.players.search.alphabeta import searcher_of
 from neurogames.players.search.negamax import WIN, short_of_a_result
 from neurogames.players.search.value_functions import ValueFunction
 from neurogames.settings import setting
@@ -87,9 +87,8 @@ class Rollouts(PlayerSpec):
 
     def build(self, context: PlayerContext) -> Agent:
         sim, seat = context.sim, context.seat
-        assert isinstance(sim, BoardGame)
         evaluators = context.in_every_seat(self.evaluator)
         players, params = zip(*evaluators, strict=True)
-        model, judge = Model(sim, seat, players, MAX_STEPS), judge_of(evaluators[seat], self.evaluator)
+        model, searcher = Model(sim, seat, players, MAX_STEPS), searcher_of(evaluators[seat], self.evaluator)
         numbers = {"games": np.int32(self.games), "discount": np.float32(1), "evaluators": params}
-        return Agent(RolloutPlayer(sim, seat, model, judge, self.candidates), numbers)
+        return Agent(RolloutPlayer(searcher.tree, seat, model, searcher.judge, self.candidates), numbers)

@@ -1,7 +1,7 @@
 """The player that searches a board game with a judge of positions."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import jax.numpy as jnp
@@ -140,10 +140,9 @@ class AlphaBeta(_Searching):
         return is_searchable(sim) and not board_game_of(sim).chances
 
     def build(self, context: PlayerContext) -> Agent:
-        sim, seat = context.sim, context.seat
-        evaluator = context.make_player(self.evaluator, sim, seat)
+        evaluator = context.make_player(self.evaluator, context.sim, context.seat)
         return Agent(
-            Searcher(sim, seat, judge_of(evaluator, self.evaluator), self.limits(context.search)), evaluator.params
+            replace(searcher_of(evaluator, self.evaluator), limits=self.limits(context.search)), evaluator.params
         )
 
 
@@ -160,7 +159,8 @@ class Expectiminimax(AlphaBeta):
         return isinstance(sim, BoardGame) and bool(sim.chances)
 
 
-def judge_of(evaluator: Agent, name: str) -> ValueFunction:
+def searcher_of(evaluator: Agent, name: str) -> Searcher:
+    """Returns the evaluator's player. Its judge must be shown that player's `sim`, which has the features it knows."""
     if not isinstance(evaluator.player, Searcher):
         raise UserError(f"evaluator={name} names moves, and cannot judge positions.")
-    return evaluator.player.judge
+    return evaluator.player

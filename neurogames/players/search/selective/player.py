@@ -9,7 +9,7 @@ from jax import Array
 
 from neurogames.keys import quick_uniform
 from neurogames.players.contract import Agent, Player, PlayerContext, PlayerSpec
-from neurogames.players.search.alphabeta import judge_of
+from neurogames.players.search.alphabeta import searcher_of
 from neurogames.players.search.selective.techniques import Techniques
 from neurogames.players.search.selective.walk import DEEPEST, Knowledge, Progress, Walk, Walker, begin
 from neurogames.players.search.value_functions import ValueFunction
@@ -117,5 +117,5 @@ class Deepening(PlayerSpec):
     def build(self, context: PlayerContext) -> Agent:
         evaluator = context.make_player(self.evaluator, context.sim, context.seat)
         techniques = Techniques(*(getattr(self, name) for name in Techniques._fields))
-        judge = judge_of(evaluator, self.evaluator)
-        return Agent(DeepeningSearcher(context.sim, context.seat, judge, self.nodes, techniques), evaluator.params)
+        plain = searcher_of(evaluator, self.evaluator)
+        return Agent(DeepeningSearcher(plain.sim, plain.seat, plain.judge, self.nodes, techniques), evaluator.params)

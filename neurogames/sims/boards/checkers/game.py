@@ -12,7 +12,7 @@ from jax import Array
 
 from neurogames.shapes import Point, Scene
 from neurogames.sims.boards import bits
-from neurogames.sims.boards.checkers import features, fen, host, rules, slides
+from neurogames.sims.boards.checkers import expert, features, fen, host, rules, slides
 from neurogames.sims.boards.checkers.board import BLACK, DRAWING_PLIES, Board
 from neurogames.sims.boards.checkers.drawing import picture
 from neurogames.sims.boards.checkers.squares import SQUARE_CELLS
@@ -37,16 +37,24 @@ class Checkers(BoardGame):
     is no rule of repetition.
     """
 
+    is_expert: bool = False  # whether players see threats, mobility and formations in place of the squares
+
     name: ClassVar[str] = "checkers"
     version: ClassVar[int] = 1
     endings: ClassVar[tuple[str, ...]] = ("running", "no_moves", "forty_moves", "move_cap")
     colours: ClassVar[tuple[str, str]] = fen.COLOURS
-    feature_names: ClassVar[tuple[str, ...]] = features.NAMES
     deepest_perft: ClassVar[int] = 12
     watchers_colour: ClassVar[int] = 1 - BLACK
     instructions: ClassVar[str] = "Click a piece, and then each square that it lands on. If you can jump, you must."
     record_suffix: ClassVar[str] = ".pdn"
     piece_values: ClassVar[Mapping[str, float]] = {"man": 1.0, "king": 1.5}
+
+    @property
+    def feature_names(self) -> tuple[str, ...]:  # type: ignore[override]
+        return expert.NAMES if self.is_expert else features.NAMES
+
+    def with_other_inputs(self) -> tuple["Checkers", ...]:
+        return (Checkers(not self.is_expert),)
 
     def start(self) -> Board:
         board = jax.tree.map(jnp.asarray, host.uncounted_board(fen.START))
@@ -70,7 +78,7 @@ class Checkers(BoardGame):
         return jnp.where(board.moves == 0, jnp.int32(LOST), draw_or_running)
 
     def features(self, board: Board, colour: Array) -> Array:
-        return features.features(board, colour)
+        return (expert if self.is_expert else features).features(board, colour)
 
     def balances(self, board: Board, colour: Array) -> Array:
         return features.balances(board, colour)
@@ -82,7 +90,9 @@ class Checkers(BoardGame):
         move = rules.nth_move(board, index)
         return 32 * bits.number(move.origin) + bits.number(move.target)
 
-    def geometry(self, seat: int) -> Geometry:
+    def geometry(self, seat: int) -> Geometry | None:
+        if self.is_expert:
+            return None
         squares = tuple(grid(8, 8)[8 * row + column] for row, column in SQUARE_CELLS)
         return Geometry(planes(squares, squares, singles=len(self.piece_values)))
 

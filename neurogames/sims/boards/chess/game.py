@@ -10,7 +10,7 @@ import numpy as np
 from jax import Array
 
 from neurogames.shapes import Point, Scene
-from neurogames.sims.boards.chess import drawing, fen, move_list, notation, repetition, rules, senses
+from neurogames.sims.boards.chess import drawing, expert, fen, move_list, notation, repetition, rules, senses
 from neurogames.sims.boards.chess.board import COLOUR_NAMES, KIND_LETTERS, KIND_NAMES, OWN, Board, armies
 from neurogames.sims.boards.chess.directions import PRIZES
 from neurogames.sims.boards.contract import BoardGame, Rules, State
@@ -30,17 +30,25 @@ class Chess(BoardGame):
     diagonal moves and straight moves, in that order.
     """
 
+    is_expert: bool = False  # whether players see pawn structure, mobility and king safety in place of the squares
+
     name: ClassVar[str] = "chess"
     version: ClassVar[int] = 1
     colours: ClassVar[tuple[str, str]] = COLOUR_NAMES
     endings: ClassVar[tuple[str, ...]] = rules.ENDINGS
-    feature_names: ClassVar[tuple[str, ...]] = senses.FEATURE_NAMES
     piece_values: ClassVar[Mapping[str, float]] = senses.PIECE_VALUES
     deepest_perft: ClassVar[int] = 6
     record_suffix: ClassVar[str] = ".pgn"
     instructions: ClassVar[str] = "Click a piece, and then where it goes. To castle, move the king."
     lockstep: ClassVar[bool] = False
     prunes_by_estimate: ClassVar[bool] = True
+
+    @property
+    def feature_names(self) -> tuple[str, ...]:  # type: ignore[override]
+        return expert.NAMES if self.is_expert else senses.FEATURE_NAMES
+
+    def with_other_inputs(self) -> tuple["Chess", ...]:
+        return (Chess(not self.is_expert),)
 
     def start(self) -> Board:
         return Board(*map(jnp.asarray, _first_board()))
@@ -61,7 +69,7 @@ class Chess(BoardGame):
         return board.verdict
 
     def features(self, board: Board, colour: Array) -> Array:
-        return senses.features(board, colour)
+        return (expert if self.is_expert else senses).features(board, colour)
 
     def balances(self, board: Board, colour: Array) -> Array:
         return senses.balances(board, colour)
@@ -94,7 +102,9 @@ class Chess(BoardGame):
     def passed(self, board: Board) -> Board:
         return rules.passed(board)
 
-    def geometry(self, seat: int) -> Geometry:
+    def geometry(self, seat: int) -> Geometry | None:
+        if self.is_expert:
+            return None
         return Geometry(planes(*[grid(8, 8)] * 12, singles=len(self.piece_values)))
 
     def parse(self, text: str) -> Board:

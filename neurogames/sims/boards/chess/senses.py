@@ -9,9 +9,10 @@ from neurogames.sims.boards import bits
 from neurogames.sims.boards.chess.board import KIND_NAMES, KING, OWN, THEIR, Board, square_name
 from neurogames.sims.boards.squares import WORD, mirrored
 
+BALANCE_NAMES = tuple(f"{kind} balance" for kind in KIND_NAMES[:KING])
 FEATURE_NAMES = (
     *(f"{side} {kind} {square_name(s)}" for side in ("own", "their") for kind in KIND_NAMES for s in range(64)),
-    *(f"{kind} balance" for kind in KIND_NAMES[:KING]),
+    *BALANCE_NAMES,
 )
 PIECE_VALUES = dict(zip(KIND_NAMES[:KING], (1, 3, 3, 5, 9), strict=True))
 """In pawns."""
