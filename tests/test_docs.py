@@ -12,6 +12,7 @@ from benchmarks import docs
 from benchmarks.learning import every_task, reproduce, reproductions, strength, study
 from benchmarks.learning.row import RESULTS, is_current, stored
 from benchmarks.learning.rows import ROWS
+from benchmarks.speed import headline
 from neurogames.cli import main
 from neurogames.config.overrides import flatten
 from neurogames.config.resolve import resolve
@@ -41,6 +42,10 @@ def test_the_readme_shows_the_published_comparisons_for_todays_rules():
     verdicts = docs.block("study_verdicts").search((docs.ROOT / "docs" / "choosing.md").read_text())[2]
     assert verdicts == study.verdict_table() + "\n"
     assert sum(file.stat().st_size for file in study.PUBLISHED.parent.rglob("*")) < 15e6
+
+
+def test_the_readmes_speeds_are_those_of_the_page_on_performance():
+    assert docs.block("speed").search((docs.ROOT / "README.md").read_text())[2] == headline.table() + "\n"
 
 
 def test_the_page_of_reproductions_shows_the_stored_results():

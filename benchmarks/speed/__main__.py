@@ -17,6 +17,7 @@ from pathlib import Path
 
 from benchmarks import docs
 from benchmarks.learning.study import STUDY
+from benchmarks.speed import headline
 from benchmarks.speed.memory import long_run
 from benchmarks.speed.phases import PHASES
 from benchmarks.speed.timing import Figures
@@ -290,7 +291,6 @@ def machine() -> str:
 def main(names: list[str]) -> None:
     os.environ["JAX_PLATFORMS"] = "cpu"
     with tempfile.TemporaryDirectory() as scratch:
-        # A group's table beside peers is also its headline in the README.
         groups: dict[str, dict[str, Callable[[], Table]]] = {
             "general": {
                 "commands": lambda: commands(Path(scratch)),
@@ -312,13 +312,11 @@ def main(names: list[str]) -> None:
                 sys.exit(str(unknown("group", group, groups)))
             blocks = {f"{group}_machine": machine()}
             for name, table in groups[group].items():
-                rows = table()
-                blocks[name] = docs.markdown_table(rows)
-                if rows[0] == _PEER_HEADINGS:
-                    blocks[f"{group}_headline"] = docs.markdown_table([row[:5] for row in rows])
+                blocks[name] = docs.markdown_table(table())
                 print(blocks[name], end="\n\n", flush=True)
             for name, markdown in blocks.items():
                 docs.publish(name, markdown)
+            headline.publish()
 
 
 if __name__ == "__main__":

@@ -82,7 +82,8 @@ def draw(run: Run, config: Config, task: Task, has_stand_ins: bool = False) -> l
     charts: dict[str, bytes] = {}
     if rows:
         baselines = summary["baselines"] if summary and is_validated_as_tested(summary) else {}
-        charts["curve"] = curves.learning_curve(rows, method, task.score_name, baselines)
+        final = (run.stored_champion["generation"], run.stored_champion["validation"]) if summary else None
+        charts["curve"] = curves.learning_curve(rows, method, task.score_name, baselines, final)
         if "species" in rows[0]:
             charts["species"] = curves.species_stack(rows)
         if "species" in rows[0] or len({(row["hidden"], row["links"]) for row in rows}) > 1:

@@ -23,7 +23,14 @@ def _marker(rows: Rows) -> str:
     return "o" if len(rows) == 1 else ""
 
 
-def learning_curve(rows: Rows, title: str, score_name: str, baselines: Mapping[str, float | None]) -> bytes:
+def learning_curve(
+    rows: Rows,
+    title: str,
+    score_name: str,
+    baselines: Mapping[str, float | None],
+    final: tuple[int, float] | None = None,
+) -> bytes:
+    """`final` is the generation and the validation score of a finished run's champion, which the rows may lack."""
     sheet, (fitness, score) = charts.figure(2)
     measures = [name for name in TRAINING_MEASURES if name in rows[0]]
     for key, colour in zip(measures, (SERIES[0], SERIES[5]), strict=False):
@@ -31,6 +38,8 @@ def learning_curve(rows: Rows, title: str, score_name: str, baselines: Mapping[s
     charts.style(fitness, f"Training: {title}", "generation", TRAINING_MEASURES[measures[0]])
     score.plot(*_series(rows, "validation"), ".", color=SERIES[4], markersize=5, label="best candidate")
     score.plot(*_series(rows, "champion"), color=SERIES[1], drawstyle="steps-post", label="champion")
+    if final:
+        score.plot(*final, "*", color=SERIES[1], markersize=11, label="final champion")
     charts.style(score, "Validation", "generation", score_name)
     charts.baseline_lines(score, baselines)
     for axes in (fitness, score):

@@ -48,6 +48,21 @@ def test_expectiminimax_returns_the_value_of_a_plain_one(depth):
         assert (1 if value > WIN - 1 else value) == pytest.approx(expected, abs=2**-8 + 1e-5), position
 
 
+def test_a_narrow_search_chooses_among_the_judges_favourites_and_a_wide_one_is_the_full_search():
+    def thinker(options):
+        player, params = make_player(f"expectiminimax:evaluator=champion,{options}", SIM, 0)
+        return jax.jit(lambda board: player.think(params, player.start(params, KEY), board, KEY)[0])
+
+    one_ply, narrowest, narrow, wide, full = map(thinker, ("depth=1", "width=1", "width=3", "width=64", "width=0"))
+    boards = [board for turn in random_turns(200)[::10] if 8 < SIM.count(board := SIM.parse(text(*turn))) <= 64]
+    assert len(boards) > 5
+    for board in boards:
+        assert narrowest(board).action == one_ply(board).action
+        assert narrowest(board).value <= narrow(board).value <= full(board).value + 1e-6
+        assert narrow(board).nodes < full(board).nodes
+        assert (wide(board).move, wide(board).action) == (full(board).move, full(board).action)
+
+
 def test_pubeval_cannot_be_searched_with():
     with pytest.raises(UserError, match="past depth 1"):
         make_player("expectiminimax:evaluator=pubeval", SIM, 0)

@@ -13,6 +13,7 @@ from benchmarks.learning.rows import (
     planners,
     rulebooks,
     squads,
+    yardsticks,
 )
 
 ROWS = {
@@ -26,6 +27,7 @@ ROWS = {
     **learners.ROWS,
     **rulebooks.ROWS,
     **squads.ROWS,
+    **yardsticks.ROWS,
     **casts.ROWS,
     **champions.ROWS,
 }

@@ -132,7 +132,7 @@ def _othello(settings: str, seeds: int = 1) -> Row:
 ROWS = {
     "tictactoe": Row(audits, audits_table, ("task=tictactoe preset=default",), seeds=5),
     "tictactoe_paper": Row(payoffs, payoffs_table, ("task=tictactoe preset=paper",), seeds=20),
-    "checkers": Row(matches, matches_table, ("task=checkers preset=default", "task=checkers preset=best")),
+    "checkers": Row(matches, matches_table, ("task=checkers preset=default",)),
     "checkers_neat": Row(from_material, matches_table, ("task=checkers encoding=neat",)),
     "chess_networks": Row(from_material, matches_table, ("task=chess encoding=mlp", "task=chess encoding=neat")),
     "checkers_paper": Row(matches, matches_table, (_BLONDIE,)),

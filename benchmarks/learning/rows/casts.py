@@ -88,7 +88,7 @@ def ghosts_map_table(figures: Figures) -> Table:
 
 _PONG = ROOT / "examples" / "pong.py"
 _OWN_GAME = f"{_PONG}:Pong"
-_LEVELS = {"space_battle": "mixed", "pacman_ghosts": "cost_based", "pacman": "followers:noise=0.1"}
+_LEVELS = {"space_battle": "one_step", "pacman_ghosts": "cost_based", "pacman": "followers:noise=0.1"}
 
 
 def levels(row: Row) -> Figures:

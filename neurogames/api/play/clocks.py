@@ -11,13 +11,15 @@ from neurogames.experiment.players import names_a_run
 from neurogames.players import Agent
 from neurogames.players.person import Person
 from neurogames.players.search.alphabeta import Searcher
-from neurogames.players.search.negamax import ONE_PLY
+from neurogames.players.search.negamax import ONE_PLY, Search
 from neurogames.players.search.selective.clock import ClockedSearch, Limits
 from neurogames.players.search.selective.player import DeepeningSearcher, can_deepen
 from neurogames.sims.boards.turn_tree import root_of
 from neurogames.types import Params
 
 _root_of = jax.jit(root_of, static_argnums=(0, 3))
+_WITH_DICE = Search(depth=2, width=8)
+"""It takes a few milliseconds, so it needs no clock."""
 
 
 class Clocks:
@@ -30,16 +32,21 @@ class Clocks:
         for seat, name in enumerate(lineup.players):
             player, params = seated(lineup, seat)
             is_trained = seat != lineup.person and name and names_a_run(name)
-            if seconds and is_trained and isinstance(player, Searcher) and can_deepen(self._sim):
+            if not (seconds and is_trained and isinstance(player, Searcher)):
+                continue
+            if player.tree.chances and player.limits == ONE_PLY:
+                self._stand_ins[seat] = Agent(replace(player, limits=_WITH_DICE), params)
+            elif can_deepen(self._sim):
                 self._searches[seat] = ClockedSearch(DeepeningSearcher(player.sim, seat, player.judge), params)
                 told = Person(self._sim, seat, replace(player, limits=ONE_PLY))
                 self._stand_ins[seat] = Agent(told, (np.int32(0), params))
 
     def new_game(self, match: Match) -> Match:
-        """Returns the match with players in these seats who make the moves that they are given."""
+        """Returns the match with these seats' stand-ins. Under a clock, they make the moves that they are given."""
         for seat, search in self._searches.items():
             search.new_game(jax.random.key(seat))
-            match = match.with_seat(seat, self._stand_ins[seat])
+        for seat, stand_in in self._stand_ins.items():
+            match = match.with_seat(seat, stand_in)
         return match
 
     def warm_up(self, game: LiveGame) -> None:

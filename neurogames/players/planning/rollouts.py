@@ -11,10 +11,10 @@ from neurogames.players.contract import Agent, Player, PlayerContext, PlayerSpec
 from neurogames.players.planning.model import Model, World
 from neurogames.players.planning.settings import MAX_STEPS
 from neurogames.players.search.alphabeta import searcher_of
-from neurogames.players.search.negamax import WIN, short_of_a_result
+from neurogames.players.search.expectiminimax import Shortlist, shortlist
 from neurogames.players.search.value_functions import ValueFunction
 from neurogames.settings import setting
-from neurogames.sims import RUNNING, Sim
+from neurogames.sims import Sim
 from neurogames.sims.boards import BoardGame, stack
 from neurogames.types import Board, Params, Rules, State
 
@@ -38,28 +38,15 @@ class RolloutPlayer(Player):
     def model_calls(self, memory: Array) -> Array:
         return memory
 
-    def _shortlist(self, params: Params, board: Board) -> tuple[Array, Array]:
-        """Returns the values (-inf past the last) and the actions of the best moves, the best first."""
-        sim, judge, places = self.sim, self.judge, jnp.arange(self.candidates)
-        numbers, memory = judge.facing(params, board), judge.start(params)
-
-        def consider(listed: tuple[Array, Array], action: Array) -> tuple[Array, Array]:
-            after = sim.after(board, action)
-            guess = short_of_a_result(judge.value(numbers, memory, sim, after, sim.colour(board))[0])
-            value = jnp.where(sim.verdict(after) == RUNNING, guess, -sim.result(after) * WIN)
-            rank = (listed[0] >= value).sum()
-
-            def inserted(old: Array, new: Array) -> Array:
-                return jnp.where(places < rank, old, jnp.where(places == rank, new, jnp.roll(old, 1)))
-
-            return inserted(listed[0], value), inserted(listed[1], action)
-
-        return sim.each_move(board, consider, (jnp.full(self.candidates, -jnp.inf, jnp.float32), 0 * places))
+    def _shortlist(self, params: Params, board: Board) -> Shortlist:
+        sim, judge = self.sim, self.judge
+        numbers, memory, colour = judge.facing(params, board), judge.start(params), sim.colour(board)
+        return shortlist(sim, board, lambda after: judge.value(numbers, memory, sim, after, colour)[0], self.candidates)
 
     def act(self, params: Params, memory: Array, rules: Rules, state: State, key: Array) -> tuple[Array, Array]:
         world, model = World(params, rules, state, jax.random.fold_in(key, 0)), self.model
-        values, actions = self._shortlist(params["evaluators"][self.seat], state.board)
-        listed = (values > -jnp.inf).sum()
+        best = self._shortlist(params["evaluators"][self.seat], state.board)
+        values, actions, listed = best.values, best.actions, best.length
 
         def play_out(number: Array, sums: tuple[Array, Array]) -> tuple[Array, Array]:
             game, candidate = jnp.divmod(number, listed)

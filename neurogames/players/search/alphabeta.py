@@ -86,7 +86,7 @@ class Searcher(Player):
 
         tie_breaker = bonus if self.uses_luck(params) else None
         if sim.chances:
-            found = expectiminimax(sim, board, judge_from, judge.as_result, self.limits.depth, tie_breaker)
+            found = expectiminimax(sim, board, judge_from, judge.as_result, self.limits, tie_breaker)
         else:
             found = search(sim, board, judge_from(board), self.limits, tie_breaker, depth, self.keeps_leaf)
         kept = judge.memory_after(params, memory.judge, sim, board, found.action)
@@ -154,6 +154,10 @@ class Expectiminimax(AlphaBeta):
     player_fields = ("evaluator",)
 
     evaluator: str = setting("champion", "a run folder, champion or material")
+    width: int = setting(0, "if above 0, only so many of a position's best moves are searched further", low=0, high=64)
+
+    def limits(self, usual: Search) -> Search:
+        return super().limits(usual)._replace(width=self.width)
 
     def fits(self, sim: Sim, seat: int) -> bool:
         return isinstance(sim, BoardGame) and bool(sim.chances)

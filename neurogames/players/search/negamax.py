@@ -25,12 +25,14 @@ MAX_DEPTH, MAX_EXTENSION = 12, 32
 class Search(NamedTuple):
     """How far a player looks: `depth` plies of all moves, then up to `extension` plies of captures.
 
-    With `simulations`, a network guides a tree search of so many instead.
+    With `simulations`, a network guides a tree search of so many instead. With dice and a `width`, only so many moves
+    of a position are searched further: those that the judge likes best.
     """
 
     depth: int = 1
     extension: int = 0
     simulations: int = 0
+    width: int = 0
 
     @property
     def plies(self) -> int:
