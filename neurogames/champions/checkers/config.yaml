@@ -1,43 +1,54 @@
 format: 1
-preset: default
+preset: best
 seed: 0
-population: 32
-generations: 150
+population: 256
+generations: 300
 steps: null
 minutes: null
 until_solved: false
 init: null
-validate_every: 25
+validate_every: 50
 checkpoint_seconds: 10.0
 plots: false
+tensorboard: false
 task:
   name: checkers
   opponent: material
   test_opponent: null
-  episodes: 8
+  held_out: [random, 'uct:simulations=100']
+  episodes: 0
   peers: 0
   hall: 0
   hall_size: 50
   hall_every: 5
   pairing_episodes: 2
+  past_champions: 8
+  duels: 2
+  challenges: 0
+  simulations: 0
+  teacher: null
   depth: 4
   extension: 0
   max_plies: 200
   opening: 4
   noise: 0.0
   colours: both
-  training_depth: null
+  training_depth: 2
   training_opening: null
   training_plies: null
   training_noise: null
   warm_up: 0
   knockout: 0
+  material_start: true
+  predictions: 0
+  trace: 0.9
   win: 1.0
   draw: 0.5
   loss: 0.0
   lead: 0.05
-  validation_episodes: 200
+  validation_episodes: 400
   test_episodes: 1000
+  inputs: expert
 encoding:
   name: mlp
   hidden: []
@@ -47,5 +58,7 @@ encoding:
   weight_limit: null
   evolve_width: false
 optimizer:
-  name: cma_es
-  sigma: 1.0
+  name: open_es
+  sigma: 0.5
+  learning_rate: 0.1
+  half_life: 75

@@ -68,9 +68,7 @@ def expectiminimax(
 
     def over_the_rolls(board: Board) -> tuple[Array, Array]:
         def add(roll: Array, totals: tuple[Array, Array]) -> tuple[Array, Array]:
-            reply = expectiminimax(
-                sim, sim.rolled(board, roll), judge_from, as_result, limits._replace(depth=depth - 1)
-            )
+            reply = expectiminimax(sim, sim.rolled(board, roll), judge_from, as_result, shallower)
             result = as_result(reply.value) if depth == 2 else jnp.clip(reply.value, -1, 1)
             return totals[0] - stack.read(np.array(sim.chances, np.float32), roll) * result, totals[1] + reply.nodes
 
