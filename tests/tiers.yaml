@@ -37,6 +37,7 @@ oracle:
   sims/test_campaign.py: [test_whole_games]
   sims/test_checkers.py: [test_random_games]
   sims/test_chess.py: [test_random_games]
+  sims/test_expert_features.py: [test_]
   sims/test_nero.py: [test_a_battle_agrees, test_an_exercise_agrees]
   sims/test_othello.py: [test_features_match, test_random_games]
   sims/test_platformer.py: [test_generated_levels_play]
@@ -74,7 +75,7 @@ slow:
   own_games/test_stored.py: [test_a_stored_run, test_a_run_without]
   own_games/test_two_seats.py: [test_equal_players, test_a_champion_learns]
   players/test_adaptive.py: [test_ghosts_change, test_they_tell]
-  players/test_chance.py: [test_expectiminimax, test_rollouts_overrule]
+  players/test_chance.py: [test_expectiminimax, test_rollouts_overrule, test_a_narrow_search]
   players/test_planning.py:
     - test_a_planner_knows
     - test_games_side_by_side
@@ -95,6 +96,7 @@ slow:
     - test_a_run_outlives
   tasks/test_adapters.py: [test_a_run_resumes_exactly]
   tasks/test_boards.py:
+    - test_every_search_shows
     - test_a_spatial_run
     - test_general_encodings
     - test_saved_chess_games

@@ -32,7 +32,7 @@ STUDY = {
     "platformer": "steps=2.5e7",
     "racing": "steps=5e7",
     "space_battle": "steps=4e7",
-    "checkers": "steps=4e6 task.training_depth=2",
+    "checkers": "steps=4e6 task.training_depth=2 task.material_start=true",
     "chess": "steps=4e5 task.inputs=expert task.test_episodes=200",
 }
 

@@ -38,13 +38,14 @@ def describe(archive: Archive, member: int) -> str:
 
 
 def chosen_members(archive: Archive) -> dict[str, int]:
-    """Returns a few that differ, by their letters: the fittest, then the nearest to each corner or at each end."""
+    """Returns a few that differ, by their letters: the fittest, then a map's corners or a front's ends and middle."""
     places = np.column_stack([_shares(archive.measures[name]) for name in archive.axes])
     if is_map(archive):
         corners = itertools.product((0, 1), repeat=min(len(archive.axes), 2))
         extremes = [np.linalg.norm(places[:, :2] - corner, axis=1).argmin() for corner in corners]
     else:
-        extremes = [*places.argmax(axis=0)[:3], *places.argmin(axis=0)[:3]]
+        middle = np.linalg.norm(places - 0.5, axis=1).argmin()
+        extremes = [*places.argmax(axis=0)[:3], middle, *places.argmin(axis=0)[:3]]
     members = list(dict.fromkeys(map(int, [archive.fitness.argmax(), *extremes])))[:5]
     return dict(zip(string.ascii_uppercase, members, strict=False))
 
