@@ -24,7 +24,7 @@ def overview_figure(results: Sequence[dict[str, Any]], names: Sequence[str]) -> 
         scripts = {name: score for name, score in result["baselines"].items() if name not in ("random", "idle")}
         low, high = min(*axes.get_ylim(), *scripts.values()), max(*axes.get_ylim(), *scripts.values())
         axes.set_ylim(low - 0.04 * (high - low), high + 0.04 * (high - low))
-        charts.style(axes, result["task"], "", textwrap.fill(result["score_name"], 40))
+        charts.style(axes, result["task"], "", textwrap.fill(result["score_name"], 28))
         charts.baseline_lines(axes, scripts)
     title = "Test scores at equal steps: each seed, the interquartile mean and its 95% interval. Dotted: scripts."
     sheet.suptitle(textwrap.fill(title, 52 * columns), x=0.005, ha="left", fontsize=11, color=MUTED)

@@ -110,7 +110,7 @@ def verdicts(result: dict[str, Any]) -> list[str]:
 def verdict_table() -> str:
     lines = [["Task", "Steps", *(f"`neat` or {_heading(rival)}" for rival in RIVALS)]]
     for result in results():
-        steps = f"{min(method['steps'] for method in result['methods']) / 1e6:.0f}M"
+        steps = f"{min(method['steps'] for method in result['methods']) / 1e6:.2g}M"
         lines.append([f"[`{result['task']}`]({_report(result['task'])})", steps, *verdicts(result)])
     return _with_command(lines)
 
