@@ -22,7 +22,7 @@ BEST = (
 
 def train_and_ship(task: str) -> None:
     more = {"task.driver": "champion"} if "overtake" in task else {}
-    more |= {"optimizer": "td"} if task == "backgammon" else {}
+    more |= {"optimizer": "td"} if task in ("backgammon", "othello") else {}
     ship(train(f"task={task}", preset="best" if task in BEST else "default", **more))
 
 

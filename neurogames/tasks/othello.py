@@ -24,14 +24,51 @@ _DEFAULT = Preset(
         **for_neat({"target_species": 2, **for_weights_and_biases(init_stdev=0.1, mutate_power=0.05)}),
     },
 )
-_BEST = {
-    "steps": 150_000_000,
-    "task.inputs": "pairs",
-    "task.opponent": ["wpc", "random", "past"],
-    "task.held_out": ["idle", "uct:simulations=100"],
-    "task.episodes": 48,
-    "task.validation_episodes": 2000,
+_SELF_PLAY = {"task.opponent": ["random", "past"], "task.test_opponent": "wpc", "task.training_opening": 6}
+"""The past champions choose the next one, since the score against `wpc` can fall while a player grows stronger."""
+_DUELS = {
+    "population": 512,
+    "steps": 450_000_000,
+    "validate_every": 2000,
+    "optimizer.sigma": 1,
+    "optimizer.learning_rate": 0.04,
+    "optimizer.half_life": 6000,
+    "task.episodes": 0,
+    "task.duels": 1,
+    "task.training_noise": 0,
+    "task.win": 0,
+    "task.draw": 0,
+    "task.lead": 1,
 }
+_TD = {
+    "population": 256,
+    "steps": 120_000_000,
+    "validate_every": 150,
+    "encoding.tuples": ["6", "2x3"],
+    "encoding.other_features": False,
+    "optimizer.trace": 0.5,
+    "optimizer.spread": 0,
+    "optimizer.updates": 16,
+    "task.training_noise": 0.05,
+}
+_BEST = Preset(
+    {
+        **_DEFAULT.settings,
+        "encoding": "ntuple",
+        "optimizer": "open_es",
+        "steps": 150_000_000,
+        "task.opponent": ["wpc", "random", "past"],
+        "task.held_out": ["idle", "uct:simulations=100"],
+        "task.episodes": 48,
+        "task.validation_episodes": 2000,
+    },
+    encodings={
+        "mlp": {**_DEFAULT.encodings["mlp"], "optimizer": "sep_cma_es", "task.inputs": "pairs"},
+        "neat": {"task.inputs": "pairs"},
+        "ntuple": {**_DEFAULT.encodings["ntuple"], "encoding.other_features": True},
+    },
+    optimizers={**_DEFAULT.optimizers, "open_es": _SELF_PLAY | _DUELS, "td": _SELF_PLAY | _TD},
+)
 _MARKER = {
     "population": 50,
     "generations": 2000,
@@ -102,7 +139,7 @@ class OthelloTask(BoardTask):
     presets: ClassVar[Mapping[str, Preset]] = {
         "quick": _DEFAULT.but({"steps": 1_000_000, "task.validation_episodes": 100, "task.held_out": ["random"]}),
         "default": _DEFAULT,
-        "best": _DEFAULT.but(_BEST),
+        "best": _BEST,
         "paper": Preset(
             {"encoding": "marker", "population": 50, "generations": 500, "task.past_champions": 0},
             {"marker": _MARKER, "gp": _GP},

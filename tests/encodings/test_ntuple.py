@@ -14,7 +14,8 @@ FILE = "{ 2\n { 2 2 { 0 1 } { 8 0 } { 1 2 3 4 5 6 7 8 9.5 } }\n { 1 1 { 63 } { -
 
 
 def values(network, genome, boards):
-    return np.asarray(network.apply_to_rows({"tables": genome.leaves["tables"][0]}, np.float32(boards)))
+    params = {name: leaf[0] for name, leaf in genome.leaves.items()}
+    return np.asarray(network.apply_to_rows(params, np.float32(boards)))
 
 
 @pytest.mark.parametrize(
@@ -38,6 +39,14 @@ def test_the_value_is_the_sum_of_the_entries_and_the_same_under_every_symmetry()
         start += 3 ** len(table[0])
     images = [np.rot90(side, turns).ravel() for side in (board, board.T) for turns in range(4)]
     np.testing.assert_allclose(values(network, genome, np.pad(images, [(0, 0), (0, 7)])), expected, atol=1e-5)
+
+
+def test_features_off_the_grid_add_their_weighted_sum_and_no_player_file_can_hold_them():
+    plain, wider = (NTuple(["2"], "all", other_features=choice).build(OTHELLO) for choice in (False, True))
+    genome, boards = wider.space.fresh(1, RNG), np.c_[RNG.integers(-1, 2, (5, 64)), RNG.normal(size=(5, 7))]
+    expected = values(plain, genome, boards) + boards[:, 64:] @ genome.leaves["weights"][0]
+    np.testing.assert_allclose(values(wider, genome, boards), expected, atol=1e-5)
+    assert (plain.text_format, wider.text_format) == ("player", None)
 
 
 def test_each_plane_of_a_users_board_is_a_state_of_its_own():

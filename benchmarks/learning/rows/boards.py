@@ -139,7 +139,7 @@ ROWS = {
     "chess": Row(matches, matches_table, ("task=chess preset=default", _BEST_CHESS)),
     "chess_paper": Row(matches, matches_table, ("task=chess preset=paper task.depth=1",)),
     "othello": _othello("preset=default"),
-    "othello_best": _othello("preset=best"),
+    "othello_best": Row(styles, styles_table, ("task=othello preset=best", "task=othello optimizer=td preset=best")),
     "othello_marker": _othello("encoding=marker task.opponent=random task.episodes=16 steps=4e7"),
     "othello_gp": _othello("encoding=gp preset=paper", seeds=2),
     "othello_paper": _othello("encoding=marker preset=paper generations=300"),

@@ -1,19 +1,20 @@
 format: 1
 preset: best
 seed: 0
-population: 64
+population: 256
 generations: null
-steps: 150000000
+steps: 120000000
 minutes: null
 until_solved: false
 init: null
-validate_every: 20
+validate_every: 150
 checkpoint_seconds: 10.0
 plots: false
+tensorboard: false
 task:
   name: othello
-  opponent: [wpc, random, past]
-  test_opponent: null
+  opponent: [random, past]
+  test_opponent: wpc
   held_out: [idle, 'uct:simulations=100']
   episodes: 48
   peers: 0
@@ -22,6 +23,7 @@ task:
   hall_every: 5
   pairing_episodes: 2
   past_champions: 8
+  duels: 0
   challenges: 0
   simulations: 0
   teacher: null
@@ -32,26 +34,32 @@ task:
   noise: 0.1
   colours: both
   training_depth: null
-  training_opening: null
+  training_opening: 6
   training_plies: null
-  training_noise: null
+  training_noise: 0.05
   warm_up: 0
   knockout: 0
+  material_start: false
+  predictions: 0
+  trace: 0.9
   win: 1.0
   draw: 0.5
   loss: 0.0
   lead: 0.01
   validation_episodes: 2000
   test_episodes: 2000
-  inputs: pairs
+  inputs: default
 encoding:
-  name: mlp
-  hidden: []
-  activation: tanh
-  output_activation: identity
-  weight_scale: null
-  weight_limit: null
-  evolve_width: false
+  name: ntuple
+  tuples: ['6', 2x3]
+  symmetry: all
+  grid: []
+  other_features: false
 optimizer:
-  name: sep_cma_es
-  sigma: 1.0
+  name: td
+  trace: 0.5
+  rate: 0.03
+  stretch: 32
+  updates: 16
+  spread: 0.0
+  stakes: true

@@ -22,11 +22,13 @@ from neurogames.runtime.fusion import fusion_barrier
 from neurogames.types import Memory, Params
 
 _PICTURED_BOARDS = 128
+_WEIGHT_SCALE = 0.125
+"""Of a feature off the grid. The entries of all tables together have a scale of 1."""
 
 
 @dataclass(frozen=True)
 class NTupleNetwork(Encoding):
-    """Its one array, `tables` [entries, outputs], has the tables end to end.
+    """The array `tables` [entries, outputs] has the tables end to end. `weights` [others, outputs] has the rest.
 
     A square's state comes from the signs of its features. With one plane they are 0 for a negative one, 1 for zero and
     2 for a positive one. Each further plane adds a state on either side.
@@ -38,6 +40,7 @@ class NTupleNetwork(Encoding):
     shape: tuple[int, ...]  # the grid's rows, columns and planes
     cells: tuple[int, ...]  # the feature in each of its cells
     tables: tuple[Table, ...]
+    others: tuple[int, ...] = ()  # the features off the grid that count too
 
     @property
     def states(self) -> int:
@@ -45,7 +48,8 @@ class NTupleNetwork(Encoding):
 
     @property
     def text_format(self) -> str | None:  # type: ignore[override]
-        return "player" if (self.states, self.outputs) == (player_file.STATES, 1) else None
+        fits_the_file = self.states == player_file.STATES and self.outputs == 1 and not self.others
+        return "player" if fits_the_file else None
 
     @cached_property
     def _look_ups(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -65,7 +69,10 @@ class NTupleNetwork(Encoding):
     @property
     def space(self) -> RealSpace:
         scale = 1 / math.sqrt(sum(map(len, self.tables)))
-        return RealSpace((Leaf("tables", (sum(self._table_sizes), self.outputs), scale=scale),))
+        leaves = [Leaf("tables", (sum(self._table_sizes), self.outputs), scale=scale)]
+        if self.others:
+            leaves.append(Leaf("weights", (len(self.others), self.outputs), scale=_WEIGHT_SCALE))
+        return RealSpace(tuple(leaves))
 
     @property
     def is_differentiable(self) -> bool:
@@ -85,7 +92,10 @@ class NTupleNetwork(Encoding):
         states = fusion_barrier(self._square_states(features))
         digits = [_at(states, row, axis=-1) * power for row, power in zip(squares, powers, strict=True)]
         entries = _at(params["tables"], fusion_barrier(starts + sum_in_pairs(digits)), axis=0)
-        return fusion_barrier(entries).sum(axis=-2), [], memory
+        outputs = fusion_barrier(entries).sum(axis=-2)
+        for row, feature in enumerate(self.others):
+            outputs += features[..., feature, None] * params["weights"][row]
+        return outputs, [], memory
 
     def _square_states(self, features: Array) -> Array:
         cells, planes = np.array(self.cells), self.shape[2]
@@ -105,7 +115,8 @@ class NTupleNetwork(Encoding):
 
     def figure(self, genome: FixedShapeGenomes, io: SeatIO) -> Figure:
         """Shows what a piece on each square adds to the first output, on boards that are a third full."""
-        params, cells = {"tables": genome.leaves["tables"][0]}, np.reshape(self.cells, (-1, self.shape[2]))[:, 0]
+        params = {name: leaf[0] for name, leaf in genome.leaves.items()}
+        cells = np.reshape(self.cells, (-1, self.shape[2]))[:, 0]
         boards = np.random.default_rng(0).choice([-1.0, 0, 0, 0, 0, 1], (_PICTURED_BOARDS, 1, self.inputs))
         boards *= np.isin(np.arange(self.inputs), cells)
         is_there = cells[:, None] == np.arange(self.inputs)

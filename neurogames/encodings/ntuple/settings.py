@@ -22,6 +22,7 @@ class NTuple(EncodingSpec):
     tuples: list[str] = setting(["3", "2x2"], "lengths of straight and diagonal lines, and blocks")
     symmetry: str = setting("none", "the board's, whose images of a tuple share its table", choices=SYMMETRIES)
     grid: list[int] = setting([], "rows, columns and planes of the first features; found if unset", low=1, high=10**5)
+    other_features: bool = setting(False, "add a weighted sum of the features that are not on the grid")
 
     def build(self, io: SeatIO) -> NTupleNetwork:
         if not self.tuples:
@@ -30,7 +31,9 @@ class NTuple(EncodingSpec):
             raise UserError("a network that names its move cannot share tables, so it needs encoding.symmetry=none.")
         grid = grid_of(io, self.grid)
         tables = systematic((grid != NO_FEATURE).any(axis=2), self.tuples, self.symmetry)
-        network = NTupleNetwork(io.input_count, io.output_count, grid.shape, tuple(grid.ravel().tolist()), tables)
+        cells = tuple(grid.ravel().tolist())
+        others = tuple(sorted(set(range(io.input_count)) - set(cells))) if self.other_features else ()
+        network = NTupleNetwork(io.input_count, io.output_count, grid.shape, cells, tables, others)
         if network.space.size > MAX_WEIGHTS:
             raise UserError(f"encoding.tuples makes {network.space.size:,} weights; the limit is {MAX_WEIGHTS:,}.")
         return network

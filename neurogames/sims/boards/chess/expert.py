@@ -79,7 +79,7 @@ def _terms(own: Army, their: Army) -> _Terms:
         doubled_pawns=(pawns & _behind(pawns)).size(),
         isolated_pawns=(pawns & ~_beside(_files(pawns))).size(),
         connected_pawns=(pawns & (guarded | _beside(pawns))).size() / 2,
-        passed_pawn_advance=passed_advance,
+        passed_pawn_advance=jnp.asarray(passed_advance),
         central_knights=_centrality(own.knights) / 2,
         bishop_pair=own.bishops.size() // 2,
         knight_mobility=reach[0].size().sum(axis=0) / 4,
