@@ -14,8 +14,8 @@ from neurogames.exports import standalone
 from neurogames.exports.json_file import json_file
 from neurogames.records.interface import Interface
 
-RULEBOOKS = {"campaign": "xml", "space_invaders": "yaml"}
-NETWORKS = sorted({folder.name for folder in HOME.iterdir()} - set(RULEBOOKS))
+OWN_FORMATS = {"campaign": "xml", "space_invaders": "yaml", "othello": "player"}
+NETWORKS = sorted({folder.name for folder in HOME.iterdir()} - set(OWN_FORMATS))
 
 
 def nodes_of(document):
@@ -96,7 +96,7 @@ def test_any_mixture_of_instant_and_delayed_links_runs_the_same_in_neat_python(s
     ("task", "offered"),
     [
         ("xor", "format=onnx, format=json, format=python, format=javascript, format=c, format=csharp, format=gdscript"),
-        *((task, f"format={to}") for task, to in RULEBOOKS.items()),
+        *((task, f"format={to}") for task, to in OWN_FORMATS.items()),
     ],
 )
 def test_an_unknown_ending_is_offered_the_champions_own_formats(task, offered):
