@@ -24,6 +24,7 @@ _DEFAULT = Preset(
     encodings={"mlp": {"encoding.hidden": [], **_FOR_NETWORKS}, "neat": _FOR_NETWORKS},
     optimizers={
         "td_leaf": {"optimizer.updates": 20},
+        "cma_neat": {"optimizer.first_hidden": 1, "optimizer.max_hidden": 1},
         **for_neat({"target_species": 2, **for_weights_and_biases(init_stdev=0.1, mutate_power=0.05)}),
     },
 )
