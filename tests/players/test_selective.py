@@ -92,6 +92,32 @@ def test_a_lost_side_takes_a_perpetual_check(last_thought):
     assert (chosen, thought.value) == ("h5e8", 0)
 
 
+@pytest.mark.parametrize(
+    "fen", ["8/8/3k4/8/8/8/8/4K2Q w - - 0 1", "8/8/3k4/8/8/8/8/4K2R w - - 0 1", "7k/r7/8/3K4/8/8/8/8 b - - 0 1"]
+)
+def test_it_mates_a_bare_king_within_the_fifty_moves(last_thought, fen):
+    board = chess.Board(fen)
+    while not board.is_game_over(claim_draw=True):
+        board.push_uci(last_thought(board.fen(), nodes=20_000)[0])
+    assert board.is_checkmate()
+
+
+@pytest.mark.parametrize(
+    ("fen", "for_white"),
+    [
+        ("k7/8/1K6/8/8/8/8/7R b - - 0 1", 5 + 1 + 6 * 0.2 + 11 * 0.1),
+        ("7q/8/8/3K4/8/8/8/k7 w - - 0 1", -(9 + 1 + 7 * 0.1)),
+        ("k7/7p/1K6/8/8/8/8/7R b - - 0 1", None),
+        ("k7/8/1K6/8/8/8/7P/8 b - - 0 1", None),
+    ],
+)
+def test_only_a_bare_king_against_a_rook_or_queen_overrules_the_judge(fen, for_white):
+    sim, guess = Chess(), 0.25
+    board = jax.tree.map(jnp.asarray, sim.parse(fen))
+    values = [float(sim.mopped_up(board, colour, guess)) for colour in (0, 1)]
+    assert values == pytest.approx([guess, guess] if for_white is None else [for_white, -for_white])
+
+
 def test_it_stops_at_its_limits_but_sees_one_ply(last_thought):
     assert last_thought("startpos", nodes=4321)[1].nodes == 4321
     assert last_thought("startpos", depth=3)[1].depth == 3

@@ -163,6 +163,10 @@ class BoardGame(Sim):
         """Returns the board with the other side to move, where it `may_pass`."""
         return board
 
+    def mopped_up(self, board: Board, colour: Array, guess: Array) -> Array:
+        """Returns a judge's guess for this colour, in men or pawns, or a value that leads the way in a won ending."""
+        return guess
+
     # Text and pictures, on the host, with NumPy arrays.
 
     @abstractmethod

@@ -66,6 +66,8 @@ class DeepeningSearcher(Player):
 
         def value(board: Board) -> Array:
             guess, _ = self.judge.value(numbers, memory.judge, game, board, colour)
+            if self.techniques.mop_up and self.judge.counts_material:
+                guess = game.mopped_up(board, colour, guess)
             if not self.uses_luck(params):
                 return guess
             key = jax.random.wrap_key_data(game.hash(board) ^ memory.luck, impl="threefry2x32")
@@ -110,6 +112,7 @@ class Deepening(PlayerSpec):
     reductions: bool = setting(True, "look less far after moves that come late in the order")
     null_move: bool = setting(True, "chess: give up a line in which the mover is ahead even after passing")
     futility: bool = setting(True, "chess: skip moves that cannot make up for the material, near the horizon")
+    mop_up: bool = setting(True, "chess: drive a bare king to a corner, and bring the own king near")
 
     def fits(self, sim: Sim, seat: int) -> bool:
         return can_deepen(sim)

@@ -18,7 +18,7 @@ _LOGARITHMS = np.log(np.maximum(np.arange(64), 1)).astype(np.float32)
 
 
 class Techniques(NamedTuple):
-    """Each can be turned off, to measure what it gains. With the last four off, the search's value is minimax's."""
+    """Each can be turned off, to measure what it gains. With the last five off, the search's value is minimax's."""
 
     table: bool = True
     history: bool = True
@@ -26,9 +26,10 @@ class Techniques(NamedTuple):
     reductions: bool = True
     null_move: bool = True
     futility: bool = True
+    mop_up: bool = True
 
 
-FULL_WIDTH = Techniques(extensions=False, reductions=False, null_move=False, futility=False)
+FULL_WIDTH = Techniques(extensions=False, reductions=False, null_move=False, futility=False, mop_up=False)
 
 
 def late_move_reduction(depth: Array, tried: Array, is_principal: Array) -> Array:

@@ -10,7 +10,7 @@ import numpy as np
 from jax import Array
 
 from neurogames.shapes import Point, Scene
-from neurogames.sims.boards.chess import drawing, expert, fen, move_list, notation, repetition, rules, senses
+from neurogames.sims.boards.chess import drawing, expert, fen, mop_up, move_list, notation, repetition, rules, senses
 from neurogames.sims.boards.chess.board import COLOUR_NAMES, KIND_LETTERS, KIND_NAMES, OWN, Board, armies
 from neurogames.sims.boards.chess.directions import PRIZES
 from neurogames.sims.boards.contract import BoardGame, Rules, State
@@ -101,6 +101,11 @@ class Chess(BoardGame):
 
     def passed(self, board: Board) -> Board:
         return rules.passed(board)
+
+    def mopped_up(self, board: Board, colour: Array, guess: Array) -> Array:
+        bonus = mop_up.bonus(board)
+        known = self.material(board, colour) + jnp.where(colour == self.colour(board), bonus, -bonus)
+        return jnp.where(bonus == 0, guess, known)
 
     def geometry(self, seat: int) -> Geometry | None:
         if self.is_expert:
