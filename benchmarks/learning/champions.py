@@ -15,7 +15,7 @@ from neurogames.registry import TASKS
 
 BEST = (
     *("pacman_ghosts", "pacman", "tictactoe", "othello", "backgammon", "platformer", "racing", "racing_overtake"),
-    *("space_battle", "space_battle_evolved", "tactics", "skirmish", "nero_battle", "checkers"),
+    *("space_battle", "space_battle_evolved", "tactics", "skirmish", "nero_battle", "checkers", "chess"),
 )
 """The others are default runs."""
 

@@ -19,6 +19,34 @@ _DEFAULT = Preset(
     encodings={"mlp": {"encoding.hidden": []}},
     optimizers=for_neat({"target_species": 2, **for_weights_and_biases(init_stdev=0.1, mutate_power=0.05)}),
 )
+_SELF_PLAY = {
+    "task.inputs": "expert",
+    "task.opponent": ["material", "past"],
+    "task.test_opponent": "pubeval",
+    "task.held_out": ["random"],
+}
+_DUELS = {
+    "population": 256,
+    "steps": 80_000_000,
+    "validate_every": 1000,
+    "optimizer.sigma": 1,
+    "optimizer.learning_rate": 0.1,
+    "optimizer.half_life": 1500,
+    "task.episodes": 0,
+    "task.duels": 1,
+}
+_LONG_TD = {
+    "population": 32,
+    "steps": 80_000_000,
+    "validate_every": 400,
+    "encoding.hidden": [128],
+    "optimizer.stretch": 16,
+    "optimizer.trace": 0.4,
+}
+_BEST = replace(
+    _DEFAULT.but({"optimizer": "open_es", "steps": 150_000_000, "task.episodes": 16, "task.validation_episodes": 4000}),
+    optimizers={**_DEFAULT.optimizers, "open_es": _SELF_PLAY | _DUELS, "td": _TD_GAMMON | _SELF_PLAY | _LONG_TD},
+)
 _PAPER = Preset(
     {"encoding": "mlp", "optimizer": "hill_climb", "generations": 1000, "validate_every": 50, "task.past_champions": 0},
     optimizers={
@@ -49,7 +77,7 @@ class BackgammonTask(BoardTask):
     presets: ClassVar[Mapping[str, Preset]] = {
         "quick": _preset({"steps": 1_000_000, "task.validation_episodes": 100, "task.test_episodes": 400}, 300_000),
         "default": _preset({}, 6_000_000),
-        "best": _preset({"steps": 150_000_000, "task.episodes": 16, "task.validation_episodes": 4000}, 20_000_000),
+        "best": _BEST,
         "paper": _PAPER,
     }
 

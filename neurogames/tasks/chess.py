@@ -28,6 +28,28 @@ _DEFAULT = Preset(
         **for_neat({"target_species": 2, **for_weights_and_biases(init_stdev=0.1, mutate_power=0.05)}),
     },
 )
+_PREDICTIONS = {
+    "population": 256,
+    "generations": 400,
+    "validate_every": 100,
+    "optimizer.sigma": 0.1,
+    "optimizer.learning_rate": 0.1,
+    "optimizer.half_life": 100,
+    "task.predictions": 8192,
+    "task.trace": 0.8,
+    "task.training_depth": 2,
+    "task.training_opening": 8,
+    "task.opponent": ["random", "past"],
+    "task.test_opponent": "material",
+    "task.held_out": [],
+    "task.validation_episodes": 200,
+}
+"""Games at depth 1 are too weak to show what a piece is worth: their predictions undervalue all but the queen."""
+_BEST = Preset(
+    {**_DEFAULT.settings, "encoding": "tapered", "generations": 90, "task.validation_episodes": 100},
+    encodings={**_DEFAULT.encodings, "tapered": {"optimizer": "open_es"}},
+    optimizers={**_DEFAULT.optimizers, "open_es": _PREDICTIONS},
+)
 _PAPER = Preset(
     {
         "encoding": "pvt",
@@ -68,7 +90,7 @@ class ChessTask(BoardTask):
     presets: ClassVar[Mapping[str, Preset]] = {
         "quick": _DEFAULT.but(_QUICK),
         "default": _DEFAULT,
-        "best": _DEFAULT.but({"generations": 90, "validate_every": 30, "task.validation_episodes": 100}),
+        "best": _BEST,
         "paper": _PAPER,
     }
 

@@ -15,7 +15,7 @@ from neurogames.viz.genomes import draw_figure
 from neurogames.viz.render import to_png
 
 _BLONDIE = "task=checkers preset=paper generations=84"
-_BEST_CHESS = "task=chess preset=best"
+_CHESS = "task=chess preset=default", "task=chess preset=best"
 _PAYOFF_GENERATIONS, _PAYOFF_GAMES = (1, 50, 100, 200, 400, 800), 32
 
 
@@ -44,9 +44,9 @@ def _keep_boards(run: Run) -> None:
 
 
 def matches(row: Row) -> Figures:
-    """Two champions also give the docs their pictures of boards."""
+    """Three champions also give the docs their pictures of boards."""
     figures = tested_runs(row, lambda run: outcomes(summary(run)) | {"first_validation": run.metrics[0]["validation"]})
-    for settings in {_BEST_CHESS, _BLONDIE}.intersection(row.runs):
+    for settings in {*_CHESS, _BLONDIE}.intersection(row.runs):
         _keep_boards(train(settings))
     return figures
 
@@ -136,7 +136,7 @@ ROWS = {
     "checkers_neat": Row(from_material, matches_table, ("task=checkers encoding=neat",)),
     "chess_networks": Row(from_material, matches_table, ("task=chess encoding=mlp", "task=chess encoding=neat")),
     "checkers_paper": Row(matches, matches_table, (_BLONDIE,)),
-    "chess": Row(matches, matches_table, ("task=chess preset=default", _BEST_CHESS)),
+    "chess": Row(matches, matches_table, _CHESS),
     "chess_paper": Row(matches, matches_table, ("task=chess preset=paper task.depth=1",)),
     "othello": _othello("preset=default"),
     "othello_best": Row(styles, styles_table, ("task=othello preset=best", "task=othello optimizer=td preset=best")),

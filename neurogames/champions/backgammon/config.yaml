@@ -1,25 +1,30 @@
 format: 1
 preset: best
 seed: 0
-population: 16
+population: 32
 generations: null
-steps: 20000000
+steps: 80000000
 minutes: null
 until_solved: false
 init: null
-validate_every: 50
+validate_every: 400
 checkpoint_seconds: 10.0
 plots: false
+tensorboard: false
 task:
   name: backgammon
-  opponent: pubeval
-  test_opponent: null
+  opponent: [material, past]
+  test_opponent: pubeval
+  held_out: [random]
   episodes: 16
   peers: 0
   hall: 0
   hall_size: 50
   hall_every: 5
   pairing_episodes: 2
+  past_champions: 8
+  duels: 0
+  challenges: 0
   simulations: 0
   teacher: null
   depth: 1
@@ -34,16 +39,20 @@ task:
   training_noise: null
   warm_up: 0
   knockout: 0
+  material_start: false
+  predictions: 0
+  trace: 0.9
   win: 1.0
   draw: 0.5
   loss: 0.0
   lead: 0.05
   validation_episodes: 4000
   test_episodes: 4000
+  inputs: expert
   gammon: 0.25
 encoding:
   name: mlp
-  hidden: [40]
+  hidden: [128]
   activation: sigmoid
   output_activation: identity
   weight_scale: null
@@ -51,8 +60,9 @@ encoding:
   evolve_width: false
 optimizer:
   name: td
-  trace: 0.7
+  trace: 0.4
   rate: 0.03
-  stretch: 32
+  stretch: 16
   updates: 64
   spread: 0.5
+  stakes: true

@@ -1,48 +1,60 @@
 format: 1
-preset: default
+preset: best
 seed: 0
-population: 32
-generations: 30
+population: 256
+generations: 400
 steps: null
 minutes: null
 until_solved: false
 init: null
-validate_every: 30
+validate_every: 100
 checkpoint_seconds: 10.0
 plots: false
+tensorboard: false
 task:
   name: chess
-  opponent: material
-  test_opponent: null
+  opponent: [random, past]
+  test_opponent: material
+  held_out: []
   episodes: 8
   peers: 0
   hall: 0
   hall_size: 50
   hall_every: 5
   pairing_episodes: 2
+  past_champions: 8
+  duels: 0
+  challenges: 0
+  simulations: 0
+  teacher: null
   depth: 2
   extension: 6
   max_plies: 300
   opening: 4
   noise: 0.0
   colours: both
-  training_depth: 1
-  training_opening: null
+  training_depth: 2
+  training_opening: 8
   training_plies: null
   training_noise: null
   warm_up: 0
   knockout: 0
+  material_start: false
+  predictions: 8192
+  trace: 0.8
   win: 1.0
   draw: 0.5
   loss: 0.0
   lead: 0.02
-  validation_episodes: 50
+  validation_episodes: 200
   test_episodes: 400
+  inputs: squares
 encoding:
-  name: pvt
-  square_scale: 0.02
+  name: tapered
+  square_scale: 0.05
   line_scale: 0.1
-  network_scale: 0.025
 optimizer:
-  name: sep_cma_es
-  sigma: 1.0
+  name: open_es
+  sigma: 0.1
+  learning_rate: 0.1
+  half_life: 100
