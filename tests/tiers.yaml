@@ -50,7 +50,7 @@ oracle:
 slow:
   api/test_levels.py: [test_a_generation, test_what_a_run, test_an_opponent, test_levels]
   optimizers/test_quality_diversity.py: [test_a_run_resumes, test_each_video_game]
-  players/test_selective.py: [test_it_outplays, test_as_a_player]
+  players/test_selective.py: [test_it_outplays, test_as_a_player, test_it_mates]
   api/test_compare.py: [test_existing_runs, test_runs_that_are_not]
   api/test_make_env.py: [test_every_task, test_games_pass, test_a_champion, test_a_move, test_the_batched]
   api/test_league.py: [test_a_league_ranks]

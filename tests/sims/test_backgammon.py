@@ -1,7 +1,6 @@
 import collections
 import random
 
-import gnubg_nn
 import jax
 import numpy as np
 import pytest
@@ -107,6 +106,7 @@ def played(mover, other, hops):
 
 
 def gnubg_turns(mover, other, dice):
+    gnubg_nn = pytest.importorskip("gnubg_nn")
     keys = gnubg_nn.moves([list(other), list(mover)], *divmod(dice, 10))
     return {tuple(map(tuple, gnubg_nn.board_from_position_key(key)[::-1])) for key in keys} or {
         (tuple(mover), tuple(other))
@@ -189,6 +189,7 @@ def test_features_count_checkers_from_each_side():
 
 
 def test_pubeval_scores_and_chooses_as_gnubg_does(turns):
+    gnubg_nn = pytest.importorskip("gnubg_nn")
     judge, key = PubevalJudge(), jax.random.key(0)
     score = jax.jit(lambda board: judge.value(judge.facing(WEIGHTS, board), (), SIM, board, 0)[0])
     choose = jax.jit(
