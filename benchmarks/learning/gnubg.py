@@ -4,7 +4,6 @@ import random
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-import gnubg_nn
 import jax
 
 from neurogames.experiment.players import make_player
@@ -25,6 +24,8 @@ _BAR, _FAR_HOME = 24, 18
 
 def gnubgs_turn(mover: Side, other: Side, dice: Dice) -> tuple[Side, Side]:
     """Its points count from 1, and 0 is off the board."""
+    import gnubg_nn
+
     own, their = list(mover), list(other)
     for start, end in gnubg_nn.best_move([other, mover], *dice, 0):
         own[start - 1] -= 1
