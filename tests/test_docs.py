@@ -32,6 +32,8 @@ def test_links_lead_somewhere(page):
 
 @pytest.mark.parametrize("name", ROWS)
 def test_the_docs_show_each_rows_stored_result_for_todays_rules(name):
+    if name in ("gymnasium_lander", "gymnasium_walker"):
+        pytest.importorskip("Box2D")
     shown = [found[2] for page in docs.pages() for found in docs.block(name).finditer(page.read_text())]
     assert shown == [reproduce.rendered(name) + "\n"]
     assert is_current(name, ROWS[name]) or not (RESULTS / f"{name}.json").exists()

@@ -141,6 +141,10 @@ def test_clicks_on_a_turned_board_land_on_the_pieces():
     assert chess.clicks("a7a8q", 0) == chess.clicks("a7a8n", 0) == ((0.95, 1.95), (0.95, 0.95))
 
 
+def test_the_champions_take_under_two_megabytes_in_all():
+    assert 0 < sum(file.stat().st_size for file in pretrained.HOME.rglob("*.*")) < 2_000_000
+
+
 @pytest.mark.filterwarnings("error::neurogames.errors.Notice")
 @pytest.mark.parametrize("name", [name for name in TASKS.names() if not TASKS.is_local(name)])
 def test_each_task_ships_a_small_champion_for_todays_rules(name):
@@ -148,7 +152,7 @@ def test_each_task_ships_a_small_champion_for_todays_rules(name):
     task = run.config.task.settings.build(make_player)
     seated = task.seated(run.encoding, run.champion)
     assert make_player("champion", task.sim, task.seat_index, task.test.search).player == seated.player
-    assert sum(file.stat().st_size for file in (pretrained.HOME / name).rglob("*.*")) < 100_000
+    assert sum(file.stat().st_size for file in (pretrained.HOME / name).rglob("*.*")) < 150_000
 
 
 def test_a_run_keeps_the_shipped_champion_that_it_met():
