@@ -47,10 +47,10 @@ Board games:
   - name: Blondie24
     by: Chellapilla and Fogel 2001
     page: games/checkers.md#departures-from-the-original
-    command: train task=checkers preset=paper generations=84
+    command: train task=checkers preset=paper
     published: An expert's rating, and beats a material-only player
-    ours: "{checkers_paper[runs][task=checkers preset=paper generations=84][0][score]:.3f} against `material`"
-    differs: A tenth of the generations, and no games against people.
+    ours: "{checkers_paper[runs][task=checkers preset=paper][0][score]:.3f} against `material`"
+    differs: No games against people.
   - name: Evolved chess tables
     by: Fogel and others 2004
     page: games/chess.md#departures-from-the-original

@@ -14,7 +14,7 @@ from neurogames.training.scoring import play_test
 from neurogames.viz.genomes import draw_figure
 from neurogames.viz.render import to_png
 
-_BLONDIE = "task=checkers preset=paper generations=84"
+_BLONDIE = "task=checkers preset=paper"
 _CHESS = "task=chess preset=default", "task=chess preset=best"
 _PAYOFF_GENERATIONS, _PAYOFF_GAMES = (1, 50, 100, 200, 400, 800), 32
 
