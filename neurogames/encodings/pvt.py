@@ -27,6 +27,7 @@ from neurogames.encodings.contract import (
 )
 from neurogames.encodings.reals import Leaf, RealSpace
 from neurogames.encodings.sums import weighted_sum
+from neurogames.errors import UserError
 from neurogames.settings import setting
 from neurogames.types import Memory, Params
 
@@ -166,5 +167,6 @@ class Pvt(EncodingSpec):
     network_scale: float = setting(0.025, "a typical weight of the networks", low=1e-6, high=100)
 
     def build(self, io: SeatIO) -> TableEvaluator:
-        io.check_squares("pvt")
+        if io.input_count != _PLANES * 64 + len(MATERIAL):
+            raise UserError("encoding pvt reads the board's squares alone, so it needs task.inputs=squares.")
         return TableEvaluator(io.input_count, io.output_count, self.square_scale, self.line_scale, self.network_scale)

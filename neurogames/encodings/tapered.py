@@ -2,7 +2,8 @@
 
     value = endgame + phase * (opening - endgame)
 
-The phase falls from 1 to 0 as knights, bishops, rooks and queens leave the board. Values are in pawns.
+The phase falls from 1 to 0 as knights, bishops, rooks and queens leave the board. Values are in pawns. Any
+features beyond the squares, such as mobility, have a weight for each stage too.
 """
 
 from dataclasses import dataclass
@@ -39,6 +40,10 @@ _MATERIAL = np.array([*MATERIAL.values(), 0], np.float32)
 _MATERIAL_SCALE = 0.3
 
 
+def _dot(values: Array, weights: Numeric) -> Array:
+    return matrix_product(values, weights) if values.ndim > 1 else weighted_sum(weights, values)
+
+
 @dataclass(frozen=True)
 class TaperedEvaluator(Encoding):
     """An entry is the sum of terms for its piece, rank, file and square, so that one change can move a whole line.
@@ -53,16 +58,22 @@ class TaperedEvaluator(Encoding):
     line_scale: float
 
     @property
+    def terms(self) -> int:
+        """How many features lie between the squares and the balances of material."""
+        return self.inputs - _SQUARES - len(MATERIAL)
+
+    @property
     def space(self) -> RealSpace:
         each = len(STAGES), len(KINDS)
-        return RealSpace(
-            (
-                Leaf("material", each, scale=_MATERIAL_SCALE, known=True),
-                Leaf("ranks", (*each, 8), scale=self.line_scale, known=True),
-                Leaf("files", (*each, 4), scale=self.line_scale, known=True),
-                Leaf("squares", (*each, 8, 4), scale=self.square_scale, known=True),
-            )
-        )
+        leaves = [
+            Leaf("material", each, scale=_MATERIAL_SCALE, known=True),
+            Leaf("ranks", (*each, 8), scale=self.line_scale, known=True),
+            Leaf("files", (*each, 4), scale=self.line_scale, known=True),
+            Leaf("squares", (*each, 8, 4), scale=self.square_scale, known=True),
+        ]
+        if self.terms:
+            leaves.append(Leaf("terms", (len(STAGES), self.terms), scale=self.line_scale, known=True))
+        return RealSpace(tuple(leaves))
 
     @property
     def is_differentiable(self) -> bool:
@@ -81,19 +92,24 @@ class TaperedEvaluator(Encoding):
         tables = self.tables(genomes)
         planes = tables.__array_namespace__().concatenate([tables, -tables[..., ::-1, :]], axis=2)
         opening, endgame = (planes[:, stage].reshape(len(genomes), _PLANES, 64) for stage in range(len(STAGES)))
-        return {"endgame": endgame, "difference": opening - endgame}
+        terms = {"terms": genomes.leaves["terms"]} if self.terms else {}
+        return {"endgame": endgame, "difference": opening - endgame, **terms}
 
     def run(self, params: Params, memory: Memory, features: Array) -> tuple[Array, list[Array], Memory]:
-        squares = features[..., :_SQUARES]
+        squares, terms = features[..., :_SQUARES], features[..., _SQUARES : _SQUARES + self.terms]
 
         def total(weights: Numeric) -> Array:
             if features.ndim > 1:
                 return matrix_product(squares, weights.ravel())
             return weighted_sum(weights, squares.reshape(_PLANES, 64)).reshape(4, 16).sum(axis=0).sum()
 
-        phase, difference = jnp.clip(total(_PHASE), -1, 1), total(params["difference"])
+        endgame, difference = total(params["endgame"]), total(params["difference"])
+        if self.terms:
+            early, late = (_dot(terms, weights) for weights in params["terms"])
+            endgame, difference = endgame + late, difference + early - late
+        phase = jnp.clip(total(_PHASE), -1, 1)
         hidden = jnp.stack([phase, difference, phase * difference], axis=-1)
-        return (total(params["endgame"]) + phase * difference)[..., None], [hidden], memory
+        return (endgame + phase * difference)[..., None], [hidden], memory
 
     def graph(self, genome: FixedShapeGenomes) -> Diagram:
         params = {name: leaf[0].ravel() for name, leaf in self.decode(genome).items()}
@@ -108,6 +124,12 @@ class TaperedEvaluator(Encoding):
             (counted, np.full(len(counted), phase), phase_weights[counted]),
             (np.array([phase, difference, product]), np.array([product, product, output]), np.ones(3)),
         ]
+        if self.terms:
+            terms, (early, late) = _SQUARES + np.arange(self.terms), genome.leaves["terms"][0]
+            blocks += [
+                (terms, np.full(self.terms, output), late),
+                (terms, np.full(self.terms, difference), early - late),
+            ]
         source, target, weight = map(np.concatenate, zip(*blocks, strict=True))
         return Diagram(tuple(nodes), source, target, weight, np.zeros(len(weight), bool), dialect="neat")
 

@@ -6,6 +6,7 @@ from typing import ClassVar
 
 from neurogames.settings import setting
 from neurogames.sims.boards.chess import Chess
+from neurogames.sims.boards.chess.game import INPUTS
 from neurogames.tasks.boards import BoardTask, capture_extension, plies, search_depth
 from neurogames.tasks.contract import game_count, held_out_players, opponent_setting, training_games
 from neurogames.tasks.presets import Preset, for_neat, for_weights_and_biases
@@ -29,12 +30,12 @@ _DEFAULT = Preset(
     },
 )
 _PREDICTIONS = {
-    "population": 256,
+    "population": 2048,
     "generations": 400,
     "validate_every": 100,
     "optimizer.sigma": 0.1,
-    "optimizer.learning_rate": 0.1,
-    "optimizer.half_life": 100,
+    "optimizer.learning_rate": 0.15,
+    "optimizer.half_life": 90,
     "task.predictions": 8192,
     "task.trace": 0.8,
     "task.training_depth": 2,
@@ -44,10 +45,13 @@ _PREDICTIONS = {
     "task.held_out": [],
     "task.validation_episodes": 200,
 }
-"""Games at depth 1 are too weak to show what a piece is worth: their predictions undervalue all but the queen."""
+"""Games at depth 1 are too weak to show what a piece is worth: their predictions undervalue all but the queen.
+
+Candidates cost little beside the games, and a large population takes the noise of sampling out of each step.
+"""
 _BEST = Preset(
     {**_DEFAULT.settings, "encoding": "tapered", "generations": 90, "task.validation_episodes": 100},
-    encodings={**_DEFAULT.encodings, "tapered": {"optimizer": "open_es"}},
+    encodings={**_DEFAULT.encodings, "tapered": {"optimizer": "open_es", "task.inputs": "all"}},
     optimizers={**_DEFAULT.optimizers, "open_es": _PREDICTIONS},
 )
 _PAPER = Preset(
@@ -95,7 +99,9 @@ class ChessTask(BoardTask):
     }
 
     inputs: str = setting(
-        "squares", "the features; expert is pawn structure, mobility and king safety", choices=("squares", "expert")
+        "squares",
+        "the features; expert is pawn structure, mobility and king safety; all is both, and threats",
+        choices=tuple(INPUTS),
     )
     opponent: str = opponent_setting("material")
     held_out: list[str] = held_out_players("random")
@@ -108,4 +114,4 @@ class ChessTask(BoardTask):
 
     @property
     def sim(self) -> Chess:  # type: ignore[override]
-        return Chess(self.inputs == "expert")
+        return Chess(self.inputs)

@@ -79,7 +79,7 @@ def whites_terms(board):
 
 
 def test_chess_features_are_what_python_chess_counts():
-    sim, rng, varied = Chess(is_expert=True), random.Random(0), set()
+    sim, rng, varied = Chess("expert"), random.Random(0), set()
     features = jax.jit(sim.features)
     for _ in range(6):
         board = chess.Board()

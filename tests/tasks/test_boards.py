@@ -163,6 +163,7 @@ def test_names_stay_text_in_a_saved_game():
     ("line", "cause"),
     [
         ("train task=chess encoding=spatial", "for checkers alone"),
+        ("train task=chess encoding=pvt task.inputs=all", "needs task.inputs=squares"),
         ("train task=chess encoding=tapered task.inputs=expert", "needs task.inputs=squares"),
         ("train task=checkers encoding=spatial task.inputs=expert", "needs task.inputs=squares"),
         ("train task=chess task.depth=0", "at least 1"),

@@ -45,8 +45,9 @@ def test_what_does_not_fit_is_refused(settings, cause):
         neurogames.evolve(**OTHELLO | settings)
 
 
-def test_tapered_tables_give_the_blend_that_plain_python_finds():
-    sim, rng = Chess(), np.random.default_rng(0)
+@pytest.mark.parametrize("inputs", ["squares", "all"])
+def test_tapered_tables_give_the_blend_that_plain_python_finds(inputs):
+    sim, rng = Chess(inputs), np.random.default_rng(0)
     encoding = Tapered().build(SeatIO.of(sim, 0, ("value",)))
     genome = encoding.space.genomes(rng.normal(size=(1, encoding.space.size)))
     tables, params = encoding.tables(genome)[0], {name: leaf[0] for name, leaf in encoding.decode(genome).items()}
@@ -58,6 +59,7 @@ def test_tapered_tables_give_the_blend_that_plain_python_finds():
             phase += {"n": 1, "b": 1, "r": 2, "q": 4}.get(piece.symbol().lower(), 0) / 24
         board = sim.parse(fen)
         features = sim.features(board, sim.colour(board))
+        totals += params.get("terms", np.zeros((2, 0))) @ np.asarray(features[768:-5])
         wanted = totals @ [min(phase, 1), 1 - min(phase, 1)]
         assert encoding.apply(params, (), features)[0][0] == pytest.approx(wanted, abs=1e-4)
         assert encoding.apply_to_rows(params, features[None])[0, 0] == pytest.approx(wanted, abs=1e-4)

@@ -155,6 +155,10 @@ class BoardGame(Sim):
         """Returns how many captures may win at least so much material."""
         return self.captures(board)
 
+    def loses_material(self, board: Board, index: Array) -> Array:
+        """Returns whether the move at this place in the list loses material in the exchange on its square."""
+        return jnp.bool_(False)
+
     def may_pass(self, board: Board) -> Array:
         """Returns whether it is safe to assume that some move is better than none."""
         return jnp.bool_(False)

@@ -1,17 +1,12 @@
-"""A node of the search: its window, which of its moves it will try, and what they have shown so far."""
+"""A node of the search: its window, the move that it is trying, and what its moves have shown so far."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import jax.numpy as jnp
 from jax import Array
 
-from neurogames.players.search.selective import scores, techniques
-from neurogames.players.search.selective.techniques import Techniques
+from neurogames.players.search.selective import scores
 from neurogames.players.search.selective.transpositions import LOWER, NO_MOVE, UPPER, Entry
-from neurogames.runtime import predication
-from neurogames.sims import RUNNING
 from neurogames.sims.boards import BoardGame
 from neurogames.types import Board
 
@@ -28,9 +23,11 @@ class Node(NamedTuple):
     alpha: Array
     beta: Array
     depth: Array  # plies left; at 0, only captures are tried
+    estimate: Array  # the judge's, where the node needed it
     best: Array  # the highest score so far
     best_move: Array  # NO_MOVE until one has raised alpha
     hint: Array  # the transposition table's move, which is tried first
+    losing: Array  # bit i is set if capture i loses material, and so waits among the quiet moves
     moves: Array  # how many it will try
     tried: Array
     attempt: Array
@@ -79,54 +76,4 @@ class Node(NamedTuple):
 def root_node(game: BoardGame, board: Board, depth: Array, hint: Array) -> Node:
     least, most, zero = jnp.int32(-scores.INFINITY), jnp.int32(scores.INFINITY), jnp.int32(0)
     no_move, attempt = jnp.int32(NO_MOVE), jnp.int32(FIRST_TRY)
-    return Node(least, most, depth, least, no_move, hint, game.count(board), zero, attempt, zero, zero)
-
-
-@dataclass(frozen=True)
-class NodeOpener:
-    """Decides how much of a new node needs searching. `estimate` scores a board at a level for its mover."""
-
-    game: BoardGame
-    uses: Techniques
-    estimate: Callable[[Board, Array], Array]
-
-    def open(self, board: Board, level: Array, window: tuple[Array, Array], depth: Array, known: Entry) -> Node:
-        game, (alpha, beta) = self.game, window
-        count, captures, in_check = game.count(board), game.captures(board), game.in_check(board)
-        known = known._replace(score=scores.delayed(known.score, level))
-        is_narrow = beta - alpha == 1
-        is_over = (game.verdict(board) != RUNNING) | game.repeats(board)
-        is_settled = is_over | (is_narrow & known.settles(depth, beta))
-        is_last = level >= LEVELS - 1
-        may_stand = ((depth == 0) & (captures < count) & ~(in_check & self.uses.extensions)) | is_last
-        may_prune = (depth > 0) & is_narrow & ~in_check & ~scores.is_decisive(beta)
-
-        needs_estimate = ~is_settled & (may_stand | (may_prune & (self.uses.futility or self.uses.null_move)))
-        estimate = predication.cond(needs_estimate, lambda: self.estimate(board, level), lambda: jnp.int32(0))
-        moves = jnp.where(may_stand, captures, count)
-        best = jnp.where(may_stand, estimate, -scores.INFINITY)
-        if self.uses.futility:
-            least_prize = (alpha - estimate) / scores.ONE - techniques.DELTA_MARGIN
-            moves = jnp.where(may_stand, game.captures_worth(board, least_prize), moves)
-            most = captures + techniques.quiet_moves_worth_trying(depth, estimate, alpha)
-            moves = jnp.where(may_prune, jnp.minimum(moves, most + (known.move >= captures)), moves)
-            best = jnp.where(~may_stand & (moves < count), jnp.minimum(estimate, alpha), best)
-            best = jnp.where(may_stand & (moves < captures), jnp.maximum(estimate, alpha), best)
-            best = jnp.where(may_prune & techniques.is_far_ahead(depth, estimate, beta), estimate, best)
-        passes = self.uses.null_move & may_prune & techniques.suits_null_move(depth, estimate, beta)
-
-        is_hint_open = known.move < jnp.where(may_stand, moves, count)  # Two positions may share a hash.
-        best = jnp.where(is_over, scores.of_result(game.result(board), level), jnp.where(is_settled, known.score, best))
-        return Node(
-            alpha=jnp.where(best < beta, jnp.maximum(alpha, best), alpha),
-            beta=beta,
-            depth=depth,
-            best=best,
-            best_move=jnp.int32(NO_MOVE),
-            hint=jnp.where(is_hint_open, known.move, NO_MOVE),
-            moves=jnp.where(is_settled | is_last, 0, moves),
-            tried=jnp.int32(0),
-            attempt=jnp.where(passes & game.may_pass(board), NULL_MOVE, FIRST_TRY).astype(jnp.int32),
-            move=jnp.int32(0),
-            was_reduced=jnp.int32(0),
-        )
+    return Node(least, most, depth, zero, least, no_move, hint, zero, game.count(board), zero, attempt, zero, zero)

@@ -1,4 +1,7 @@
-"""The order of quiet moves: first the killer move, which last caused a cutoff at this level, then by their history."""
+"""The order of moves: captures that lose nothing, then the killer move, then the other quiet moves by their history.
+
+The killer is the move that last caused a cutoff at this level. Losing captures precede moves with a bad history.
+"""
 
 from typing import NamedTuple, Self
 
@@ -10,7 +13,7 @@ from neurogames.sims.boards.contract import MOVE_IDS
 from neurogames.types import Board
 
 _MOST_HISTORY = 2**14
-_KILLER, _TAKEN = 2 * _MOST_HISTORY, -2 * _MOST_HISTORY
+_SOUND_CAPTURE, _KILLER, _LOSING_CAPTURE, _TAKEN = 3 * _MOST_HISTORY, 2 * _MOST_HISTORY, -1, -2 * _MOST_HISTORY
 CAPTURE_ID = 2 * MOVE_IDS
 """It stands for any move that is not quiet. Its history is never read."""
 
@@ -32,7 +35,18 @@ class Ordering(NamedTuple):
         by_move = jnp.zeros((levels, game.most_moves), jnp.int32)
         return cls(jnp.zeros(CAPTURE_ID + 1, jnp.int32), jnp.full(levels, CAPTURE_ID, jnp.int32), by_move, by_move + 0)
 
-    def ranked(self, game: BoardGame, board: Board, level: Array, moves: tuple[Array, Array], skipped: Array) -> Self:
+    def with_captures_ranked(self, level: Array, captures: Array, losing: Array, skipped: Array) -> Self:
+        """Gives a priority to each capture but the one `skipped`. `losing` has a bit for each."""
+
+        def rank(move: Array, priorities: Array) -> Array:
+            priority = jnp.where(lax.shift_right_logical(losing, move) & 1, _LOSING_CAPTURE, _SOUND_CAPTURE)
+            return _with_cell(priorities, level, move, jnp.where(move == skipped, _TAKEN, priority))
+
+        return self._replace(priorities=lax.fori_loop(jnp.int32(0), captures, rank, self.priorities))
+
+    def with_quiet_moves_ranked(
+        self, game: BoardGame, board: Board, level: Array, moves: tuple[Array, Array], skipped: Array
+    ) -> Self:
         """Gives a priority to each move in this range of the list, but for the one `skipped`."""
         killer = stack.read(self.killers, level)
 

@@ -108,10 +108,12 @@ class Deepening(PlayerSpec):
     nodes: int = setting(10_000, "positions to search for a move", low=1, high=10**9)
     table: bool = setting(True, "remember positions in a transposition table")
     history: bool = setting(True, "try first the quiet moves that have caused cutoffs")
+    aspiration: bool = setting(True, "search first for a value near that of the last iteration")
     extensions: bool = setting(True, "look further after checks and forced moves")
     reductions: bool = setting(True, "look less far after moves that come late in the order")
     null_move: bool = setting(True, "chess: give up a line in which the mover is ahead even after passing")
     futility: bool = setting(True, "chess: skip moves that cannot make up for the material, near the horizon")
+    exchanges: bool = setting(True, "chess: try captures that lose material late, and past the horizon not at all")
     mop_up: bool = setting(True, "chess: drive a bare king to a corner, and bring the own king near")
 
     def fits(self, sim: Sim, seat: int) -> bool:

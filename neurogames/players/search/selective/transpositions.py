@@ -5,6 +5,7 @@ from typing import NamedTuple
 import jax.numpy as jnp
 from jax import Array, lax
 
+from neurogames.players.search.selective.scores import is_decisive
 from neurogames.sims.boards import stack
 
 NO_MOVE = -1
@@ -21,6 +22,11 @@ class Entry(NamedTuple):
     def settles(self, depth: Array, beta: Array) -> Array:
         """Returns whether it answers a search of this depth with the window from `beta - 1` to `beta`."""
         return (self.depth >= depth) & (self.bounds & jnp.where(self.score >= beta, LOWER, UPPER) != 0)
+
+    def corrected(self, estimate: Array) -> Array:
+        """Returns the score in place of an estimate that it has proved too high or too low, unless it is a result."""
+        is_disproved = self.bounds & jnp.where(self.score > estimate, LOWER, UPPER) != 0
+        return jnp.where(is_disproved & ~is_decisive(self.score), self.score, estimate)
 
 
 def empty(rows: int) -> Array:

@@ -9,8 +9,9 @@ import jax.numpy as jnp
 from jax import Array, lax
 
 from neurogames.players.search.selective import scores, techniques, transpositions
-from neurogames.players.search.selective.nodes import FIRST_TRY, LEVELS, NULL_MOVE, Node, NodeOpener, root_node
+from neurogames.players.search.selective.nodes import FIRST_TRY, LEVELS, NULL_MOVE, Node, root_node
 from neurogames.players.search.selective.ordering import CAPTURE_ID, Ordering, move_id
+from neurogames.players.search.selective.pruning import NodeOpener
 from neurogames.players.search.selective.techniques import Techniques
 from neurogames.players.search.selective.transpositions import NO_MOVE
 from neurogames.runtime import predication
@@ -50,12 +51,13 @@ class Walk(NamedTuple):
     boards: Board
     knowledge: Knowledge
     progress: Progress
+    misses: Array  # how often this iteration's score has lain outside the root's window
 
 
 def begin(game: BoardGame, root: Board, knowledge: Knowledge) -> Walk:
     zero = jnp.int32(0)
     nodes, boards = stack.filled((root_node(game, root, jnp.int32(1), jnp.int32(NO_MOVE)), root), LEVELS)
-    return Walk(zero, nodes, boards, knowledge, Progress(zero, zero, zero, zero))
+    return Walk(zero, nodes, boards, knowledge, Progress(zero, zero, zero, zero), zero)
 
 
 @dataclass(frozen=True)
@@ -91,20 +93,24 @@ class Walker:
         return jnp.where(level & 1, -score, score)
 
     def _next_move(self, node: Node, board: Board, level: Array, ordering: Ordering) -> tuple[Array, Ordering]:
-        """Picks the table's move, then the captures in the order of the list, then the quiet moves by priority."""
+        """Picks the table's move, then the sound captures, then the rest. Each group is ranked when its turn comes."""
         count, captures = self.game.count(board), self.game.captures(board)
         has_hint = node.hint != NO_MOVE
-        place = node.tried - has_hint
-        move = jnp.where(place < 0, node.hint, place + (has_hint & (place >= node.hint)))
-        is_new = node.attempt == FIRST_TRY
-        if self.uses.history:
-            first_quiet = captures - (has_hint & (node.hint < captures))
-            is_quiet = is_new & (place >= first_quiet)
-            to_rank = captures, jnp.where(is_new & (place == first_quiet), count, 0)
-            ordering = ordering.ranked(self.game, board, level, to_rank, node.hint)
-            quiet_move, ordering = ordering.take_best(level, (captures, jnp.where(is_quiet, count, 0)))
-            move = jnp.where(is_quiet, quiet_move, move)
-        return jnp.where(is_new, move, node.move), ordering
+        place = jnp.where(node.attempt == FIRST_TRY, node.tried - has_hint, -1)
+        sound = captures - lax.population_count(node.losing) - (has_hint & (node.hint < captures))
+        ordering = ordering.with_captures_ranked(level, jnp.where(place == 0, captures, 0), node.losing, node.hint)
+        quiet_moves = captures, jnp.where(place == sound, count, 0)
+        ordering = ordering.with_quiet_moves_ranked(self.game, board, level, quiet_moves, node.hint)
+        among = jnp.where(place < 0, 0, jnp.where(place < sound, captures, count))
+        move, ordering = ordering.take_best(level, (jnp.int32(0), among))
+        return jnp.where(node.attempt == FIRST_TRY, jnp.where(place < 0, node.hint, move), node.move), ordering
+
+    def _is_forcing(self, board: Board, move: Array, child: Board) -> Array:
+        """Returns whether the move is the only one, or a check that does not simply give a piece away."""
+        checks = self.game.in_check(child)
+        if self.uses.exchanges:
+            checks = predication.cond(checks, lambda: ~self.game.loses_material(board, move), lambda: jnp.bool_(False))
+        return checks | (self.game.count(board) == 1)
 
     def _descend(self, walk: Walk) -> Walk:
         game, level, (table, ordering) = self.game, walk.level, walk.knowledge
@@ -120,12 +126,11 @@ class Walker:
 
         depth, reduction = node.depth - 1, jnp.int32(0)
         if self.uses.extensions:
-            is_forcing = game.in_check(child) | (game.count(board) == 1)
-            depth += is_forcing & (node.depth > 0) & (level < 2 * walk.progress.depth)
+            depth += self._is_forcing(board, move, child) & (node.depth > 0) & (level < 2 * walk.progress.depth)
         if self.uses.reductions:
             is_calm = is_quiet & (node.attempt == FIRST_TRY) & ~game.in_check(board) & ~game.in_check(child)
             reduction = jnp.where(is_calm, techniques.late_move_reduction(node.depth, node.tried, node.is_principal), 0)
-        depth -= jnp.where(passes, techniques.null_move_reduction(node.depth), reduction)
+        depth -= jnp.where(passes, techniques.null_move_reduction(node.depth, node.estimate - node.beta), reduction)
 
         window = jnp.where(node.has_narrow_window, -node.alpha - 1, -node.beta), -node.alpha
         known = transpositions.look_up(table, self._hash(child))
@@ -137,7 +142,7 @@ class Walker:
         )
         nodes, boards = stack.write((nodes, walk.boards), level + 1, (below, child))
         progress = walk.progress._replace(nodes=walk.progress.nodes + 1)
-        return Walk(level + 1, nodes, boards, Knowledge(table, ordering), progress)
+        return Walk(level + 1, nodes, boards, Knowledge(table, ordering), progress, walk.misses)
 
     def _back_up(self, walk: Walk) -> Walk:
         level, (table, ordering) = walk.level, walk.knowledge
@@ -153,16 +158,21 @@ class Walker:
         return walk._replace(level=level - 1, nodes=nodes, knowledge=Knowledge(table, ordering))
 
     def _review_root(self, walk: Walk) -> Walk:
-        """Notes the root's best move so far, and begins the next iteration when all its moves are searched."""
+        """Notes the root's best move so far. Once it is done, goes a ply deeper, or widens a window that was missed."""
         top, before = jnp.int32(0), walk.progress
         root = stack.read(walk.nodes, top)
         has_move = root.best_move != NO_MOVE
+        is_exact = root.is_done & has_move & (root.best < root.beta)
         progress = Progress(
-            depth=before.depth + root.is_done,
+            depth=before.depth + is_exact,
             move=jnp.where(has_move, root.best_move, before.move),
             score=jnp.where(has_move, root.best, before.score),
             nodes=before.nodes,
         )
-        deeper = root_node(self.game, stack.read(walk.boards, top), root.depth + 1, root.best_move)
-        root = jax.tree.map(lambda new, old: jnp.where(root.is_done, new, old), deeper, root)
-        return walk._replace(nodes=stack.write(walk.nodes, top, root), progress=progress)
+        misses = jnp.where(is_exact, 0, walk.misses + root.is_done)
+        anew = root_node(self.game, stack.read(walk.boards, top), progress.depth + 1, progress.move)
+        if self.uses.aspiration:
+            alpha, beta = techniques.aspiration_window(anew.depth, root.best, misses)
+            anew = anew._replace(alpha=alpha, beta=beta)
+        root = jax.tree.map(lambda new, old: jnp.where(root.is_done, new, old), anew, root)
+        return walk._replace(nodes=stack.write(walk.nodes, top, root), progress=progress, misses=misses)

@@ -10,7 +10,19 @@ import numpy as np
 from jax import Array
 
 from neurogames.shapes import Point, Scene
-from neurogames.sims.boards.chess import drawing, expert, fen, mop_up, move_list, notation, repetition, rules, senses
+from neurogames.sims.boards.chess import (
+    drawing,
+    exchange,
+    expert,
+    fen,
+    mop_up,
+    move_list,
+    notation,
+    repetition,
+    rules,
+    senses,
+    threats,
+)
 from neurogames.sims.boards.chess.board import COLOUR_NAMES, KIND_LETTERS, KIND_NAMES, OWN, Board, armies
 from neurogames.sims.boards.chess.directions import PRIZES
 from neurogames.sims.boards.contract import BoardGame, Rules, State
@@ -18,6 +30,8 @@ from neurogames.sims.boards.drawing import centre
 from neurogames.sims.geometry import Geometry, grid, planes
 from neurogames.sims.input_keys import Choice, MoveInProgress
 
+INPUTS = {"squares": senses, "expert": expert, "all": threats}
+"""Each module has `NAMES` and `features`."""
 _FEW_MOVES = 8
 
 
@@ -30,7 +44,7 @@ class Chess(BoardGame):
     diagonal moves and straight moves, in that order.
     """
 
-    is_expert: bool = False  # whether players see pawn structure, mobility and king safety in place of the squares
+    inputs: str = "squares"  # which of `INPUTS` the players see
 
     name: ClassVar[str] = "chess"
     version: ClassVar[int] = 1
@@ -45,10 +59,10 @@ class Chess(BoardGame):
 
     @property
     def feature_names(self) -> tuple[str, ...]:  # type: ignore[override]
-        return expert.NAMES if self.is_expert else senses.FEATURE_NAMES
+        return INPUTS[self.inputs].NAMES
 
     def with_other_inputs(self) -> tuple["Chess", ...]:
-        return (Chess(not self.is_expert),)
+        return tuple(Chess(inputs) for inputs in INPUTS if inputs != self.inputs)
 
     def start(self) -> Board:
         return Board(*map(jnp.asarray, _first_board()))
@@ -69,7 +83,7 @@ class Chess(BoardGame):
         return board.verdict
 
     def features(self, board: Board, colour: Array) -> Array:
-        return (expert if self.is_expert else senses).features(board, colour)
+        return INPUTS[self.inputs].features(board, colour)
 
     def balances(self, board: Board, colour: Array) -> Array:
         return senses.balances(board, colour)
@@ -93,6 +107,9 @@ class Chess(BoardGame):
             count = jnp.where(values[prize] >= least, board.ends[place], count)
         return count
 
+    def loses_material(self, board: Board, index: Array) -> Array:
+        return exchange.loses_material(board, index)
+
     def may_pass(self, board: Board) -> Array:
         """With only a king and pawns, or with few moves, the duty to move is often what loses."""
         own = armies(board.pieces)[OWN]
@@ -108,9 +125,9 @@ class Chess(BoardGame):
         return jnp.where(bonus == 0, guess, known)
 
     def geometry(self, seat: int) -> Geometry | None:
-        if self.is_expert:
+        if self.inputs == "expert":
             return None
-        return Geometry(planes(*[grid(8, 8)] * 12, singles=len(self.piece_values)))
+        return Geometry(planes(*[grid(8, 8)] * 12, singles=len(self.feature_names) - len(senses.SQUARE_NAMES)))
 
     def parse(self, text: str) -> Board:
         """Reads a FEN, or the word "startpos"."""
