@@ -61,10 +61,10 @@ Board games:
   - name: Marker-based Othello
     by: Moriarty and Miikkulainen 1995
     page: games/othello.md#departures-from-the-original
-    command: train task=othello encoding=marker preset=paper generations=300
+    command: train task=othello encoding=marker preset=paper
     published: No figure confirmed
-    ours: "{othello_paper[runs][task=othello encoding=marker preset=paper generations=300][0][score]:.3f} against a three-ply searcher"
-    differs: 300 of the 2,000 generations. The decoding and the searcher are ours.
+    ours: "{othello_paper[runs][task=othello encoding=marker preset=paper][0][score]:.3f} against the three-ply searcher that it trains on, without their mobility play"
+    differs: The decoding and the searcher are ours.
   - name: Backgammon by hill-climbing
     by: Pollack and Blair 1998
     page: games/backgammon.md#departures-from-the-original

@@ -1,5 +1,6 @@
 """Formats stored figures as the cells and the tables of the docs."""
 
+import math
 from collections.abc import Iterable
 from typing import Any
 
@@ -22,6 +23,15 @@ def scored(result: dict[str, Any], digits: int = 3) -> str:
         return score
     low, high = result["ci95"]
     return f"{score} ({low:.{digits}f} to {high:.{digits}f})"
+
+
+def _elo(score: float) -> str:
+    return f"{400 * math.log10(score / (1 - score)):+.0f}" if 0 < score < 1 else "no limit"
+
+
+def in_elo(result: dict[str, Any]) -> str:
+    """Shows the lead in rating that a score and its interval stand for."""
+    return "{} ({} to {})".format(*map(_elo, (result["score"], *result["ci95"])))
 
 
 def won_drawn_lost(result: dict[str, Any]) -> str:

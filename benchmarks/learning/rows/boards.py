@@ -142,5 +142,5 @@ ROWS = {
     "othello_best": Row(styles, styles_table, ("task=othello preset=best", "task=othello optimizer=td preset=best")),
     "othello_marker": _othello("encoding=marker task.opponent=random task.episodes=16 steps=4e7"),
     "othello_gp": _othello("encoding=gp preset=paper", seeds=2),
-    "othello_paper": _othello("encoding=marker preset=paper generations=300"),
+    "othello_paper": _othello("encoding=marker preset=paper"),
 }

@@ -1,6 +1,5 @@
 """The board games' champions against outside players and engines, which no run trains on or is chosen by."""
 
-import math
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -12,7 +11,7 @@ import neurogames
 from benchmarks.learning import gnubg, stockfish
 from benchmarks.learning.row import Figures, Row
 from benchmarks.learning.running import duration, outcomes, pick, summary, train
-from benchmarks.learning.tables import Table, minutes, minutes_heading, scored, without_task, won_drawn_lost
+from benchmarks.learning.tables import Table, in_elo, minutes, minutes_heading, scored, without_task, won_drawn_lost
 from neurogames.players.search.selective.techniques import Techniques
 from neurogames.records.statistics import mean_interval
 
@@ -30,14 +29,6 @@ _GNUBG_GAMES = 4000
 
 def _mean(values: Sequence[float] | np.ndarray) -> Figures:
     return {"score": np.mean(values), "ci95": mean_interval(np.asarray(values, float))}
-
-
-def _elo(score: float) -> str:
-    return f"{400 * math.log10(score / (1 - score)):+.0f}" if 0 < score < 1 else "no limit"
-
-
-def _in_elo(result: Figures) -> str:
-    return "{} ({} to {})".format(*map(_elo, (result["score"], *result["ci95"])))
 
 
 def published_othello(row: Row) -> Figures:
@@ -95,7 +86,7 @@ def evolutions_gain(row: Row) -> Figures:
 
 
 def gain_table(figures: Figures) -> Table:
-    return [["Score against its starting values (95% interval)", "Gain in Elo"], [scored(figures), _in_elo(figures)]]
+    return [["Score against its starting values (95% interval)", "Gain in Elo"], [scored(figures), in_elo(figures)]]
 
 
 def techniques_gains(row: Row) -> Figures:
@@ -104,7 +95,7 @@ def techniques_gains(row: Row) -> Figures:
 
 
 def techniques_table(figures: Figures) -> Table:
-    lines = ([f"`{name}`", scored(result), _in_elo(result)] for name, result in figures.items())
+    lines = ([f"`{name}`", scored(result), in_elo(result)] for name, result in figures.items())
     return [["Against itself without", "Score (95% interval)", "Gain in Elo"], *lines]
 
 

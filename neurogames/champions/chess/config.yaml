@@ -1,7 +1,7 @@
 format: 1
 preset: best
 seed: 0
-population: 256
+population: 2048
 generations: 400
 steps: null
 minutes: null
@@ -48,7 +48,7 @@ task:
   lead: 0.02
   validation_episodes: 200
   test_episodes: 400
-  inputs: squares
+  inputs: all
 encoding:
   name: tapered
   square_scale: 0.05
@@ -56,5 +56,5 @@ encoding:
 optimizer:
   name: open_es
   sigma: 0.1
-  learning_rate: 0.1
-  half_life: 100
+  learning_rate: 0.15
+  half_life: 90
