@@ -12,7 +12,7 @@ from neurogames.players.search.selective import scores, transpositions
 from neurogames.players.search.selective.clock import ClockedSearch, Limits
 from neurogames.players.search.selective.player import DeepeningSearcher
 from neurogames.players.search.selective.techniques import FULL_WIDTH
-from neurogames.players.search.selective.walk import Knowledge, Walker, begin
+from neurogames.players.search.selective.walk import Knowledge, Progress, Walker, begin
 from neurogames.players.search.value_functions import MaterialJudge
 from neurogames.sims.boards.checkers import Checkers
 from neurogames.sims.boards.chess import Chess
@@ -85,6 +85,16 @@ def last_thought():
 def test_it_finds_mates_at_their_true_distance(last_thought, fen, move, plies):
     chosen, thought = last_thought(fen, nodes=300_000)
     assert (chosen, thought.value) == (move, WIN - plies)
+
+
+def test_a_forced_result_ends_the_search_only_once_its_iteration_has_ended():
+    def is_finished(score, is_exact):
+        return Progress(depth=10, move=0, score=jnp.int32(score), is_exact=is_exact, nodes=0).is_finished(64)
+
+    mate_in_five_plies = scores.WON - 5 * scores.ONE
+    for score in (mate_in_five_plies, -mate_in_five_plies):
+        assert is_finished(score, is_exact=True)
+        assert not is_finished(score, is_exact=False)
 
 
 def test_a_lost_side_takes_a_perpetual_check(last_thought):

@@ -37,12 +37,14 @@ class Progress(NamedTuple):
     depth: Array  # of the last iteration that has ended
     move: Array  # the best so far, which may come from the iteration after it
     score: Array
+    is_exact: Array  # An iteration has just ended. Before that, the score is only a bound.
     nodes: Array  # since the walk last went on
 
     def is_finished(self, depth: Array) -> Array:
-        """Returns whether it has reached this depth, or twice the length of a forced result that it has found."""
+        """Returns whether it has reached this depth, or twice the length of a forced result that it has proved."""
         plies_to_end = (scores.WON - abs(self.score)) // scores.ONE
-        return (self.depth >= depth) | (scores.is_decisive(self.score) & (self.depth >= 2 * plies_to_end))
+        is_proved = self.is_exact & scores.is_decisive(self.score)
+        return (self.depth >= depth) | (is_proved & (self.depth >= 2 * plies_to_end))
 
 
 class Walk(NamedTuple):
@@ -57,7 +59,7 @@ class Walk(NamedTuple):
 def begin(game: BoardGame, root: Board, knowledge: Knowledge) -> Walk:
     zero = jnp.int32(0)
     nodes, boards = stack.filled((root_node(game, root, jnp.int32(1), jnp.int32(NO_MOVE)), root), LEVELS)
-    return Walk(zero, nodes, boards, knowledge, Progress(zero, zero, zero, zero), zero)
+    return Walk(zero, nodes, boards, knowledge, Progress(zero, zero, zero, jnp.bool_(False), zero), zero)
 
 
 @dataclass(frozen=True)
@@ -167,6 +169,7 @@ class Walker:
             depth=before.depth + is_exact,
             move=jnp.where(has_move, root.best_move, before.move),
             score=jnp.where(has_move, root.best, before.score),
+            is_exact=is_exact,
             nodes=before.nodes,
         )
         misses = jnp.where(is_exact, 0, walk.misses + root.is_done)
