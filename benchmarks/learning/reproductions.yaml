@@ -54,10 +54,10 @@ Board games:
   - name: Evolved chess tables
     by: Fogel and others 2004
     page: games/chess.md#departures-from-the-original
-    command: train task=chess preset=paper task.depth=1
+    command: train task=chess preset=paper
     published: A gain of almost 400 rating points
-    ours: "No gain: {chess_paper[runs][task=chess preset=paper task.depth=1][0][score]:.3f} against `material`. Our own `best` preset scores {chess[runs][task=chess preset=best][0][score]:.3f}."
-    differs: Depth 1 instead of 4, and tables that start at zero.
+    ours: "No gain: the last generation scores {chess_paper[gain][score]:.3f} against the first, though {chess_paper[runs][task=chess preset=paper][0][score]:.3f} against `material`"
+    differs: The tables start at zero, and most settings could not be checked.
   - name: Marker-based Othello
     by: Moriarty and Miikkulainen 1995
     page: games/othello.md#departures-from-the-original

@@ -2,14 +2,17 @@
 
 from collections.abc import Callable
 
+import jax
 import numpy as np
 
+import neurogames
 from benchmarks.docs import ROOT
 from benchmarks.learning.row import Figures, Row
 from benchmarks.learning.running import duration, outcomes, pick, summary, train
-from benchmarks.learning.tables import Table, minutes, minutes_heading, scored, without_task
+from benchmarks.learning.tables import Table, in_elo, minutes, minutes_heading, scored, without_task
 from neurogames.experiment.build import Experiment
 from neurogames.experiment.run import Run
+from neurogames.training.learner import Evolution
 from neurogames.training.scoring import play_test
 from neurogames.viz.genomes import draw_figure
 from neurogames.viz.render import to_png
@@ -69,6 +72,38 @@ def matches_table(figures: Figures) -> Table:
     if "start" in figures:
         lines[-1][0] += f" The count of material that they start from scores {figures['start']:.3f}."
     return lines
+
+
+def _fitness_correlation(run: Run) -> float:
+    """Plays the tournament of the run's last population twice, and correlates the two sets of fitnesses."""
+    learner, checkpoint = Experiment(run.config).learner, run.folder.read_checkpoint()
+    assert isinstance(learner, Evolution)
+    assert checkpoint is not None
+    ask_key, *tournament_keys = jax.random.split(jax.random.key(0), 3)
+    genomes, _ = learner.ask(learner.unpack(checkpoint["learner"]), ask_key)
+    fitnesses = [learner.evaluator.evaluate(genomes, key).outcome.fitness for key in tournament_keys]
+    return float(np.corrcoef(fitnesses)[0, 1])
+
+
+def gain_over_first(row: Row) -> Figures:
+    """Also tests the first generation's best, and has the last generation's play it."""
+    run = train(row.runs[0])
+    first, last = (f"{run.path}:generation={generation}" for generation in (1, len(run.metrics)))
+    return matches(row) | {
+        "first": pick(neurogames.evaluate(first, opponent="material"), "score", "ci95"),
+        "gain": pick(neurogames.evaluate(last, opponent=first), "score", "ci95"),
+        "fitness_correlation": _fitness_correlation(run),
+    }
+
+
+def gain_over_first_table(figures: Figures) -> Table:
+    first, gain = figures["first"], figures["gain"]
+    return [
+        *matches_table(figures),
+        [f"The first generation's best scores {scored(first)} against `material`."],
+        [f"The last one's scores {scored(gain)} against it, which in Elo is {in_elo(gain)}."],
+        [f"The fitnesses of two tournaments of the last population correlate by {figures['fitness_correlation']:.2f}."],
+    ]
 
 
 def audits(row: Row) -> Figures:
@@ -137,7 +172,7 @@ ROWS = {
     "chess_networks": Row(from_material, matches_table, ("task=chess encoding=mlp", "task=chess encoding=neat")),
     "checkers_paper": Row(matches, matches_table, (_BLONDIE,)),
     "chess": Row(matches, matches_table, _CHESS),
-    "chess_paper": Row(matches, matches_table, ("task=chess preset=paper task.depth=1",)),
+    "chess_paper": Row(gain_over_first, gain_over_first_table, ("task=chess preset=paper",)),
     "othello": _othello("preset=default"),
     "othello_best": Row(styles, styles_table, ("task=othello preset=best", "task=othello optimizer=td preset=best")),
     "othello_marker": _othello("encoding=marker task.opponent=random task.episodes=16 steps=4e7"),
